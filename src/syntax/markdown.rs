@@ -1,0 +1,193 @@
+//! The CommonMark structure of a document: front matter, headings and links.
+
+use std::borrow::Cow;
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::{Span, encoding, lines};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub level: u8,
+    /// The whole heading without its last line ending.
+    pub span: Span,
+    /// The title as written.
+    pub content: Span,
+    /// The title without emphasis, link targets or entities.
+    pub title: String,
+    /// Outside every list and block quote.
+    pub top_level: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrontMatter {
+    /// With both `---` lines.
+    pub span: Span,
+    pub body: Span,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Markdown {
+    pub front_matter: Option<FrontMatter>,
+    pub headings: Vec<Heading>,
+    /// The destination of each inline link, image and link definition, in order.
+    pub links: Vec<Span>,
+    /// The first paragraph outside lists and quotes.
+    pub first_paragraph: Option<Span>,
+}
+
+impl Markdown {
+    pub fn parse(text: &str) -> Self {
+        let front_matter = front_matter(text);
+        let start = front_matter.map_or(encoding::content_start(text), |matter| matter.span.end);
+        let body = without_tabs_after_fences(&text[start..]);
+        let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+        let absolute = |range: std::ops::Range<usize>| Span::from(range).shifted(start as isize);
+        let mut markdown = Self { front_matter, ..Self::default() };
+        for (_, definition) in parser.reference_definitions().iter() {
+            let span = absolute(definition.span.clone());
+            let label_end = text[span].find("]:").map(|at| span.start + at + 2);
+            markdown.links.extend(label_end.and_then(|at| destination(text, at, span.end)));
+        }
+
+        let mut depth = 0_usize;
+        let mut heading: Option<Heading> = None;
+        let mut label_end = 0;
+        for (event, range) in parser.into_offset_iter() {
+            let span = absolute(range);
+            match &event {
+                Event::Start(Tag::List(_) | Tag::BlockQuote(_) | Tag::FootnoteDefinition(_)) => {
+                    depth += 1;
+                }
+                Event::End(
+                    TagEnd::List(_) | TagEnd::BlockQuote(_) | TagEnd::FootnoteDefinition,
+                ) => {
+                    depth -= 1;
+                }
+                Event::Start(Tag::Paragraph) if depth == 0 => {
+                    markdown.first_paragraph.get_or_insert(span);
+                }
+                Event::Start(Tag::Heading { level, .. }) => {
+                    let span =
+                        Span::at(span.start, text[span].trim_end_matches(['\n', '\r']).len());
+                    heading = Some(Heading {
+                        level: *level as u8,
+                        span,
+                        content: Span::empty(span.end),
+                        title: String::new(),
+                        top_level: depth == 0,
+                    });
+                    continue;
+                }
+                Event::End(TagEnd::Heading(_)) => markdown.headings.extend(heading.take()),
+                Event::Start(Tag::Link { link_type, .. } | Tag::Image { link_type, .. }) => {
+                    label_end = if *link_type == LinkType::Inline { span.start } else { span.end };
+                }
+                Event::End(TagEnd::Link | TagEnd::Image) => {
+                    let rest = text.get(label_end..span.end).unwrap_or_default();
+                    let open = rest.find("](").map(|at| label_end + at + 2);
+                    markdown.links.extend(open.and_then(|at| destination(text, at, span.end - 1)));
+                    label_end = span.end;
+                }
+                _ => label_end = span.end,
+            }
+            if let Some(heading) = &mut heading {
+                heading.include(&event, span);
+            }
+        }
+        markdown.links.sort_unstable();
+        markdown
+    }
+
+    /// From the heading at `index` to the next one that is no deeper.
+    pub fn section(&self, index: usize, text_len: usize) -> Span {
+        let heading = &self.headings[index];
+        let next = self.headings[index + 1..].iter().find(|next| next.level <= heading.level);
+        Span::new(heading.span.start, next.map_or(text_len, |next| next.span.start))
+    }
+}
+
+impl Heading {
+    fn include(&mut self, event: &Event, span: Span) {
+        let end = if self.content.is_empty() { span.end } else { span.end.max(self.content.end) };
+        self.content = Span::new(self.content.start.min(span.start), end);
+        match event {
+            Event::Text(text) | Event::Code(text) => self.title.push_str(text),
+            Event::SoftBreak | Event::HardBreak => self.title.push(' '),
+            _ => {}
+        }
+    }
+}
+
+/// Front matter is cut by hand: pulldown-cmark's own option also fires in mid-file.
+pub fn front_matter(text: &str) -> Option<FrontMatter> {
+    let start = encoding::content_start(text);
+    let mut spans = lines::spans(text);
+    let first = spans.next().filter(|line| text[start..line.end].trim_end() == "---")?;
+    let last = spans.find(|&line| text[line].trim_end() == "---")?;
+    Some(FrontMatter {
+        span: Span::new(start, lines::with_ending(text, last).end),
+        body: Span::new(lines::with_ending(text, first).end, last.start),
+    })
+}
+
+/// The link destination that starts at or after `start`, without angle brackets or a title.
+fn destination(text: &str, start: usize, end: usize) -> Option<Span> {
+    let rest = text.get(start..end)?.trim_start();
+    let written = match rest.strip_prefix('<') {
+        Some(inner) => inner.split('>').next()?,
+        None => rest.split(|character: char| character.is_ascii_whitespace()).next()?,
+    };
+    (!written.is_empty()).then(|| Span::of(text, written))
+}
+
+/// pulldown-cmark does not close a fence whose closing line ends in a tab.
+fn without_tabs_after_fences(text: &str) -> Cow<'_, str> {
+    let mut copy = Cow::Borrowed(text);
+    let mut next = 0;
+    for tab in memchr::memchr_iter(b'\t', text.as_bytes()) {
+        if tab < next {
+            continue;
+        }
+        let line = lines::line_at(text, tab);
+        next = line.end;
+        let kept = text[line].trim_end_matches([' ', '\t']);
+        if kept.len() < line.len() && (kept.ends_with("```") || kept.ends_with("~~~")) {
+            let padding = " ".repeat(line.len() - kept.len());
+            copy.to_mut().replace_range(line.start + kept.len()..line.end, &padding);
+        }
+    }
+    copy
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn titles(text: &str) -> Vec<String> {
+        Markdown::parse(text).headings.into_iter().map(|heading| heading.title).collect()
+    }
+
+    #[test]
+    fn headings_survive_the_known_pitfalls() {
+        assert_eq!(titles("\u{feff}## a\n"), ["a"]);
+        assert_eq!(titles("---\nk: v\n---\n## a\n\n---\n## b\n---\n"), ["a", "b"]);
+        assert_eq!(titles("```\n## no\n```\t\n## a"), ["a"]);
+    }
+
+    #[test]
+    fn a_heading_has_its_written_and_its_plain_title() {
+        let text = "## *Big* `x` &amp; y ##\r\n";
+        let heading = &Markdown::parse(text).headings[0];
+        assert_eq!(&text[heading.content], "*Big* `x` &amp; y");
+        assert_eq!(heading.title, "Big x & y");
+    }
+
+    #[test]
+    fn link_destinations_have_exact_spans() {
+        let text =
+            "[a `](no)`](x.md \"t\") [![i](<p q.png>)](y.md#z) [r] `[c](no)`\n\n[r]: ./r.md\n";
+        let links: Vec<_> = Markdown::parse(text).links.iter().map(|&span| &text[span]).collect();
+        assert_eq!(links, ["x.md", "p q.png", "y.md#z", "./r.md"]);
+    }
+}

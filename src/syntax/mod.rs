@@ -1,0 +1,20 @@
+//! Text to spanned trees. Nothing here does I/O, and broken input gives a partial tree.
+
+pub mod blocks;
+pub mod csv;
+pub mod data;
+pub mod encoding;
+pub mod fences;
+mod incremental;
+pub mod inline_code;
+pub mod lines;
+pub mod markdown;
+pub mod markup;
+mod parsers;
+mod span;
+pub mod tags;
+pub mod toml;
+pub mod yaml;
+
+pub use parsers::Parsers;
+pub use span::Span;

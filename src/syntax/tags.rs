@@ -1,0 +1,1 @@
+//! The XML-like tags of v6 workflows.

@@ -1,0 +1,149 @@
+//! Finds the cause of a YAML error. The parser stops where it notices, often lines later,
+//! so each guess is tried as a repair and kept if the parser then gets further.
+
+use granit_parser::ErrorKind;
+
+use super::build::{Failure, build};
+use crate::syntax::data::SyntaxError;
+use crate::syntax::{Span, lines};
+
+/// How many lines back a cause is sought, and how many repairs are tried.
+const LOOK_BACK: usize = 400;
+const MAX_REPAIRS: usize = 8;
+
+struct Repair {
+    replace: Span,
+    with: String,
+    error: SyntaxError,
+}
+
+pub fn diagnose(text: &str, failure: &Failure) -> SyntaxError {
+    let line = lines::line_at(text, failure.offset);
+    let rest = text[failure.offset..line.end].trim_end();
+    let here = match rest {
+        "" => Span::of(text, text[line].trim()),
+        _ => Span::at(failure.offset, rest.len()),
+    };
+    let indentation = lines::indentation(&text[line]);
+    if indentation.contains('\t') {
+        let message = "a tab cannot indent YAML; use spaces";
+        return error(Span::at(line.start, indentation.len()), message);
+    }
+    if matches!(failure.kind, ErrorKind::RecursionLimitExceeded) {
+        return error(here, "nested more than 255 levels deep");
+    }
+
+    let mut recent: Vec<Span> = lines::spans(&text[..line.end])
+        .map(|line| Span::of(text, text[line].trim()))
+        .filter(|&line| !line.is_empty() && !text[line].starts_with('#'))
+        .collect();
+    recent.reverse();
+    recent.truncate(LOOK_BACK);
+    let unclosed = recent.iter().filter_map(|&line| close_value(text, line)).take(3);
+    let colons = recent.iter().take(3).filter_map(|&line| add_colon(text, line));
+    let quoted = recent.iter().take(2).filter_map(|&line| quote_value(text, line));
+    let works = |repair: &Repair| {
+        let repaired = [&text[..repair.replace.start], &repair.with, &text[repair.replace.end..]];
+        let line_end = line.end + repair.with.len() - repair.replace.len();
+        let next_line_end = |text: &str| {
+            lines::spans(text).find(|next| next.start > line_end).map_or(0, |next| next.end)
+        };
+        let repaired = repaired.concat();
+        build(&repaired).1.is_none_or(|later| later.offset > next_line_end(&repaired).max(line_end))
+    };
+    match unclosed.chain(quoted).chain(colons).take(MAX_REPAIRS).find(works) {
+        Some(repair) => repair.error,
+        None if is_misaligned(text, failure, &recent) => {
+            let message = "this line's indentation matches no key or list item above it";
+            error(Span::of(text, text[line].trim()), message)
+        }
+        None => error(here, &failure.kind.to_string()),
+    }
+}
+
+fn error(span: Span, message: &str) -> SyntaxError {
+    SyntaxError { span, message: message.to_owned(), quotable: None }
+}
+
+fn is_misaligned(text: &str, failure: &Failure, recent: &[Span]) -> bool {
+    let column = |line: &Span| lines::before(text, line.start).len();
+    let differs = matches!(recent, [this, previous, ..] if column(this) != column(previous));
+    differs
+        && matches!(
+            failure.kind,
+            ErrorKind::ExpectedBlockMappingKey
+                | ErrorKind::ExpectedBlockSequenceEntry
+                | ErrorKind::MappingValueNotAllowed
+                | ErrorKind::InvalidIndentation
+        )
+}
+
+/// What follows a line's dashes and its key.
+fn value_of(line: &str) -> &str {
+    let mut rest = line;
+    while let Some(item) = rest.strip_prefix("- ") {
+        rest = item.trim_start();
+    }
+    match rest.split_once(": ") {
+        Some((_, value)) if !rest.starts_with(['"', '\'', '[', '{', '`', '*', '@']) => {
+            value.trim_start()
+        }
+        _ => rest,
+    }
+}
+
+fn close_value(text: &str, line: Span) -> Option<Repair> {
+    let value = value_of(&text[line]);
+    let count = |character: char| value.matches(character).count();
+    let (closer, message) = match value.chars().next()? {
+        '"' if count('"') - value.matches("\\\"").count() == 1 => {
+            ('"', "this quote is never closed")
+        }
+        '\'' if count('\'') % 2 == 1 && !value[1..].ends_with('\'') => {
+            ('\'', "this quote is never closed")
+        }
+        '[' if count('[') > count(']') => (']', "this `[` is never closed"),
+        '{' if count('{') > count('}') => ('}', "this `{` is never closed"),
+        _ => return None,
+    };
+    let error = error(Span::of(text, value), message);
+    Some(Repair { replace: Span::empty(line.end), with: closer.into(), error })
+}
+
+fn add_colon(text: &str, line: Span) -> Option<Repair> {
+    let content = text[line].trim_start_matches("- ");
+    let key = content.split([' ', ':']).next().filter(|key| !key.is_empty())?;
+    let rest = &content[key.len()..];
+    if rest == ":" || rest.starts_with(": ") || !key.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let span = Span::of(text, key);
+    let (replace, message) = match rest.starts_with(':') {
+        true => (Span::at(span.end, 1), format!("`{key}:` needs a space after its colon")),
+        false => (Span::empty(span.end), format!("`{key}` needs a colon after it")),
+    };
+    Some(Repair { replace, with: ": ".to_owned(), error: error(span, &message) })
+}
+
+fn quote_value(text: &str, line: Span) -> Option<Repair> {
+    let value = value_of(&text[line]);
+    let first = value.chars().next().filter(|_| value.len() < line.len())?;
+    let (cause, is_plain) = match first {
+        '{' | '[' | '@' | '`' | '*' | '%' | '!' | '&' => (format!("starts with `{first}`"), true),
+        '\'' if value.contains("\\'") => {
+            let message = "a backslash does not escape an apostrophe in single quotes; write `''`";
+            let error = error(Span::of(text, value), message);
+            return Some(Repair { replace: error.span, with: "x".repeat(value.len()), error });
+        }
+        '"' | '\'' => ("goes on after its closing quote".to_owned(), false),
+        _ if value.contains(": ") => ("holds `: `".to_owned(), true),
+        _ => return None,
+    };
+    let span = Span::of(text, value);
+    let mut error = error(span, &format!("this value {cause}, so all of it must be in quotes"));
+    if !is_plain && !value[1..].contains(first) || first == '"' && value.contains('\\') {
+        return None;
+    }
+    error.quotable = Some(span);
+    Some(Repair { replace: span, with: "x".repeat(value.len()), error })
+}
