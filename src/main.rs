@@ -1,1 +1,16 @@
-fn main(){}
+//! Callsheet, a language server for BMad Method documents. See `docs/architecture.md`.
+#![allow(dead_code, unused_imports)]
+
+mod actions;
+mod cli;
+mod dialects;
+mod mcp;
+mod project;
+mod rules;
+mod syntax;
+#[cfg(test)]
+mod testing;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,1 @@
+//! The create_doc action.

@@ -1,0 +1,1 @@
+//! Overrides of v6 skills.

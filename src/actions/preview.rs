@@ -1,0 +1,33 @@
+//! A plan as text, for `--dry-run`.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use camino::Utf8Path;
+use similar::TextDiff;
+
+use super::writer;
+use crate::project::{Plan, Snapshot, paths};
+
+/// Edits as a unified diff, then a line for each other change. It fails where writing would.
+pub fn describe(snapshot: &Snapshot, plan: &Plan, base: &Utf8Path) -> Result<String> {
+    writer::validate(snapshot, plan)?;
+    let name = |path: &Utf8Path| paths::relative(path, base);
+    let mut out = String::new();
+    for (path, edits) in &plan.edits {
+        let (old, new) = (snapshot.source(path)?, writer::edited(snapshot, path, edits)?);
+        let (from, to) = (format!("a/{}", name(path)), format!("b/{}", name(path)));
+        write!(out, "{}", TextDiff::from_lines(&old.text, &new).unified_diff().header(&from, &to))?;
+    }
+    for path in &plan.deletes {
+        writeln!(out, "delete {}", name(path))?;
+    }
+    for moved in &plan.moves {
+        writeln!(out, "move {} -> {}", name(&moved.from), name(&moved.to))?;
+    }
+    for file in &plan.creates {
+        let verb = if file.path.exists() { "replace" } else { "create" };
+        writeln!(out, "{verb} {} ({} bytes)", name(&file.path), file.text.len())?;
+    }
+    Ok(out)
+}

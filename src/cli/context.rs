@@ -1,0 +1,80 @@
+//! What every command starts from, and how it prints.
+
+use std::io::{self, Write};
+
+use anyhow::{Context as _, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::actions::{Outcome, preview, writer};
+use crate::project::{Snapshot, paths};
+
+pub enum Status {
+    Success,
+    FaultsFound,
+}
+
+pub struct Context {
+    pub snapshot: Snapshot,
+    /// The working directory.
+    pub folder: Utf8PathBuf,
+}
+
+impl Context {
+    pub fn new() -> Result<Self> {
+        let folder = std::env::current_dir().context("cannot find the working directory")?;
+        let folder = folder.try_into().context("the working directory's name is not UTF-8")?;
+        Ok(Self { snapshot: Snapshot::default(), folder })
+    }
+
+    pub fn absolute(&self, path: &Utf8Path) -> Utf8PathBuf {
+        paths::join(&self.folder, path)
+    }
+
+    pub fn relative(&self, path: &Utf8Path) -> String {
+        paths::relative(path, &self.folder)
+    }
+
+    /// The project that the working directory is in, else the working directory.
+    pub fn project(&self) -> Utf8PathBuf {
+        self.snapshot.project_of(&self.folder).unwrap_or_else(|| self.folder.clone())
+    }
+
+    /// Writes these very bytes to standard output.
+    pub fn print(&self, output: impl AsRef<[u8]>) -> Result<Status> {
+        print_to(io::stdout().lock(), output.as_ref())
+    }
+
+    /// Like `print`, but colours are dropped unless the terminal and `NO_COLOR` allow them.
+    pub fn print_styled(&self, output: &str) -> Result<Status> {
+        match anstream::AutoStream::choice(&io::stdout()) {
+            anstream::ColorChoice::Never => {
+                self.print(anstream::adapter::strip_str(output).to_string())
+            }
+            _ => print_to(anstream::stdout().lock(), output.as_bytes()),
+        }
+    }
+
+    /// Writes an action's plan and reports it, or with `dry_run` prints the plan.
+    pub fn finish(&self, outcome: &Outcome, dry_run: bool) -> Result<Status> {
+        if dry_run && !outcome.plan.is_empty() {
+            return self.print(preview::describe(&self.snapshot, &outcome.plan, &self.folder)?);
+        }
+        writer::apply(&self.snapshot, &outcome.plan)?;
+        self.print(format!("{}\n", outcome.message))
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn print_to(mut out: impl Write, bytes: &[u8]) -> Result<Status> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the output")
+        }
+        _ => Ok(Status::Success),
+    }
+}
+
+/// A line on standard error, which may be closed.
+pub fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,158 @@
+//! How paths and names are written in prose, in every dialect.
+
+use crate::syntax::{Span, lines};
+
+/// A link's destination without its anchor, unless it leaves the disk or names no file.
+pub fn link_path(text: &str, destination: Span) -> Option<Span> {
+    let path = text[destination].split(['#', '?']).next()?;
+    let is_external = path.contains(':') || path.starts_with("//") || path.starts_with("www.");
+    (!path.is_empty() && !is_external).then(|| Span::of(text, path))
+}
+
+/// Whether a path still has a slot, a glob or a filler in it.
+pub fn is_pattern(path: &str) -> bool {
+    path.contains(['{', '}', '<', '>', '[', ']', '*', '$', '…', '|']) || path.contains("...")
+}
+
+/// The path that starts at `start` in prose, without the punctuation after it.
+/// In quotes or backticks it may hold spaces, if it then ends in an extension.
+pub fn path_from(text: &str, start: usize, quote: Option<char>) -> Span {
+    let rest = lines::after(text, start);
+    let is_end = |c: char| c.is_whitespace() || "`\"'(),;#|=\\“”‘’，。：；）（、".contains(c);
+    let word = &rest[..rest.find(is_end).unwrap_or(rest.len())];
+    let quoted = quote.and_then(|quote| rest.split_once(quote)).map(|(inside, _)| inside);
+    if let Some(inside) = quoted
+        && !has_extension(word)
+        && !word.ends_with('/')
+        && inside[word.len().min(inside.len())..].starts_with(' ')
+        && has_extension(inside)
+        && !inside.contains(" -")
+    {
+        return Span::at(start, inside.len());
+    }
+    let mut path = word.split("</").next().unwrap_or(word);
+    loop {
+        let is_unopened = |open: char, close: char| {
+            path.ends_with(close) && path.matches(close).count() > path.matches(open).count()
+        };
+        let trimmed = if path.ends_with("...") || path.ends_with("/*") || path.ends_with("/**") {
+            path
+        } else if [('[', ']'), ('{', '}'), ('<', '>')].into_iter().any(|(a, b)| is_unopened(a, b)) {
+            &path[..path.len() - 1]
+        } else {
+            let unemphasised = path.trim_end_matches(['*', '_']);
+            let keeps = !has_extension(unemphasised.trim_end_matches(['.', ':']));
+            if keeps { path } else { unemphasised }.trim_end_matches(['.', ':', '!', '?'])
+        };
+        if trimmed.len() == path.len() {
+            return Span::at(start, path.len());
+        }
+        path = trimmed;
+    }
+}
+
+/// The quote or backtick right before `offset`.
+pub fn quote_before(text: &str, offset: usize) -> Option<char> {
+    text[..offset].chars().next_back().filter(|c| matches!(c, '`' | '"' | '\''))
+}
+
+pub fn has_extension(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(stem, extension)| {
+        !stem.is_empty()
+            && (1..=5).contains(&extension.len())
+            && extension.starts_with(|first: char| first.is_ascii_alphabetic())
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
+}
+
+/// A file name up to its extension.
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').filter(|_| has_extension(name)).map_or(name, |(stem, _)| stem)
+}
+
+/// Whether the sentence around `span` gives it as an example, an output or an option.
+pub fn is_hedged(text: &str, span: Span) -> bool {
+    const LEADS: [&str; 22] = [
+        "e.g.",
+        "eg.",
+        "eg",
+        "example",
+        "examples",
+        "like",
+        "such",
+        "save",
+        "saves",
+        "saved",
+        "write",
+        "writes",
+        "written",
+        "output",
+        "outputs",
+        "creates",
+        "created",
+        "generates",
+        "generated",
+        "append",
+        "never",
+        "optional",
+    ];
+    const VERBS: [&str; 5] = ["create", "generate", "produce", "add", "delete"];
+    const GUARDS: [&str; 9] = [
+        " exist",
+        "if present",
+        "when present",
+        "if installed",
+        "if available",
+        "if found",
+        "if any",
+        "is present",
+        "(optional",
+    ];
+    let before = lines::before(text, span.start).replace("e.g. ", "e.g., ");
+    let before = before.rsplit(". ").next().unwrap_or_default().to_lowercase();
+    let after = lines::after(text, span.end).split(". ").next().unwrap_or_default().to_lowercase();
+    let words: Vec<&str> = (before.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)))
+        .filter(|word| word.contains(char::is_alphabetic))
+        .collect();
+    // "Save to X" hedges X, and "save the result using X" does not.
+    let is_tool =
+        |word: &&str| ["using", "use", "from", "with", "per", "load", "read"].contains(word);
+    let governing = words.iter().rev().take_while(|word| !is_tool(word));
+    let is_example = words.iter().any(|word| LEADS[..5].contains(word));
+    is_example
+        || governing.take(6).any(|word| LEADS.contains(word) || VERBS.contains(word))
+        || GUARDS.iter().any(|guard| before.contains(guard) || after.contains(guard))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_ends_before_punctuation() {
+        for (text, path) in [
+            ("a/b.md.", "a/b.md"),
+            ("a/b.md]]", "a/b.md"),
+            ("a/b.md**: x", "a/b.md"),
+            ("a/b.md</action>", "a/b.md"),
+            ("a/[id].md, c", "a/[id].md"),
+            ("a/{x}", "a/{x}"),
+            ("a/b.md#top", "a/b.md"),
+            ("a/my file.md` x", "a/my file.md"),
+            ("a/b.py --out c.md`", "a/b.py"),
+        ] {
+            assert_eq!(&text[path_from(text, 0, Some('`'))], path);
+        }
+    }
+
+    #[test]
+    fn examples_outputs_and_options_are_hedged() {
+        let hedged = |text: &str| is_hedged(text, Span::at(text.find('X').unwrap(), 1));
+        for text in ["a guide (e.g. X)", "Save it to X", "Read X if it exists", "If X exists, go"] {
+            assert!(hedged(text), "{text}");
+        }
+        for text in ["Load X", "Create the story using X", "See the example. Then run X"] {
+            assert!(!hedged(text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading folders and files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Read;
+
+use camino::Utf8Path;
+
+use super::{MAX_FILE_BYTES, ReadError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Folder,
+    /// A symbolic link to a folder.
+    LinkedFolder,
+    /// A pipe, a socket or a device.
+    Special,
+}
+
+impl EntryKind {
+    pub fn is_folder(self) -> bool {
+        matches!(self, Self::Folder | Self::LinkedFolder)
+    }
+}
+
+/// A folder's entries. Names match exactly, even on a case-blind disk, so that a
+/// reference that would fail on Linux fails everywhere.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    pub(super) entries: BTreeMap<Box<str>, EntryKind>,
+    pub error: Option<ReadError>,
+}
+
+impl Listing {
+    pub(super) fn read(folder: &Utf8Path) -> Self {
+        let entries = match fs::read_dir(folder) {
+            Ok(entries) => entries,
+            Err(error) => return Self { entries: BTreeMap::new(), error: Some(error.into()) },
+        };
+        let entries = entries.flatten().filter_map(|entry| {
+            let mut file_type = entry.file_type().ok()?;
+            let is_link = file_type.is_symlink();
+            if is_link {
+                file_type = fs::metadata(entry.path()).ok()?.file_type();
+            }
+            let kind = match (file_type.is_dir(), is_link) {
+                (true, true) => EntryKind::LinkedFolder,
+                (true, false) => EntryKind::Folder,
+                _ if file_type.is_file() => EntryKind::File,
+                _ => EntryKind::Special,
+            };
+            Some((entry.file_name().into_string().ok()?.into(), kind))
+        });
+        Self { entries: entries.collect(), error: None }
+    }
+
+    /// By name.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, EntryKind)> {
+        self.entries.iter().map(|(name, &kind)| (&**name, kind))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.iter().filter(|&(_, kind)| kind == EntryKind::File).map(|(name, _)| name)
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.iter().filter(|(_, kind)| kind.is_folder()).map(|(name, _)| name)
+    }
+}
+
+/// `known_regular` saves a system call. Without the check, opening a pipe would block.
+pub(super) fn read_file(path: &Utf8Path, known_regular: bool) -> Result<Vec<u8>, ReadError> {
+    if !known_regular && !fs::metadata(path)?.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_BYTES as u64 {
+        return Err(ReadError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
+}

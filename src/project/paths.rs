@@ -1,0 +1,88 @@
+//! Path arithmetic that never touches the disk, and paths as targets of references.
+
+use std::borrow::Cow;
+
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+
+use super::spelling::{Spelling, Style};
+use super::{Candidate, Document, Resolution, Snapshot};
+use crate::syntax::Span;
+
+/// `path` from `base`, with `.` and `..` worked out.
+pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
+    let mut joined = base.to_owned();
+    for component in path.as_ref().components() {
+        match component {
+            Utf8Component::CurDir => {}
+            Utf8Component::ParentDir => _ = joined.pop(),
+            other => joined.push(other),
+        }
+    }
+    joined
+}
+
+/// The way from `base` to `path`, with `/` on every system.
+pub fn relative(path: &Utf8Path, base: &Utf8Path) -> String {
+    let way = pathdiff::diff_paths(path, base).map(|way| way.to_string_lossy().into_owned());
+    match way.unwrap_or_else(|| path.to_string()) {
+        way if way.is_empty() => ".".to_owned(),
+        way if cfg!(windows) => way.replace('\\', "/"),
+        way => way,
+    }
+}
+
+pub fn percent_decoded(text: &str) -> Cow<'_, str> {
+    percent_encoding::percent_decode_str(text).decode_utf8().unwrap_or(Cow::Borrowed(text))
+}
+
+/// Resolves the path at `span` from the first of `bases` where it exists.
+pub fn resolve(
+    snapshot: &Snapshot,
+    document: &Document,
+    span: Span,
+    bases: &[Style],
+) -> Resolution {
+    let written = &document.text()[span];
+    let mut expected = None;
+    for style in bases {
+        let base = folder_of(style, document);
+        let mut path = join(base, written);
+        if written.contains('%') && snapshot.entry(&path).is_none() {
+            path = join(base, &*percent_decoded(written));
+        }
+        if snapshot.entry(&path).is_some() {
+            let spelling = Spelling { span, names: path.clone(), style: style.clone() };
+            return Resolution::file(path, Some(spelling));
+        }
+        expected.get_or_insert(path);
+    }
+    Resolution::Missing { expected }
+}
+
+/// What could follow the folders that `written` already names, from each of `bases`.
+pub fn candidates(
+    snapshot: &Snapshot,
+    document: &Document,
+    written: &str,
+    bases: &[Style],
+) -> Vec<Candidate> {
+    let lead = &written[..written.rfind('/').map_or(0, |at| at + 1)];
+    let mut candidates = Vec::new();
+    for folder in bases.iter().map(|style| join(folder_of(style, document), lead)) {
+        for (name, kind) in snapshot.listing(&folder).iter() {
+            let path = folder.join(name);
+            if path != document.path {
+                let slash = if kind.is_folder() { "/" } else { "" };
+                candidates.push(Candidate::file(format!("{lead}{name}{slash}"), path));
+            }
+        }
+    }
+    candidates
+}
+
+fn folder_of<'a>(style: &'a Style, document: &'a Document) -> &'a Utf8Path {
+    match style {
+        Style::From(base) => base,
+        Style::FromFile | Style::Name => document.folder(),
+    }
+}

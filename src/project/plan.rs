@@ -1,0 +1,116 @@
+//! A change to files, worked out without touching them.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::syntax::Span;
+use crate::syntax::encoding::Encoding;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::empty(offset), text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+
+    /// `text` after `edits`; `None` if two of them overlap. Insertions at one place keep their order.
+    pub fn apply(edits: &[Self], text: &str) -> Option<String> {
+        let mut sorted: Vec<&Self> = edits.iter().collect();
+        sorted.sort_by_key(|edit| edit.span);
+        let (mut edited, mut offset) = (String::with_capacity(text.len()), 0);
+        for edit in sorted {
+            edited.push_str(text.get(offset..edit.span.start)?);
+            edited.push_str(&edit.text);
+            offset = edit.span.end;
+        }
+        edited.push_str(text.get(offset..)?);
+        Some(edited)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NewFile {
+    pub path: Utf8PathBuf,
+    pub text: String,
+    pub encoding: Encoding,
+    /// Whether it may take the place of a file that is there.
+    pub overwrite: bool,
+}
+
+impl NewFile {
+    pub fn new(path: Utf8PathBuf, text: impl Into<String>) -> Self {
+        Self { path, text: text.into(), encoding: Encoding::Utf8, overwrite: false }
+    }
+}
+
+/// A file or a folder under a new path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub from: Utf8PathBuf,
+    pub to: Utf8PathBuf,
+}
+
+impl Move {
+    /// Where `path` is after `moves`.
+    pub fn apply(moves: &[Self], path: &Utf8Path) -> Utf8PathBuf {
+        let moved = moves.iter().find_map(|it| Some((it, path.strip_prefix(&it.from).ok()?)));
+        moved.map_or_else(|| path.to_owned(), |(it, below)| super::paths::join(&it.to, below))
+    }
+}
+
+/// Edits come first, at the paths that files have now; then deletes, moves and new files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Plan {
+    /// Spans are in the text of the snapshot that the plan was made from.
+    pub edits: BTreeMap<Utf8PathBuf, Vec<Edit>>,
+    pub deletes: Vec<Utf8PathBuf>,
+    pub moves: Vec<Move>,
+    pub creates: Vec<NewFile>,
+    /// The folder that nothing may leave, set wherever a document's own text chose a path.
+    pub confined_to: Option<Utf8PathBuf>,
+}
+
+impl Plan {
+    pub fn editing(path: &Utf8Path, edit: Edit) -> Self {
+        let mut plan = Self::default();
+        plan.edit(path, edit);
+        plan
+    }
+
+    pub fn creating(file: NewFile, project: &Utf8Path) -> Self {
+        Self { creates: vec![file], confined_to: Some(project.to_owned()), ..Self::default() }
+    }
+
+    pub fn edit(&mut self, path: &Utf8Path, edit: Edit) {
+        self.edits.entry(path.to_owned()).or_default().push(edit);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+            && self.deletes.is_empty()
+            && self.moves.is_empty()
+            && self.creates.is_empty()
+    }
+}
+
+/// A plan that a user can choose by its title.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub plan: Plan,
+    /// Whether `check --fix` applies it: it must be the only sensible reading, and only edit.
+    pub safe: bool,
+}

@@ -1,0 +1,130 @@
+//! The one resolver: from a reference to its target, and from a target to its uses.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::spelling::Spelling;
+use super::{Document, Snapshot};
+use crate::dialects::{Need, Reference};
+use crate::syntax::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Location {
+    pub path: Utf8PathBuf,
+    /// A definition inside the file; `None` for the whole file.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub location: Location,
+    /// How the reference names a file or a folder, so that a move can rewrite it.
+    pub spelling: Option<Spelling>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Resolution {
+    Found(Box<Found>),
+    /// `expected` is where the file would have to be, if the target is a file.
+    Missing {
+        expected: Option<Utf8PathBuf>,
+    },
+    /// It cannot be known from here, which is never a fault.
+    Unknown,
+}
+
+impl Resolution {
+    pub const MISSING: Self = Self::Missing { expected: None };
+
+    pub fn file(path: Utf8PathBuf, spelling: Option<Spelling>) -> Self {
+        Self::Found(Box::new(Found { location: Location { path, span: None }, spelling }))
+    }
+
+    pub fn symbol(path: Utf8PathBuf, span: Span) -> Self {
+        let location = Location { path, span: Some(span) };
+        Self::Found(Box::new(Found { location, spelling: None }))
+    }
+
+    pub fn found(&self) -> Option<&Found> {
+        match self {
+            Self::Found(found) => Some(found),
+            _ => None,
+        }
+    }
+}
+
+/// A reference that leads to some location.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub document: Arc<Document>,
+    pub reference: Reference,
+}
+
+/// The files that the documents below a folder refer to, apart from themselves.
+struct Used(FxHashSet<Utf8PathBuf>);
+
+impl Snapshot {
+    pub fn resolve(&self, document: &Document, reference: &Reference) -> Resolution {
+        document.layout().resolve(self, document, reference)
+    }
+
+    /// One resolution for each of the document's references, in their order.
+    pub fn resolutions(&self, document: &Document) -> Arc<Vec<Resolution>> {
+        self.derive(&document.path, || {
+            // Asking for the document again is what ties this value to its text.
+            let current = self.document(&document.path);
+            let document = current.as_deref().unwrap_or(document);
+            document.facts.references.iter().map(|it| self.resolve(document, it)).collect()
+        })
+    }
+
+    /// Each reference of the document that has a target.
+    pub fn each_found(&self, document: &Document, mut visit: impl FnMut(&Reference, &Found)) {
+        let resolutions = self.resolutions(document);
+        for (reference, resolution) in document.facts.references.iter().zip(resolutions.iter()) {
+            if let Some(found) = resolution.found() {
+                visit(reference, found);
+            }
+        }
+    }
+
+    /// The references to `target` among `documents`. Those to a part of a file count for
+    /// the file if they name it.
+    pub fn uses(&self, documents: &[Arc<Document>], target: &Location) -> Vec<Use> {
+        let uses_in = |document: &Arc<Document>| {
+            let mut uses = Vec::new();
+            self.each_found(document, |reference, found| {
+                let names_file = target.span.is_none() && found.spelling.is_some();
+                if (names_file || found.location.span == target.span)
+                    && found.location.path.as_str() == target.path.as_str()
+                {
+                    uses.push(Use { document: Arc::clone(document), reference: reference.clone() });
+                }
+            });
+            uses
+        };
+        documents.par_iter().flat_map_iter(uses_in).collect()
+    }
+
+    /// Whether another document below `folder` refers to `path`.
+    pub fn is_used_within(&self, folder: &Utf8Path, path: &Utf8Path) -> bool {
+        let used = self.derive(folder, || {
+            let mut used = FxHashSet::default();
+            for document in self.files_under(folder).paths.iter().filter_map(|it| self.document(it))
+            {
+                self.each_found(&document, |reference, found| {
+                    let target = &found.location.path;
+                    let is_use = reference.need != Need::Declaration && *target != document.path;
+                    if is_use && !used.contains(target) {
+                        used.insert(target.clone());
+                    }
+                });
+            }
+            Used(used)
+        });
+        used.0.contains(path)
+    }
+}

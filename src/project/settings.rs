@@ -1,0 +1,104 @@
+//! `callsheet.toml`. The nearest one at or above a file governs it.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use globset::{Glob, GlobBuilder, GlobSet};
+use rustc_hash::FxHashMap;
+
+use super::{Candidate, Document, Layout, Place, Snapshot, paths};
+use crate::dialects::{Dialect, Format, Kind};
+use crate::syntax::data::Node;
+use crate::syntax::toml;
+
+pub const FILE_NAME: &str = "callsheet.toml";
+
+/// Each top-level key with its meaning.
+pub const KEYS: [(&str, &str); 3] = [
+    ("exclude", "Globs of files and folders to leave out, from this file's folder"),
+    ("roots", "Further folders of v4 resources or v6 skills that references may resolve in"),
+    ("rules", "A severity for each rule: off, hint, info, warning or error"),
+];
+
+/// What is sound in the file. The `invalid-settings` rule reports the rest.
+#[derive(Default)]
+pub struct Settings {
+    pub file: Option<Utf8PathBuf>,
+    pub roots: Vec<Utf8PathBuf>,
+    /// The level written for each rule.
+    pub rules: FxHashMap<String, String>,
+    exclude: GlobSet,
+}
+
+pub fn governing(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Settings> {
+    let find = || {
+        let file = folder.join(FILE_NAME);
+        match (snapshot.is_file(&file), folder.parent()) {
+            (true, _) => Arc::new(Settings::read(snapshot, folder, file)),
+            (false, Some(parent)) => governing(snapshot, parent),
+            (false, None) => Arc::default(),
+        }
+    };
+    Arc::clone(&snapshot.derive(folder, find))
+}
+
+/// As in `.gitignore`, a pattern with no slash matches at any depth.
+pub fn glob(pattern: &str) -> Result<Glob, globset::Error> {
+    let pattern = pattern.trim_end_matches('/');
+    let anchored = match pattern.contains('/') {
+        true => pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
+        false => format!("**/{pattern}"),
+    };
+    GlobBuilder::new(&anchored).literal_separator(true).build()
+}
+
+/// An entry of `roots`, which may start at the home folder.
+pub fn root_path(folder: &Utf8Path, written: &str) -> Utf8PathBuf {
+    let home = || Utf8PathBuf::from_path_buf(std::env::home_dir()?).ok();
+    match written.strip_prefix("~/").and_then(|below| Some((home()?, below))) {
+        Some((home, below)) => paths::join(&home, below),
+        None => paths::join(folder, written),
+    }
+}
+
+impl Settings {
+    fn read(snapshot: &Snapshot, folder: &Utf8Path, file: Utf8PathBuf) -> Self {
+        let root = snapshot.source(&file).map(|it| toml::parse(&it.text).root).unwrap_or_default();
+        let strings = |key| root.items_at(&[key]).iter().filter_map(Node::string);
+        let levels = root.get("rules").map_or(&[][..], Node::entries).iter();
+        let levels = levels.filter_map(|it| Some((it.name().into(), it.value.string()?.into())));
+        Self {
+            file: Some(file),
+            roots: strings("roots").map(|written| root_path(folder, written)).collect(),
+            rules: levels.collect(),
+            exclude: GlobSet::new(strings("exclude").filter_map(|it| glob(it).ok()))
+                .unwrap_or_default(),
+        }
+    }
+
+    pub fn excludes(&self, path: &Utf8Path) -> bool {
+        let Some(file) =
+            self.file.as_ref().filter(|file| !self.exclude.is_empty() && *file != path)
+        else {
+            return false;
+        };
+        let below = file.parent().and_then(|folder| path.strip_prefix(folder).ok());
+        let mut parts = below.into_iter().flat_map(Utf8Path::ancestors);
+        parts.any(|part| !part.as_str().is_empty() && self.exclude.is_match(part))
+    }
+}
+
+pub struct SettingsFile;
+
+impl Layout for SettingsFile {
+    fn place(&self, _: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+        let folder = path.parent().filter(|_| path.file_name() == Some(FILE_NAME))?;
+        let kind = Kind { dialect: Dialect::Settings, format };
+        Some(Place { kind, root: folder.to_owned(), project: folder.to_owned() })
+    }
+
+    fn keys(&self, _: &Snapshot, _: &Document, path: &[&str]) -> Vec<Candidate> {
+        let keys = KEYS.iter().filter(|_| path.is_empty());
+        keys.map(|&(key, meaning)| Candidate::described(key, meaning)).collect()
+    }
+}

@@ -1,0 +1,261 @@
+//! The disk with unsaved text laid over it.
+//!
+//! Everything is read on first use and kept until `refresh` finds it changed. So no answer
+//! waits for an index, and none can be wrong because an index is unfinished.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::disk::{self, EntryKind, Listing};
+use super::memo::Memo;
+use super::{MAX_FILE_BYTES, ReadError, Source};
+use crate::syntax::Parsers;
+use crate::syntax::encoding::{self, Encoding};
+
+type Read = Result<Arc<Source>, ReadError>;
+type FolderObserver = Box<dyn Fn(&Utf8Path) + Send + Sync>;
+
+/// Names a file's bytes on disk as an input, apart from its text in an editor.
+struct Saved;
+
+struct OpenFile {
+    source: Read,
+    parsers: Mutex<Parsers>,
+}
+
+/// Paths are absolute and hold no `.` or `..`.
+#[derive(Default)]
+pub struct Snapshot {
+    memo: Memo,
+    listings: DashMap<Box<str>, Arc<Listing>, FxBuildHasher>,
+    sources: DashMap<Box<str>, Read, FxBuildHasher>,
+    by_content: DashMap<u128, Weak<Source>, FxBuildHasher>,
+    open: FxHashMap<Box<str>, OpenFile>,
+    before_listing: Option<FolderObserver>,
+}
+
+impl Snapshot {
+    /// A snapshot that will follow changes. `watch` hears of each folder before it is read.
+    pub fn live(watch: impl Fn(&Utf8Path) + Send + Sync + 'static) -> Self {
+        Self { memo: Memo::tracking(), before_listing: Some(Box::new(watch)), ..Self::default() }
+    }
+
+    /// The `T` of `path`, computed once and again only after something it read has changed.
+    /// `compute` must read through this snapshot on this thread, and never ask for itself.
+    pub fn derive<T: Any + Send + Sync>(
+        &self,
+        path: &Utf8Path,
+        compute: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        self.memo.derive(path, compute)
+    }
+
+    /// The type and path of each derived value that changes have outdated since the last call.
+    pub fn take_outdated(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
+        self.memo.take_forgotten()
+    }
+
+    pub fn listing(&self, folder: &Utf8Path) -> Arc<Listing> {
+        self.memo.read::<Listing>(folder);
+        self.with_listing(folder, Arc::clone)
+    }
+
+    pub fn entry(&self, path: &Utf8Path) -> Option<EntryKind> {
+        self.memo.read::<EntryKind>(path);
+        self.untracked_entry(path)
+    }
+
+    pub fn is_file(&self, path: &Utf8Path) -> bool {
+        self.entry(path) == Some(EntryKind::File)
+    }
+
+    pub fn is_folder(&self, path: &Utf8Path) -> bool {
+        self.entry(path).is_some_and(EntryKind::is_folder)
+    }
+
+    /// The first of `names` that is a file in `folder`.
+    pub fn first_file(&self, folder: &Utf8Path, names: &[&str]) -> Option<Utf8PathBuf> {
+        names.iter().map(|name| folder.join(name)).find(|path| self.is_file(path))
+    }
+
+    pub fn source(&self, path: &Utf8Path) -> Read {
+        self.memo.read::<Source>(path);
+        match self.open.get(path.as_str()) {
+            Some(open) => open.source.clone(),
+            None => self.saved_source(path),
+        }
+    }
+
+    /// What is on disk, whatever an editor holds.
+    pub fn saved_source(&self, path: &Utf8Path) -> Read {
+        self.memo.read::<Saved>(path);
+        if let Some(known) = self.sources.get(path.as_str()) {
+            return known.clone();
+        }
+        let is_listed = self.untracked_entry(path) == Some(EntryKind::File);
+        let read = self.read_source(path, is_listed && !self.is_open(path));
+        self.sources.entry(path.as_str().into()).or_insert(read).clone()
+    }
+
+    pub fn is_open(&self, path: &Utf8Path) -> bool {
+        self.open.contains_key(path.as_str())
+    }
+
+    /// Runs `parse` with the parsers that know the file's last text, if it is open.
+    pub fn with_parsers<T>(&self, path: &Utf8Path, parse: impl FnOnce(&mut Parsers) -> T) -> T {
+        match self.open.get(path.as_str()) {
+            Some(open) => parse(&mut open.parsers.lock().unwrap_or_else(PoisonError::into_inner)),
+            None => parse(&mut Parsers::default()),
+        }
+    }
+
+    /// Lays an editor's text over the file.
+    pub fn set_text(&mut self, path: &Utf8Path, text: String) {
+        let source = match text.len() > MAX_FILE_BYTES {
+            true => Err(ReadError::TooLarge),
+            false => Ok(Arc::new(Source::new(text, Encoding::Utf8))),
+        };
+        match self.open.get_mut(path.as_str()) {
+            Some(open) => open.source = source,
+            None => {
+                let open = OpenFile { source, parsers: Mutex::default() };
+                self.open.insert(path.as_str().into(), open);
+                self.refresh_ancestors(path);
+            }
+        }
+        self.memo.changed::<Source>(path);
+    }
+
+    pub fn close(&mut self, path: &Utf8Path) {
+        self.open.remove(path.as_str());
+        self.refresh_ancestors(path);
+        self.refresh_source(path);
+        self.memo.changed::<Source>(path);
+    }
+
+    /// Reads `paths` again, and everything known below them.
+    pub fn refresh(&mut self, paths: &BTreeSet<Utf8PathBuf>) {
+        let is_listed = |path: &&Utf8Path| self.listings.contains_key(path.as_str());
+        let trees: BTreeSet<&Utf8Path> = paths.iter().map(|it| &**it).filter(is_listed).collect();
+        let mut folders: BTreeSet<_> =
+            paths.iter().filter_map(|it| Some(it.parent()?.to_owned())).collect();
+        let mut files = paths.clone();
+        if !trees.is_empty() {
+            let below = |key: &str| {
+                let path = Utf8Path::new(key);
+                path.ancestors().any(|folder| trees.contains(folder)).then(|| path.to_owned())
+            };
+            folders.extend(self.listings.iter().filter_map(|known| below(known.key())));
+            files.extend(self.sources.iter().filter_map(|known| below(known.key())));
+        }
+        for folder in &folders {
+            self.refresh_listing(folder);
+        }
+        for file in &files {
+            self.refresh_source(file);
+        }
+        if self.by_content.len() > 2 * self.sources.len() {
+            self.by_content.retain(|_, source| source.strong_count() > 0);
+        }
+    }
+
+    /// Reads everything known again, for when changes may have been missed.
+    pub fn refresh_all(&mut self) {
+        let folders = self.listings.iter().map(|known| Utf8PathBuf::from(&**known.key())).collect();
+        self.refresh(&folders);
+    }
+
+    fn untracked_entry(&self, path: &Utf8Path) -> Option<EntryKind> {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return Some(EntryKind::Folder);
+        };
+        self.with_listing(folder, |listing| match listing.error {
+            // A folder that may be entered but not listed.
+            Some(ReadError::Io(_)) if path.is_dir() => Some(EntryKind::Folder),
+            _ => listing.entries.get(name).copied(),
+        })
+    }
+
+    fn with_listing<T>(&self, folder: &Utf8Path, read: impl FnOnce(&Arc<Listing>) -> T) -> T {
+        if let Some(known) = self.listings.get(folder.as_str()) {
+            return read(&known);
+        }
+        // A folder's creation or replacement is only seen from its parent.
+        if self.before_listing.is_some() {
+            self.untracked_entry(folder);
+        }
+        let listing = Arc::new(self.read_listing(folder));
+        read(&self.listings.entry(folder.as_str().into()).or_insert(listing))
+    }
+
+    fn read_listing(&self, folder: &Utf8Path) -> Listing {
+        if let Some(watch) = &self.before_listing {
+            watch(folder);
+        }
+        let mut listing = Listing::read(folder);
+        for open in self.open.keys().filter(|open| open.starts_with(folder.as_str())) {
+            let Ok(below) = Utf8Path::new(open).strip_prefix(folder) else { continue };
+            let mut parts = below.iter();
+            let Some(name) = parts.next() else { continue };
+            let kind = if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File };
+            listing.entries.entry(name.into()).or_insert(kind);
+        }
+        listing
+    }
+
+    fn read_source(&self, path: &Utf8Path, known_regular: bool) -> Read {
+        let bytes = disk::read_file(path, known_regular)?;
+        let mut shared = self.by_content.entry(xxhash_rust::xxh3::xxh3_128(&bytes)).or_default();
+        Ok(shared.upgrade().unwrap_or_else(|| {
+            let (text, encoding) = encoding::decode(bytes);
+            let source = Arc::new(Source::new(text, encoding));
+            *shared = Arc::downgrade(&source);
+            source
+        }))
+    }
+
+    /// An open file counts as present even where it, or its folder, is not on disk.
+    fn refresh_ancestors(&mut self, path: &Utf8Path) {
+        for folder in path.ancestors().skip(1) {
+            self.refresh_listing(folder);
+            if folder.is_dir() {
+                break;
+            }
+        }
+    }
+
+    fn refresh_listing(&mut self, folder: &Utf8Path) {
+        let Some(old) = self.listings.get(folder.as_str()).map(|it| Arc::clone(&it)) else {
+            return;
+        };
+        let new = self.read_listing(folder);
+        if *old == new {
+            return;
+        }
+        for name in old.entries.keys().chain(new.entries.keys()) {
+            if old.entries.get(name) != new.entries.get(name) {
+                self.memo.changed::<EntryKind>(&folder.join(&**name));
+            }
+        }
+        self.memo.changed::<Listing>(folder);
+        self.listings.insert(folder.as_str().into(), Arc::new(new));
+    }
+
+    fn refresh_source(&mut self, path: &Utf8Path) {
+        let Some(old) = self.sources.get(path.as_str()).map(|it| it.clone()) else { return };
+        let new = self.read_source(path, false);
+        let is_same = match (&old, &new) {
+            (Ok(old), Ok(new)) => Arc::ptr_eq(old, new),
+            _ => old.err() == new.clone().err(),
+        };
+        if !is_same {
+            self.sources.insert(path.as_str().into(), new);
+            self.memo.changed::<Saved>(path);
+        }
+    }
+}

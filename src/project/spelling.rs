@@ -1,0 +1,121 @@
+//! How a reference writes the file it names, so that it can be rewritten the same way.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::{Move, paths};
+use crate::syntax::Span;
+
+const LINK_BREAKERS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'%');
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spelling {
+    /// The text that names `names`.
+    pub span: Span,
+    /// A file, or a folder such as a skill's.
+    pub names: Utf8PathBuf,
+    pub style: Style,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// The last part of the path, with or without its extension.
+    Name,
+    /// A path from the referring file, wherever that file goes.
+    FromFile,
+    /// A path from this folder.
+    From(Utf8PathBuf),
+}
+
+impl Spelling {
+    /// The new text after `moves`, if it differs. `text` is that of the file at `referrer`.
+    pub fn after(&self, moves: &[Move], referrer: &Utf8Path, text: &str) -> Option<String> {
+        let written = &text[self.span];
+        let target = Move::apply(moves, &self.names);
+        let (old, new) = match &self.style {
+            Style::Name => (self.names.file_name()?.to_owned(), target.file_name()?.to_owned()),
+            Style::FromFile => (
+                paths::relative(&self.names, referrer.parent()?),
+                paths::relative(&target, Move::apply(moves, referrer).parent()?),
+            ),
+            Style::From(base) => (
+                paths::relative(&self.names, base),
+                paths::relative(&target, &Move::apply(moves, base)),
+            ),
+        };
+        if old == new {
+            return None;
+        }
+        let decoded = paths::percent_decoded(written);
+        let mut respelt = with_written_extension(decoded.trim_end_matches('/'), &old, &new);
+        // A detour such as `../steps/a.md` from inside `steps/` is kept where it still works.
+        let folder_of = |path: &'_ str| path.rfind('/').map_or(0, |at| at + 1);
+        if old[..folder_of(&old)] == new[..folder_of(&new)] {
+            let lead = &decoded[..folder_of(decoded.trim_end_matches('/'))];
+            let passes_a_move = |moved: &Move| {
+                moved.from != self.names
+                    && lead.split('/').any(|it| Some(it) == moved.from.file_name())
+            };
+            if !moves.iter().any(passes_a_move) {
+                respelt.replace_range(..folder_of(&respelt), lead);
+            }
+        }
+        if written.starts_with('.') && !respelt.starts_with('.') && self.style != Style::Name {
+            respelt.insert_str(0, "./");
+        }
+        if written.ends_with('/') {
+            respelt.push('/');
+        }
+        let in_link = text[..self.span.start].ends_with("](") && respelt.contains([' ', '(', ')']);
+        if decoded != written || in_link {
+            respelt = utf8_percent_encode(&respelt, LINK_BREAKERS).to_string();
+        }
+        Some(respelt)
+    }
+}
+
+/// `new`, ending as `written` does: `task` for `task.md`, `pm.md` for `pm.agent.yaml`.
+fn with_written_extension(written: &str, old: &str, new: &str) -> String {
+    let name = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
+    let (written, old) = (name(written), name(old));
+    if written == old {
+        return new.to_owned();
+    }
+    let stem_len = match old.starts_with(&written) {
+        true => written.len(),
+        false => written.rfind('.').unwrap_or(written.len()),
+    };
+    let new_stem = old.get(stem_len..).and_then(|extension| new.strip_suffix(extension));
+    [new_stem.unwrap_or_else(|| crate::dialects::paths::stem(new)), &written[stem_len..]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn respell(written: &str, names: &str, style: Style, from: &str, to: &str) -> Option<String> {
+        let spelling = Spelling { span: Span::at(0, written.len()), names: names.into(), style };
+        spelling.after(&[Move { from: from.into(), to: to.into() }], "/p/s/me.md".into(), written)
+    }
+
+    #[test]
+    fn each_spelling_is_kept() {
+        let rename =
+            |written, style| respell(written, "/p/t/a.md", style, "/p/t/a.md", "/p/t/b c.md");
+        assert_eq!(rename("a", Style::Name).unwrap(), "b c");
+        assert_eq!(rename("a.md", Style::Name).unwrap(), "b c.md");
+        assert_eq!(rename("t/a", Style::From("/p".into())).unwrap(), "t/b c");
+        assert_eq!(rename("./../t/a.md", Style::FromFile).unwrap(), "./../t/b c.md");
+        assert_eq!(rename("../t/%61.md", Style::FromFile).unwrap(), "../t/b%20c.md");
+        let compiled =
+            respell("a.md", "/p/a.agent.yaml", Style::Name, "/p/a.agent.yaml", "/p/b.agent.yaml");
+        assert_eq!(compiled.unwrap(), "b.md");
+    }
+
+    #[test]
+    fn a_path_follows_its_own_file() {
+        let moved = |from, to| respell("./a.md", "/p/s/a.md", Style::FromFile, from, to);
+        assert_eq!(moved("/p/s/me.md", "/p/me.md").unwrap(), "./s/a.md");
+        assert_eq!(moved("/p/s", "/p/other"), None);
+    }
+}

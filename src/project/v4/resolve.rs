@@ -1,0 +1,186 @@
+//! Targets and candidates of v4 references.
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::lookup::{self, is_stock_name};
+use super::{Root, manifest};
+use crate::dialects::paths::{has_extension, stem};
+use crate::dialects::v4::{Folder, Target};
+use crate::dialects::{self, Reference};
+use crate::project::spelling::{Spelling, Style};
+use crate::project::{Candidate, Document, Resolution, Snapshot, paths};
+use crate::syntax::Span;
+
+const USABLE: [Folder; 3] = [Folder::Templates, Folder::Checklists, Folder::Tasks];
+
+pub struct Resolver<'a> {
+    pub snapshot: &'a Snapshot,
+    pub document: &'a Document,
+    pub root: &'a Root,
+}
+
+impl Resolver<'_> {
+    pub fn resolve(&self, span: Span, target: Target) -> Resolution {
+        let written = &self.document.text()[span];
+        match target {
+            // The builder adds `.md` to whatever a team lists.
+            Target::Name(Folder::Agents) if written.ends_with(".md") => Resolution::MISSING,
+            Target::Dependency(folder) | Target::Name(folder) => self.named(span, &[folder]),
+            Target::Uses => self.named(span, &USABLE),
+            Target::RootPath | Target::CorePath => self.rooted(span, target),
+            Target::Link => paths::resolve(self.snapshot, self.document, span, &[Style::FromFile]),
+            Target::Mention => match self.root.mentioned(self.snapshot, written) {
+                Some(path) => found(span, path, Style::Name),
+                None if self.may_be_stock(Folder::Templates, written) => Resolution::Unknown,
+                None => Resolution::MISSING,
+            },
+            Target::OwnName if written == stem(self.document.file_name()) => {
+                found(span, self.document.path.clone(), Style::Name)
+            }
+            Target::OwnName => Resolution::Unknown,
+        }
+    }
+
+    fn named(&self, span: Span, folders: &[Folder]) -> Resolution {
+        let name = &self.document.text()[span];
+        for &folder in folders {
+            let Some(path) = self.root.find(self.snapshot, folder, name) else { continue };
+            let base = path.ancestors().nth(name.split('/').count()).map(Utf8Path::to_owned);
+            let style = base.filter(|_| name.contains('/')).map_or(Style::Name, Style::From);
+            return found(span, path, style);
+        }
+        let places = self.root.search.iter().flat_map(|root| {
+            folders.iter().map(move |folder| paths::join(&root.join(folder.name()), name))
+        });
+        match places.filter_map(|path| self.once_installed(&path)).next() {
+            Some(gone) => Resolution::Missing { expected: Some(gone) },
+            None if folders.iter().any(|&it| self.may_be_stock(it, name)) => Resolution::Unknown,
+            None => Resolution::Missing { expected: self.new_path(folders, name) },
+        }
+    }
+
+    fn rooted(&self, span: Span, target: Target) -> Resolution {
+        let written = &self.document.text()[span];
+        let bases = self.bases(target);
+        for &base in &bases {
+            let path = paths::join(base, written);
+            let existing = lookup::with_extension(self.snapshot, &path);
+            if let Some(path) = existing.or_else(|| self.snapshot.is_folder(&path).then_some(path))
+            {
+                return found(span, path, Style::From(base.clone()));
+            }
+        }
+        let mut places = bases.iter().map(|base| paths::join(base, written));
+        let gone = places.clone().find_map(|path| self.once_installed(&path));
+        let is_stock = match written.split_once('/') {
+            Some((folder, name)) => Folder::named(folder).is_some_and(|it| is_stock_name(it, name)),
+            None => stem(written) == "core-config",
+        };
+        if gone.is_none() && self.root.core.is_none() && (is_stock || target == Target::CorePath) {
+            return Resolution::Unknown;
+        }
+        Resolution::Missing { expected: gone.or(places.next().filter(|_| has_extension(written))) }
+    }
+
+    fn bases(&self, target: Target) -> Vec<&Utf8PathBuf> {
+        let skips_own = target == Target::CorePath && self.root.is_pack;
+        self.root.search.iter().skip(skips_own.into()).collect()
+    }
+
+    fn may_be_stock(&self, folder: Folder, name: &str) -> bool {
+        self.root.core.is_none() && is_stock_name(folder, name)
+    }
+
+    fn once_installed(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
+        let mut paths =
+            ["", ".md", ".yaml", ".yml"].iter().map(|it| Utf8PathBuf::from(format!("{path}{it}")));
+        paths.find(|path| manifest::hash(self.snapshot, self.root, path).is_some())
+    }
+
+    /// Where a missing resource would be created.
+    fn new_path(&self, folders: &[Folder], name: &str) -> Option<Utf8PathBuf> {
+        let folder = match folders {
+            [folder] => *folder,
+            _ if stem(name).ends_with("-tmpl") => Folder::Templates,
+            _ if stem(name).ends_with("checklist") => Folder::Checklists,
+            _ => Folder::Tasks,
+        };
+        let yaml_templates =
+            || self.root.files(self.snapshot, folder).keys().any(|it| it.ends_with(".yaml"));
+        let extension = match folder {
+            _ if has_extension(name) => "",
+            Folder::Workflows | Folder::Teams => ".yaml",
+            Folder::Templates if yaml_templates() => ".yaml",
+            _ => ".md",
+        };
+        let folder = self.root.folder.join(folder.name());
+        let path = paths::join(&folder, format!("{name}{extension}"));
+        (path.starts_with(&folder) && !name.is_empty()).then_some(path)
+    }
+
+    pub fn candidates(&self, reference: &Reference, target: Target) -> Vec<Candidate> {
+        let written = &self.document.text()[reference.span];
+        let follows_hash = self.document.text()[..reference.span.start].ends_with('#');
+        match target {
+            Target::Name(folder) if follows_hash || folder == Folder::Agents => {
+                self.names(folder, false)
+            }
+            Target::Dependency(folder) | Target::Name(folder) => {
+                self.names(folder, self.writes_extensions(reference, target))
+            }
+            Target::Uses => {
+                USABLE.iter().flat_map(|&it| self.names(it, has_extension(written))).collect()
+            }
+            Target::Mention if stem(written).ends_with("-tmpl") => {
+                self.names(Folder::Templates, has_extension(written))
+            }
+            Target::RootPath | Target::CorePath => {
+                let bases: Vec<_> =
+                    self.bases(target).into_iter().cloned().map(Style::From).collect();
+                paths::candidates(self.snapshot, self.document, written, &bases)
+            }
+            Target::Link => {
+                paths::candidates(self.snapshot, self.document, written, &[Style::FromFile])
+            }
+            Target::OwnName => {
+                vec![Candidate::described(stem(self.document.file_name()), "The file's name")]
+            }
+            Target::Mention => Vec::new(),
+        }
+    }
+
+    fn names(&self, folder: Folder, with_extension: bool) -> Vec<Candidate> {
+        let spelt = |name: &str| if with_extension { name } else { stem(name) }.to_owned();
+        let files = self.root.files(self.snapshot, folder).into_iter();
+        let mut candidates: Vec<_> =
+            files.map(|(name, path)| Candidate::file(spelt(&name), path)).collect();
+        if self.root.core.is_none() {
+            let is_yaml = matches!(folder, Folder::Templates | Folder::Workflows | Folder::Teams);
+            let extension = if is_yaml { "yaml" } else { "md" };
+            let names =
+                lookup::stock_names(folder).map(|name| spelt(&format!("{name}.{extension}")));
+            candidates.extend(names.map(|name| Candidate::described(name, "From the BMad core")));
+        }
+        candidates
+    }
+
+    /// Whether this file writes such names with their extension.
+    fn writes_extensions(&self, reference: &Reference, target: Target) -> bool {
+        let text = self.document.text();
+        let is_alike = |other: &&Reference| match (&other.target, target) {
+            (dialects::Target::V4(Target::Dependency(_)), Target::Dependency(_)) => true,
+            (other, _) => *other == reference.target,
+        };
+        let others = self.document.facts.references.iter().filter(|it| it.span != reference.span);
+        let (full, bare): (Vec<_>, Vec<_>) =
+            others.filter(is_alike).take(100).partition(|it| has_extension(&text[it.span]));
+        let is_listed = matches!(target, Target::Dependency(_) | Target::Name(Folder::Workflows));
+        has_extension(&text[reference.span])
+            || full.len() > bare.len()
+            || (full.len() == bare.len() && is_listed)
+    }
+}
+
+fn found(span: Span, path: Utf8PathBuf, style: Style) -> Resolution {
+    Resolution::file(path.clone(), Some(Spelling { span, names: path, style }))
+}

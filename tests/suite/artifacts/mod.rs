@@ -1,0 +1,1 @@
+//! Epics, stories, the tracker and change proposals.

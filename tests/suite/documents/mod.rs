@@ -1,0 +1,1 @@
+//! create-doc, shard and assemble.

@@ -1,0 +1,1 @@
+//! The starter method, bundles and the MCP server.
