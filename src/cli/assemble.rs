@@ -1,12 +1,37 @@
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result};
+use camino::Utf8PathBuf;
 
+use super::context::note;
 use super::{Context, Status};
+use crate::actions::shard;
+use crate::syntax::encoding;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The folder that holds index.md and the shards
+    dir: Utf8PathBuf,
+    /// The document to write [default: standard output]
+    file: Option<Utf8PathBuf>,
+    /// Name the file that would be written, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Overwrite FILE
+    #[arg(long)]
+    force: bool,
+}
 
 impl Arguments {
-    pub fn run(self, _: &Context) -> Result<Status> {
-        bail!("this command is not built yet")
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let (snapshot, folder) = (&context.snapshot, context.absolute(&self.dir));
+        if let Some(file) = self.file.map(|file| context.absolute(&file)) {
+            let outcome = shard::assemble_plan(snapshot, &folder, Some(&file), self.force)?;
+            return context.finish(&outcome, self.dry_run);
+        }
+        let assembled = shard::assemble(snapshot, &folder)?;
+        if let Some(warning) = assembled.warning() {
+            note(&warning);
+        }
+        let bytes = encoding::encode(&assembled.text, assembled.encoding);
+        context.print(bytes.context("the shards are not UTF-8")?)
     }
 }

@@ -1,12 +1,28 @@
-use anyhow::{Result, bail};
+use anyhow::Result;
+use camino::Utf8PathBuf;
 
 use super::{Context, Status};
+use crate::actions::shard;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The Markdown document, which stays as it is
+    file: Utf8PathBuf,
+    /// Where the shards go [default: as core-config.yaml says, else x/ for x.md]
+    dir: Option<Utf8PathBuf>,
+    /// List the files that would be written, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Overwrite shards that were edited
+    #[arg(long)]
+    force: bool,
+}
 
 impl Arguments {
-    pub fn run(self, _: &Context) -> Result<Status> {
-        bail!("this command is not built yet")
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let (file, folder) =
+            (context.absolute(&self.file), self.dir.map(|it| context.absolute(&it)));
+        let outcome = shard::plan(&context.snapshot, &file, folder.as_deref(), self.force)?;
+        context.finish(&outcome, self.dry_run)
     }
 }

@@ -1,0 +1,186 @@
+//! Finds templates: in v4 roots, among v6 skills, and in the embedded starter.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use rustc_hash::FxHashSet;
+
+use crate::actions::starter;
+use crate::dialects::paths::stem;
+use crate::dialects::v4::{self, Folder};
+use crate::dialects::{Dialect, Facts, Format, Kind};
+use crate::project::v4::Root;
+use crate::project::{Snapshot, Source, paths};
+use crate::rules::did_you_mean;
+use crate::syntax::Parsers;
+use crate::syntax::encoding::{self, Encoding};
+
+const V4_TEMPLATE: Dialect = Dialect::V4(v4::Kind::In(Folder::Templates));
+
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub name: String,
+    /// `None` for a template of the embedded starter.
+    pub path: Option<Utf8PathBuf>,
+    pub summary: String,
+}
+
+pub struct Loaded {
+    pub path: Option<Utf8PathBuf>,
+    /// What a document from it is called: `prd`.
+    pub short_name: String,
+    pub source: Arc<Source>,
+    pub format: Format,
+    pub facts: Arc<Facts>,
+    pub is_v4: bool,
+}
+
+struct Entry {
+    /// The root or skill that it belongs to, which tells namesakes apart: `bmad-prd/prd-template`.
+    owner: String,
+    file_name: String,
+    origin: Origin,
+}
+
+enum Origin {
+    File(Utf8PathBuf),
+    Starter(&'static str),
+}
+
+pub fn project_of(snapshot: &Snapshot, folder: &Utf8Path) -> Utf8PathBuf {
+    snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned())
+}
+
+/// Each template in reach of `folder`, under a name that finds it.
+pub fn templates(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Template> {
+    let (mut names, mut short_names) = (FxHashSet::default(), FxHashSet::default());
+    let mut templates = Vec::new();
+    for entry in entries(snapshot, folder) {
+        let is_new = short_names.insert(entry.short_name().to_owned());
+        if !is_new && matches!(entry.origin, Origin::Starter(_)) {
+            continue;
+        }
+        let own = stem(&entry.file_name);
+        let qualified = format!("{}/{own}", entry.owner);
+        let name =
+            if own != "template" && !names.contains(own) { own.to_owned() } else { qualified };
+        if names.insert(name.clone())
+            && let Ok(loaded) = entry.load(snapshot)
+        {
+            templates.push(Template { name, summary: loaded.summary(), path: loaded.path });
+        }
+    }
+    templates
+}
+
+pub fn is_template(snapshot: &Snapshot, path: &Utf8Path) -> bool {
+    snapshot.place(path).is_some_and(|place| match place.kind.dialect {
+        Dialect::V6(_) => is_v6_template(path),
+        dialect => dialect == V4_TEMPLATE,
+    })
+}
+
+/// The template that `name` is the path or the name of.
+pub fn load(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<Loaded> {
+    let path = paths::join(folder, name);
+    if Format::of(name).is_some() && snapshot.is_file(&path) {
+        return Entry::file(path.parent().unwrap_or(folder), &path).load(snapshot);
+    }
+    let entries = entries(snapshot, folder);
+    let (owner, own) = name.rsplit_once('/').map_or((None, name), |it| (Some(it.0), it.1));
+    let in_reach = || entries.iter().filter(|it| owner.is_none_or(|owner| owner == it.owner));
+    let is_exact = |entry: &&Entry| entry.file_name == own || stem(&entry.file_name) == own;
+    // The project's own `prd-template` beats the starter's `prd-tmpl` for `prd`, by coming first.
+    let found = in_reach().find(is_exact).or_else(|| in_reach().find(|it| it.short_name() == own));
+    match found {
+        Some(entry) => entry.load(snapshot),
+        None => {
+            let names = entries.iter().flat_map(|it| [stem(&it.file_name), it.short_name()]);
+            match did_you_mean(name, names) {
+                advice if advice.is_empty() => {
+                    bail!("there is no template `{name}`; `callsheet create-doc` lists them")
+                }
+                advice => bail!("there is no template `{name}`{advice}"),
+            }
+        }
+    }
+}
+
+/// The nearest first.
+fn entries(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Entry> {
+    let project = project_of(snapshot, folder);
+    let roots = Root::nearest(snapshot, folder).into_iter().chain(Root::all_in(snapshot, &project));
+    let mut entries = Vec::new();
+    let mut seen = FxHashSet::default();
+    for root in roots {
+        for path in root.files(snapshot, Folder::Templates).into_values() {
+            let is_document =
+                matches!(Format::of(path.as_str()), Some(Format::Markdown | Format::Yaml));
+            if is_document && seen.insert(path.clone()) {
+                entries.push(Entry::file(path.ancestors().nth(2).unwrap_or(&root.folder), &path));
+            }
+        }
+    }
+    entries.extend(starter::files_in("templates").map(|(name, text)| Entry {
+        owner: "starter".to_owned(),
+        file_name: name.to_owned(),
+        origin: Origin::Starter(text),
+    }));
+    entries
+}
+
+fn is_v6_template(path: &Utf8Path) -> bool {
+    let in_templates = path.parent().is_some_and(|folder| folder.ends_with("templates"));
+    let is_named = path.file_stem().is_some_and(|stem| stem.ends_with("template"));
+    path.extension() == Some("md") && (in_templates || is_named)
+}
+
+impl Entry {
+    fn file(owner: &Utf8Path, path: &Utf8Path) -> Self {
+        let name = |path: &Utf8Path| path.file_name().unwrap_or_default().to_owned();
+        let owner = name(owner).trim_start_matches('.').to_owned();
+        Self { owner, file_name: name(path), origin: Origin::File(path.to_owned()) }
+    }
+
+    fn short_name(&self) -> &str {
+        let own = stem(&self.file_name);
+        let bare = ["tmpl", "template"].iter().find_map(|suffix| own.strip_suffix(suffix));
+        match bare.unwrap_or(own).trim_end_matches(['-', '.', '_']) {
+            "" => self.owner.trim_start_matches("bmad-").trim_start_matches("create-"),
+            short => short,
+        }
+    }
+
+    fn load(&self, snapshot: &Snapshot) -> Result<Loaded> {
+        let name = &self.file_name;
+        let (path, mut source) = match &self.origin {
+            Origin::Starter(text) => (None, Arc::new(Source::new((*text).into(), Encoding::Utf8))),
+            Origin::File(path) => {
+                let source =
+                    snapshot.source(path).with_context(|| format!("cannot read {path}"))?;
+                (Some(path.clone()), source)
+            }
+        };
+        let is_readable = !matches!(source.encoding, Encoding::Invalid { .. });
+        ensure!(is_readable, "{name} is not UTF-8, so text would be lost; save it as UTF-8");
+        if let Some(text) = source.text.strip_prefix(encoding::BOM) {
+            source = Arc::new(Source::new(text.to_owned(), Encoding::Utf8));
+        }
+        let format = Format::of(name).filter(|it| matches!(it, Format::Markdown | Format::Yaml));
+        let format = format.with_context(|| format!("{name} is neither Markdown nor YAML"))?;
+        let facts = source.facts(Kind { dialect: V4_TEMPLATE, format }, &mut Parsers::default());
+        let place = path.as_ref().and_then(|path| snapshot.place(path));
+        let is_v4 = path.is_none()
+            || place.is_some_and(|place| matches!(place.kind.dialect, Dialect::V4(_)))
+            || source.text.contains("[[LLM");
+        Ok(Loaded { path, short_name: self.short_name().to_owned(), source, format, facts, is_v4 })
+    }
+}
+
+impl Loaded {
+    fn summary(&self) -> String {
+        let heading = self.facts.markdown.headings.first().map(|it| &self.source.text[it.content]);
+        heading.map_or_else(|| self.facts.summary.clone(), str::to_owned)
+    }
+}
