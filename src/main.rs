@@ -4,6 +4,8 @@
 mod actions;
 mod cli;
 mod dialects;
+mod features;
+mod lsp;
 mod mcp;
 mod project;
 mod rules;

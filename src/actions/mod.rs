@@ -5,6 +5,7 @@ pub mod bundle;
 pub mod create_doc;
 pub mod customize;
 pub mod init;
+pub mod launch;
 pub mod preview;
 pub mod shard;
 pub mod starter;

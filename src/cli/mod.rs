@@ -6,6 +6,7 @@ mod check;
 mod context;
 mod create_doc;
 mod explain;
+mod graph;
 mod init;
 mod mcp;
 mod resolve;
@@ -34,6 +35,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Accepted because some editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Report broken references, malformed markup and other faults
     Check(check::Arguments),
     /// Describe a rule, or list them all
@@ -49,6 +56,8 @@ enum Command {
     Init(init::Arguments),
     /// Pack agents and teams into text files for a web chat
     Bundle(bundle::Arguments),
+    /// Draw what depends on what
+    Graph(graph::Arguments),
     /// Print a v6 configuration with its override layers merged
     Resolve(resolve::Arguments),
     /// Show and maintain the sprint tracker
@@ -76,6 +85,11 @@ impl Command {
         // The process ends next, and freeing a large project takes a tenth of checking it.
         let context = Box::leak(Box::new(Context::new()?));
         match self {
+            // The protocol asks for status 1 when `exit` comes without `shutdown`.
+            Self::Lsp { .. } => {
+                Ok(if crate::lsp::serve()? { Status::Success } else { Status::FaultsFound })
+            }
+            Self::Graph(arguments) => arguments.run(context),
             Self::Check(arguments) => arguments.run(context),
             Self::Explain(arguments) => arguments.run(context),
             Self::CreateDoc(arguments) => arguments.run(context),

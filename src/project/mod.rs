@@ -16,6 +16,7 @@ pub mod spelling;
 pub mod stock;
 pub mod v4;
 pub mod v6;
+mod walk;
 
 pub use disk::{EntryKind, Listing};
 pub use document::{Document, Place};
@@ -24,3 +25,4 @@ pub use plan::{Edit, Fix, Move, NewFile, Plan};
 pub use resolver::{Found, Location, Resolution, Use};
 pub use snapshot::Snapshot;
 pub use source::{MAX_FILE_BYTES, ReadError, Source};
+pub use walk::Walk;

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spelling::Spelling;
 use super::{Document, Snapshot};
@@ -66,6 +65,14 @@ pub struct Use {
 /// The files that the documents below a folder refer to, apart from themselves.
 struct Used(FxHashSet<Utf8PathBuf>);
 
+/// For each file, the closed documents of a project that refer to it. Open ones are kept
+/// apart and searched each time, so that typing does not outdate this.
+#[derive(Default)]
+struct Referrers {
+    closed: FxHashMap<Utf8PathBuf, Vec<Arc<Document>>>,
+    open: Vec<Utf8PathBuf>,
+}
+
 impl Snapshot {
     pub fn resolve(&self, document: &Document, reference: &Reference) -> Resolution {
         document.layout().resolve(self, document, reference)
@@ -106,7 +113,40 @@ impl Snapshot {
             });
             uses
         };
-        documents.par_iter().flat_map_iter(uses_in).collect()
+        documents.iter().flat_map(uses_in).collect()
+    }
+
+    /// The references to `target` in the project of `from`, by path.
+    pub fn uses_in_project(&self, from: &Document, target: &Location) -> Vec<Use> {
+        let referrers = self.referrers(&from.place.project);
+        let mut documents = referrers.closed.get(&target.path).cloned().unwrap_or_default();
+        documents.extend(
+            referrers.open.iter().chain([&from.path]).filter_map(|path| self.document(path)),
+        );
+        documents.sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+        documents.dedup_by(|a, b| a.path == b.path);
+        self.uses(&documents, target)
+    }
+
+    /// Does ahead of time the slow part of the first `uses_in_project`.
+    pub fn prepare_uses(&self, project: &Utf8Path) {
+        self.referrers(project);
+    }
+
+    fn referrers(&self, project: &Utf8Path) -> Arc<Referrers> {
+        self.derive(project, || {
+            let mut referrers = Referrers::default();
+            for folder in self.folders_of(project) {
+                for path in &self.files_under(&folder).paths {
+                    if self.is_open(path) {
+                        referrers.open.push(path.clone());
+                    } else if let Some(document) = self.document(path) {
+                        referrers.add(self, &document);
+                    }
+                }
+            }
+            referrers
+        })
     }
 
     /// Whether another document below `folder` refers to `path`.
@@ -126,5 +166,17 @@ impl Snapshot {
             Used(used)
         });
         used.0.contains(path)
+    }
+}
+
+impl Referrers {
+    fn add(&mut self, snapshot: &Snapshot, document: &Arc<Document>) {
+        for reference in &document.facts.references {
+            let Resolution::Found(found) = snapshot.resolve(document, reference) else { continue };
+            let known = self.closed.entry(found.location.path).or_default();
+            if known.last().is_none_or(|last| !Arc::ptr_eq(last, document)) {
+                known.push(Arc::clone(document));
+            }
+        }
     }
 }

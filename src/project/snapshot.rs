@@ -37,12 +37,20 @@ pub struct Snapshot {
     by_content: DashMap<u128, Weak<Source>, FxBuildHasher>,
     open: FxHashMap<Box<str>, OpenFile>,
     before_listing: Option<FolderObserver>,
+    /// The real path of the folder that every file read must lie in.
+    within: Option<std::path::PathBuf>,
 }
 
 impl Snapshot {
     /// A snapshot that will follow changes. `watch` hears of each folder before it is read.
     pub fn live(watch: impl Fn(&Utf8Path) + Send + Sync + 'static) -> Self {
         Self { memo: Memo::tracking(), before_listing: Some(Box::new(watch)), ..Self::default() }
+    }
+
+    /// A snapshot that reads no file which, with its links followed, lies outside `project`.
+    pub fn confined(project: &Utf8Path) -> Self {
+        let within = project.canonicalize().unwrap_or_else(|_| project.into());
+        Self { within: Some(within), ..Self::default() }
     }
 
     /// The `T` of `path`, computed once and again only after something it read has changed.
@@ -98,11 +106,12 @@ impl Snapshot {
             return known.clone();
         }
         let is_listed = self.untracked_entry(path) == Some(EntryKind::File);
-        let read = self.read_source(path, is_listed && !self.is_open(path));
+        let read = self.read_source(path, is_listed && !self.open.contains_key(path.as_str()));
         self.sources.entry(path.as_str().into()).or_insert(read).clone()
     }
 
     pub fn is_open(&self, path: &Utf8Path) -> bool {
+        self.memo.read::<OpenFile>(path);
         self.open.contains_key(path.as_str())
     }
 
@@ -125,6 +134,7 @@ impl Snapshot {
             None => {
                 let open = OpenFile { source, parsers: Mutex::default() };
                 self.open.insert(path.as_str().into(), open);
+                self.memo.changed::<OpenFile>(path);
                 self.refresh_ancestors(path);
             }
         }
@@ -133,8 +143,9 @@ impl Snapshot {
 
     pub fn close(&mut self, path: &Utf8Path) {
         self.open.remove(path.as_str());
+        self.memo.changed::<OpenFile>(path);
         self.refresh_ancestors(path);
-        self.refresh_source(path);
+        self.refresh_file(path);
         self.memo.changed::<Source>(path);
     }
 
@@ -157,7 +168,7 @@ impl Snapshot {
             self.refresh_listing(folder);
         }
         for file in &files {
-            self.refresh_source(file);
+            self.refresh_file(file);
         }
         if self.by_content.len() > 2 * self.sources.len() {
             self.by_content.retain(|_, source| source.strong_count() > 0);
@@ -209,6 +220,15 @@ impl Snapshot {
     }
 
     fn read_source(&self, path: &Utf8Path, known_regular: bool) -> Read {
+        if let Some(project) = &self.within {
+            let real = path.canonicalize()?;
+            let is_inside =
+                real.strip_prefix(project).is_ok_and(|it| it.iter().all(|part| part != ".git"));
+            // Settings may govern a project from a folder above it.
+            if !is_inside && !real.ends_with(super::settings::FILE_NAME) {
+                return Err(ReadError::Io("it leads outside the project".to_owned()));
+            }
+        }
         let bytes = disk::read_file(path, known_regular)?;
         let mut shared = self.by_content.entry(xxhash_rust::xxh3::xxh3_128(&bytes)).or_default();
         Ok(shared.upgrade().unwrap_or_else(|| {
@@ -246,7 +266,8 @@ impl Snapshot {
         self.listings.insert(folder.as_str().into(), Arc::new(new));
     }
 
-    fn refresh_source(&mut self, path: &Utf8Path) {
+    /// Reads one file again, if it has been read.
+    pub fn refresh_file(&mut self, path: &Utf8Path) {
         let Some(old) = self.sources.get(path.as_str()).map(|it| it.clone()) else { return };
         let new = self.read_source(path, false);
         let is_same = match (&old, &new) {

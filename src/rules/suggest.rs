@@ -7,8 +7,10 @@ enum Difference {
     Case,
     Extension,
     Letters(usize),
-    /// One name is the other with more at one end.
-    Affix(usize),
+    /// One name is the other with this much more at its end.
+    Tail(usize),
+    /// One name is the other with this much more at its start.
+    Head(usize),
 }
 
 pub struct Suggestion<'a> {
@@ -77,11 +79,14 @@ fn difference(written: &str, candidate: &str) -> Option<Difference> {
             return Some(Difference::Letters(distance));
         }
     }
-    let is_affix = short.len() >= 3
-        && short.len() * 3 >= long.len()
-        && (long.starts_with(short)
-            || long.strip_suffix(short).is_some_and(|it| it.ends_with(['-', '_', '/'])));
-    is_affix.then_some(Difference::Affix(long.len() - short.len()))
+    let extra = long.len() - short.len();
+    if short.len() < 3 || short.len() * 3 < long.len() {
+        None
+    } else if long.starts_with(short) {
+        Some(Difference::Tail(extra))
+    } else {
+        long.strip_suffix(short)?.ends_with(['-', '_', '/']).then_some(Difference::Head(extra))
+    }
 }
 
 #[cfg(test)]
@@ -90,7 +95,8 @@ mod tests {
 
     #[test]
     fn the_nearest_name_wins_and_only_the_same_name_is_certain() {
-        let names = ["create-doc.md", "create-dog.md", "prd-tmpl.yaml", "game-developer", "qa"];
+        let names =
+            ["create-doc.md", "create-dog.md", "prd-tmpl.yaml", "game-developer", "dev", "qa"];
         let suggest = |written| closest(written, names).map(|it| (it.text, it.is_certain()));
         assert_eq!(suggest("Create-Doc.md"), Some(("create-doc.md", true)));
         assert_eq!(suggest("prd-tmpl.md"), Some(("prd-tmpl.yaml", true)));

@@ -3,9 +3,10 @@
 use super::Span;
 
 /// What a column counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
     Bytes,
+    #[default]
     Utf16,
     Characters,
 }

@@ -3,7 +3,11 @@
 #![allow(dead_code, unused_imports)]
 
 mod artifacts;
+mod check;
 mod documents;
+mod graph;
 mod method;
+mod server;
 mod support;
+mod v4;
 mod v6;

@@ -6,7 +6,7 @@ pub mod keys;
 mod prose;
 
 use super::{Facts, Format, Need, Reference};
-use crate::syntax::data::Value;
+use crate::syntax::data::{Entry, Value};
 use crate::syntax::{Parsers, Span};
 
 /// A file's kind comes from the folder it is in.
@@ -81,6 +81,8 @@ pub enum Target {
     RootPath,
     /// A path after `.bmad-core/`.
     CorePath,
+    /// A path after a pack's dot-folder.
+    PackPath,
     /// A word in prose that may name a resource.
     Mention,
     /// A Markdown link.
@@ -124,9 +126,15 @@ fn scalars(facts: &Facts) -> Vec<Span> {
         if matches!(node.value, Value::Scalar(..)) {
             spans.push(node.span);
         }
+        // Prose with a colon in it parses as a key and a value, but reads as one string.
+        let is_prose = |entry: &&Entry| entry.name().contains(' ') && entry.value.text().is_some();
+        let prose = node.entries().iter().filter(is_prose);
+        spans.extend(
+            prose.map(|it| Span::new(it.key.span.start, it.value.span.end.max(it.key.span.end))),
+        );
     });
     spans.sort_unstable();
-    spans.dedup();
+    spans.dedup_by(|inner, outer| inner.start < outer.end);
     spans
 }
 

@@ -86,6 +86,14 @@ impl<'a> Scanner<'a> {
             let need = if in_url { Need::Optional } else { Need::Expected };
             return self.path(lead.len(), word.end + 1, Target::CorePath, need);
         }
+        let next_folder = after
+            .strip_prefix('/')
+            .and_then(|_| lines::after(self.text, word.end + 1).split_once('/'));
+        if before.ends_with('.')
+            && next_folder.is_some_and(|(name, _)| Folder::named(name).is_some())
+        {
+            return self.path(word.start - 1, word.end + 1, Target::PackPath, Need::Expected);
+        }
         if before.ends_with(['/', '-', '.', '#', '\\']) {
             return None;
         }

@@ -9,7 +9,7 @@ use crate::dialects::v4::{Folder, Target};
 use crate::dialects::{self, Reference};
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Candidate, Document, Resolution, Snapshot, paths};
-use crate::syntax::Span;
+use crate::syntax::{Span, lines};
 
 const USABLE: [Folder; 3] = [Folder::Templates, Folder::Checklists, Folder::Tasks];
 
@@ -27,7 +27,7 @@ impl Resolver<'_> {
             Target::Name(Folder::Agents) if written.ends_with(".md") => Resolution::MISSING,
             Target::Dependency(folder) | Target::Name(folder) => self.named(span, &[folder]),
             Target::Uses => self.named(span, &USABLE),
-            Target::RootPath | Target::CorePath => self.rooted(span, target),
+            Target::RootPath | Target::CorePath | Target::PackPath => self.rooted(span, target),
             Target::Link => paths::resolve(self.snapshot, self.document, span, &[Style::FromFile]),
             Target::Mention => match self.root.mentioned(self.snapshot, written) {
                 Some(path) => found(span, path, Style::Name),
@@ -61,8 +61,8 @@ impl Resolver<'_> {
 
     fn rooted(&self, span: Span, target: Target) -> Resolution {
         let written = &self.document.text()[span];
-        let bases = self.bases(target);
-        for &base in &bases {
+        let bases = self.bases(span, target);
+        for base in &bases {
             let path = paths::join(base, written);
             let existing = lookup::with_extension(self.snapshot, &path);
             if let Some(path) = existing.or_else(|| self.snapshot.is_folder(&path).then_some(path))
@@ -76,15 +76,27 @@ impl Resolver<'_> {
             Some((folder, name)) => Folder::named(folder).is_some_and(|it| is_stock_name(it, name)),
             None => stem(written) == "core-config",
         };
-        if gone.is_none() && self.root.core.is_none() && (is_stock || target == Target::CorePath) {
+        let lacks_core = self.root.core.is_none() && (is_stock || target == Target::CorePath);
+        if bases.is_empty() || (gone.is_none() && lacks_core) {
             return Resolution::Unknown;
         }
         Resolution::Missing { expected: gone.or(places.next().filter(|_| has_extension(written))) }
     }
 
-    fn bases(&self, target: Target) -> Vec<&Utf8PathBuf> {
+    fn bases(&self, span: Span, target: Target) -> Vec<Utf8PathBuf> {
+        if target == Target::PackPath {
+            let lead = lines::before(self.document.text(), span.start).trim_end_matches('/');
+            let id = lead.rsplit('.').next().unwrap_or_default();
+            let own = &self.root.folder;
+            let packs = [own.with_file_name(format!(".{id}")), own.with_file_name(id)];
+            let pack = packs
+                .iter()
+                .filter(|it| self.snapshot.is_folder(it))
+                .find_map(|it| Root::at(self.snapshot, it));
+            return pack.map(|pack| pack.search.clone()).unwrap_or_default();
+        }
         let skips_own = target == Target::CorePath && self.root.is_pack;
-        self.root.search.iter().skip(skips_own.into()).collect()
+        self.root.search[skips_own.into()..].to_vec()
     }
 
     fn may_be_stock(&self, folder: Folder, name: &str) -> bool {
@@ -134,9 +146,9 @@ impl Resolver<'_> {
             Target::Mention if stem(written).ends_with("-tmpl") => {
                 self.names(Folder::Templates, has_extension(written))
             }
-            Target::RootPath | Target::CorePath => {
+            Target::RootPath | Target::CorePath | Target::PackPath => {
                 let bases: Vec<_> =
-                    self.bases(target).into_iter().cloned().map(Style::From).collect();
+                    self.bases(reference.span, target).into_iter().map(Style::From).collect();
                 paths::candidates(self.snapshot, self.document, written, &bases)
             }
             Target::Link => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::dialects::v4::Folder;
-use crate::project::{Snapshot, settings};
+use crate::project::{Snapshot, settings, walk};
 
 pub const CORE_CONFIG: [&str; 2] = ["core-config.yaml", "core-config.yml"];
 pub const MANIFEST: [&str; 2] = ["install-manifest.yaml", "install-manifest.yml"];
@@ -49,11 +49,7 @@ impl Root {
         for parent in [project.to_owned(), project.join("expansion-packs")] {
             folders.extend(snapshot.listing(&parent).folders().map(|name| parent.join(name)));
         }
-        folders.retain(|folder| {
-            !folder.ends_with("node_modules")
-                && !folder.ends_with(".git")
-                && !folder.ends_with("target")
-        });
+        folders.retain(|folder| !walk::SKIPPED.iter().any(|skipped| folder.ends_with(skipped)));
         folders.extend(settings::governing(snapshot, project).roots.iter().cloned());
         let mut roots: Vec<_> = folders.iter().filter_map(|it| Self::at(snapshot, it)).collect();
         roots.sort_by_key(|root| (root.is_pack, root.folder.clone()));

@@ -1,0 +1,41 @@
+use anyhow::Result;
+
+use super::{Context, Status};
+use crate::features::graph::{self, render};
+use crate::features::resources;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Start from this agent, team, task, template or skill [default: the whole project]
+    name: Option<String>,
+    #[arg(long, value_enum, default_value_t = Format::Mermaid)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Mermaid,
+    Dot,
+    Json,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let (snapshot, project) = (&context.snapshot, context.project());
+        let starts =
+            self.name.map(|name| resources::named(snapshot, &project, &name)).transpose()?;
+        let mut graph = graph::build(snapshot, &project, starts.as_deref());
+        anyhow::ensure!(
+            !graph.nodes.is_empty(),
+            "there are no agents, tasks or skills to draw in {project}"
+        );
+        for path in graph.nodes.iter_mut().filter_map(|node| node.path.as_mut()) {
+            *path = context.relative(path).into();
+        }
+        context.print(match self.format {
+            Format::Mermaid => render::mermaid(&graph),
+            Format::Dot => render::dot(&graph),
+            Format::Json => serde_json::to_string_pretty(&graph)? + "\n",
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Which resources depend on which.
+
+pub mod render;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::Serialize;
+
+use super::resources;
+use crate::dialects::Need;
+use crate::project::{Document, Resolution, Snapshot, paths};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Node {
+    /// Its path from the project, or `missing:` and its name.
+    pub id: String,
+    pub name: String,
+    pub kind: &'static str,
+    pub path: Option<Utf8PathBuf>,
+    pub missing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Edge {
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    pub edges: BTreeSet<Edge>,
+}
+
+/// The whole project, or all that `starts` lead to. A name in passing makes no edge.
+pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Document>]>) -> Graph {
+    let node_of = |document: &Arc<Document>| {
+        let (resource, lead) = resources::leading(snapshot, document)?;
+        let path = snapshot.original_of(&lead.path).unwrap_or_else(|| lead.path.clone());
+        let id = paths::relative(&path, project);
+        Some(Node {
+            id,
+            name: resource.name,
+            kind: resource.kind,
+            path: Some(path),
+            missing: false,
+        })
+    };
+    let (mut nodes, mut edges) = (BTreeMap::new(), BTreeSet::new());
+    for document in snapshot.documents_of(project).iter().filter(|it| !snapshot.is_copy(&it.path)) {
+        let Some(from) = node_of(document) else { continue };
+        for (reference, resolution) in
+            document.facts.references.iter().zip(snapshot.resolutions(document).iter())
+        {
+            let to = match resolution {
+                Resolution::Found(found) if reference.need > Need::Optional => {
+                    snapshot.document(&found.location.path).and_then(|target| node_of(&target))
+                }
+                Resolution::Missing { .. } if reference.need > Need::Likely => {
+                    let name = document.text()[reference.span].to_owned();
+                    Some(Node {
+                        id: format!("missing:{name}"),
+                        name,
+                        kind: "missing",
+                        path: None,
+                        missing: true,
+                    })
+                }
+                _ => None,
+            };
+            if let Some(to) = to.filter(|to| to.id != from.id) {
+                edges.insert(Edge { from: from.id.clone(), to: to.id.clone() });
+                nodes.insert(to.id.clone(), to);
+            }
+        }
+        nodes.insert(from.id.clone(), from);
+    }
+    if let Some(starts) = starts {
+        let reached =
+            reachable(starts.iter().filter_map(node_of).map(|node| node.id).collect(), &edges);
+        nodes.retain(|id, _| reached.contains(id));
+        edges.retain(|edge| reached.contains(&edge.from));
+    }
+    Graph { nodes: nodes.into_values().collect(), edges }
+}
+
+fn reachable(mut pending: Vec<String>, edges: &BTreeSet<Edge>) -> BTreeSet<String> {
+    let mut reached = BTreeSet::new();
+    while let Some(id) = pending.pop() {
+        if reached.insert(id.clone()) {
+            let onward = edges.range(Edge { from: id.clone(), to: String::new() }..);
+            pending.extend(onward.take_while(|edge| edge.from == id).map(|edge| edge.to.clone()));
+        }
+    }
+    reached
+}

@@ -1,0 +1,113 @@
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use super::navigation;
+use crate::project::{Document, Location, Snapshot, paths};
+use crate::syntax::markup::{Block, Form};
+use crate::syntax::{Span, lines};
+
+const MAX_USERS: usize = 8;
+
+/// Markdown about what is under the cursor, and the text it is about.
+pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<(Span, String)> {
+    if let Some(reference) = document.facts.reference_at(cursor)
+        && let Some(explanation) = document.layout().explain(snapshot, document, reference)
+    {
+        return Some((reference.span, explanation));
+    }
+    if let Some((span, target)) = navigation::definition(snapshot, document, cursor) {
+        return Some((span, describe(snapshot, document, &target)));
+    }
+    let is_on = |block: &&Block| match block.form {
+        Form::Placeholder | Form::Label => block.span().contains(cursor),
+        _ => block.open.contains(cursor) || block.close.is_some_and(|close| close.contains(cursor)),
+    };
+    if let Some(block) = document.facts.markup.blocks.iter().rev().find(is_on) {
+        let span = block.close.filter(|close| close.contains(cursor)).unwrap_or(block.open);
+        let span = if span.contains(cursor) { span } else { block.span() };
+        return Some((span, meaning(block).to_owned()));
+    }
+    if let Some((path, _, entry)) = document.facts.root().key_at(cursor) {
+        let keys = document.layout().keys(snapshot, document, &path);
+        let meaning =
+            keys.into_iter().find(|key| key.text == entry.name()).and_then(|key| key.detail);
+        let rule = crate::rules::named(entry.name()).filter(|_| path == ["rules"]);
+        return Some((entry.key.span, meaning.or(rule.map(|rule| rule.documentation()))?));
+    }
+    let title =
+        document.facts.markdown.headings.first().filter(|title| title.span.contains(cursor))?;
+    document.layout().resource(snapshot, document)?;
+    Some((
+        title.span,
+        describe(snapshot, document, &Location { path: document.path.clone(), span: None }),
+    ))
+}
+
+fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
+    let path = format!("`{}`", paths::relative(&target.path, &from.place.project));
+    let Some(document) = snapshot.document(&target.path) else { return path };
+    let mut text =
+        match document.layout().resource(snapshot, &document).filter(|_| target.span.is_none()) {
+            Some(resource) => format!("**{}** {} · {path}", escape(&resource.name), resource.kind),
+            None => path,
+        };
+    let about = match target.span {
+        Some(span) => {
+            [lines::before(document.text(), span.start), lines::after(document.text(), span.start)]
+                .concat()
+        }
+        None => document.facts.summary.clone(),
+    };
+    let outline = document.layout().outline(snapshot, &document).filter(|_| target.span.is_none());
+    for part in [
+        escape(about.trim().trim_start_matches(['#', ' '])),
+        outline.unwrap_or_default(),
+        users(snapshot, from, target),
+    ] {
+        if !part.is_empty() {
+            let _ = write!(text, "\n\n{}", part.trim_end());
+        }
+    }
+    text
+}
+
+fn users(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
+    let uses = snapshot.uses_in_project(from, target);
+    let others = uses.iter().map(|it| &it.document).filter(|user| user.path != target.path);
+    let names: BTreeSet<String> = others
+        .map(|user| {
+            let resource =
+                super::resources::leading(snapshot, user).map(|(resource, _)| resource.name);
+            format!("`{}`", resource.as_deref().unwrap_or(user.file_name()))
+        })
+        .collect();
+    let shown = names.iter().take(MAX_USERS).cloned().collect::<Vec<_>>().join(", ");
+    match names.len() {
+        0 => String::new(),
+        1..=MAX_USERS => format!("Used by {shown}"),
+        count => format!("Used by {shown} and {} more", count - MAX_USERS),
+    }
+}
+
+/// Keeps a file's words from becoming a link, an image or HTML in the hover.
+fn escape(text: &str) -> String {
+    text.replace('<', "\\<").replace("](", "\\](")
+}
+
+fn meaning(block: &Block) -> &'static str {
+    match (block.form, block.close) {
+        (Form::Instruction, _) => "**Instruction** for the model. It never reaches the document.",
+        (Form::Label, _) => {
+            "**Label** that says when a checklist item applies. It needs no closer."
+        }
+        (Form::Placeholder, _) => {
+            "**Placeholder**, filled by the model or by `create-doc --set name=value`."
+        }
+        (Form::Repeat, Some(_)) => "**Repeat**: what is inside appears once for each item.",
+        (Form::Repeat, None) => "**Repeat** what is above, once for each item. It needs no closer.",
+        (Form::Condition, _) => {
+            "**Condition**: what is inside appears only if it holds. `create-doc --set name=false` leaves it out."
+        }
+        (Form::Example, _) => "**Example** for the model. It never reaches the document.",
+    }
+}

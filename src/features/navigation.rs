@@ -1,0 +1,105 @@
+//! Definition, references, highlights and links.
+
+use super::local_names;
+use crate::dialects::Need;
+use crate::project::{Document, Location, Snapshot, Use};
+use crate::syntax::Span;
+
+/// The reference under the cursor and where it leads.
+pub fn definition(
+    snapshot: &Snapshot,
+    document: &Document,
+    cursor: usize,
+) -> Option<(Span, Location)> {
+    let mut touched: Vec<_> =
+        document.facts.references.iter().filter(|it| it.span.touches(cursor)).collect();
+    touched.sort_by_key(|it| (!it.span.contains(cursor), it.span.len()));
+    touched.into_iter().find_map(|reference| {
+        Some((reference.span, snapshot.resolve(document, reference).found()?.location.clone()))
+    })
+}
+
+/// What the cursor is about: a reference's target, a definition, or else the whole file.
+pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Location {
+    let span = document.facts.symbol_at(cursor).map(|symbol| symbol.span);
+    definition(snapshot, document, cursor)
+        .map_or(Location { path: document.path.clone(), span }, |(_, it)| it)
+}
+
+/// The uses of `target` in the project of `from`. Identical copies are listed once.
+pub fn uses(snapshot: &Snapshot, from: &Document, target: &Location) -> Vec<Use> {
+    let mut uses = snapshot.uses_in_project(from, target);
+    let all: Vec<_> = uses.iter().map(|it| it.document.path.clone()).collect();
+    uses.retain(|it| {
+        let original = snapshot.original_of(&it.document.path);
+        it.document.path == from.path || !original.is_some_and(|original| all.contains(&original))
+    });
+    uses
+}
+
+pub fn references(
+    snapshot: &Snapshot,
+    document: &Document,
+    cursor: usize,
+    with_definition: bool,
+) -> Vec<Location> {
+    let here = |span| Location { path: document.path.clone(), span: Some(span) };
+    if definition(snapshot, document, cursor).is_none()
+        && let Some(name) = local_names::at(snapshot, document, cursor)
+    {
+        return name.occurrences.into_iter().map(here).collect();
+    }
+    let target = subject(snapshot, document, cursor);
+    let mut locations = Vec::new();
+    let mut is_declared = false;
+    for Use { document, reference } in uses(snapshot, document, &target) {
+        let is_declaration = reference.need == Need::Declaration;
+        is_declared |=
+            is_declaration || (document.path == target.path && Some(reference.span) == target.span);
+        if with_definition || !is_declaration {
+            locations.push(Location { path: document.path.clone(), span: Some(reference.span) });
+        }
+    }
+    if with_definition && !is_declared && snapshot.is_file(&target.path) {
+        locations.insert(0, target);
+    }
+    locations
+}
+
+/// The places in this file that are about the same thing as the cursor.
+pub fn highlights(snapshot: &Snapshot, document: &Document, cursor: usize) -> Vec<Span> {
+    let is_named = definition(snapshot, document, cursor).is_some()
+        || document.facts.symbol_at(cursor).is_some();
+    if is_named {
+        let target = subject(snapshot, document, cursor);
+        let mut spans: Vec<Span> =
+            target.span.filter(|_| target.path == document.path).into_iter().collect();
+        snapshot.each_found(document, |reference, found| {
+            spans.extend((found.location == target).then_some(reference.span));
+        });
+        spans.sort_unstable();
+        spans.dedup();
+        return spans;
+    }
+    if let Some(name) = local_names::at(snapshot, document, cursor) {
+        return name.occurrences;
+    }
+    let mut ends = document.facts.markup.blocks.iter().map(|block| [Some(block.open), block.close]);
+    let pair = ends.find(|ends| ends.iter().flatten().any(|end| end.touches(cursor)));
+    pair.into_iter().flatten().flatten().collect()
+}
+
+/// Every reference that leads to another file.
+pub fn links(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Location)> {
+    let mut links: Vec<(Span, Location)> = Vec::new();
+    snapshot.each_found(document, |reference, found| {
+        let overlaps = links.last().is_some_and(|(last, _)| last.end > reference.span.start);
+        if !overlaps
+            && found.location.path != document.path
+            && snapshot.is_file(&found.location.path)
+        {
+            links.push((reference.span, found.location.clone()));
+        }
+    });
+    links
+}

@@ -1,0 +1,5 @@
+//! Each request in the protocol's terms. The answers come from `features`.
+
+mod editing;
+mod navigation;
+mod structure;

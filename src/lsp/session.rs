@@ -1,0 +1,252 @@
+//! The server's state, and the order in which it catches up with changes: the edited
+//! document first, then other open ones, and the rest of the workspace when typing pauses.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use rustc_hash::FxHashMap;
+use tokio::sync::mpsc::UnboundedSender;
+use tower_lsp_server::ls_types::{
+    self as lsp, MessageType, WorkDoneProgress, WorkDoneProgressReport,
+};
+
+use super::capabilities::ClientFlags;
+use super::documents::OpenDocument;
+use super::indexer::{Indexer, Report};
+use super::outbox::{Outbox, Outgoing};
+use super::watcher::{Changes, Watcher};
+use super::worker::Worker;
+use crate::project::Snapshot;
+
+const TYPING_PAUSE: Duration = Duration::from_millis(50);
+/// Lets a program finish writing a file before it is read.
+const DISK_SETTLING: Duration = Duration::from_millis(25);
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+
+pub struct Session {
+    pub snapshot: Snapshot,
+    pub client: ClientFlags,
+    pub outbox: Outbox,
+    pub open: FxHashMap<Utf8PathBuf, OpenDocument>,
+    pub indexer: Indexer,
+    watcher: Arc<Watcher>,
+    /// The workspace, until the client is ready to hear about it.
+    waiting_folders: Vec<Utf8PathBuf>,
+    /// Open documents whose text the snapshot has not seen yet.
+    edited: BTreeSet<Utf8PathBuf>,
+    /// Open documents that a change elsewhere may affect.
+    affected: BTreeSet<Utf8PathBuf>,
+    disk: Option<(Changes, Instant)>,
+    published: FxHashMap<Utf8PathBuf, Vec<lsp::Diagnostic>>,
+    resume_indexing: Instant,
+    next_poll: Option<Instant>,
+    progress: Option<UnboundedSender<WorkDoneProgress>>,
+    /// Whether lenses and hints in open documents may be out of date.
+    needs_refresh: bool,
+}
+
+impl Session {
+    pub fn new(outbox: Outbox, worker: Worker) -> Self {
+        let on_event = move |event| worker.tell(|session| session.disk_changes().add(event));
+        let watcher = Arc::new(Watcher::new(on_event));
+        let observer = Arc::clone(&watcher);
+        Self {
+            snapshot: Snapshot::live(move |folder| observer.watch(folder)),
+            client: ClientFlags::default(),
+            outbox,
+            open: FxHashMap::default(),
+            indexer: Indexer::default(),
+            watcher,
+            waiting_folders: Vec::new(),
+            edited: BTreeSet::new(),
+            affected: BTreeSet::new(),
+            disk: None,
+            published: FxHashMap::default(),
+            resume_indexing: Instant::now() + TYPING_PAUSE,
+            next_poll: None,
+            progress: None,
+            needs_refresh: false,
+        }
+    }
+
+    pub fn configure(&mut self, client: ClientFlags, folders: Vec<Utf8PathBuf>) {
+        (self.client, self.indexer) = (client, Indexer::new(client.with_stock));
+        self.waiting_folders = folders;
+    }
+
+    pub fn start(&mut self) {
+        std::mem::take(&mut self.waiting_folders).iter().for_each(|folder| self.index(folder));
+    }
+
+    pub fn index(&mut self, folder: &Utf8Path) {
+        if self.indexer.covers(folder) {
+            return;
+        }
+        self.watcher.watch_tree(folder);
+        self.indexer.add(folder);
+        self.needs_refresh = true;
+        if self.client.progress && self.progress.is_none() {
+            self.progress = Some(self.outbox.progress("Indexing BMad files"));
+        }
+    }
+
+    pub fn stop_indexing(&mut self, folder: &Utf8Path) {
+        let kept: Vec<_> =
+            self.indexer.tops().filter(|&top| top != folder).map(Utf8Path::to_owned).collect();
+        self.indexer = Indexer::new(self.client.with_stock);
+        kept.iter().for_each(|top| self.index(top));
+        self.published.keys().for_each(|path| self.indexer.queue(path.clone()));
+    }
+
+    pub fn mark_edited(&mut self, path: Utf8PathBuf) {
+        self.edited.insert(path);
+    }
+
+    pub fn close(&mut self, path: &Utf8Path) {
+        self.edited.remove(path);
+        self.snapshot.close(path);
+        // Published while the client's own spelling of the URI is still known.
+        self.publish(path, &self.indexer.report(&self.snapshot, path), false);
+        self.open.remove(path);
+        self.absorb();
+    }
+
+    pub fn disk_changes(&mut self) -> &mut Changes {
+        &mut self.disk.get_or_insert_with(|| (Changes::default(), Instant::now() + DISK_SETTLING)).0
+    }
+
+    /// Makes the snapshot current, as it must be for a request.
+    pub fn catch_up(&mut self) {
+        self.read_disk();
+        self.check_edited();
+    }
+
+    pub fn time_to_next_step(&self) -> Option<Duration> {
+        if !self.edited.is_empty() || !self.affected.is_empty() {
+            return Some(Duration::ZERO);
+        }
+        let has_background_work = !self.indexer.is_idle() || self.needs_refresh;
+        let moments = [
+            self.disk.as_ref().map(|(_, due)| *due),
+            has_background_work.then_some(self.resume_indexing),
+            self.next_poll,
+        ];
+        moments
+            .into_iter()
+            .flatten()
+            .min()
+            .map(|moment| moment.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn step(&mut self) {
+        let now = Instant::now();
+        if !self.edited.is_empty() {
+            self.check_edited();
+        } else if let Some(path) = self.affected.pop_first() {
+            self.publish(&path, &self.indexer.report(&self.snapshot, &path), false);
+        } else if self.disk.as_ref().is_some_and(|(_, due)| *due <= now) {
+            self.read_disk();
+        } else if self.next_poll.is_some_and(|due| due <= now) {
+            self.next_poll = Some(now + POLL_INTERVAL);
+            self.disk_changes().replaced = self.watcher.unwatched();
+        } else if self.indexer.is_idle() {
+            self.finish_indexing();
+        } else {
+            self.index_some();
+        }
+        if self.next_poll.is_none() && self.watcher.is_short_of_watches() {
+            self.next_poll = Some(now + POLL_INTERVAL);
+            let warning = "The system is out of file watches, so Callsheet polls for changes. \
+                On Linux, raise fs.inotify.max_user_watches and max_user_instances.";
+            self.outbox.send(Outgoing::Message(MessageType::WARNING, warning.to_owned()));
+        }
+    }
+
+    fn check_edited(&mut self) {
+        let edited = std::mem::take(&mut self.edited);
+        for path in &edited {
+            self.snapshot.set_text(path, String::from(&self.open[path].text));
+        }
+        for path in &edited {
+            self.publish(path, &self.indexer.report(&self.snapshot, path), true);
+            // With no workspace, or outside it, an open file brings in its own project.
+            if let Some(place) = self.snapshot.place(path) {
+                self.index(&place.project);
+            }
+            self.resume_indexing = Instant::now() + TYPING_PAUSE;
+        }
+        self.absorb();
+        self.affected.retain(|path| !edited.contains(path));
+    }
+
+    fn read_disk(&mut self) {
+        let Some((changes, _)) = self.disk.take() else { return };
+        if changes.overflowed {
+            self.snapshot.refresh_all();
+        }
+        self.snapshot.refresh(&changes.replaced);
+        changes.written.iter().for_each(|file| self.snapshot.refresh_file(file));
+        self.absorb();
+        self.needs_refresh |= !self.affected.is_empty() || !self.indexer.is_idle();
+    }
+
+    fn absorb(&mut self) {
+        self.affected.extend(self.indexer.absorb(&mut self.snapshot));
+    }
+
+    fn index_some(&mut self) {
+        let before = self.indexer.checked_count;
+        for (path, report) in self.indexer.step(&self.snapshot) {
+            self.publish(&path, &report, false);
+        }
+        if let Some(progress) =
+            self.progress.as_ref().filter(|_| before / 500 != self.indexer.checked_count / 500)
+        {
+            let message = Some(format!("{} files", self.indexer.checked_count));
+            let _ = progress.send(WorkDoneProgress::Report(WorkDoneProgressReport {
+                message,
+                ..Default::default()
+            }));
+        }
+    }
+
+    fn finish_indexing(&mut self) {
+        let _progress = self.progress.take();
+        if !std::mem::take(&mut self.needs_refresh) || self.open.is_empty() {
+            return;
+        }
+        if self.client.lens_refresh {
+            self.outbox.send(Outgoing::RefreshLenses);
+        }
+        if self.client.hint_refresh {
+            self.outbox.send(Outgoing::RefreshHints);
+        }
+        for place in self.open.keys().filter_map(|path| self.snapshot.place(path)) {
+            self.snapshot.prepare_uses(&place.project);
+        }
+    }
+
+    /// `always` answers an edit even when nothing changed, so the client learns the version.
+    fn publish(&mut self, path: &Utf8Path, report: &Report, always: bool) {
+        let is_open = self.snapshot.is_open(path);
+        let shown = report.diagnostics.iter().filter(|_| is_open || self.indexer.covers(path));
+        let diagnostics: Vec<_> = shown.map(|it| self.diagnostic(&report.checked, it)).collect();
+        if !always && self.published.get(path).map_or(&[][..], Vec::as_slice) == diagnostics {
+            return;
+        }
+        match diagnostics.is_empty() {
+            true => self.published.remove(path),
+            false => self.published.insert(path.to_owned(), diagnostics.clone()),
+        };
+        let version = self.open.get(path).filter(|_| is_open).map(|open| open.version);
+        if let Some(uri) = self.uri(path) {
+            self.outbox.send(Outgoing::Diagnostics(lsp::PublishDiagnosticsParams {
+                uri,
+                diagnostics,
+                version,
+            }));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The language server.
+
+mod diagnostics;
+mod navigation;
+mod protocol;
+mod whole_corpus;
