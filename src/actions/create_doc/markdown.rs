@@ -7,7 +7,7 @@ use super::yaml_text;
 use crate::syntax::markdown::front_matter;
 
 pub fn render(text: &str, is_v4: bool, renderer: &mut Renderer) -> Result<String> {
-    renderer.comments_guide = !is_v4;
+    renderer.is_v6 = !is_v4;
     let Some(matter) = front_matter(text) else { return renderer.text(text) };
     let body = renderer.text(&text[matter.span.end..])?;
     // These keys speak to whoever fills the template in. Any others are the document's.

@@ -55,8 +55,13 @@ impl fmt::Display for NeedsValues {
 
 impl std::error::Error for NeedsValues {}
 
+/// The text of a template of the project or the starter.
 pub fn template_text(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<String> {
-    Ok(catalog::load(snapshot, folder, name)?.source.text.clone())
+    let template = catalog::load(snapshot, folder, name)?;
+    if let Some(path) = template.path.as_ref().filter(|path| !is_template(snapshot, path)) {
+        writer::ensure_inside(&catalog::project_of(snapshot, folder), path)?;
+    }
+    Ok(template.source.text.clone())
 }
 
 pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {

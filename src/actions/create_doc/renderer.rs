@@ -13,8 +13,8 @@ const MAX_DEPTH: usize = 32;
 pub struct Renderer {
     pub values: Values,
     pub guidance: bool,
-    /// Whether HTML comments are instructions, as in v6.
-    pub comments_guide: bool,
+    /// In v6, HTML comments are instructions and single braces make a placeholder.
+    pub is_v6: bool,
     depth: usize,
     /// The work done on copies so far, in bytes of template.
     repeated: usize,
@@ -35,12 +35,12 @@ struct Output {
 
 impl Renderer {
     pub fn new(values: Values, guidance: bool) -> Self {
-        Self { values, guidance, comments_guide: false, depth: 0, repeated: 0 }
+        Self { values, guidance, is_v6: false, depth: 0, repeated: 0 }
     }
 
     pub fn text(&mut self, text: &str) -> Result<String> {
         let fences = Fences::find(text);
-        let page = Page { text, pieces: pieces::find(text, &fences, self.comments_guide), fences };
+        let page = Page { text, pieces: pieces::find(text, &fences, self.is_v6), fences };
         let mut out = Output::default();
         self.write(&page, Span::new(0, text.len()), &mut out)?;
         Ok(out.text)
@@ -54,16 +54,17 @@ impl Renderer {
         mut write: impl FnMut(&mut Self, usize) -> Result<()>,
     ) -> Result<()> {
         ensure!(self.depth < MAX_DEPTH, "repeats are nested more than {MAX_DEPTH} deep");
-        let (count, outer) = (self.values.copies(name)?, self.values.copy);
+        let (count, outer) = (self.values.count(name)?, self.values.copies.len());
         self.depth += 1;
         for copy in 0..count.unwrap_or(1) {
             self.repeated += if copy > 0 { size + 1 } else { 0 };
             ensure!(self.repeated < MAX_FILE_BYTES, "the repeats make too large a document");
-            self.values.copy = count.map(|_| copy).or(outer);
+            self.values.copies.extend(count.map(|_| copy));
             write(self, copy)?;
+            self.values.copies.truncate(outer);
         }
         self.depth -= 1;
-        self.values.copy = outer;
+
         Ok(())
     }
 
@@ -81,7 +82,10 @@ impl Renderer {
             match piece.kind {
                 Kind::Slot(key) => match self.values.get(key) {
                     // In code, single braces are the language's own.
-                    Some(value) if fence.is_none() || text[piece.span].starts_with("{{") => {
+                    Some(value)
+                        if text[piece.span].starts_with("{{")
+                            || (self.is_v6 && fence.is_none()) =>
+                    {
                         let value = escaped(value, text, piece.span, fence, &out.text);
                         out.push(&value);
                     }
@@ -99,7 +103,12 @@ impl Renderer {
                 }
                 Kind::Instruction(words) if self.guidance => {
                     let is_inline = pieces::own_lines(text, piece.span).is_none();
-                    out.push(&comment(words, is_inline));
+                    match fence {
+                        // Only a whole line can be a comment in a diagram.
+                        Some("mermaid") if is_inline => at = out.cut(text, piece.span),
+                        Some("mermaid") => out.push(&format!("%% {}", comment(words, true))),
+                        _ => out.push(&comment(words, is_inline)),
+                    }
                 }
                 _ => at = out.cut(text, piece.span),
             }

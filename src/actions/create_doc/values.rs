@@ -12,8 +12,8 @@ const MAX_COPIES: usize = 1000;
 pub struct Values {
     given: FxHashMap<String, Given>,
     project: FxHashMap<String, String>,
-    /// Which copy of the innermost counted repeat is being written.
-    pub copy: Option<usize>,
+    /// Which copy of each counted repeat is being written, the outermost first.
+    pub copies: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -21,13 +21,15 @@ struct Given {
     key: String,
     values: Vec<String>,
     used: Cell<bool>,
+    /// The fewest counted repeats that it has been seen inside.
+    depth: Cell<Option<usize>>,
 }
 
 impl Values {
     pub fn new(given: &[(String, String)], project: Vec<(String, String)>) -> Self {
         let project = project.into_iter().rev().map(|(key, value)| (normalized(&key), value));
         let mut values =
-            Self { given: FxHashMap::default(), project: project.collect(), copy: None };
+            Self { given: FxHashMap::default(), project: project.collect(), copies: Vec::new() };
         for (key, value) in given {
             let given = values.given.entry(normalized(key)).or_default();
             given.key.clone_from(key);
@@ -36,14 +38,18 @@ impl Values {
         values
     }
 
-    /// A key given several times has a value for each copy of a repeat. Elsewhere the last counts.
+    /// A key given several times has a value for each copy of the outermost repeat that uses it.
+    /// Outside repeats the last counts.
     pub fn get(&self, key: &str) -> Option<&str> {
-        let value = match (self.given(key), self.copy) {
-            (Some(values @ [_, _, ..]), Some(copy)) => values.get(copy),
-            (Some(values), _) => values.last(),
-            (None, _) => self.project.get(&normalized(key)),
+        let Some(given) = self.given(key) else {
+            return self.project.get(&normalized(key)).map(String::as_str);
         };
-        value.map(String::as_str)
+        if given.values.len() == 1 || self.copies.is_empty() {
+            return given.values.last().map(String::as_str);
+        }
+        let depth = given.depth.get().unwrap_or(usize::MAX).min(self.copies.len());
+        given.depth.set(Some(depth));
+        given.values.get(self.copies[depth - 1]).map(String::as_str)
     }
 
     /// Whether `has_ui`, `kind == "web"` or `kind != "web"` holds; `None` if nobody said.
@@ -59,8 +65,8 @@ impl Values {
     }
 
     /// How often the repeat `name` is written: a number, or once for each value.
-    pub fn copies(&self, name: &str) -> Result<Option<usize>> {
-        let count = match self.given(name) {
+    pub fn count(&self, name: &str) -> Result<Option<usize>> {
+        let count = match self.given(name).map(|given| &given.values[..]) {
             None => return Ok(None),
             Some([one]) if !one.is_empty() && one.bytes().all(|it| it.is_ascii_digit()) => {
                 one.parse().unwrap_or(usize::MAX)
@@ -118,10 +124,10 @@ impl Values {
         keys
     }
 
-    fn given(&self, key: &str) -> Option<&[String]> {
+    fn given(&self, key: &str) -> Option<&Given> {
         let given = self.given.get(&normalized(key))?;
         given.used.set(true);
-        Some(&given.values)
+        Some(given)
     }
 }
 

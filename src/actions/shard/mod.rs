@@ -60,8 +60,8 @@ pub fn plan(
     force: bool,
 ) -> Result<Outcome> {
     let project = project_of(snapshot, file);
-    let shown = |path: &Utf8Path| paths::relative(path, &project);
-    let (source, encoding) = read(snapshot, file, &project)?;
+    let shown = |path: &Utf8Path| shown(snapshot, path);
+    let (source, encoding) = read(snapshot, file)?;
     let text = &source.text[encoding::content_start(&source.text)..];
     let (folder, bound) = match folder {
         Some(folder) => (folder.to_owned(), folder.to_owned()),
@@ -100,8 +100,8 @@ pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
     let project = project_of(snapshot, folder);
     let read_inside = |name: &str| {
         let path = paths::join(folder, name);
-        writer::ensure_inside(&project, &path)?;
-        read(snapshot, &path, &project)
+        writer::ensure_inside(folder, &path).or_else(|_| writer::ensure_inside(&project, &path))?;
+        read(snapshot, &path)
     };
     let (source, encoding) = read_inside(INDEX)?;
     let mut index = Index::parse(&source.text)?;
@@ -140,7 +140,7 @@ pub fn assemble_plan(
         writer::ensure_inside(&project, &source)?;
     }
     let path = file.map_or(source, Utf8Path::to_owned);
-    let (from, to) = (paths::relative(folder, &project), paths::relative(&path, &project));
+    let (from, to) = (shown(snapshot, folder), shown(snapshot, &path));
     let mut plan = Plan { confined_to: file.is_none().then_some(project), ..Plan::default() };
     let mut message = if destination::holds(snapshot, &path, &text, encoding) {
         format!("{to} already matches the shards in {from}")
@@ -179,12 +179,8 @@ fn verified(
 }
 
 /// The text as an editor holds it, and the encoding that it has on disk.
-fn read(
-    snapshot: &Snapshot,
-    path: &Utf8Path,
-    project: &Utf8Path,
-) -> Result<(Arc<Source>, Encoding)> {
-    let shown = || paths::relative(path, project);
+fn read(snapshot: &Snapshot, path: &Utf8Path) -> Result<(Arc<Source>, Encoding)> {
+    let shown = || shown(snapshot, path);
     let source = snapshot.source(path).with_context(|| format!("cannot read {}", shown()))?;
     match snapshot.saved_source(path).map_or(source.encoding, |saved| saved.encoding) {
         Encoding::Invalid { .. } if snapshot.is_open(path) => Ok((source, Encoding::Utf8)),
@@ -199,7 +195,14 @@ fn read(
 /// Outside any project, the folder that holds `path` stands for one.
 fn project_of(snapshot: &Snapshot, path: &Utf8Path) -> Utf8PathBuf {
     let parent = path.parent().unwrap_or(path);
-    snapshot.project_of(parent).unwrap_or_else(|| parent.to_owned())
+    let folder = if snapshot.is_folder(path) { path } else { parent };
+    snapshot.project_of(folder).unwrap_or_else(|| parent.to_owned())
+}
+
+/// `path` for a message: from its project, or whole where there is none.
+fn shown(snapshot: &Snapshot, path: &Utf8Path) -> String {
+    let project = path.parent().and_then(|folder| snapshot.project_of(folder));
+    project.map_or_else(|| path.to_string(), |project| paths::relative(path, &project))
 }
 
 fn shard_folder<'a>(snapshot: &Snapshot, path: &'a Utf8Path) -> &'a Utf8Path {

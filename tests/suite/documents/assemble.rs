@@ -1,0 +1,121 @@
+use super::sharded;
+use crate::support::Project;
+
+#[test]
+fn edits_to_shards_reach_the_document() {
+    let project = sharded("# T\n\n## A\n\none\n\n## B\ntwo\n## C\n\n[x](x.md)\n");
+    project.write("doc/a.md", "# A\n\n## New\n\nSub\n---\n\n[b](b.md) [pic](p.png) [up](../y.md)");
+    project.replace("doc/b.md", "two", "<div>");
+    project.replace("doc/index.md", "# T\n", "# Title\n");
+    let expected = "# Title\n\n## A\n\n### New\n\n### Sub\n\n[b](#b) [pic](doc/p.png) [up](y.md)\n\n\
+                    ## B\n<div>\n\n## C\n\n[x](x.md)\n";
+    assert_eq!(project.succeed(&["assemble", "doc"]), expected);
+}
+
+#[test]
+fn the_index_decides_which_shards_and_in_what_order() {
+    let project = sharded("## A\n\n## B\n");
+    project.write("doc/new.md", "# New\n");
+    let output = project.run(&["assemble", "doc/index.md"]);
+    assert_eq!(output.stdout, "## A\n\n## B\n");
+    assert!(output.stderr.contains("new.md"), "{output:?}");
+    let [a, b] = ["  - [A](./a.md)\n", "  - [B](./b.md)\n"];
+    project.replace(
+        "doc/index.md",
+        &format!("{a}{b}"),
+        &format!("{b}  - [N](new.md)\n{a}\nRemark\n"),
+    );
+    assert_eq!(project.succeed(&["assemble", "doc"]), "Remark\n\n## B\n\n## New\n\n## A\n");
+}
+
+#[test]
+fn text_after_copied_definitions_and_edits_to_them_are_kept() {
+    let project = sharded("## A\n\n[r]\n\n## B\n\n[r]: x.md\n");
+    project.write("doc/a.md", project.read("doc/a.md") + "\nmore\n");
+    assert_eq!(project.succeed(&["assemble", "doc"]), "## A\n\n[r]\n\nmore\n\n## B\n\n[r]: x.md\n");
+    project.replace("doc/a.md", "../x.md", "../y.md");
+    assert!(
+        project.succeed(&["assemble", "doc"]).starts_with("## A\n\n[r]\n\n[r]: y.md\n\nmore\n")
+    );
+}
+
+#[test]
+fn a_folder_from_md_tree_assembles_with_the_sections_that_it_would_drop() {
+    let index = "# T\n\n## Table of Contents\n\n- [T](#table-of-contents)\n  - [Goals](./goals.md)\n    \
+                 - [Scope](./goals.md#scope)\n  - [The api](#the-api)\n  - [Epic [draft]](./epic-draft.md)\n";
+    let project = Project::new(&[
+        ("doc/index.md", index),
+        ("doc/goals.md", "# Goals\n\n## Scope\n\n[x](x.md)\n"),
+        ("doc/the-api.md", "# The `api`\n"),
+        ("doc/epic-draft.md", "# Epic [draft]\n"),
+    ]);
+    let expected = "# T\n\n## Goals\n\n### Scope\n\n[x](x.md)\n\n## The `api`\n\n## Epic [draft]\n";
+    assert_eq!(project.succeed(&["assemble", "doc"]), expected);
+}
+
+#[test]
+fn a_flat_index_written_by_an_agent_assembles() {
+    let index = "# T\n\nIntro\n\n## Sections\n\n- [A](./a.md)\n- [B c](<b c.md>)\n";
+    let project =
+        Project::new(&[("d/index.md", index), ("d/a.md", "# A\n"), ("d/b c.md", "# B c\n")]);
+    assert_eq!(project.succeed(&["assemble", "d"]), "# T\n\nIntro\n\n## A\n\n## B c\n");
+}
+
+/// These bytes are what release 0.1 wrote. They must assemble for good.
+#[test]
+fn format_one_opens() {
+    let index = "# T\n\n## Table of Contents\n\n- [T](#table-of-contents)\n  - [A](./a.md)\n  - [B](./b.md)\n\n\
+                 <!-- callsheet-shards 1 {\"source\":\"../doc.md\",\"tight\":[\"a.md\"],\"unraised\":[\"b.md\"],\
+                 \"borrowing\":[\"a.md\"],\"sums\":{\
+                 \"a.md\":\"e97bcc0d\",\"b.md\":\"d56c0fa6\",\"index.md\":\"21ca015f\"}} -->\n";
+    let a = "# A\n\n[r] [b](./b.md#b)\n\n<!-- definitions copied from other shards b0c9f317 -->\n\n\
+             [r]: ./../x.md\n\n<!-- end of copied definitions -->\n";
+    let project = Project::new(&[
+        ("doc/index.md", index),
+        ("doc/a.md", a),
+        ("doc/b.md", "# B\n\n[r]: ./../x.md\n"),
+    ]);
+    project.succeed(&["assemble", "doc", "doc.md"]);
+    assert_eq!(project.read("doc.md"), "# T\n\n## A\n\n[r] [b](#b)\n# B\n\n[r]: ./x.md\n");
+    project.replace("doc.md", "## A\n", "## A\n\nnew\n");
+    project.succeed(&["shard", "doc.md"]);
+}
+
+#[test]
+fn a_newer_or_damaged_manifest_is_refused() {
+    let project = sharded("## A\n");
+    project.replace("doc/index.md", "shards 1 {", "shards 2 {");
+    assert!(project.refuse(&["assemble", "doc"]).contains("format 2"));
+    project.replace("doc/index.md", "shards 2 {", "shards 1 ");
+    assert!(project.refuse(&["assemble", "doc"]).contains("damaged"));
+}
+
+#[test]
+fn a_document_is_overwritten_only_when_asked() {
+    let project = sharded("## A\n");
+    assert!(project.succeed(&["assemble", "doc", "doc.md"]).contains("already matches"));
+    project.write("doc/a.md", "# A\n\nnew\n");
+    assert!(project.refuse(&["assemble", "doc", "doc.md"]).contains("--force"));
+    project.succeed(&["assemble", "doc", "doc.md", "--force", "--dry-run"]);
+    assert_eq!(project.read("doc.md"), "## A\n");
+    project.succeed(&["assemble", "doc", "doc.md", "--force"]);
+    assert_eq!(project.read("doc.md"), "## A\n\nnew\n");
+    project.succeed(&["shard", "doc.md"]);
+}
+
+#[test]
+fn an_index_cannot_have_a_file_outside_the_project_read() {
+    let project =
+        Project::new(&[("private.md", "# Private\n"), ("app/.bmad-core/core-config.yaml", "")]);
+    let mut links = vec!["../../private.md", "./%2E%2E/%2E%2E/private.md"];
+    project.write("app/doc/index.md", "");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("../../private.md", project.path("app/doc/link.md")).unwrap();
+        links.push("./link.md");
+    }
+    for link in links {
+        project.write("app/doc/index.md", format!("## Sections\n\n- [A]({link})\n"));
+        assert!(project.refuse(&["assemble", "app/doc"]).contains("outside the project"), "{link}");
+    }
+}
