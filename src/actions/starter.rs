@@ -4,6 +4,9 @@ use include_dir::{Dir, include_dir};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/bmad-core");
 
+/// The folder of a project that it is installed in, and so what `{root}` means there.
+pub const INSTALLED_AS: &str = ".bmad-core";
+
 /// Each file's path below `bmad-core/` and its text, by path.
 pub fn files() -> Vec<(&'static str, &'static str)> {
     let (mut files, mut pending) = (Vec::new(), vec![&STARTER]);

@@ -1,12 +1,25 @@
-use anyhow::{Result, bail};
+use anyhow::Result;
+use camino::Utf8PathBuf;
 
 use super::{Context, Status};
+use crate::actions::init;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The project to put `.bmad-core/` in, created if need be
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: Utf8PathBuf,
+    /// Replace files that differ from the starter's
+    #[arg(long)]
+    force: bool,
+    /// List the files and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
 
 impl Arguments {
-    pub fn run(self, _: &Context) -> Result<Status> {
-        bail!("this command is not built yet")
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let outcome = init::plan(&context.snapshot, &context.absolute(&self.folder), self.force)?;
+        context.finish(&outcome, self.dry_run)
     }
 }
