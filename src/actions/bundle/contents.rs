@@ -32,6 +32,7 @@ pub struct Section {
 #[derive(Default)]
 pub struct Contents {
     pub sections: Vec<Section>,
+    pub agents: Vec<Utf8PathBuf>,
     /// Why the bundle would be incomplete.
     pub faults: Vec<String>,
     pub notes: Vec<String>,
@@ -54,7 +55,7 @@ impl Contents {
 
 /// The text of a file that is to leave the machine. With its links followed it must lie in the
 /// project, or in a resource folder of a root that `callsheet.toml` names.
-pub fn read_confined(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Result<String> {
+fn read_confined(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Result<String> {
     let holds = |root: &Utf8PathBuf| {
         let is_in = |folder: &Folder| ensure_inside(&root.join(folder.name()), path).is_ok();
         !root.starts_with(project)
@@ -176,6 +177,7 @@ impl Packer<'_> {
         let document = self.or_fault(self.parsed(path))?;
         if folder == Folder::Agents {
             self.contents.sections[index].text = agent::for_web(&document);
+            self.contents.agents.push(path.to_owned());
         }
         Some(document)
     }

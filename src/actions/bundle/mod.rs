@@ -1,17 +1,19 @@
 //! Web bundles: an agent or a team with all that it depends on, as one text file.
 
 mod agent;
-pub mod contents;
+mod contents;
 mod render;
 pub mod subject;
 
 use std::fmt::Write;
 
-use anyhow::{Result, bail};
-use camino::Utf8Path;
+use anyhow::{Result, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
 
 use self::contents::Contents;
 use super::{Outcome, WouldOverwrite};
+use crate::dialects::v4::Folder;
+use crate::features::tokens;
 use crate::project::{NewFile, Plan, Snapshot, paths};
 
 /// Bundles `names`, or everything in the project. A name may be the path of an agent or a team.
@@ -70,6 +72,14 @@ pub fn plan(
     Ok(Outcome { plan, message: report.join("\n"), show })
 }
 
+/// The agent files of the team called `name`.
+pub fn members(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<Vec<Utf8PathBuf>> {
+    let (_, mut teams) = subject::select(snapshot, folder, &[name.to_owned()])?;
+    teams.retain(|subject| subject.folder == Folder::Teams);
+    ensure!(!teams.is_empty(), "`{name}` is not a team");
+    Ok(Contents::of(snapshot, &teams[0]).agents)
+}
+
 fn size(text: &str) -> String {
-    format!("{:.1} KB, about {} tokens", text.len() as f64 / 1000.0, text.len().div_ceil(4))
+    format!("{:.1} KB, about {} tokens", text.len() as f64 / 1000.0, tokens::estimate(text))
 }

@@ -1,5 +1,5 @@
 use super::installed;
-use crate::support::Project;
+use crate::support::{Project, files_below};
 
 #[test]
 fn the_starter_has_no_findings_as_source_or_installed() {
@@ -56,4 +56,33 @@ fn the_embedded_copy_never_stands_in_for_a_missing_file() {
 #[test]
 fn a_file_is_no_place_to_install() {
     assert!(Project::new(&[("a", "")]).refuse(&["init", "a"]).contains("is not a folder"));
+}
+
+#[test]
+fn an_empty_folder_goes_from_init_to_bundles() {
+    let project = installed();
+    for template in ["project-brief", "prd", "architecture", "sprint-change-proposal"] {
+        project.succeed(&["create-doc", template]);
+    }
+    project.succeed(&["create-doc", "story", "--set", "epic_number=1", "--set", "story_number=1"]);
+    for path in files_below(&project.path("docs")) {
+        let text = project.read(&format!("docs/{path}"));
+        assert!(text.starts_with("# "), "{path}");
+        for markup in ["[[LLM", "<<REPEAT", "<</", "^^", "@{", "\n\n\n"] {
+            assert!(!text.contains(markup), "{path} has {markup:?}");
+        }
+    }
+    project.succeed(&["shard", "docs/prd.md"]);
+    project.succeed(&["shard", "docs/architecture.md"]);
+    let config: serde_yaml::Value =
+        serde_yaml::from_str(&project.read(".bmad-core/core-config.yaml")).unwrap();
+    let always_loaded = config["devLoadAlwaysFiles"].as_sequence().unwrap();
+    assert_eq!(always_loaded.len(), 3);
+    for path in always_loaded {
+        assert!(project.read(path.as_str().unwrap()).starts_with("# "));
+    }
+    project.succeed(&["check", "--strict", "--stock"]);
+    project.succeed(&["bundle"]);
+    assert_eq!(files_below(&project.path("dist")).len(), 13);
+    project.succeed(&["check", "--strict", "--stock"]);
 }
