@@ -7,7 +7,7 @@
 [
   (placeholder_open)
   (placeholder_close)
-] @punctuation.special
+] @string.special
 
 [
   (repeat_open)

@@ -1,0 +1,6 @@
+
+; BMad markup. Only text that has some, so that [[wiki links]] elsewhere keep their colours.
+((inline) @injection.content
+  (#match? @injection.content "\\[\\[LLM:|\\{\\{|REPEAT|\\^\\^|@\\{|^[^\\[]*\\]\\]")
+  (#set! injection.language "bmad")
+  (#set! injection.include-unnamed-children))

@@ -1,0 +1,42 @@
+---@brief
+---
+--- A language server for BMad Method documents. It needs `callsheet` on `PATH`.
+---
+--- To list findings in unopened stock files too:
+--- ```lua
+--- vim.lsp.config('callsheet', { init_options = { stock = true } })
+--- ```
+
+local project_markers = { '_bmad', '.bmad', 'bmad-core', 'callsheet.toml' }
+local source_markers =
+  { 'core-config.yaml', 'expansion-packs', 'module.yaml', 'customize.toml', 'bmod.toml' }
+
+local function marks_project(name)
+  return vim.list_contains(project_markers, name) or vim.startswith(name, '.bmad-')
+end
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'callsheet', 'lsp' },
+  filetypes = { 'markdown', 'yaml', 'toml', 'csv', 'xml' },
+  root_dir = function(bufnr, on_dir)
+    local root = vim.fs.root(bufnr, marks_project)
+    local source = not root and vim.fs.root(bufnr, source_markers)
+    if source then
+      -- One server for all the modules and skills of a repository.
+      root = vim.fs.root(source, '.git') or source
+    end
+    if root then
+      on_dir(root)
+    end
+  end,
+  init_options = { showReferences = true },
+  commands = {
+    ['callsheet.showReferences'] = function(command, context)
+      local client = assert(vim.lsp.get_client_by_id(context.client_id))
+      local items = vim.lsp.util.locations_to_items(command.arguments[3], client.offset_encoding)
+      vim.fn.setqflist({}, ' ', { title = command.title, items = items })
+      vim.cmd('botright copen')
+    end,
+  },
+}

@@ -1,0 +1,18 @@
+vim.api.nvim_create_user_command('Callsheet', function(call)
+  require('callsheet.commands').run(call.fargs, call.bang)
+end, {
+  nargs = '+',
+  bang = true,
+  desc = 'Create, shard, assemble or bundle BMad documents',
+  complete = function(lead, line)
+    return require('callsheet.commands').complete(lead, line)
+  end,
+})
+
+-- Code actions take the same route as :Callsheet, so that they too ask before overwriting.
+for _, name in ipairs({ 'createDoc', 'shardDoc', 'assembleDoc', 'bundle', 'applyAction' }) do
+  vim.lsp.commands['callsheet.' .. name] = function(command, context)
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    require('callsheet.server').run(client, command.command, command.arguments[1])
+  end
+end
