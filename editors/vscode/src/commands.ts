@@ -1,0 +1,91 @@
+import * as vscode from "vscode";
+import type { Location, Position } from "vscode-languageclient";
+import { MergedConfiguration } from "./configuration";
+import { reportingFailure } from "./errors";
+import { showGraph } from "./graph/panel";
+import type { Server } from "./server";
+
+interface Template {
+  name: string;
+  summary: string | null;
+  uri: string | null;
+}
+
+export function registerCommands(server: Server): { dispose(): unknown }[] {
+  const configuration = new MergedConfiguration(server);
+  // The ids differ from the server's commands, which the language client registers by itself.
+  const commands: Record<string, (clicked?: vscode.Uri) => unknown> = {
+    createDocument: async () => createDocument(server, await currentPlace()),
+    shard: (clicked) => server.run("callsheet.shardDoc", { uri: currentFile(clicked) }),
+    assemble: (clicked) => server.run("callsheet.assembleDoc", { uri: currentFile(clicked) }),
+    bundle: () => server.run("callsheet.bundle", { uri: currentFile() }),
+    showGraph: async () => showGraph(server, await currentPlace(), false),
+    showFileGraph: () => showGraph(server, currentFile(), true),
+    showConfiguration: async () => configuration.show(await currentPlace(), false),
+    explainConfiguration: async () => configuration.show(await currentPlace(), true),
+    restart: () => server.restart(),
+    showLog: () => {
+      server.log.show();
+    },
+  };
+  return [
+    configuration,
+    vscode.commands.registerCommand("callsheet.showReferences", showReferences),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`callsheet.editor.${name}`, (clicked: unknown) =>
+        reportingFailure(() => run(clicked instanceof vscode.Uri ? clicked : undefined)),
+      ),
+    ),
+  ];
+}
+
+function currentFile(uri = vscode.window.activeTextEditor?.document.uri): string {
+  if (uri?.scheme !== "file") {
+    throw new Error("open a file of a BMad project first.");
+  }
+  return uri.toString();
+}
+
+/** A file or folder that tells the server which project is meant. */
+async function currentPlace(): Promise<string> {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  const shown = [activeTextEditor, ...visibleTextEditors].map((editor) => editor?.document.uri);
+  const file = shown.find((uri) => uri?.scheme === "file");
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (file || folders.length < 2) {
+    return currentFile(file ?? folders[0]?.uri);
+  }
+  return currentFile((await vscode.window.showWorkspaceFolderPick())?.uri);
+}
+
+async function createDocument(server: Server, uri: string): Promise<void> {
+  const templates = await server.ask<Template[]>("callsheet.templates", { uri });
+  if (templates.length === 0) {
+    throw new Error("this project has no document templates.");
+  }
+  const items = templates.map(({ name, summary, uri: source }) => ({
+    label: name,
+    description: summary ?? "",
+    detail: source ? vscode.workspace.asRelativePath(vscode.Uri.parse(source)) : "Built in",
+    template: source ?? name,
+  }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: "Create Document",
+    placeHolder: "Choose a template",
+    matchOnDescription: true,
+  });
+  if (picked) {
+    await server.run("callsheet.createDoc", { template: picked.template, uri });
+  }
+}
+
+/** VS Code's own command refuses the protocol's plain objects. */
+function showReferences(uri: string, position: Position, locations: Location[]) {
+  const at = ({ line, character }: Position) => new vscode.Position(line, character);
+  const places = locations.map(
+    ({ uri, range }) =>
+      new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(at(range.start), at(range.end))),
+  );
+  const command = "editor.action.showReferences";
+  return vscode.commands.executeCommand(command, vscode.Uri.parse(uri), at(position), places);
+}

@@ -1,0 +1,100 @@
+import dagre from "@dagrejs/dagre";
+import { randomUUID } from "node:crypto";
+import style from "./page.css";
+
+interface Node {
+  id: string;
+  name: string;
+  kind: string;
+  path: string | null;
+  missing: boolean;
+}
+
+export interface Graph {
+  nodes: Node[];
+  edges: { from: string; to: string }[];
+}
+
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+const BOX_HEIGHT = 36;
+const CHARACTER_WIDTH = 7.3;
+const MARGIN = 12;
+
+const SCRIPT = `
+  const editor = acquireVsCodeApi();
+  for (const node of document.querySelectorAll(".node")) {
+    const { index } = node.dataset;
+    const light = (on) => () => {
+      for (const edge of document.querySelectorAll(".edge.at-" + index)) edge.classList.toggle("lit", on);
+    };
+    node.onmouseenter = node.onfocus = light(true);
+    node.onmouseleave = node.onblur = light(false);
+    node.onclick = () => editor.postMessage(Number(index));
+    node.onkeydown = ({ key }) => key === "Enter" && node.onclick();
+  }`;
+
+/** The graph as a page that loads nothing, with each resource to the left of what it uses. */
+export function drawPage(graph: Graph): string {
+  const indexes = new Map(graph.nodes.map(({ id }, index) => [id, index]));
+  const edges = graph.edges.flatMap((edge) => {
+    const [from, to] = [indexes.get(edge.from), indexes.get(edge.to)];
+    return from === undefined || to === undefined || from === to ? [] : [{ from, to }];
+  });
+  const layout = new dagre.graphlib.Graph();
+  layout.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 0, ranksep: 70 });
+  graph.nodes.forEach((node, index) => {
+    const width = Math.max(node.name.length, caption(node).length) * CHARACTER_WIDTH + 2 * MARGIN;
+    layout.setNode(String(index), { width, height: BOX_HEIGHT });
+  });
+  for (const { from, to } of edges) {
+    layout.setEdge(String(from), String(to), {});
+  }
+  dagre.layout(layout);
+
+  const boxOf = (index: number) => layout.node(String(index)) as Box;
+  const { width, height } = layout.graph() as Box;
+  const nonce = randomUUID();
+  return `<!doctype html>
+    <html lang="en">
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
+    <style nonce="${nonce}">${style}</style>
+    <p>Arrows point to what a file uses. Hover to trace them; click to open the file.</p>
+    <svg width="${width}" height="${height}">
+      <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>
+      ${edges.map(({ from, to }) => `<path class="edge at-${from} at-${to}" d="${curve(boxOf(from), boxOf(to))}"/>`).join("")}
+      ${graph.nodes.map((node, index) => drawNode(node, index, boxOf(index))).join("")}
+    </svg>
+    <script nonce="${nonce}">${SCRIPT}</script>`;
+}
+
+function drawNode(node: Node, index: number, { x, y, width, height }: Box): string {
+  return `<g class="node ${node.missing ? "missing" : ""}" data-kind="${escape(node.kind)}" data-index="${index}"
+      role="link" tabindex="0" transform="translate(${x - width / 2} ${y - height / 2})">
+    <title>${escape(node.path ?? node.name)}</title>
+    <rect width="${width}" height="${height}" rx="4"/>
+    <text class="kind" x="${MARGIN}" y="13">${escape(caption(node))}</text>
+    <text x="${MARGIN}" y="28">${escape(node.name)}</text>
+  </g>`;
+}
+
+function caption({ kind, missing }: Node): string {
+  return missing ? `missing ${kind}` : kind;
+}
+
+function curve(from: Box, to: Box): string {
+  const side = from.x < to.x ? 1 : -1;
+  const [start, end] = [from.x + (side * from.width) / 2, to.x - (side * to.width) / 2];
+  const middle = (start + end) / 2;
+  return `M${start} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${end} ${to.y}`;
+}
+
+function escape(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,130 @@
+import * as vscode from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  ResponseError,
+  State,
+} from "vscode-languageclient/node";
+import { messageOf, reportingFailure } from "./errors";
+import { findProgram, type Program } from "./program";
+import { Status } from "./status";
+
+// By glob, because VS Code gives SKILL.md and agent files language ids of their own.
+const DOCUMENTS = [{ scheme: "file", pattern: "**/*.{md,yaml,yml,toml,csv,xml}" }];
+
+/** The language server's process, and the commands that it runs. */
+export class Server implements vscode.Disposable {
+  readonly log = vscode.window.createOutputChannel("Callsheet", { log: true });
+  private readonly status = new Status();
+  private client: LanguageClient | undefined;
+  /** The latest launch. Each waits for the one before, so two servers never run at once. */
+  private launched: Promise<void> | undefined;
+
+  constructor(private readonly extensionPath: string) {}
+
+  get isWanted(): boolean {
+    return this.launched !== undefined;
+  }
+
+  start(): Promise<void> {
+    return this.launched ?? this.restart();
+  }
+
+  restart(): Promise<void> {
+    this.launched = Promise.resolve(this.launched).then(() => this.launch());
+    return this.launched;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error: unknown) => {
+      this.log.warn(messageOf(error));
+    });
+  }
+
+  async ask<Answer>(command: string, argument: object): Promise<Answer> {
+    await this.start();
+    if (!this.client?.isRunning()) {
+      throw new Error("the server is not running. Run Callsheet: Restart Server.");
+    }
+    const request = { command, arguments: [argument] };
+    return (await this.client.sendRequest(ExecuteCommandRequest.type, request)) as Answer;
+  }
+
+  /** Runs a command that may write files, and asks before any is overwritten. */
+  async run(command: string, argument: object): Promise<void> {
+    const guidance = vscode.workspace.getConfiguration("callsheet").get("createDocument.guidance");
+    const filled = command === "callsheet.createDoc" ? { ...argument, guidance } : argument;
+    try {
+      await this.ask(command, filled);
+    } catch (error) {
+      if (!wouldOverwrite(error)) {
+        throw error;
+      }
+      const options = { modal: true, detail: messageOf(error) };
+      if (await vscode.window.showWarningMessage("Overwrite?", options, "Overwrite")) {
+        await this.ask(command, { ...filled, force: true });
+      }
+    }
+  }
+
+  dispose(): void {
+    this.status.dispose();
+    this.log.dispose();
+  }
+
+  private async launch(): Promise<void> {
+    await this.stop();
+    this.status.show("starting", "Starting the server");
+    try {
+      this.client = this.createClient(await findProgram(this.extensionPath));
+      await this.client.start();
+    } catch (error) {
+      void this.reportFailedStart(messageOf(error));
+    }
+  }
+
+  private createClient({ path, version }: Program): LanguageClient {
+    const stock = vscode.workspace.getConfiguration("callsheet").get("showStockFindings", false);
+    const client = new LanguageClient(
+      "callsheet",
+      "Callsheet",
+      { command: path, args: ["lsp"] },
+      {
+        documentSelector: DOCUMENTS,
+        outputChannel: this.log,
+        initializationOptions: { showReferences: true, stock },
+        middleware: {
+          executeCommand: (command, [argument]) =>
+            reportingFailure(() => this.run(command, argument as object)),
+        },
+      },
+    );
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        this.status.show("running", `${version} (${path})`);
+      } else if (newState === State.Stopped && client === this.client) {
+        this.status.show("failed", "The server has stopped. Its log may say why.");
+      }
+    });
+    return client;
+  }
+
+  private async reportFailedStart(cause: string): Promise<void> {
+    const message = `Callsheet cannot start: ${cause}. Set callsheet.server.path to the callsheet program, or clear it to use the default.`;
+    this.log.error(message);
+    this.status.show("failed", message);
+    if (await vscode.window.showErrorMessage(message, "Open Setting")) {
+      await vscode.commands.executeCommand(
+        "workbench.action.openSettings",
+        "callsheet.server.path",
+      );
+    }
+  }
+}
+
+function wouldOverwrite(error: unknown): boolean {
+  const data: unknown = error instanceof ResponseError && error.data;
+  return (data as { wouldOverwrite?: boolean } | undefined)?.wouldOverwrite === true;
+}
