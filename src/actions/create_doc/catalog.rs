@@ -122,7 +122,9 @@ fn entries(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Entry> {
             }
         }
     }
-    entries.extend(starter::files_in("templates").map(|(name, text)| Entry {
+    let own: FxHashSet<_> = entries.iter().map(|entry| stem(&entry.file_name).to_owned()).collect();
+    let missing = starter::files_in("templates").filter(|(name, _)| !own.contains(stem(name)));
+    entries.extend(missing.map(|(name, text)| Entry {
         owner: "starter".to_owned(),
         file_name: name.to_owned(),
         origin: Origin::Starter(text),

@@ -6,6 +6,8 @@ mod pieces;
 mod project_values;
 mod renderer;
 mod sections;
+#[cfg(test)]
+mod tests;
 mod values;
 mod yaml_text;
 
@@ -84,6 +86,12 @@ pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
         return Err(WouldOverwrite(format!("{shown} already exists")).into());
     }
     let mut message = format!("Wrote {shown}");
+    if let Some(problem) =
+        template.facts.markup.problems.iter().find(|it| template.is_v4 && !it.in_code)
+    {
+        let line = template.source.lines().line_of(problem.span.start) + 1;
+        message += &format!(". Check the result: line {line} of the template has faulty markup");
+    }
     let unused = renderer.values.unused();
     if !unused.is_empty() {
         message += &format!(". The template had no use for: {}", unused.join(", "));

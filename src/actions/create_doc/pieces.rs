@@ -34,7 +34,15 @@ pub fn find<'a>(text: &'a str, fences: &Fences, comments_guide: bool) -> Vec<Pie
     for block in &markup.blocks {
         add_block(text, fences, block, &mut pieces);
     }
-    pieces.extend(markup.problems.iter().filter_map(|problem| faulty(text, problem)));
+    let mut covered = 0;
+    for problem in &markup.problems {
+        if problem.span.start >= covered
+            && let Some(piece) = faulty(text, fences, problem)
+        {
+            covered = piece.span.end;
+            pieces.push(piece);
+        }
+    }
     add_slots(text, &mut pieces);
     if comments_guide {
         add_comments(text, fences, &mut pieces);
@@ -98,16 +106,11 @@ fn with_labelled_fence(text: &str, fences: &Fences, label: Span) -> Span {
     }
 }
 
-fn faulty<'a>(text: &'a str, problem: &Problem) -> Option<Piece<'a>> {
+fn faulty<'a>(text: &'a str, fences: &Fences, problem: &Problem) -> Option<Piece<'a>> {
     let span = problem.span;
     match (problem.form, &problem.fault) {
         (Form::Instruction, Fault::Unclosed { .. } | Fault::Malformed { .. }) => {
-            let rest = &text[span.end..];
-            let paragraph = &rest[..rest.find("\n\n").unwrap_or(rest.trim_end().len())];
-            let end = match problem.fault {
-                Fault::Unclosed { half_closer: Some(at), .. } => at + 1,
-                _ => span.end + paragraph.find("]]").map_or(paragraph.len(), |at| at + 2),
-            };
+            let end = instruction_end(text, fences, problem);
             let words = text[span.end..end].trim_end_matches(']').trim();
             Some(Piece { span: Span::new(span.start, end), kind: Kind::Instruction(words) })
         }
@@ -118,6 +121,33 @@ fn faulty<'a>(text: &'a str, problem: &Problem) -> Option<Piece<'a>> {
         ) => Some(hidden(span)),
         _ => None,
     }
+}
+
+/// Where a faulty instruction ends: at its closer, else before a heading, a table or more markup.
+fn instruction_end(text: &str, fences: &Fences, problem: &Problem) -> usize {
+    let start = problem.span.end;
+    let limit = fences.at(start).map_or(text.len(), |fence| fence.body.end);
+    let mut end = start;
+    for line in text[start..limit].split_inclusive('\n').map(|line| Span::of(text, line)) {
+        let starts_anew =
+            ["#", "|", "[[", "<<", "^^", "@{", "{{"].iter().any(|it| text[line].starts_with(it));
+        if line.start > start && starts_anew {
+            break;
+        }
+        let words = text[line].trim_end();
+        match problem.fault {
+            Fault::Unclosed { half_closer: Some(at), .. } if at + 1 == line.start + words.len() => {
+                return at + 1;
+            }
+            Fault::Malformed { .. } if let Some(at) = words.find("]]") => {
+                return line.start + at + 2;
+            }
+            Fault::Malformed { .. } if words.ends_with(']') => return line.start + words.len(),
+            _ if !words.is_empty() => end = line.start + words.len(),
+            _ => {}
+        }
+    }
+    end
 }
 
 /// Placeholders, and the `{{#if x}}` and `{{#each x}}` blocks of v6.0.

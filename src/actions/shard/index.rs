@@ -2,12 +2,13 @@
 //! We write md-tree's list, and also read the flat one that an agent writes by hand.
 
 use anyhow::Result;
+use pulldown_cmark::Event;
 use rustc_hash::FxHashSet;
 
 use super::anchors::Anchors;
 use super::manifest::Manifest;
 use super::names::md_tree_slug;
-use super::part::Part;
+use super::part::{self, Part};
 use super::{definitions, links};
 use crate::project::paths;
 use crate::syntax::markdown::Markdown;
@@ -102,9 +103,7 @@ impl Index {
         if !self.entries.iter().any(|entry| matches!(entry, Entry::Anchor(_))) {
             return files;
         }
-        let anchor_of = |name: &str| {
-            Some(md_tree_slug(&Markdown::parse(&read(name).ok()?).headings.first()?.title))
-        };
+        let anchor_of = |name: &str| md_tree_anchor(&read(name).ok()?);
         let mut files: Vec<_> = files.into_iter().map(|name| (anchor_of(&name), name)).collect();
         for entry in &mut self.entries {
             if let Entry::Anchor(anchor) = entry
@@ -115,6 +114,16 @@ impl Index {
         }
         files.into_iter().map(|(_, name)| name).collect()
     }
+}
+
+/// The anchor that md-tree gives a shard's heading. It leaves code and HTML out.
+fn md_tree_anchor(shard: &str) -> Option<String> {
+    let heading = Markdown::parse(shard).headings.first()?.span;
+    let words = part::parser(&shard[heading]).filter_map(|event| match event {
+        Event::Text(text) => Some(text.into_string()),
+        _ => None,
+    });
+    Some(md_tree_slug(&words.collect::<String>()))
 }
 
 /// Whether `text` looks like an index that we, md-tree or an agent wrote.

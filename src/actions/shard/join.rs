@@ -25,6 +25,10 @@ pub fn join(
     for entry in &index.entries {
         let (Entry::File(name) | Entry::Adopted(name)) = entry else { continue };
         let mut text = read(name)?;
+        if manifest.is_none() && text.ends_with('\r') {
+            // md-tree cuts the last line ending of a CRLF section in two.
+            text.push('\n');
+        }
         if manifest.is_some_and(|it| it.borrowing.contains(name)) {
             text = definitions::without_block(&text);
         }
@@ -37,6 +41,11 @@ pub fn join(
         parts.push(Part::new(name.clone(), text));
     }
     ensure!(parts.len() > 1, "{INDEX} lists no shards, as in `- [Goals](./goals.md)`");
+
+    if manifest.is_none() && lines::ending(&parts[1].text) != index.eol {
+        let preamble = index.preamble.replace(index.eol, lines::ending(&parts[1].text));
+        parts[0] = Part::new(INDEX.to_owned(), preamble);
+    }
 
     // Other tools leave links as the document had them.
     let links = manifest.map(|manifest| Links::new(&parts, folder, &manifest.source));

@@ -42,7 +42,7 @@ fn text_after_copied_definitions_and_edits_to_them_are_kept() {
 #[test]
 fn a_folder_from_md_tree_assembles_with_the_sections_that_it_would_drop() {
     let index = "# T\n\n## Table of Contents\n\n- [T](#table-of-contents)\n  - [Goals](./goals.md)\n    \
-                 - [Scope](./goals.md#scope)\n  - [The api](#the-api)\n  - [Epic [draft]](./epic-draft.md)\n";
+                 - [Scope](./goals.md#scope)\n  - [The ](#the)\n  - [Epic [draft]](./epic-draft.md)\n";
     let project = Project::new(&[
         ("doc/index.md", index),
         ("doc/goals.md", "# Goals\n\n## Scope\n\n[x](x.md)\n"),
@@ -51,6 +51,18 @@ fn a_folder_from_md_tree_assembles_with_the_sections_that_it_would_drop() {
     ]);
     let expected = "# T\n\n## Goals\n\n### Scope\n\n[x](x.md)\n\n## The `api`\n\n## Epic [draft]\n";
     assert_eq!(project.succeed(&["assemble", "doc"]), expected);
+}
+
+#[test]
+fn a_folder_that_md_tree_made_from_crlf_assembles() {
+    let index =
+        "# T\n\n## Table of Contents\n\n- [T](#table-of-contents)\n  - [A](#a)\n  - [C](#c)\n";
+    let project = Project::new(&[
+        ("d/index.md", index),
+        ("d/a.md", "# A\r\n\r\n### B\r\n\r"),
+        ("d/c.md", "# C\r\n"),
+    ]);
+    assert_eq!(project.succeed(&["assemble", "d"]), "# T\r\n\r\n## A\r\n\r\n### B\r\n\r\n## C\r\n");
 }
 
 #[test]

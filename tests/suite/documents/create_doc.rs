@@ -134,8 +134,12 @@ fn guidance_is_kept_in_comments_that_it_cannot_close() {
 
 #[test]
 fn faulty_markup_stays_out_too() {
-    let template = "# T\n\n[[LLM: never closed\n\nOne\n\n[[LLM no colon]]\n\n<<REPEAT: x>>\nTwo\n\n^^/CONDITION: y^^\n";
-    assert_eq!(rendered(&project_with("t.md", template), "t", &[]), "# T\n\nOne\n\nTwo\n");
+    let template = "# T\n\n[[LLM: never\n\nclosed\n\n## One\n\n[[LLM no colon]]\n\n<<REPEAT: x>>\nTwo\n\n^^/CONDITION: y^^\n";
+    let project = project_with("t.md", template);
+    assert!(
+        project.succeed(&["create-doc", "t"]).contains("line 3 of the template has faulty markup")
+    );
+    assert_eq!(project.read("docs/t.md"), "# T\n\n## One\n\nTwo\n");
 }
 
 #[test]
