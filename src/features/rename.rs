@@ -225,6 +225,13 @@ mod tests {
     }
 
     #[test]
+    fn a_name_is_refused_only_where_a_reference_would_change_its_meaning() {
+        let core = "=== .bmad-core/tasks/a-b.md\n=== .bmad-core/guide.md\ntasks#a-§b\n=== .bmad-pack/tasks/c-d.md\n";
+        assert!(try_rename(core, "c-d").is_ok());
+        assert!(try_rename(&format!("{core}tasks#a-b"), "c-d").is_err());
+    }
+
+    #[test]
     fn conditions_and_placeholders_are_renamed_in_their_file() {
         let text = "^^CONDITION: ui == 1^^ {{ui}} {{ ui }} ^^/CONDITION: ui^^";
         let rename = |cursor: &str, marked: &str| {

@@ -12,7 +12,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use self::resolve::Resolver;
 pub use self::root::Root;
-use super::{Candidate, Document, Layout, Place, Resolution, Resource, Snapshot};
+use super::{Candidate, Document, Layout, Location, Place, Resolution, Resource, Snapshot};
 use crate::dialects::paths::stem;
 use crate::dialects::v4::{self, Folder, keys};
 use crate::dialects::{Dialect, Format, Kind, Reference, Target};
@@ -137,12 +137,27 @@ impl Layout for V4 {
 
     fn refuses_name(&self, snapshot: &Snapshot, document: &Document, name: &str) -> Option<String> {
         let (folder, own) = (folder_of(document)?, root_of(snapshot, document)?);
-        // A pack that sees this root would resolve the name to its own file.
-        let mut seeing = Root::all_in(snapshot, &own.project);
-        seeing.retain(|root| root.search.contains(&own.folder));
-        let taken =
-            seeing.iter().chain([&own]).filter_map(|root| root.find(snapshot, folder, name));
-        let taken = taken.into_iter().find(|path| *path != document.path)?;
+        let users_of = |path: &Utf8Path| {
+            let uses =
+                snapshot.uses_in_project(document, &Location { path: path.to_owned(), span: None });
+            uses.into_iter().filter_map(|it| root_of(snapshot, &it.document))
+        };
+        let rank =
+            |root: &Root, path: &Utf8Path| root.search.iter().position(|it| path.starts_with(it));
+        // A pack may shadow a name of the core, but no reference may change its meaning by that.
+        let wins_over_us = users_of(&document.path).chain([Arc::clone(&own)]).find_map(|root| {
+            let other = root.find(snapshot, folder, name)?;
+            (rank(&root, &other) <= rank(&root, &document.path)).then_some(other)
+        });
+        let loses_users = || {
+            let other = own.find(snapshot, folder, name)?;
+            let prefers_us = |root: Arc<Root>| {
+                rank(&root, &document.path).is_some_and(|ours| Some(ours) < rank(&root, &other))
+            };
+            let is_used = users_of(&other).any(prefers_us);
+            is_used.then_some(other)
+        };
+        let taken = wins_over_us.or_else(loses_users).filter(|other| *other != document.path)?;
         Some(format!("`{name}` is already {}", super::paths::relative(&taken, &own.project)))
     }
 }

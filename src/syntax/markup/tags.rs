@@ -94,23 +94,27 @@ fn needs_closer(text: &str, tag: Tag) -> bool {
 
 fn pair_form(text: &str, tags: &[Tag], markup: &mut Markup) {
     let name = |tag: &Tag| subject(&text[tag.name]);
-    let mut closers_ahead: FxHashMap<&str, usize> = FxHashMap::default();
-    for closer in tags.iter().filter(|tag| tag.closes) {
-        *closers_ahead.entry(name(closer)).or_default() += 1;
+    // For each name, how many more closers than openers are still to come.
+    let weight = |tag: &Tag| if tag.closes { 1 } else { -1 };
+    let mut spare_closers: FxHashMap<&str, isize> = FxHashMap::default();
+    for tag in tags {
+        *spare_closers.entry(name(tag)).or_default() += weight(tag);
     }
+    let first_block = markup.blocks.len();
     let (mut open, mut optional): (Vec<Tag>, Vec<Tag>) = (Vec::new(), Vec::new());
     for &tag in tags {
+        spare_closers.entry(name(&tag)).and_modify(|count| *count -= weight(&tag));
         if !tag.closes {
             if needs_closer(text, tag) { &mut open } else { &mut optional }.push(tag);
             continue;
         }
-        closers_ahead.entry(name(&tag)).and_modify(|count| *count -= 1);
+
         let start = |tags: &[Tag]| tags.last().map(|tag| tag.span.start);
         let opener = if tag.form == Form::Condition && !tag.name.is_empty() && !tag.malformed {
             let named = open.iter().rev().take(MAX_DEPTH).position(|it| name(it) == name(&tag));
             match named {
                 Some(depth) => Some(open.remove(open.len() - 1 - depth)),
-                None => open.pop_if(|it| closers_ahead.get(name(it)).is_none_or(|&n| n == 0)),
+                None => open.pop_if(|it| spare_closers[name(it)] <= 0),
             }
         } else if tag.form == Form::Example && start(&optional) > start(&open) {
             optional.pop()
@@ -135,11 +139,40 @@ fn pair_form(text: &str, tags: &[Tag], markup: &mut Markup) {
             markup.blocks.extend(optional.drain(..).filter_map(standalone));
         }
     }
+    if let [outer] = &mut open[..]
+        && outer.form == Form::Repeat
+        && let Some(inner) =
+            markup.blocks[first_block..].iter_mut().find(|it| took_closer_of(text, *outer, it))
+    {
+        std::mem::swap(&mut outer.span, &mut inner.open);
+        std::mem::swap(&mut outer.name, &mut inner.name);
+    }
     markup.blocks.extend(optional.into_iter().filter_map(standalone));
     for opener in open.into_iter().filter(|opener| !opener.malformed) {
         let fault = Fault::Unclosed { closer: closer_of(text, opener), half_closer: None };
         report(markup, opener.form, opener.span, fault);
     }
+}
+
+/// A nameless closer goes to the inner block even when that block's own was lost. It belongs
+/// to `outer` if it is indented as `outer` is, or ends the section that `outer` starts.
+fn took_closer_of(text: &str, outer: Tag, inner: &Block) -> bool {
+    const REACH: usize = 20_000;
+    let is_near =
+        |close: &Span| outer.span.end <= inner.open.start && close.start - outer.span.end < REACH;
+    let Some(close) = inner.close.filter(is_near) else { return false };
+    let [outer_lead, inner_lead, closer_lead] =
+        [outer.span, inner.open, close].map(|it| lines::before(text, it.start));
+    let level =
+        |line: &str| Some(line.len() - line.trim_start_matches('#').len()).filter(|&it| it > 0);
+    let levels = |opener: Span| text[opener.end..close.start].trim_start().lines().map(level);
+    let (mut outer_levels, mut inner_levels) = (levels(outer.span), levels(inner.open));
+    let ends_outer_section =
+        outer_levels.next().flatten().is_some_and(|own| outer_levels.flatten().all(|it| it > own));
+    let inner_overruns =
+        inner_levels.next().flatten().is_none() && inner_levels.flatten().next().is_some();
+    (closer_lead == outer_lead && closer_lead != inner_lead)
+        || (ends_outer_section && inner_overruns)
 }
 
 /// A tag with no closer is markup if it says something; a bare one is prose about markup.

@@ -49,6 +49,11 @@ fn the_opener_is_reported_once() {
     check("[[LLM: a]\n```\nx[y[0]]\n```", &["1 unclosed ]]"]);
     check("{{a}\n\n{{b}}\n\n{{c", &["1 unclosed }}", "5 unclosed }}"]);
     check("<<REPEAT: a>>\n<<REPEAT: b>>\n<</REPEAT>>", &["1 unclosed <</REPEAT>>"]);
+    check("<<REPEAT: a>>\n  <<REPEAT: b>>\n<</REPEAT>>", &["2 unclosed <</REPEAT>>"]);
+    check(
+        "<<REPEAT: a>>\n## A\n<<REPEAT: b>>\n- b\n### C\n<</REPEAT>>",
+        &["3 unclosed <</REPEAT>>"],
+    );
     check("@{example}\ntext", &["1 unclosed @{/example}"]);
     check(
         "^^CONDITION: a^^\n^^CONDITION: b^^\n^^/CONDITION: a^^",

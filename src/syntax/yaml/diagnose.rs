@@ -24,10 +24,11 @@ pub fn diagnose(text: &str, failure: &Failure) -> SyntaxError {
         "" => Span::of(text, text[line].trim()),
         _ => Span::at(failure.offset, rest.len()),
     };
-    let indentation = lines::indentation(&text[line]);
-    if indentation.contains('\t') {
-        let message = "a tab cannot indent YAML; use spaces";
-        return error(Span::at(line.start, indentation.len()), message);
+    // A tab that ends a plain value is reported where that value starts.
+    let reach = if matches!(failure.kind, ErrorKind::TabInPlainScalar) { usize::MAX } else { 1 };
+    let mut indentations = text[line.start..].lines().take(reach).map(lines::indentation);
+    if let Some(tabbed) = indentations.find(|indentation| indentation.contains('\t')) {
+        return error(Span::of(text, tabbed), "a tab cannot indent YAML; use spaces");
     }
     if matches!(failure.kind, ErrorKind::RecursionLimitExceeded) {
         return error(here, "nested more than 255 levels deep");
@@ -40,7 +41,10 @@ pub fn diagnose(text: &str, failure: &Failure) -> SyntaxError {
     recent.reverse();
     recent.truncate(LOOK_BACK);
     let unclosed = recent.iter().filter_map(|&line| close_value(text, line)).take(3);
-    let colons = recent.iter().take(3).filter_map(|&line| add_colon(text, line));
+    // A key without its colon starts a plain value, which swallows the list below it.
+    let keys =
+        recent.iter().enumerate().filter(|&(back, &line)| back < 3 || !text[line].starts_with('-'));
+    let colons = keys.filter_map(|(_, &line)| add_colon(text, line));
     let quoted = recent.iter().take(2).filter_map(|&line| quote_value(text, line));
     let works = |repair: &Repair| {
         let repaired = [&text[..repair.replace.start], &repair.with, &text[repair.replace.end..]];

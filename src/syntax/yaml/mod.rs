@@ -66,6 +66,8 @@ mod tests {
         assert_error("a:\n  - 'open\n  - b\n", 2, "quote");
         assert_error("a: [x, y\nb: 1\n", 1, "`[`");
         assert_error("a:\n\tb: 1\n", 2, "tab");
+        assert_error("a:\n  b: x\n\tc: 1\n", 3, "tab");
+        assert_error("a:\n  b\n    - 1\n    - 2\n    - 3\n  c:\n    - 4\n", 2, "colon");
         assert_error("a: 1\nb: c: d\n", 2, "quotes");
         assert_error("a: 1\nb: {{x}} y\n", 2, "quotes");
         assert_error("a:\n  b: 1\n   c: 2\n", 3, "indent");

@@ -81,7 +81,7 @@ const PLANTS: &[Plant] = &[
     plant("unclosed-markup", PROSE, REPEAT, "$1$2"),
     plant("malformed-markup", PROSE, REPEAT, "<<REPEAT: x>$2<</REPEAT>>"),
     plant("malformed-markup", PROSE, REPEAT_END, "$1<</REPEET>>"),
-    plant("unopened-markup", PROSE, REPEAT_END, "$1$2 $2"),
+    plant("unopened-markup", PROSE, r"\A([^<]*\n)(?<at><<REPEAT: )", "$1<</REPEAT>>\n$2"),
     plant("mismatched-markup", PROSE, CONDITION_END, "${1}other^^"),
     plant("malformed-markup", PROSE, CONDITION_END, "$1$2^"),
     plant(
