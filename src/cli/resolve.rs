@@ -1,12 +1,66 @@
-use anyhow::{Result, bail};
+use anyhow::Result;
+use serde_json::Value;
 
 use super::{Context, Status};
+use crate::project::v6::resolved;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    #[command(subcommand)]
+    subject: Subject,
+}
+
+#[derive(clap::Subcommand)]
+enum Subject {
+    /// The central configuration, as resolve_config.py prints it
+    Config(Options),
+    /// A skill's customization, as resolve_customization.py prints it
+    Skill {
+        /// The skill's id, or its folder
+        name: String,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Party Mode's roster, as resolve_party.py prints it
+    Party {
+        /// The group to seat, instead of the default room
+        #[arg(long, visible_alias = "group", value_name = "ID")]
+        party: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Options {
+    /// Give each value with the layer and the file that it comes from
+    #[arg(long)]
+    explain: bool,
+    /// Print only this dotted key; may be repeated. A key that is not set is left out
+    #[arg(short, long = "key", value_name = "KEY")]
+    keys: Vec<String>,
+}
+
+impl Options {
+    fn select(&self, all: Value) -> Value {
+        if self.keys.is_empty() {
+            return all;
+        }
+        let find = |key: &str| key.split('.').try_fold(&all, |value, part| value.get(part));
+        self.keys.iter().filter_map(|key| Some((key.clone(), find(key)?.clone()))).collect()
+    }
+}
 
 impl Arguments {
-    pub fn run(self, _: &Context) -> Result<Status> {
-        bail!("this command is not built yet")
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let (snapshot, folder) = (&context.snapshot, &context.folder);
+        let json = match &self.subject {
+            Subject::Config(options) => {
+                options.select(resolved::config(snapshot, folder, options.explain)?)
+            }
+            Subject::Skill { name, options } => {
+                options.select(resolved::skill(snapshot, folder, name, options.explain)?)
+            }
+            Subject::Party { party } => resolved::party(snapshot, folder, party.as_deref())?,
+        };
+        context.print(format!("{json:#}\n"))
     }
 }

@@ -74,6 +74,11 @@ impl Table {
         }
     }
 
+    /// The first cell of `row` that holds something and has no column.
+    pub fn surplus<'a>(&self, row: &'a [Cell]) -> Option<&'a Cell> {
+        row.iter().skip(self.header.len()).find(|cell| !cell.text.is_empty())
+    }
+
     pub fn column(&self, name: &str) -> Option<usize> {
         self.header.iter().position(|cell| cell.text.eq_ignore_ascii_case(name))
     }

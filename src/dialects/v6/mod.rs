@@ -1,17 +1,193 @@
-//! BMad v6.
+//! BMad v6: skills with their overrides, and the compiled agents and workflows before them.
 
-use super::{Facts, Format};
-use crate::syntax::Parsers;
+mod fields;
+mod finder;
+pub mod keys;
+mod path_forms;
+mod prose;
+mod steps;
+mod tables;
+mod toml_layers;
+
+use rustc_hash::FxHashMap;
+
+use self::finder::Finder;
+use super::{Facts, Format, Need};
+use crate::syntax::csv::Table;
+use crate::syntax::{Parsers, Span, tags};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {}
+pub enum Kind {
+    /// `SKILL.md`.
+    Skill,
+    /// Steps, references, tasks and workflow files.
+    Instructions,
+    /// Templates, examples and data, whose paths describe some other place.
+    Material,
+    /// A README or the like, which no agent runs.
+    Guide,
+    /// A skill's `customize.toml`.
+    Defaults,
+    /// `_bmad/custom/<skill>.toml`.
+    Override,
+    /// A layer of the central configuration.
+    Config,
+    /// `module.yaml`.
+    Module,
+    /// `*.agent.yaml`.
+    AgentSource,
+    CompiledAgent,
+    /// `*.customize.yaml`.
+    AgentOverride,
+    Team,
+    /// A help CSV, a manifest or a party list.
+    Catalog,
+    /// `bmod.toml` or `roster.toml`.
+    Package,
+}
+
+/// Where a path starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Project,
+    /// After `{bmad_folder}/`.
+    Install,
+    Skill,
+    /// After the variable of this name.
+    Variable(Span),
+    /// The file, its skill or its module; it is surely one of theirs.
+    Near,
+    /// The same, but it may be a path in the user's project.
+    Bare,
+    /// A file name alone.
+    Name,
+    /// In `[[bmad-snapshot:...]]`.
+    Snapshot,
+}
+
+/// One step down a TOML tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Key(String),
+    /// A table in an array, with its `code` or `id`.
+    Item(Option<String>),
+}
+
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Item(_) => None,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {}
+pub enum Target {
+    /// `bound` if it is the value of a key that something loads.
+    Path {
+        base: Base,
+        bound: bool,
+    },
+    /// A skill's id in a field.
+    Skill,
+    /// A word in prose that may be a skill's id.
+    Mention,
+    /// A slash command in a help CSV.
+    Command,
+    /// The `name` of a skill.
+    OwnName,
+    /// A key after `{workflow.` or `{agent.`.
+    Setting(&'static str),
+    /// `{{.key}}`.
+    RenderedKey,
+    /// `{{config.a.b}}`.
+    RenderedPath,
+    /// A key after `{config_source}:`.
+    SourcedKey,
+    /// Any other `{name}`.
+    Variable,
+    /// A key of a TOML layer.
+    Key(Vec<Step>),
+    /// A one-word value in an override.
+    Choice(Vec<Step>),
+    /// A step, an anchor or a prompt of the same file.
+    Local(&'static str),
+    /// An agent in a team.
+    Agent,
+    PartyMember,
+    PartyGroup,
+}
 
-#[derive(Debug)]
-pub struct Details;
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub name: Span,
+    pub value: Span,
+}
 
-pub(super) fn extract(kind: Kind, _: Format, _: &str, _: &mut Parsers, _: &mut Facts) {
-    match kind {}
+#[derive(Debug, Default)]
+pub struct Details {
+    pub variables: FxHashMap<String, Variable>,
+    /// Steps, anchors and prompts, by kind and name.
+    pub locals: FxHashMap<(&'static str, String), Span>,
+    pub tag_problems: Vec<tags::Problem>,
+    pub table: Option<Table>,
+}
+
+pub fn details(facts: &Facts) -> Option<&Details> {
+    match &facts.details {
+        super::Details::V6(details) => Some(details),
+        _ => None,
+    }
+}
+
+pub fn target(reference: &super::Reference) -> Option<&Target> {
+    match &reference.target {
+        super::Target::V6(target) => Some(target),
+        _ => None,
+    }
+}
+
+pub fn is_step_file(name: &str) -> bool {
+    let numbered = |rest: &str| rest.bytes().take(4).any(|byte| byte.is_ascii_digit());
+    name.ends_with(".md") && name.strip_prefix("step-").is_some_and(numbered)
+}
+
+pub(super) fn extract(
+    kind: Kind,
+    format: Format,
+    text: &str,
+    parsers: &mut Parsers,
+    facts: &mut Facts,
+) {
+    if let Some(matter) = facts.markdown.front_matter {
+        facts.data = Some(parsers.embedded_yaml(&text[matter.body], matter.body.start));
+        facts.embedded = Some(matter.body);
+    }
+    let mut finder = Finder::new(kind, text, facts);
+    match format {
+        Format::Csv => tables::extract(&mut finder),
+        Format::Toml => toml_layers::extract(&mut finder),
+        Format::Yaml => fields::extract(&mut finder),
+        Format::Markdown | Format::Xml | Format::Text => {
+            fields::extract(&mut finder);
+            steps::extract(&mut finder);
+            prose::extract(&mut finder);
+        }
+    }
+    let Finder { mut references, symbols, details, .. } = finder;
+    let ceiling = match kind {
+        Kind::Material | Kind::Package => Need::Optional,
+        Kind::Guide => Need::Likely,
+        _ => Need::Required,
+    };
+    references.iter_mut().for_each(|reference| reference.need = reference.need.min(ceiling));
+    (facts.references, facts.symbols) = (references, symbols);
+    facts.details = super::Details::V6(Box::new(details));
+    let root = facts.root();
+    let described =
+        root.text_at(&["description"]).or(root.text_at(&["agent", "metadata", "title"]));
+    let opening = facts.markdown.first_paragraph.map(|span| &text[span]);
+    let summary = described.or(opening).unwrap_or_default().to_owned();
+    facts.summarize(&summary);
 }

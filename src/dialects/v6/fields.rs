@@ -1,0 +1,129 @@
+//! The references in YAML files and front matter.
+
+use super::prose::leading_name;
+use super::{Finder, Kind, Target};
+use crate::dialects::Need;
+use crate::syntax::data::Node;
+
+pub fn extract(finder: &mut Finder) {
+    let root = finder.facts.root();
+    match finder.kind {
+        Kind::Skill => {
+            if let Some(name) = root.get("name").and_then(|it| finder.written(it)) {
+                finder.add(name, Target::OwnName, Need::Declaration);
+            }
+        }
+        Kind::AgentSource => prompts(finder, root.items_at(&["agent", "prompts"])),
+        Kind::AgentOverride => prompts(finder, root.items_at(&["prompts"])),
+        _ => {}
+    }
+    if matches!(finder.kind, Kind::Instructions | Kind::Module) {
+        let is_label = |name| matches!(name, "name" | "description");
+        for entry in root.entries().iter().filter(|it| it.key.string().is_some()) {
+            if !is_label(entry.name()) {
+                let [name, value] = [&entry.key, &entry.value].map(|it| it.content(finder.text));
+                finder.define_variable(name, value);
+            }
+        }
+    }
+    // An alias repeats the spans of its anchor.
+    let mut read_to = 0;
+    root.walk(&mut |keys, node| {
+        let Some(value) = finder.written(node).filter(|_| node.span.start >= read_to) else {
+            return;
+        };
+        read_to = node.span.end;
+        field(finder, keys, value);
+    });
+}
+
+fn prompts(finder: &mut Finder, prompts: &[Node]) {
+    for prompt in prompts {
+        if let Some(id) = prompt.get("id").and_then(|it| finder.written(it)) {
+            finder.define_local("prompt", finder.span(id), prompt.span);
+        }
+    }
+}
+
+fn field<'a>(finder: &mut Finder<'a>, keys: &[&str], value: &'a str) {
+    let key = keys.last().copied().unwrap_or_default();
+    let mut ceiling = Need::Expected;
+    match (finder.kind, keys) {
+        (Kind::Skill, ["name"]) => return,
+        // An agent's `id` looks like a path but is a label.
+        (Kind::AgentSource, ["agent", "metadata", ..]) => return,
+        (Kind::AgentSource | Kind::AgentOverride, _) if keys.contains(&"menu") => {
+            finder.menu_field(key, value);
+            if key == "workflow-install" {
+                ceiling = Need::Optional;
+            }
+        }
+        (Kind::Team, ["agents"]) if value != "*" => {
+            finder.add(value, Target::Agent, Need::Expected)
+        }
+        (Kind::Team, ["party"]) => finder.bound_path(value, Need::Required),
+        (Kind::Module, ["agents", "code"]) => finder.add(value, Target::Skill, Need::Likely),
+        (Kind::Module, _) => ceiling = Need::Optional,
+        _ if keys.iter().any(|key| is_output_key(key)) => ceiling = Need::Optional,
+        (Kind::Instructions | Kind::Skill, [_]) if is_binding_key(key) => {
+            finder.path_or_skill(value);
+        }
+        _ => {}
+    }
+    finder.scan(value, ceiling);
+}
+
+impl<'a> Finder<'a> {
+    /// A field of a menu item, in an agent's source or in its compiled form.
+    pub fn menu_field(&mut self, key: &str, value: &'a str) {
+        match (key, value.strip_prefix('#')) {
+            ("action", Some(id)) if leading_name(id) == id => {
+                self.add(id, Target::Local("prompt"), Need::Required);
+            }
+            (
+                "workflow" | "validate-workflow" | "exec" | "tmpl" | "data" | "route" | "checklist",
+                _,
+            ) => {
+                self.path_or_skill(value);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn path_or_skill(&mut self, value: &'a str) {
+        if !self.skill_entry(value, Need::Required) {
+            self.bound_path(value, Need::Required);
+        }
+    }
+
+    /// Reads `skill:NAME arguments`, and tells whether `value` has that form.
+    pub fn skill_entry(&mut self, value: &'a str, need: Need) -> bool {
+        let Some(rest) = value.strip_prefix("skill:") else { return false };
+        if let Some(name) = rest.split_whitespace().next() {
+            self.add(name, Target::Skill, need);
+        }
+        true
+    }
+}
+
+/// Whether the key's value is a file that the workflow writes, or looks for in the user's project.
+pub fn is_output_key(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    !key.ends_with("template")
+        && ["output", "filename", "pattern", "input", "example"].iter().any(|it| key.contains(it))
+}
+
+pub fn is_binding_key(key: &str) -> bool {
+    const KEYS: [&str; 8] = [
+        "instructions",
+        "validation",
+        "checklist",
+        "template",
+        "config_source",
+        "installed_path",
+        "workflowFile",
+        "pack",
+    ];
+    KEYS.contains(&key)
+        || ["StepFile", "nextStep", "_template", "Template"].iter().any(|it| key.ends_with(it))
+}

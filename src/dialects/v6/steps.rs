@@ -1,0 +1,51 @@
+//! Steps, anchors, prompts and menu items, as tags write them.
+
+use super::{Finder, Kind, Target};
+use crate::dialects::Need;
+use crate::syntax::Span;
+use crate::syntax::tags::{self, Form, Tag};
+
+pub fn extract(finder: &mut Finder) {
+    let text = finder.text;
+    let is_quoted = |at| {
+        finder.is_aside(at)
+            || Span::find(&finder.code_spans, at).is_some()
+            || finder.facts.embedded.is_some_and(|matter| matter.contains(at))
+    };
+    let tags = tags::find(text, is_quoted);
+    let nesting = tags::nesting(text, &tags);
+    for tag in tags.iter().filter(|tag| tag.form != Form::Close) {
+        let pair = nesting.pairs.binary_search_by_key(&tag.span, |&(opener, _)| opener);
+        let end = pair.map_or(tag.span.end, |at| nesting.pairs[at].1);
+        read(finder, tag, Span::new(tag.span.start, end));
+    }
+    if !matches!(finder.kind, Kind::Material | Kind::Guide) {
+        finder.details.tag_problems = nesting.problems;
+    }
+}
+
+fn read(finder: &mut Finder, tag: &Tag, extent: Span) {
+    let text = finder.text;
+    let name = &text[tag.name];
+    if name == "output" && finder.outputs.last().is_none_or(|last| last.end <= extent.start) {
+        finder.outputs.push(extent);
+    }
+    for &(key, value) in tag.attributes.iter().filter(|(_, value)| !value.is_empty()) {
+        let is_slot = text[value].contains(['{', '[', ' ']);
+        match (name, &text[key]) {
+            ("step" | "substep", "n") => finder.define_local("step", value, extent),
+            ("anchor", "id") => finder.define_local("anchor", value, extent),
+            ("prompt", "id") => finder.define_local("prompt", value, extent),
+            ("goto", "step") if !is_slot => {
+                finder.add(&text[value], Target::Local("step"), Need::Required);
+            }
+            ("goto", "anchor") if !is_slot => {
+                finder.add(&text[value], Target::Local("anchor"), Need::Required);
+            }
+            ("item" | "handler", key) if finder.kind == Kind::CompiledAgent => {
+                finder.menu_field(key, &text[value]);
+            }
+            _ => {}
+        }
+    }
+}

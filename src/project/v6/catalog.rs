@@ -1,0 +1,173 @@
+//! The skills, commands and modules that a folder can name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::scope::{SKILL_FILE, Scope};
+use crate::dialects::paths::stem;
+use crate::project::{EntryKind, Snapshot, settings};
+use crate::syntax::yaml;
+
+#[derive(Default)]
+pub struct Catalog {
+    /// The folders of each skill. The first is the one that is reported.
+    pub skills: BTreeMap<String, Vec<Utf8PathBuf>>,
+    /// Ids that the installer makes from agents and workflows, with the file that says so.
+    pub commands: BTreeMap<String, Utf8PathBuf>,
+    /// The folders of source modules, by code.
+    pub modules: BTreeMap<String, Utf8PathBuf>,
+    /// Each `module.yaml`, also those that a setup skill carries.
+    pub module_files: Vec<Utf8PathBuf>,
+}
+
+struct Installed(Arc<Catalog>);
+struct Sources(Arc<Catalog>);
+struct Visible(Vec<Arc<Catalog>>);
+
+impl Catalog {
+    pub fn installed(snapshot: &Snapshot, install: &Utf8Path) -> Arc<Self> {
+        let find = || {
+            let mut catalog = Self::default();
+            let project = install.parent().unwrap_or(install);
+            let listing = snapshot.listing(project);
+            let mut tools: Vec<&str> =
+                listing.folders().filter(|it| it.starts_with('.') && *it != ".git").collect();
+            tools.sort_by_key(|&tool| tool != ".claude");
+            let mut linked = Vec::new();
+            for tool in tools {
+                catalog.add_tool(snapshot, &project.join(tool), &mut linked);
+            }
+            // A link to another tool's copy is not a further copy.
+            for skill in linked {
+                let id = skill.file_name().unwrap_or_default().to_owned();
+                catalog.skills.entry(id).or_insert(vec![skill]);
+            }
+            for module in snapshot.listing(install).folders().filter(|it| *it != "render") {
+                catalog.add_tree(snapshot, &install.join(module));
+            }
+            catalog.modules.clear();
+            Installed(Arc::new(catalog))
+        };
+        Arc::clone(&snapshot.derive(install, find).0)
+    }
+
+    pub fn of_sources(snapshot: &Snapshot, top: &Utf8Path) -> Arc<Self> {
+        let find = || {
+            let mut catalog = Self::default();
+            catalog.add_tree(snapshot, top);
+            Sources(Arc::new(catalog))
+        };
+        Arc::clone(&snapshot.derive(top, find).0)
+    }
+
+    /// The catalogs that the files in `folder` see, nearest first.
+    pub fn visible(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Arc<Self>> {
+        let find = || {
+            let scope = Scope::of(snapshot, folder);
+            let settings = settings::governing(snapshot, folder);
+            let sources = |top: &Utf8PathBuf| Self::of_sources(snapshot, top);
+            let installed = scope.install.iter().map(|install| Self::installed(snapshot, install));
+            let own = scope.source.iter().map(sources);
+            Visible(own.chain(installed).chain(settings.roots.iter().map(sources)).collect())
+        };
+        snapshot.derive(folder, find).0.clone()
+    }
+
+    fn add_tool(&mut self, snapshot: &Snapshot, tool: &Utf8Path, linked: &mut Vec<Utf8PathBuf>) {
+        let is_link = |path: &Utf8Path| snapshot.entry(path) == Some(EntryKind::LinkedFolder);
+        let skills = tool.join("skills");
+        if snapshot.is_folder(&skills) {
+            for name in snapshot.listing(&skills).folders() {
+                let skill = skills.join(name);
+                if !snapshot.is_file(&skill.join(SKILL_FILE)) {
+                } else if [tool, &skills, &skill].into_iter().any(is_link) {
+                    linked.push(skill);
+                } else {
+                    self.skills.entry(name.to_owned()).or_default().push(skill);
+                }
+            }
+        }
+        let commands = tool.join("commands");
+        if snapshot.is_folder(&commands) {
+            for name in snapshot.listing(&commands).files().filter(|it| it.starts_with("bmad-")) {
+                self.commands.entry(stem(name).to_owned()).or_insert(commands.join(name));
+            }
+        }
+    }
+
+    fn add_tree(&mut self, snapshot: &Snapshot, top: &Utf8Path) {
+        let read =
+            |path| snapshot.source(path).map(|it| yaml::parse(&it.text).root).unwrap_or_default();
+        let files = snapshot.files_under(top);
+        for path in &files.paths {
+            let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { continue };
+            let id = folder.file_name().unwrap_or_default();
+            let is_hidden = || {
+                folder.strip_prefix(top).is_ok_and(|below| {
+                    below.iter().any(|part| part.starts_with('.') || part == "_bmad")
+                })
+            };
+            match name {
+                SKILL_FILE if !is_hidden() => {
+                    self.skills.entry(id.to_owned()).or_default().push(folder.to_owned());
+                }
+                "module.yaml" | "install-config.yaml" if !is_hidden() => {
+                    let module =
+                        folder.parent().filter(|_| id == "_module-installer").unwrap_or(folder);
+                    if Scope::of(snapshot, module).module.as_deref() == Some(module) {
+                        let root = read(path);
+                        let code =
+                            root.text_at(&["code"]).or(module.file_name()).unwrap_or_default();
+                        self.modules.entry(code.to_owned()).or_insert(module.to_owned());
+                    }
+                    self.module_files.push(path.clone());
+                }
+                "bmad-skill-manifest.yaml" => read(path).walk(&mut |keys, node| {
+                    if let (Some(&"canonicalId"), Some(id)) = (keys.last(), node.text()) {
+                        self.commands.entry(id.to_owned()).or_insert(path.clone());
+                    }
+                }),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The folder of the skill `id`, as seen from `folder`. Of several copies, the one beside it.
+pub fn find_skill(snapshot: &Snapshot, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
+    Catalog::visible(snapshot, folder).iter().find_map(|catalog| {
+        let copies = catalog.skills.get(id)?;
+        let is_beside =
+            |copy: &&Utf8PathBuf| copy.parent().is_some_and(|it| folder.starts_with(it));
+        copies.iter().find(is_beside).or(copies.first()).cloned()
+    })
+}
+
+/// A skill that is installed for all of the user's projects.
+pub fn find_in_home(snapshot: &Snapshot, id: &str) -> Option<Utf8PathBuf> {
+    let is_name = !id.is_empty() && !id.contains(['/', '\\']) && !id.starts_with('.');
+    let home = Utf8PathBuf::from_path_buf(std::env::home_dir().filter(|_| is_name)?).ok()?;
+    let folders = [".claude", ".agents"].into_iter().map(|tool| home.join(tool));
+    let mut skills =
+        folders.filter(|it| snapshot.is_folder(it)).map(|it| it.join("skills").join(id));
+    skills.find(|skill| snapshot.is_folder(skill) && snapshot.is_file(&skill.join(SKILL_FILE)))
+}
+
+/// Each skill's id and its `SKILL.md`, copies once. `folder` is any folder of the project.
+pub fn skills(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(String, Utf8PathBuf)> {
+    let mut catalogs = Catalog::visible(snapshot, folder);
+    let scope = Scope::of(snapshot, folder);
+    // The top of a source tree lies above its sources.
+    if scope.install.is_none() && scope.source.is_none() {
+        let tops = ["src", "skills", ".claude/skills", ".agents/skills"].map(|it| folder.join(it));
+        let tops = tops.iter().filter(|top| snapshot.is_folder(top));
+        catalogs.extend(tops.map(|top| Catalog::of_sources(snapshot, top)));
+    }
+    let mut skills = BTreeMap::new();
+    for (id, copies) in catalogs.iter().flat_map(|catalog| &catalog.skills) {
+        skills.entry(id.clone()).or_insert_with(|| copies[0].join(SKILL_FILE));
+    }
+    skills.into_iter().collect()
+}

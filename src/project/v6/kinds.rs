@@ -1,0 +1,116 @@
+//! Which files are v6's, and what each one is.
+
+use camino::Utf8Path;
+
+use super::scope::{DEFAULTS_FILE, SKILL_FILE, Scope, is_workflow_file};
+use crate::dialects::Format;
+use crate::dialects::v6::{Kind, is_step_file};
+use crate::project::{Snapshot, paths};
+
+const CATALOGS: [&str; 7] = [
+    "module-help.csv",
+    "bmad-help.csv",
+    "default-party.csv",
+    "agent-manifest.csv",
+    "workflow-manifest.csv",
+    "task-manifest.csv",
+    "tool-manifest.csv",
+];
+
+pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -> Option<Kind> {
+    let name = path.file_name()?;
+    let Some(root) = scope.root() else {
+        return loose_kind(scope, path, format);
+    };
+    if let Some(install) =
+        scope.install.as_ref().filter(|_| scope.in_install && scope.skill.is_none())
+    {
+        let below: Vec<&str> = path.strip_prefix(install).ok()?.iter().collect();
+        match below[..] {
+            ["render", ..] => return None,
+            ["config.toml" | "config.user.toml"]
+            | ["custom", "config.toml" | "config.user.toml"] => {
+                return Some(Kind::Config);
+            }
+            ["custom", _] if format == Format::Toml => return Some(Kind::Override),
+            ["_config" | "_cfg", "agents", _] if name.ends_with(".customize.yaml") => {
+                return Some(Kind::AgentOverride);
+            }
+            ["_config" | "_cfg", _] if CATALOGS.contains(&name) => return Some(Kind::Catalog),
+            ["_config" | "_cfg" | "_memory" | "memory", ..] => return None,
+            [_, "config.yaml"] => return Some(Kind::Material),
+            // The user's own notes and templates.
+            ["custom", ..] | [_] if scope.workflow.is_none() && !name.ends_with(".agent.yaml") => {
+                return None;
+            }
+            _ => {}
+        }
+    } else if scope.skill.is_some() && format != Format::Markdown && !is_bmad(snapshot, scope) {
+        return None;
+    }
+    let below = paths::relative(path, scope.workflow.as_deref().unwrap_or(root)).to_lowercase();
+    let in_folder =
+        |folder: &str| path.strip_prefix(root).is_ok_and(|it| it.iter().any(|it| it == folder));
+    let is_material = !is_step_file(name)
+        && (["template", "example", "sample", "-sidecar/"].iter().any(|it| below.contains(it))
+            || ["assets", "data", "knowledge", "fixtures", "tests", "templates", "examples"]
+                .into_iter()
+                .any(in_folder));
+    let is_guide = ["README", "CHANGELOG", "CONTRIBUTING", "TODO", "AGENTS", "CLAUDE"]
+        .iter()
+        .any(|it| name.starts_with(it));
+    Some(match (name, format) {
+        (SKILL_FILE, _) if !is_sample_skill(snapshot, root) => Kind::Skill,
+        (DEFAULTS_FILE, _) if path.parent() == scope.skill.as_deref() => Kind::Defaults,
+        ("module.yaml", _) if !below.contains("template") => Kind::Module,
+        ("bmod.toml" | "roster.toml" | "retired.toml", _) => Kind::Package,
+        (_, Format::Csv) if CATALOGS.contains(&name) && !below.contains("template") => {
+            Kind::Catalog
+        }
+        (SKILL_FILE, _) | (_, Format::Csv | Format::Toml) => Kind::Material,
+        // A template becomes YAML only once it is filled in.
+        (_, Format::Yaml) if below.contains("template") => return None,
+        _ if is_material => Kind::Material,
+        _ if is_guide || in_folder("docs") => Kind::Guide,
+        _ if name.ends_with(".agent.yaml") => Kind::AgentSource,
+        (_, Format::Yaml) if in_folder("teams") => Kind::Team,
+        (_, Format::Yaml) if scope.workflow.is_none() && !is_workflow_file(name) => Kind::Material,
+        (_, Format::Markdown) if scope.skill.is_none() && in_folder("agents") => {
+            Kind::CompiledAgent
+        }
+        _ => Kind::Instructions,
+    })
+}
+
+/// Files outside every module and skill: an agent by itself, and the pointers that tools get.
+fn loose_kind(scope: &Scope, path: &Utf8Path, format: Format) -> Option<Kind> {
+    let tool = path.parent()?.parent()?;
+    let is_pointer = format == Format::Markdown
+        && path.file_name()?.starts_with("bmad-")
+        && tool.file_name()?.starts_with('.')
+        && !tool.file_name()?.starts_with(".bmad")
+        && scope.install.is_some()
+        && tool.parent() == scope.project();
+    is_pointer.then_some(Kind::Instructions)
+}
+
+/// A skill inside another one is a sample that the outer one copies from.
+fn is_sample_skill(snapshot: &Snapshot, skill: &Utf8Path) -> bool {
+    let outer = skill.parent().and_then(|parent| Scope::of(snapshot, parent).skill.clone());
+    outer.is_some_and(|outer| {
+        let below = paths::relative(skill, &outer);
+        ["template", "example", "sample", "assets", "fixtures"].iter().any(|it| below.contains(it))
+    })
+}
+
+/// Whether anything but a `SKILL.md`, which other methods have too, says that this is BMad's.
+pub fn is_bmad(snapshot: &Snapshot, scope: &Scope) -> bool {
+    let Some(skill) = &scope.skill else { return true };
+    let signs = [DEFAULTS_FILE, "bmod.toml", "bmad-skill-manifest.yaml", "workflow.md"];
+    scope.install.is_some()
+        || scope.module.is_some()
+        || skill.file_name().is_some_and(|name| name.contains("bmad"))
+        || snapshot.first_file(skill, &signs).is_some()
+        || snapshot.is_folder(&skill.join("assets"))
+            && snapshot.is_file(&skill.join("assets/module.yaml"))
+}

@@ -1,0 +1,223 @@
+//! From each kind of reference to its target.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::catalog::{Catalog, find_in_home, find_skill};
+use super::layers::Stack;
+use super::party::Roster;
+use super::scope::{SKILL_FILE, Scope};
+use super::{history, kind_of};
+use crate::dialects::v6::{self, Kind, Step, Target};
+use crate::dialects::{Need, Reference};
+use crate::project::spelling::{Spelling, Style};
+use crate::project::{Document, Location, Resolution, Snapshot};
+use crate::syntax::Span;
+
+pub struct Resolver<'a> {
+    pub snapshot: &'a Snapshot,
+    pub document: &'a Document,
+    pub scope: Arc<Scope>,
+}
+
+struct DocumentRoster(Option<Arc<Roster>>);
+
+pub(super) fn located(location: Option<Location>) -> Option<Resolution> {
+    location.and_then(|it| Some(Resolution::symbol(it.path, it.span?)))
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(snapshot: &'a Snapshot, document: &'a Document) -> Self {
+        Self { snapshot, document, scope: Scope::of(snapshot, document.folder()) }
+    }
+
+    pub fn resolve(&self, reference: &Reference) -> Resolution {
+        let span = reference.span;
+        let written = &self.document.text()[span];
+        let resolution = v6::target(reference).and_then(|target| match target {
+            &Target::Path { base, bound } => Some(self.path(span, base, bound, 0)),
+            Target::Skill | Target::Mention | Target::Command => self.skill(reference, target),
+            Target::OwnName => {
+                let folder = self.document.folder();
+                (folder.file_name() == Some(written)).then(|| skill_at(folder.to_owned(), span))
+            }
+            Target::Setting(table) => self.setting(table, written),
+            Target::RenderedKey | Target::RenderedPath => self.rendered(written),
+            Target::SourcedKey => self.sourced_key(written),
+            Target::Variable => self.variable(written),
+            Target::Key(path) => self.key(path, span),
+            Target::Choice(_) => None,
+            Target::Local(kind) => self.local(kind, written),
+            Target::Agent => self.agent(span),
+            Target::PartyMember => {
+                let roster = self.roster()?;
+                // After 6.12 a module's `roster.toml` seats members too.
+                let is_whole = roster.has_agents && !self.is_packaged(&roster.stack);
+                let member = roster.member(written).and_then(|it| located(it.location.clone()));
+                member.or(is_whole.then_some(Resolution::MISSING))
+            }
+            Target::PartyGroup => {
+                let roster = self.roster()?;
+                let group =
+                    roster.group(written).and_then(|(_, id)| located(roster.stack.location(id)));
+                group.or((!self.is_packaged(&roster.stack)).then_some(Resolution::MISSING))
+            }
+        });
+        resolution.unwrap_or(Resolution::Unknown)
+    }
+
+    pub fn stack(&self) -> Option<Arc<Stack>> {
+        Stack::of_document(self.snapshot, self.document)
+    }
+
+    /// The roster, if this document is a layer of a skill that has one.
+    pub fn roster(&self) -> Option<Arc<Roster>> {
+        let find = || {
+            let stack = self.stack().filter(|it| it.has_base);
+            let stack =
+                stack.filter(|it| it.layers[0].own.at(["workflow", "default_party"]).is_some());
+            let install = self.scope.install.as_deref();
+            DocumentRoster(stack.map(|it| Arc::new(Roster::new(self.snapshot, it, install))))
+        };
+        self.snapshot.derive(&self.document.path, find).0.clone()
+    }
+
+    fn is_packaged(&self, stack: &Stack) -> bool {
+        stack
+            .layers
+            .first()
+            .is_some_and(|it| self.snapshot.is_file(&it.path.with_file_name("bmod.toml")))
+    }
+
+    pub fn catalogs(&self) -> Vec<Arc<Catalog>> {
+        Catalog::visible(self.snapshot, self.document.folder())
+    }
+
+    /// Whether BMad's own skills are in sight, so that one of them can be missed.
+    pub fn sees_core(&self) -> bool {
+        self.catalogs().iter().any(|it| {
+            it.modules.contains_key("core")
+                || self.scope.install.is_some()
+                    && self.scope.source.is_none()
+                    && !it.skills.is_empty()
+        })
+    }
+
+    pub fn has_skill(&self, id: &str) -> bool {
+        self.catalogs().iter().any(|it| it.skills.contains_key(id) || it.commands.contains_key(id))
+    }
+
+    fn skill(&self, reference: &Reference, target: &Target) -> Option<Resolution> {
+        let id = &self.document.text()[reference.span];
+        if let Some(folder) = find_skill(self.snapshot, self.document.folder(), id) {
+            return Some(skill_at(folder, reference.span));
+        }
+        let catalogs = self.catalogs();
+        if let Some(file) = catalogs.iter().find_map(|catalog| catalog.commands.get(id)) {
+            return Some(Resolution::file(file.clone(), None));
+        }
+        // `vendor:name` is a plugin's, and tool folders are often left out of a checkout.
+        if reference.need <= Need::Optional || id.contains([':', '{', '<']) {
+            return None;
+        }
+        if *target == Target::Command {
+            let has_pointers = catalogs
+                .iter()
+                .flat_map(|it| it.commands.values())
+                .any(|it| it.extension() == Some("md"));
+            return (has_pointers && self.scope.in_install).then_some(Resolution::MISSING);
+        }
+        if let Some(folder) =
+            self.scope.install.as_ref().and_then(|_| find_in_home(self.snapshot, id))
+        {
+            return Some(Resolution::file(folder.join(SKILL_FILE), None));
+        }
+        let sibling = catalogs.iter().find_map(|it| it.skills.values().next()?.first())?;
+        let expected = Some(sibling.with_file_name(id).join(SKILL_FILE));
+        (self.sees_core() || !history::is_shipped(id)).then_some(Resolution::Missing { expected })
+    }
+
+    /// A key leads to the weakest layer that has it.
+    fn key(&self, path: &[Step], span: Span) -> Option<Resolution> {
+        if kind_of(self.document) == Some(Kind::Defaults) {
+            return Some(Resolution::symbol(self.document.path.clone(), span));
+        }
+        let stack = self.stack()?;
+        let first = stack.layers.iter().find_map(|layer| layer.own.follow(path))?;
+        located(stack.location(first))
+    }
+
+    fn local(&self, kind: &'static str, name: &str) -> Option<Resolution> {
+        let locals = &v6::details(&self.document.facts)?.locals;
+        if let Some(&span) = locals.get(&(kind, name.to_owned())) {
+            return Some(Resolution::symbol(self.document.path.clone(), span));
+        }
+        // Steps may be headings, `2a` may be a part of step 2, and an override may use its agent's prompts.
+        let whole = name.trim_end_matches(char::is_alphabetic);
+        let is_elsewhere = match kind {
+            "step" => {
+                !locals.keys().any(|(kind, _)| *kind == "step")
+                    || whole != name && locals.contains_key(&(kind, whole.to_owned()))
+            }
+            _ => {
+                kind_of(self.document) == Some(Kind::AgentOverride) && self.compiled_agent_has(name)
+            }
+        };
+        (!is_elsewhere).then_some(Resolution::MISSING)
+    }
+
+    fn compiled_agent_has(&self, prompt: &str) -> bool {
+        let name = self.document.file_name().trim_end_matches(".customize.yaml");
+        let agent =
+            self.agents().into_iter().find(|(agent, _)| name.ends_with(&format!("-{agent}")));
+        agent.and_then(|(_, path)| self.snapshot.document(&path)).is_none_or(|agent| {
+            v6::details(&agent.facts)
+                .is_some_and(|it| it.locals.contains_key(&("prompt", prompt.to_owned())))
+        })
+    }
+
+    fn agent(&self, span: Span) -> Option<Resolution> {
+        let agents = self.agents();
+        let Some((_, path)) = agents.iter().find(|(name, _)| *name == self.document.text()[span])
+        else {
+            return (!agents.is_empty()).then_some(Resolution::MISSING);
+        };
+        Some(Resolution::file(
+            path.clone(),
+            Some(Spelling { span, names: path.clone(), style: Style::Name }),
+        ))
+    }
+
+    /// The agents of 6.0 to 6.2, those of this module first.
+    pub fn agents(&self) -> Vec<(String, Utf8PathBuf)> {
+        let mut modules: Vec<Utf8PathBuf> = self.scope.module.iter().cloned().collect();
+        modules.extend(self.catalogs().iter().flat_map(|it| it.modules.values().cloned()));
+        if let Some(install) = &self.scope.install {
+            modules.extend(self.snapshot.listing(install).folders().map(|it| install.join(it)));
+        }
+        let folders =
+            modules.iter().map(|it| it.join("agents")).filter(|it| self.snapshot.is_folder(it));
+        let files = folders.flat_map(|folder| self.snapshot.files_under(&folder).paths.clone());
+        files
+            .filter_map(|path| Some((agent_name(self.snapshot, &path)?.to_owned(), path)))
+            .collect()
+    }
+}
+
+pub fn agent_name<'a>(snapshot: &Snapshot, path: &'a Utf8Path) -> Option<&'a str> {
+    match snapshot.place(path)?.kind.dialect {
+        crate::dialects::Dialect::V6(Kind::AgentSource) => {
+            path.file_name()?.strip_suffix(".agent.yaml")
+        }
+        crate::dialects::Dialect::V6(Kind::CompiledAgent) => path.file_stem(),
+        _ => None,
+    }
+}
+
+fn skill_at(folder: Utf8PathBuf, span: Span) -> Resolution {
+    Resolution::file(
+        folder.join(SKILL_FILE),
+        Some(Spelling { span, names: folder, style: Style::Name }),
+    )
+}
