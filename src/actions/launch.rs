@@ -44,6 +44,9 @@ pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Launch> {
         let title = format!("Create document from {}", template.file_name().unwrap_or_default());
         add(title, Job::CreateDoc(template), true);
     }
+    if matches!(document.as_deref().and_then(folder_of), Some(Folder::Agents | Folder::Teams)) {
+        add(format!("Bundle {name} for a web chat"), Job::Bundle, false);
+    }
     let is_artifact =
         document.as_ref().is_some_and(|it| matches!(it.dialect(), Dialect::Artifact(_)));
     if shard::is_index(snapshot, path) {
@@ -75,6 +78,7 @@ fn can_shard(snapshot: &Snapshot, path: &Utf8Path, document: Option<&Document>) 
 /// The actions whose plans are small enough to make at once.
 pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
     match document.dialect() {
+        Dialect::V6(_) => super::customize::offers(snapshot, document, span),
         _ => Vec::new(),
     }
 }

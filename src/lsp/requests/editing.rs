@@ -1,7 +1,7 @@
 use anyhow::Result;
 use tower_lsp_server::ls_types::*;
 
-use crate::features::completion::{self, CompletionKind};
+use crate::features::completion::{self, Completion, CompletionKind};
 use crate::features::rename;
 use crate::lsp::convert::path_of;
 use crate::lsp::session::Session;
@@ -19,6 +19,13 @@ impl Session {
         {
             completions
                 .retain(|it| it.kind != CompletionKind::Markup || it.replace.start + 2 <= cursor);
+        }
+        // Helix matches only the word after the last hyphen, and nearly every name has one.
+        let typed = |it: &Completion| &document.text()[it.replace.start..cursor];
+        let is_narrowed =
+            completions.iter().any(|it| typed(it).contains('-') && it.text.starts_with(typed(it)));
+        if is_narrowed {
+            completions.retain(|it| it.text.contains(typed(it)));
         }
         let items = completions.into_iter().enumerate().map(|(rank, it)| {
             let snippet = it.snippet.filter(|_| self.client.snippets);
@@ -41,7 +48,11 @@ impl Session {
                 ..Default::default()
             }
         });
-        Some(CompletionResponse::Array(items.collect()))
+        let items = items.collect();
+        Some(match is_narrowed {
+            true => CompletionResponse::List(CompletionList { is_incomplete: true, items }),
+            false => CompletionResponse::Array(items),
+        })
     }
 
     pub fn prepare_rename(

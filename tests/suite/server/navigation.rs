@@ -63,7 +63,9 @@ fn hover_describes_agents_templates_tasks_keys_and_markup() {
 fn completion_gives_names_with_summaries_and_snippets() {
     let project = example();
     let mut client = Client::start(&project);
-    let items = client.request("textDocument/completion", client.at(KEEPER, "write-l§go"));
+    project.write(".bmad-core/tasks/light-lamp.md", "");
+    let items =
+        client.request("textDocument/completion", client.at(KEEPER, "write-l§go"))["items"].take();
     assert_eq!(texts(&items, "/textEdit/newText"), ["write-log.md"]);
     assert_eq!(texts(&items, "/detail"), ["Turn the findings of one night into a log entry."]);
     let items = client.request("textDocument/completion", client.at(TASK, "answer.§"));
@@ -131,6 +133,43 @@ fn structure_is_given_as_symbols_folds_selections_and_tokens() {
     );
     let tokens = client.request("textDocument/semanticTokens/full", client.document(TASK));
     assert_eq!(tokens["data"], json!([4, 0, 13, 1, 0, 1, 2, 5, 2, 0, 2, 0, 11, 1, 0]));
+}
+
+#[test]
+fn actions_write_whole_files_and_show_them() {
+    let project = example();
+    let mut client = Client::start(&project);
+    client.run_action(KEEPER, "with §log-tmpl", "Create document from log-tmpl.yaml");
+    assert!(project.read("docs/log.md").contains("## Weather"));
+    let written = client.uri("docs/log.md");
+    client.wait_for("window/showDocument", |params| params["uri"] == written);
+    let again =
+        json!({ "command": "callsheet.createDoc", "arguments": [{ "template": "log-tmpl" }] });
+    assert!(
+        client
+            .try_request("workspace/executeCommand", again)
+            .unwrap_err()
+            .contains("already exists")
+    );
+
+    let whole = project.read("docs/prd.md");
+    let lenses = client.request("textDocument/codeLens", client.document("docs/prd.md"));
+    assert_eq!(texts(&lenses, "/command/command"), ["callsheet.shardDoc"]);
+    client.run_action("docs/prd.md", "§#", "Shard");
+    std::fs::remove_file(project.path("docs/prd.md")).unwrap();
+    client.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({ "changes": [{ "uri": client.uri("docs/prd.md"), "type": 3 }] }),
+    );
+    client.run_action("docs/prd/index.md", "§#", "Assemble");
+    assert_eq!(project.read("docs/prd.md"), whole);
+
+    client.run_action(KEEPER, "log-tmpl§.md", "Change to");
+    client.run_action(KEEPER, "write-§lgo", "Change to");
+    client.run_action(KEEPER, "§# keeper", "Bundle");
+    assert!(
+        project.read("dist/agents/keeper.txt").contains("START: .bmad-core/tasks/write-log.md")
+    );
 }
 
 #[test]

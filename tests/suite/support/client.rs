@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -37,7 +37,11 @@ impl<'a> Client<'a> {
 
     /// `overrides` replaces top-level fields of the `initialize` request.
     pub fn start_with(project: &'a Project, overrides: Value) -> Self {
-        let mut client = Self::spawn(project);
+        Self::start_from(project, project.command(&["lsp", "--stdio"]), overrides)
+    }
+
+    pub fn start_from(project: &'a Project, command: Command, overrides: Value) -> Self {
+        let mut client = Self::spawn(project, command);
         let mut params = json!({
             "rootUri": client.uri(""),
             "capabilities": {
@@ -51,8 +55,7 @@ impl<'a> Client<'a> {
         client
     }
 
-    pub fn spawn(project: &'a Project) -> Self {
-        let mut command = project.command(&["lsp", "--stdio"]);
+    fn spawn(project: &'a Project, mut command: Command) -> Self {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, incoming) = channel();

@@ -118,9 +118,21 @@ impl Project {
         command
     }
 
+    /// `script` for `sh`, in which `$0` is the program.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_callsheet")]).current_dir(&self.root);
+        command
+    }
+
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Output {
-        let output = self.command(arguments).output().unwrap();
+        Self::output_of(self.command(arguments))
+    }
+
+    #[track_caller]
+    pub fn output_of(mut command: Command) -> Output {
+        let output = command.output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
         assert!(!stderr.contains("panicked"), "{stderr}");
