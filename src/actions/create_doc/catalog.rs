@@ -11,12 +11,15 @@ use crate::dialects::paths::stem;
 use crate::dialects::v4::{self, Folder};
 use crate::dialects::{Dialect, Facts, Format, Kind};
 use crate::project::v4::Root;
-use crate::project::{Snapshot, Source, paths};
+use crate::project::{Snapshot, Source, paths, v6};
 use crate::rules::did_you_mean;
 use crate::syntax::Parsers;
 use crate::syntax::encoding::{self, Encoding};
 
 const V4_TEMPLATE: Dialect = Dialect::V4(v4::Kind::In(Folder::Templates));
+
+/// Where a skill or a workflow keeps templates, if not beside itself.
+const SUBFOLDERS: [&str; 4] = ["templates", "assets", "references", "data"];
 
 #[derive(Clone, Debug)]
 pub struct Template {
@@ -41,6 +44,7 @@ struct Entry {
     owner: String,
     file_name: String,
     origin: Origin,
+    is_v6: bool,
 }
 
 enum Origin {
@@ -91,8 +95,15 @@ pub fn load(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<Loaded
     let (owner, own) = name.rsplit_once('/').map_or((None, name), |it| (Some(it.0), it.1));
     let in_reach = || entries.iter().filter(|it| owner.is_none_or(|owner| owner == it.owner));
     let is_exact = |entry: &&Entry| entry.file_name == own || stem(&entry.file_name) == own;
-    // The project's own `prd-template` beats the starter's `prd-tmpl` for `prd`, by coming first.
-    let found = in_reach().find(is_exact).or_else(|| in_reach().find(|it| it.short_name() == own));
+    let is_short = |entry: &&Entry| entry.short_name() == own;
+    let is_owners =
+        |entry: &&Entry| entry.is_v6 && (entry.owner == own || entry.short_owner() == own);
+    // For `architecture`, the template of the skill `bmad-architecture` beats the starter's.
+    let found = (in_reach().find(is_exact))
+        .or_else(|| in_reach().filter(|it| matches!(it.origin, Origin::File(_))).find(is_short))
+        .or_else(|| in_reach().find(is_owners))
+        .or_else(|| in_reach().find(is_short));
+
     match found {
         Some(entry) => entry.load(snapshot),
         None => {
@@ -122,12 +133,27 @@ fn entries(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Entry> {
             }
         }
     }
+    let skills = v6::skills(snapshot, folder);
+    let homes = skills.iter().filter_map(|(_, file)| Some(file.parent()?.to_owned()));
+    // v6.0 keeps its templates beside its workflows.
+    for home in homes.chain([project.join("_bmad")]).filter(|home| snapshot.is_folder(home)) {
+        for path in snapshot.files_under(&home).paths.iter().filter(|path| is_v6_template(path)) {
+            let owner = path
+                .ancestors()
+                .skip(1)
+                .find(|it| !SUBFOLDERS.iter().any(|name| it.ends_with(name)));
+            if seen.insert(path.clone()) {
+                entries.push(Entry { is_v6: true, ..Entry::file(owner.unwrap_or(&home), path) });
+            }
+        }
+    }
     let own: FxHashSet<_> = entries.iter().map(|entry| stem(&entry.file_name).to_owned()).collect();
     let missing = starter::files_in("templates").filter(|(name, _)| !own.contains(stem(name)));
     entries.extend(missing.map(|(name, text)| Entry {
         owner: "starter".to_owned(),
         file_name: name.to_owned(),
         origin: Origin::Starter(text),
+        is_v6: false,
     }));
     entries
 }
@@ -142,14 +168,18 @@ impl Entry {
     fn file(owner: &Utf8Path, path: &Utf8Path) -> Self {
         let name = |path: &Utf8Path| path.file_name().unwrap_or_default().to_owned();
         let owner = name(owner).trim_start_matches('.').to_owned();
-        Self { owner, file_name: name(path), origin: Origin::File(path.to_owned()) }
+        Self { owner, file_name: name(path), origin: Origin::File(path.to_owned()), is_v6: false }
+    }
+
+    fn short_owner(&self) -> &str {
+        self.owner.trim_start_matches("bmad-").trim_start_matches("create-")
     }
 
     fn short_name(&self) -> &str {
         let own = stem(&self.file_name);
         let bare = ["tmpl", "template"].iter().find_map(|suffix| own.strip_suffix(suffix));
         match bare.unwrap_or(own).trim_end_matches(['-', '.', '_']) {
-            "" => self.owner.trim_start_matches("bmad-").trim_start_matches("create-"),
+            "" => self.short_owner(),
             short => short,
         }
     }

@@ -28,7 +28,7 @@ pub enum Kind<'a> {
 }
 
 /// By start, so that a piece comes before those inside it.
-pub fn find<'a>(text: &'a str, fences: &Fences, comments_guide: bool) -> Vec<Piece<'a>> {
+pub fn find<'a>(text: &'a str, fences: &Fences, is_v6: bool) -> Vec<Piece<'a>> {
     let markup = Parsers::default().markup(text, &fences.bodies());
     let mut pieces = Vec::new();
     for block in &markup.blocks {
@@ -43,9 +43,14 @@ pub fn find<'a>(text: &'a str, fences: &Fences, comments_guide: bool) -> Vec<Pie
             pieces.push(piece);
         }
     }
-    add_slots(text, &mut pieces);
-    if comments_guide {
-        add_comments(text, fences, &mut pieces);
+    let quoted = inline_code::find(text);
+    let is_quoted = |at| Span::find(&quoted, at).is_some();
+    let is_code = |at| is_quoted(at) || fences.at(at).is_some();
+    if is_v6 {
+        add_slots(text, is_quoted, &mut pieces);
+        add_comments(text, is_code, &mut pieces);
+    } else {
+        add_slots(text, is_code, &mut pieces);
     }
     pieces.sort_by_key(|piece| (piece.span.start, std::cmp::Reverse(piece.span.end)));
     pieces
@@ -151,11 +156,12 @@ fn instruction_end(text: &str, fences: &Fences, problem: &Problem) -> usize {
 }
 
 /// Placeholders, and the `{{#if x}}` and `{{#each x}}` blocks of v6.0.
-fn add_slots<'a>(text: &'a str, pieces: &mut Vec<Piece<'a>>) {
+fn add_slots<'a>(text: &'a str, is_sample: impl Fn(usize) -> bool, pieces: &mut Vec<Piece<'a>>) {
     let mut open: Vec<(&str, &str, Span)> = Vec::new();
     for (span, name) in values::slots(text) {
         let tag = name.strip_prefix('#').and_then(|tag| tag.split_once(' '));
         match (name, tag) {
+            _ if is_sample(span.start) => pieces.push(Piece { span, kind: Kind::Slot(name) }),
             (_, Some((keyword @ ("if" | "unless" | "each"), subject))) => {
                 open.push((keyword, subject.trim(), span));
             }
@@ -182,10 +188,10 @@ fn add_slots<'a>(text: &'a str, pieces: &mut Vec<Piece<'a>>) {
 }
 
 /// v6 writes its guidance in HTML comments.
-fn add_comments<'a>(text: &'a str, fences: &Fences, pieces: &mut Vec<Piece<'a>>) {
-    let (quoted, mut end) = (inline_code::find(text), 0);
+fn add_comments<'a>(text: &'a str, is_code: impl Fn(usize) -> bool, pieces: &mut Vec<Piece<'a>>) {
+    let mut end = 0;
     for (start, opener) in text.match_indices("<!--") {
-        if start < end || fences.at(start).is_some() || Span::find(&quoted, start).is_some() {
+        if start < end || is_code(start) {
             continue;
         }
         let Some((words, _)) = text[start + opener.len()..].split_once("-->") else { break };

@@ -3,13 +3,27 @@
 use camino::Utf8Path;
 
 use crate::project::v4::Root;
-use crate::project::{Snapshot, paths};
+use crate::project::{Snapshot, paths, v6};
 
 const PLANNING_ARTIFACTS: &str = "_bmad-output/planning-artifacts";
 
+const V6_KEYS: [&str; 8] = [
+    "project_name",
+    "user_name",
+    "communication_language",
+    "document_output_language",
+    "output_folder",
+    "planning_artifacts",
+    "implementation_artifacts",
+    "project_knowledge",
+];
+
 /// Of two values for one key, the first counts.
 pub fn of(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(String, String)> {
-    let mut values = v4_paths(snapshot, project);
+    let configured = |key: &str| Some((key.to_owned(), v6::config_text(snapshot, project, key)?));
+    let mut values: Vec<_> = V6_KEYS.into_iter().filter_map(configured).collect();
+    values.retain(|(_, value)| !value.is_empty());
+    values.extend(v4_paths(snapshot, project));
     let prd = values.iter().find(|(key, _)| key == "prdFile").map(|it| paths::join(project, &it.1));
     let planning = match prd.as_deref().and_then(Utf8Path::parent) {
         _ if snapshot.is_folder(&project.join(PLANNING_ARTIFACTS)) => PLANNING_ARTIFACTS.to_owned(),

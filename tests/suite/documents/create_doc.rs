@@ -227,6 +227,44 @@ fn a_v6_template_keeps_its_front_matter_and_drops_its_comments() {
 }
 
 #[test]
+fn a_v6_project_gives_its_templates_and_its_configuration() {
+    let config = "[core]\nproject_name = \"Atlas\"\nuser_name = \"Kim\"\n\n[modules.bmm]\nplanning_artifacts = \"{project-root}/plans\"\n";
+    let project = Project::new(&[
+        ("_bmad/config.toml", config),
+        ("_bmad/_config/manifest.yaml", "installation:\n  version: 6.12.0\n"),
+        ("_bmad/bmm/workflows/create-story/template.md", "# Our story\n"),
+        (
+            ".claude/skills/bmad-architecture/SKILL.md",
+            "---\nname: bmad-architecture\ndescription: Designs.\n---\n",
+        ),
+        (
+            ".claude/skills/bmad-architecture/assets/spine-template.md",
+            "# {project_name}\n\n## By {{user_name}}\n",
+        ),
+    ]);
+    for name in ["spine", "architecture", "bmad-architecture", "bmad-architecture/spine-template"] {
+        assert_eq!(rendered(&project, name, &[]), "# Atlas\n\n## By Kim\n", "{name}");
+    }
+    assert_eq!(rendered(&project, "story", &[]), "# Our story\n");
+    assert!(
+        project
+            .succeed(&["create-doc", "sprint-change-proposal"])
+            .starts_with("Wrote plans/sprint-")
+    );
+    assert_eq!(
+        project.succeed(&["shard", "plans/spine.md"]),
+        "Split plans/spine.md into 1 shard in plans/spine\n"
+    );
+}
+
+#[test]
+fn code_that_looks_like_markup_is_text() {
+    let template =
+        "# T\n\na[b[0]], [[Wiki]] and `{{#if a}}`\n\n```hbs\n{{#if x}}y{{/if}} <!-- z -->\n```\n";
+    assert_eq!(rendered(&project_with("t.md", template), "t", &[]), template);
+}
+
+#[test]
 fn a_dated_proposal_starts_in_any_project() {
     let v4 = project_with("other.md", "");
     let with_output = Project::new(&[("_bmad-output/planning-artifacts/prd.md", "")]);
