@@ -19,6 +19,7 @@ pub const TOKEN_TYPES: [(Role, &str); 5] = [
 pub struct ClientFlags {
     pub unit: Unit,
     pub snippets: bool,
+    pub label_details: bool,
     pub progress: bool,
     pub document_changes: bool,
     pub lens_refresh: bool,
@@ -40,6 +41,7 @@ impl ClientFlags {
                 Unit::Utf16
             },
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            label_details: has("/textDocument/completion/completionItem/labelDetailsSupport"),
             progress: has("/window/workDoneProgress"),
             document_changes: has("/workspace/workspaceEdit/documentChanges"),
             lens_refresh: has("/workspace/codeLens/refreshSupport"),

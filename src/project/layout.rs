@@ -88,6 +88,11 @@ pub trait Layout: Sync {
         None
     }
 
+    /// The files that this one includes without naming them, as a team does with `*`.
+    fn implied(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
+        Vec::new()
+    }
+
     /// The folders whose documents could use this one, if it is there only to be used.
     fn users_within(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
         Vec::new()

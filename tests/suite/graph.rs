@@ -42,3 +42,11 @@ fn a_name_stays_a_label() {
     );
     assert!(project.refuse(&["graph", "keepr"]).contains("did you mean `keeper`"));
 }
+
+#[test]
+fn a_star_in_a_team_leads_to_every_agent() {
+    let project = example();
+    project.replace(".bmad-core/agent-teams/night-shift.yaml", "- keeper", "- '*'");
+    project.replace(".bmad-core/agent-teams/night-shift.yaml", "- nightly-round.yaml", "");
+    assert!(project.succeed(&["graph", "night-shift"]).contains("keeper<br>(agent)"));
+}

@@ -51,29 +51,31 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
     let (mut nodes, mut edges) = (BTreeMap::new(), BTreeSet::new());
     for document in snapshot.documents_of(project).iter().filter(|it| !snapshot.is_copy(&it.path)) {
         let Some(from) = node_of(document) else { continue };
-        for (reference, resolution) in
-            document.facts.references.iter().zip(snapshot.resolutions(document).iter())
-        {
-            let to = match resolution {
-                Resolution::Found(found) if reference.need > Need::Optional => {
-                    snapshot.document(&found.location.path).and_then(|target| node_of(&target))
-                }
-                Resolution::Missing { .. } if reference.need > Need::Likely => {
-                    let name = document.text()[reference.span].to_owned();
-                    Some(Node {
-                        id: format!("missing:{name}"),
-                        name,
-                        kind: "missing",
-                        path: None,
-                        missing: true,
-                    })
-                }
-                _ => None,
-            };
-            if let Some(to) = to.filter(|to| to.id != from.id) {
-                edges.insert(Edge { from: from.id.clone(), to: to.id.clone() });
-                nodes.insert(to.id.clone(), to);
+        let node_at = |path: &Utf8Path| node_of(&snapshot.document(path)?);
+        let resolutions = snapshot.resolutions(document);
+        let named = document.facts.references.iter().zip(resolutions.iter());
+        let named = named.filter_map(|(reference, resolution)| match resolution {
+            Resolution::Found(found) if reference.need > Need::Optional => {
+                node_at(&found.location.path)
             }
+            Resolution::Missing { .. } if reference.need > Need::Likely => {
+                let name = document.text()[reference.span].to_owned();
+                Some(Node {
+                    id: format!("missing:{name}"),
+                    name,
+                    kind: "missing",
+                    path: None,
+                    missing: true,
+                })
+            }
+            _ => None,
+        });
+        let implied = document.layout().implied(snapshot, document);
+        for to in
+            named.chain(implied.iter().filter_map(|it| node_at(it))).filter(|to| to.id != from.id)
+        {
+            edges.insert(Edge { from: from.id.clone(), to: to.id.clone() });
+            nodes.insert(to.id.clone(), to);
         }
         nodes.insert(from.id.clone(), from);
     }

@@ -28,6 +28,7 @@ impl Session {
             completions.retain(|it| it.text.contains(typed(it)));
         }
         let items = completions.into_iter().enumerate().map(|(rank, it)| {
+            let summary = Some(it.detail).filter(|detail| !detail.is_empty());
             let snippet = it.snippet.filter(|_| self.client.snippets);
             let edit = TextEdit::new(
                 self.range(&document.source, it.replace),
@@ -41,7 +42,15 @@ impl Session {
                     CompletionKind::Markup => CompletionItemKind::SNIPPET,
                 }),
                 label: it.label,
-                detail: Some(it.detail).filter(|detail| !detail.is_empty()),
+                // Beside a long `detail`, VS Code cuts the name instead of the summary.
+                detail: summary.clone().filter(|_| !self.client.label_details),
+                label_details: self.client.label_details.then(|| CompletionItemLabelDetails {
+                    detail: None,
+                    description: summary.clone(),
+                }),
+                documentation: summary
+                    .filter(|_| self.client.label_details)
+                    .map(Documentation::String),
                 sort_text: Some(format!("{rank:05}")),
                 insert_text_format: snippet.map(|_| InsertTextFormat::SNIPPET),
                 text_edit: Some(CompletionTextEdit::Edit(edit)),

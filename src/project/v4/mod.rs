@@ -114,6 +114,14 @@ impl Layout for V4 {
         Some(Resource { kind, name, path: document.path.clone() })
     }
 
+    fn implied(&self, snapshot: &Snapshot, document: &Document) -> Vec<Utf8PathBuf> {
+        let has_all =
+            document.facts.root().items_at(&["agents"]).iter().any(|it| it.text() == Some("*"));
+        let root = root_of(snapshot, document).filter(|root| has_all && !root.is_pack);
+        let agents = root.into_iter().flat_map(|root| root.files(snapshot, Folder::Agents));
+        agents.filter(|(name, _)| stem(name) != "bmad-master").map(|(_, path)| path).collect()
+    }
+
     fn users_within(&self, snapshot: &Snapshot, document: &Document) -> Vec<Utf8PathBuf> {
         let is_passive =
             |folder| !matches!(folder, Folder::Agents | Folder::Teams | Folder::Workflows);

@@ -49,6 +49,9 @@ impl Resolver<'_> {
             let style = base.filter(|_| name.contains('/')).map_or(Style::Name, Style::From);
             return found(span, path, style);
         }
+        if let Some(resolution) = self.as_path(span) {
+            return resolution;
+        }
         let places = self.root.search.iter().flat_map(|root| {
             folders.iter().map(move |folder| paths::join(&root.join(folder.name()), name))
         });
@@ -56,6 +59,22 @@ impl Resolver<'_> {
             Some(gone) => Resolution::Missing { expected: Some(gone) },
             None if folders.iter().any(|&it| self.may_be_stock(it, name)) => Resolution::Unknown,
             None => Resolution::Missing { expected: self.new_path(folders, name) },
+        }
+    }
+
+    /// Authors also list a path from the project or from `{root}`, which an agent follows.
+    fn as_path(&self, span: Span) -> Option<Resolution> {
+        let text = self.document.text();
+        let (written, base) = match text[span].strip_prefix("{root}/") {
+            Some(below) => (below, &self.root.folder),
+            None => (text[span].trim_start_matches('/'), &self.root.project),
+        };
+        let path = paths::join(base, written);
+        let is_there =
+            written.contains('/') && path.starts_with(base) && self.snapshot.entry(&path).is_some();
+        match is_there {
+            true => Some(found(Span::of(text, written), path, Style::From(base.clone()))),
+            false => written.contains(['*', '{']).then_some(Resolution::Unknown),
         }
     }
 

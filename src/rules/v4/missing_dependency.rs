@@ -79,6 +79,14 @@ mod tests {
     }
 
     #[test]
+    fn a_path_that_exists_or_a_pattern_is_no_fault() {
+        let files =
+            agent(".bmad-core", "data: [docs/a.md, '{root}/data/b.md', '*.md', docs/gone.md]")
+                + "=== docs/a.md\n=== .bmad-core/data/b.md\n";
+        assert_finds(&RULE, &files, &[("docs/gone.md", "error")]);
+    }
+
+    #[test]
     fn a_name_cannot_leave_its_folder() {
         let files = agent(".bmad-core", "data: [../../secret.md]") + "=== secret.md";
         assert_finds(&RULE, &files, &[("../../secret.md", "error")]);
