@@ -1,0 +1,135 @@
+//! What an artifact is, by its path.
+
+use camino::Utf8Path;
+
+use super::folders::{Folders, TRACKER};
+use crate::dialects::Format;
+use crate::dialects::artifacts::{Kind, Written};
+use crate::project::Snapshot;
+
+/// In the name of a document that is about a plan or a story, and is not one.
+const ABOUT: [&str; 24] = [
+    "retro",
+    "retrospective",
+    "report",
+    "validation",
+    "review",
+    "context",
+    "summary",
+    "checklist",
+    "readiness",
+    "template",
+    "tech",
+    "test",
+    "tests",
+    "design",
+    "plan",
+    "notes",
+    "trace",
+    "risk",
+    "nfr",
+    "atdd",
+    "completion",
+    "implementation",
+    "qa",
+    "dod",
+];
+const SHELVED: [&str; 9] = [
+    "archive",
+    "archived",
+    "archives",
+    "old",
+    "backup",
+    "bak",
+    "deprecated",
+    "legacy",
+    "superseded",
+];
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+pub fn kind(
+    snapshot: &Snapshot,
+    folders: &Folders,
+    path: &Utf8Path,
+    format: Format,
+) -> Option<Kind> {
+    let inside = path.strip_prefix(&folders.project).ok()?;
+    let (name, above) =
+        (inside.file_stem()?.to_lowercase(), inside.parent()?.as_str().to_lowercase());
+    let named = |wanted: &[&str]| words(&name).any(|word| wanted.contains(&word));
+    let under = |wanted: &[&str]| words(&above).any(|word| wanted.contains(&word));
+    let has_id = !Written::in_name(&name).is_empty();
+    if format == Format::Yaml {
+        let is_sample = named(&["template", "example"])
+            || under(&["fixtures", "templates", "skills", "workflows"]);
+        return match () {
+            () if name.starts_with("sprint-status") && !is_sample => Some(Kind::Tracker),
+            () if has_id && under(&["gates"]) => Some(Kind::Gate),
+            () => None,
+        };
+    }
+    let with_stories = || {
+        path.starts_with(&folders.implementation)
+            || under(&["stories", "implementation", "sprint"])
+            || snapshot.is_file(&path.with_file_name(TRACKER))
+    };
+    let is_requirements = |word: &str| ["prd", "prds", "gdd", "requirements"].contains(&word);
+    let is_whole = |index: usize| {
+        folders
+            .sharded
+            .get(index)
+            .is_some_and(|(file, shards)| path == file || path.starts_with(shards))
+    };
+    let is_shard = under(&["prd", "architecture"]);
+    // `epic-3-test-runner.md` is an epic; `epic-3-retro.md` and `tech-spec-epic-3.md` are not.
+    let is_about = match name.starts_with("epic") {
+        true => named(&ABOUT[..2]) || (!is_shard && is_only_about(&name, "epic")),
+        false => {
+            named(&ABOUT)
+                && !is_shard
+                && !name.starts_with("prd")
+                && !name.starts_with("architecture")
+        }
+    };
+    Some(match () {
+        () if named(&["memlog"]) => Kind::Memlog,
+        () if has_id && !under(&["assessments", "reviews"]) && (!is_shard || named(&["story"])) => {
+            Kind::Story
+        }
+        () if ["change-proposal", "change_proposal"]
+            .iter()
+            .any(|it| name.contains(it) || above.contains(it)) =>
+        {
+            Kind::Proposal
+        }
+        () if is_about || named(&SHELVED[..3]) || under(&SHELVED) || named(&["backup", "bak"]) => {
+            Kind::Note
+        }
+        () if name.starts_with("epics") => Kind::Epics,
+        () if (named(&["epic", "epics"]) || under(&["epic", "epics"]))
+            && (!with_stories() || name.starts_with("epic")) =>
+        {
+            Kind::Epics
+        }
+        () if is_whole(1) || under(&["architecture", "adr", "adrs"]) => Kind::Architecture,
+        () if is_whole(0)
+            || name == "spec"
+            || words(&name).chain(words(&above)).any(is_requirements) =>
+        {
+            Kind::Prd
+        }
+        () if named(&["architecture"]) => Kind::Architecture,
+        () => Kind::Note,
+    })
+}
+
+/// Whether a lower-case name says nothing but what kind of companion it is: `2.1.test-plan`.
+pub fn is_only_about(name: &str, subject: &str) -> bool {
+    let mut own = words(name)
+        .filter(|word| word.len() > 1 && ![subject, "spec", "code"].contains(word))
+        .peekable();
+    own.peek().is_some() && own.all(|word| ABOUT.contains(&word))
+}

@@ -1,0 +1,38 @@
+use crate::dialects::artifacts::{Kind, Status, placeholders};
+use crate::project::artifacts::{details, kind_of};
+use crate::rules::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "leftover-placeholder",
+    severity: Some(Severity::Warning),
+    summary: "A slot of a BMad template was never filled in",
+    explanation: "Only the slots of BMad's own story, epics, PRD and architecture templates count, outside code, since
+other `{{...}}` text is usually the product's own syntax. `{{agent_model_name_version}}` is the
+developer's to fill, so it is reported once the story is in review. In a draft story it is a hint.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let is_filled_in = matches!(
+        kind_of(cx.document),
+        Some(Kind::Story | Kind::Epics | Kind::Prd | Kind::Architecture)
+    );
+    let Some(details) = details(cx.document).filter(|_| is_filled_in) else { return };
+    let status = details.story.status();
+    let is_built = matches!(status, Some(Status::Review | Status::Done));
+    for (span, name) in placeholders::find(cx.text, cx.facts) {
+        if name != placeholders::MODEL || is_built {
+            cx.report(
+                span,
+                format!(
+                    "the template's `{{{{{name}}}}}` was never filled in; fill it in or remove it"
+                ),
+            )
+            .at_most(if status == Some(Status::Draft) {
+                Severity::Hint
+            } else {
+                Severity::Warning
+            });
+        }
+    }
+}

@@ -1,0 +1,66 @@
+use crate::dialects::artifacts::tracker::story_key;
+use crate::dialects::artifacts::{Id, Status};
+use crate::project::Plan;
+use crate::project::artifacts::{Planned, Sprint, Tracked, details};
+use crate::rules::check::MAX_PER_RULE;
+use crate::rules::{Check, Rule, Severity};
+use crate::syntax::Span;
+
+pub static RULE: Rule = Rule {
+    name: "untracked-story",
+    severity: Some(Severity::Warning),
+    summary: "A story has no key in the tracker",
+    explanation: "No workflow will pick the story up. It is reported at its heading in the epics or, if it is not
+there, in its file. A story that was split into tracked parts, or that is superseded, needs no key.
+
+The fix adds it as `backlog`; `callsheet sprint sync` adds all that are missing.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let has_outline = details(cx.document).is_some_and(|it| !it.outline.is_empty());
+    let own = super::story(cx);
+    if !has_outline && own.is_none() {
+        return;
+    }
+    let sprint = Sprint::of(cx.snapshot, cx.document);
+    let tracked = Tracked::of(cx.snapshot, &sprint);
+    let is_closed = |id| {
+        sprint.story(cx.snapshot, id).is_some_and(|it| it.story().status() == Some(Status::Closed))
+    };
+    let lacks = |id| !tracked.covers(id) && !tracked.is_buried(id) && !is_closed(id);
+    if tracked.sound().is_none() || own.as_ref().is_some_and(|(_, file)| !lacks(file.id)) {
+        return;
+    }
+    let planned = Planned::of(cx.snapshot, &sprint);
+    if let Some((_, file)) = own {
+        if !planned.stories.get(&file.id).is_some_and(|it| it.is_binding) {
+            report(cx, &sprint, &tracked, file.id, file.span(), file.title());
+        }
+        return;
+    }
+    let here = planned
+        .stories
+        .values()
+        .filter(|it| it.is_binding && it.document.path.as_str() == cx.document.path.as_str());
+    let missing: Vec<_> = here.filter(|it| lacks(it.item.id)).take(MAX_PER_RULE + 1).collect();
+    for entry in missing {
+        report(cx, &sprint, &tracked, entry.item.id, entry.item.span, entry.title());
+    }
+}
+
+fn report(cx: &mut Check, sprint: &Sprint, tracked: &Tracked, id: Id, span: Span, title: &str) {
+    let Some(tracker) = tracked.sound() else { return };
+    let key = sprint
+        .story(cx.snapshot, id)
+        .and_then(|it| it.key())
+        .unwrap_or_else(|| story_key(id, title));
+    let report = cx.report(
+        span,
+        format!("story {id} has no key in the tracker; add it, or run `callsheet sprint sync`"),
+    );
+    if let Some(edits) = tracked.insertions(&tracked.rows_for(&[(id, key)], &[])) {
+        let plan = Plan { edits: [(tracker.path.clone(), edits)].into(), ..Plan::default() };
+        report.plan("Add it to the tracker as `backlog`", plan);
+    }
+}
