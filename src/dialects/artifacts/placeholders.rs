@@ -42,3 +42,10 @@ pub fn find<'a>(text: &'a str, facts: &'a Facts) -> impl Iterator<Item = (Span, 
         is_left.then(|| (Span::at(start, inside.len() + 4), name))
     })
 }
+
+/// Whether slots are still so dense that nobody has started to write.
+pub fn is_skeleton(text: &str) -> bool {
+    const BYTES_PER_SLOT: usize = 100;
+    let slots = text.matches("{{").count();
+    slots >= 3 && slots * BYTES_PER_SLOT > text.len()
+}

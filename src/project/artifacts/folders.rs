@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::dialects::artifacts::Written;
 use crate::project::v4::Root;
-use crate::project::{Snapshot, paths};
+use crate::project::{Snapshot, paths, v6};
 use crate::syntax::yaml;
 
 pub const TRACKER: &str = "sprint-status.yaml";
@@ -69,7 +69,7 @@ impl Folders {
         let config = config.and_then(|root| snapshot.source(&root.config(snapshot)?).ok());
         let config = config.map(|source| yaml::parse(&source.text).root).unwrap_or_default();
         let v4 = |keys: &[&str]| config.text_at(keys).map(|path| paths::join(project, path));
-        let v6 = |_key: &str| None::<Utf8PathBuf>;
+        let v6 = |key| v6::config_path(snapshot, project, key).filter(|it| it.starts_with(project));
         let existing = |names: &[&str]| {
             names.iter().map(|it| project.join(it)).find(|it| snapshot.is_folder(it))
         };

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A slot of a BMad template was never filled in",
     explanation: "Only the slots of BMad's own story, epics, PRD and architecture templates count, outside code, since
 other `{{...}}` text is usually the product's own syntax. `{{agent_model_name_version}}` is the
-developer's to fill, so it is reported once the story is in review. In a draft story it is a hint.",
+developer's to fill, so it is reported once the story is in review. In a draft story, or a
+document that is still a skeleton, it is a hint.",
     check,
 };
 
@@ -20,7 +21,10 @@ fn check(cx: &mut Check) {
     let Some(details) = details(cx.document).filter(|_| is_filled_in) else { return };
     let status = details.story.status();
     let is_built = matches!(status, Some(Status::Review | Status::Done));
-    for (span, name) in placeholders::find(cx.text, cx.facts) {
+    let found: Vec<_> = placeholders::find(cx.text, cx.facts).collect();
+    let is_unwritten = !found.is_empty()
+        && status.map_or_else(|| placeholders::is_skeleton(cx.text), |it| it == Status::Draft);
+    for (span, name) in found {
         if name != placeholders::MODEL || is_built {
             cx.report(
                 span,
@@ -28,11 +32,7 @@ fn check(cx: &mut Check) {
                     "the template's `{{{{{name}}}}}` was never filled in; fill it in or remove it"
                 ),
             )
-            .at_most(if status == Some(Status::Draft) {
-                Severity::Hint
-            } else {
-                Severity::Warning
-            });
+            .at_most(if is_unwritten { Severity::Hint } else { Severity::Warning });
         }
     }
 }
