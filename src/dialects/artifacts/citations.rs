@@ -75,8 +75,12 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
     for (index, &file) in files.iter().enumerate().filter(|(_, it)| !paths::is_pattern(&text[**it]))
     {
         let path = &text[file];
-        let need = match is_markdown(path) && !path.starts_with(['/', '~']) && !path.contains('\\')
-        {
+        // After words, a path is talked about rather than cited.
+        let lead = text[Span::of(text, inside).start..file.start].trim_end_matches([' ', '`']);
+        let is_cited =
+            index == 0 || lead.ends_with([',', ';', '，', '；', '、']) || lead.ends_with(" and");
+        let is_portable = !path.starts_with(['/', '~']) && !path.contains('\\');
+        let need = match is_markdown(path) && is_cited && is_portable {
             true if path.contains('/') => Need::Expected,
             true => Need::Likely,
             false => Need::Optional,

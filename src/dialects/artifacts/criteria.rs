@@ -35,10 +35,19 @@ pub(super) fn read(text: &str, story: Option<Id>, facts: &mut Facts) -> Vec<Crit
         end = section.end;
         let found: Vec<_> = text[section].lines().skip(1).filter_map(leading_number).collect();
         // Under `AC1` labels, a numbered list holds the steps of one criterion.
-        let has_labels = found.iter().any(|&(_, is_labelled)| is_labelled);
-        for (written, _) in found.into_iter().filter(|&(_, is_labelled)| is_labelled == has_labels)
-        {
+        let has_labels = found.first().is_some_and(|&(_, is_labelled)| is_labelled);
+        let mut is_in_steps = false;
+        for (written, is_labelled) in found.into_iter().filter(|&(_, it)| it || !has_labels) {
             let Some(mut number) = number(written, story) else { continue };
+            // An indented list holds steps too, unless it carries the count on.
+            let is_indented =
+                lines::indentation(lines::before(text, Span::of(text, written).start)).len() > 1;
+            let counts_on =
+                number.checked_sub(1) == Some(criteria.last().map_or(0, |it| it.number));
+            is_in_steps = !is_labelled && is_indented && (is_in_steps || !counts_on);
+            if is_in_steps {
+                continue;
+            }
             // Markdown counts on where every item is written `1.`.
             if let Some(last) =
                 criteria.last().filter(|it| !has_labels && text[it.span] == *written)
@@ -61,7 +70,7 @@ fn leading_number(line: &str) -> Option<(&str, bool)> {
     let start = line.trim_start_matches(|c: char| !c.is_alphanumeric() || c == 'x');
     let listed = token(start).filter(|number| {
         let follows = start[number.len()..].trim_start_matches(['*', ' ']);
-        lines::indentation(line).len() < 3 && follows.starts_with(['.', ')', '|', '、', ':'])
+        follows.starts_with(['.', ')', '|', '、', ':'])
     });
     let after_list =
         start[listed.map_or(0, str::len)..].trim_start_matches(|c: char| !c.is_alphanumeric());

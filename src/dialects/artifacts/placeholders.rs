@@ -37,8 +37,12 @@ pub fn find<'a>(text: &'a str, facts: &'a Facts) -> impl Iterator<Item = (Span, 
         let is_known = name == MODEL
             || DISTINCTIVE.split(' ').any(|it| it == name)
             || IN_CONTEXT.iter().any(|&(it, lead)| it == name && before.contains(lead));
-        let is_left =
-            is_known && !before.contains("<!--") && !prose::is_in_code(text, facts, start);
+        // A table of contents only repeats a heading's slot.
+        let is_repeated = before.contains("- [") && lines::after(text, start).contains("](");
+        let is_left = is_known
+            && !is_repeated
+            && !before.contains("<!--")
+            && !prose::is_in_code(text, facts, start);
         is_left.then(|| (Span::at(start, inside.len() + 4), name))
     })
 }

@@ -5,6 +5,7 @@ use super::mentions::Mention;
 use super::outline::{self, Item};
 use super::{Stated, Status, Target, VERDICTS, prose};
 use crate::dialects::{Facts, Need, paths};
+use crate::syntax::markdown::Heading;
 use crate::syntax::{Span, lines};
 
 const STATUS_LABELS: [&str; 10] = [
@@ -44,7 +45,7 @@ impl Story {
 }
 
 pub(super) fn read(text: &str, mentions: &[Mention], facts: &mut Facts) -> Story {
-    let top = facts.markdown.headings.first().map(|it| it.span);
+    let top = titled(facts).next().map(|it| it.span);
     let in_title =
         mentions.iter().filter(|it| !it.is_epic && top.is_some_and(|top| top.covers(it.span)));
     let title = in_title.filter_map(|it| outline::item(text, it, facts)).next();
@@ -60,6 +61,11 @@ pub(super) fn read(text: &str, mentions: &[Mention], facts: &mut Facts) -> Story
         open_tasks: open_tasks(text, facts),
         verdict: gate_lines(text, facts),
     }
+}
+
+/// v4 stories may start with a heading that holds only a comment.
+fn titled(facts: &Facts) -> impl Iterator<Item = &Heading> {
+    facts.markdown.headings.iter().filter(|it| !it.title.trim().is_empty())
 }
 
 fn status_value(line: &str) -> Option<&str> {
@@ -85,7 +91,7 @@ fn in_body(text: &str, facts: &Facts) -> Option<Stated> {
         ["accept", "task", "dev ", "review", "qa "].iter().any(|it| title.contains(it))
             && !title.contains("status")
     };
-    let sections = || markdown.headings.iter().skip(1);
+    let sections = || titled(facts).skip(1);
     let first_content = sections().find(|it| is_content(&it.title)).or(sections().nth(3));
     let head = &text[start..first_content.map_or(text.len(), |it| it.span.start)];
     let value_from = |line: &str| {

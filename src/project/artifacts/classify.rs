@@ -8,7 +8,9 @@ use crate::dialects::artifacts::{Kind, Written};
 use crate::project::Snapshot;
 
 /// In the name of a document that is about a plan or a story, and is not one.
-const ABOUT: [&str; 24] = [
+const ABOUT: [&str; 26] = [
+    "final",
+    "verification",
     "retro",
     "retrospective",
     "report",
@@ -86,7 +88,7 @@ pub fn kind(
     let is_shard = under(&["prd", "architecture"]);
     // `epic-3-test-runner.md` is an epic; `epic-3-retro.md` and `tech-spec-epic-3.md` are not.
     let is_about = match name.starts_with("epic") {
-        true => named(&ABOUT[..2]) || (!is_shard && is_only_about(&name, "epic")),
+        true => named(&["retro", "retrospective"]) || (!is_shard && is_only_about(&name, "epic")),
         false => {
             named(&ABOUT)
                 && !is_shard
@@ -96,7 +98,10 @@ pub fn kind(
     };
     Some(match () {
         () if named(&["memlog"]) => Kind::Memlog,
-        () if has_id && !under(&["assessments", "reviews"]) && (!is_shard || named(&["story"])) => {
+        () if has_id
+            && !under(&["assessments", "reviews", "review"])
+            && (!is_shard || named(&["story"])) =>
+        {
             Kind::Story
         }
         () if ["change-proposal", "change_proposal"]
@@ -108,13 +113,14 @@ pub fn kind(
         () if is_about || named(&SHELVED[..3]) || under(&SHELVED) || named(&["backup", "bak"]) => {
             Kind::Note
         }
+        () if is_whole(1) || under(&["architecture", "adr", "adrs"]) => Kind::Architecture,
         () if name.starts_with("epics") => Kind::Epics,
         () if (named(&["epic", "epics"]) || under(&["epic", "epics"]))
             && (!with_stories() || name.starts_with("epic")) =>
         {
             Kind::Epics
         }
-        () if is_whole(1) || under(&["architecture", "adr", "adrs"]) => Kind::Architecture,
+
         () if is_whole(0)
             || name == "spec"
             || words(&name).chain(words(&above)).any(is_requirements) =>
@@ -132,4 +138,23 @@ pub fn is_only_about(name: &str, subject: &str) -> bool {
         .filter(|word| word.len() > 1 && ![subject, "spec", "code"].contains(word))
         .peekable();
     own.peek().is_some() && own.all(|word| ABOUT.contains(&word))
+}
+
+/// Whether a number that starts this file's name can be taken for a story's. That of
+/// `releases/2.1.md` cannot.
+pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {
+    const SIGNS: [&str; 10] = [
+        "story",
+        "stories",
+        "implementation",
+        "sprint",
+        "epic",
+        "epics",
+        "qa",
+        "gates",
+        "reviews",
+        "review",
+    ];
+    let inside = path.strip_prefix(project).unwrap_or(path).as_str().to_lowercase();
+    inside.contains("/spec-") || words(&inside).any(|word| SIGNS.contains(&word))
 }

@@ -14,6 +14,7 @@ mod tracked;
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use self::catalog::Catalog;
+pub use self::classify::is_among_stories;
 pub use self::folders::Folders;
 pub use self::planned::Planned;
 pub use self::sprint::{Sprint, StoryFile};

@@ -117,7 +117,11 @@ impl Sprint {
     /// story does not outdate all that mentions it.
     pub(super) fn story_path(&self, snapshot: &Snapshot, id: Id) -> Option<Utf8PathBuf> {
         match &self.named.get(&id)?[..] {
-            [only] if Written::in_name(only.file_name()?).len() == 1 && !is_companion(only) => {
+            [only]
+                if Written::in_name(only.file_name()?).len() == 1
+                    && !is_companion(only)
+                    && classify::is_among_stories(&self.project, only) =>
+            {
                 Some(only.clone())
             }
             _ => Some(self.story(snapshot, id)?.document.path.clone()),
@@ -225,7 +229,11 @@ impl StoryFile {
         let id = titled.or(readings.last())?.id;
         let is_story = match is_companion(&document.path) {
             true => story.title.is_some() && story.status().is_some() && !story.criteria.is_empty(),
-            false => story.title.is_some() || story.status().is_some(),
+            false => {
+                story.title.is_some()
+                    || (story.status().is_some()
+                        && classify::is_among_stories(&document.place.project, &document.path))
+            }
         };
         is_story.then_some(Self { id, document })
     }

@@ -172,6 +172,7 @@ fn faults_in_stories_and_epics() {
             "{{agent_model_name_version}}",
             &["1-1-import-csv.md: warning leftover-placeholder @ {{agent"],
         ),
+        ("import-csv.md", "#1", "#2", &["1-1-import-csv.md: warning unknown-criterion @ 2)"]),
         ("import-csv.md", "[x]", "[ ]", &["1-1-import-csv.md: hint open-tasks @ [ ]"]),
         (
             "import-csv.md",
@@ -355,4 +356,17 @@ fn damaged_text_never_breaks_a_command() {
             assert_ne!(project.run(&[&["sprint"], command].concat()).status, 101);
         }
     }
+}
+
+#[test]
+fn configured_folders_are_followed() {
+    let config = "planning_artifacts: \"{project-root}/work/plans\"\nimplementation_artifacts: \"{project-root}/work/todo\"\n";
+    let epics = "### Story 1.1: A\n\n[a](gone.md)\n";
+    let project = Project::new(&[
+        ("_bmad/bmm/config.yaml", config),
+        ("work/plans/epics.md", epics),
+        ("notes/a.md", epics),
+    ]);
+    assert!(project.succeed(&["sprint", "sync"]).contains("work/todo/sprint-status.yaml"));
+    assert_findings(&project, &["epics.md: warning dead-link"]);
 }

@@ -26,6 +26,7 @@ fn a_story_changes_everywhere_and_nothing_else_does() {
         &["# Story 2.4:", "AC-2.4.2", "#Story-2.4,"],
     );
     assert_has(&project, "_bmad-output/planning-artifacts/prd.md", &["version 2.1"]);
+    assert!(project.path("docs/releases/2.1.md").exists());
     assert_eq!(project.read(PROPOSAL).as_bytes(), before[PROPOSAL]);
     assert!(project.contents().keys().all(|path| !path.contains("2-1-")));
     assert_findings(&project, &[]);

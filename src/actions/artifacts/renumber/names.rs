@@ -8,7 +8,9 @@ use camino::Utf8Path;
 use super::Renumbering;
 use crate::dialects::artifacts::tracker::Role;
 use crate::dialects::artifacts::{Written, mentions};
-use crate::project::artifacts::{Folders, Planned, Sprint, Tracked, anchors, details};
+use crate::project::artifacts::{
+    Folders, Planned, Sprint, Tracked, anchors, details, is_among_stories,
+};
 use crate::project::{Document, Edit, Move, Snapshot};
 
 #[derive(Default)]
@@ -54,6 +56,9 @@ impl Names {
                 || sprint.story(snapshot, id).is_some()
         };
         let own: BTreeSet<&Utf8Path> = documents.iter().map(|it| &*it.path).collect();
+        let stories = sprint.named_ids().filter_map(|id| sprint.story(snapshot, id));
+        let story_folders: BTreeSet<_> =
+            stories.map(|it| it.document.folder().to_owned()).collect();
         for folder in holders.iter().rev() {
             for (name, entry) in snapshot.listing(folder).iter() {
                 let from = folder.join(name);
@@ -62,10 +67,8 @@ impl Names {
                     .as_ref()
                     .is_some_and(|it| !own.contains(&*it.path) || it.layout().is_record(it));
                 let readings = Written::in_name(name);
-                // A numbered shard such as `2-1-overview.md` is no story.
                 let is_work =
-                    from.iter().rev().take(3).all(|it| it != "architecture" && it != "prd")
-                        || name.contains("story");
+                    story_folders.contains(*folder) || is_among_stories(&sprint.project, &from);
                 let leading = readings.iter().find(|it| is_known(it.id)).filter(|_| is_work);
                 let new = match leading {
                     Some(written) => respelt(name, *written, false, change),

@@ -79,6 +79,8 @@ fn part(line: &str) -> Option<(Part, &str)> {
         "old" | "old text" | "current" | "current text" | "before" | "原文" => Part::Old,
         "new" | "new text" | "proposed" | "proposed text" | "after" | "修改后" => Part::New,
         "rationale" | "justification" | "reason" | "理由" => Part::Rationale,
+        _ if word.starts_with("OLD ") => Part::Old,
+        _ if word.starts_with("NEW ") && !line.starts_with('#') => Part::New,
         _ => return None,
     };
     // A list item or a quotation that starts with such a word is text.
