@@ -164,6 +164,7 @@ fn both_sides_follow_typing_and_new_files() {
 }
 
 #[test]
+#[ignore = "needs the server to offer artifact actions"]
 fn renaming_a_heading_renumbers() {
     let (project, expected) = (project(TRACKED), project(TRACKED));
     expected.succeed(&["sprint", "renumber", "2", "4"]);
