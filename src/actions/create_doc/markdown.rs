@@ -2,12 +2,35 @@
 
 use anyhow::Result;
 
-use super::renderer::Renderer;
+use super::renderer::{Renderer, comment};
 use super::yaml_text;
-use crate::syntax::markdown::front_matter;
+use crate::syntax::fences::{Fence, Fences};
+use crate::syntax::lines;
+use crate::syntax::markdown::{Markdown, front_matter};
 
 pub fn render(text: &str, is_v4: bool, renderer: &mut Renderer) -> Result<String> {
     renderer.is_v6 = !is_v4;
+    let fence = if is_v4 { None } else { quoted_document(text) };
+    let Some(fence) = fence else { return document(text, is_v4, renderer) };
+    let mut rendered = document(&text[fence.body], is_v4, renderer)?;
+    if renderer.guidance {
+        let (before, after) =
+            (&text[..fence.opener.start], &text[lines::line_at(text, fence.body.end).end..]);
+        rendered =
+            format!("{}\n\n{}", rendered.trim_end(), comment(&[before, after].concat(), false));
+    }
+    Ok(rendered)
+}
+
+/// Some v6 templates are a guide, titled "PRD Template", with the document itself in a fence.
+fn quoted_document(text: &str) -> Option<Fence> {
+    Markdown::parse(text).headings.first().filter(|it| it.title.ends_with(" Template"))?;
+    let has_title = |fence: &Fence| text[fence.body].lines().any(|line| line.starts_with("# "));
+    let mut fences = Fences::find(text).closed.into_iter();
+    fences.find(|fence| matches!(&text[fence.language], "markdown" | "md") && has_title(fence))
+}
+
+fn document(text: &str, is_v4: bool, renderer: &mut Renderer) -> Result<String> {
     let Some(matter) = front_matter(text) else { return renderer.text(text) };
     let body = renderer.text(&text[matter.span.end..])?;
     // These keys speak to whoever fills the template in. Any others are the document's.

@@ -3,6 +3,7 @@
 mod assemble;
 mod corpus;
 mod create_doc;
+mod create_doc_v6;
 mod md_tree_losses;
 mod shard;
 
