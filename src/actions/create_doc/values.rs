@@ -139,7 +139,8 @@ pub fn slots(text: &str) -> impl Iterator<Item = (Span, &str)> {
         if before.ends_with('{') && after.starts_with("}}") {
             return Some((Span::new(open - 1, close + 2), name.trim()));
         }
-        let is_name = name.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it));
+        let is_name = name.chars().all(|it| it.is_alphanumeric() || "_-. ".contains(it))
+            && name == name.trim();
         let is_slot =
             is_name && !name.is_empty() && after.starts_with('}') && !before.ends_with('$');
         is_slot.then(|| (Span::new(open, close + 1), name))

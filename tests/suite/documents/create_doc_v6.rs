@@ -44,9 +44,11 @@ fn a_v6_project_gives_its_templates_and_its_configuration() {
 
 #[test]
 fn a_guide_gives_the_document_that_it_quotes() {
-    let guide =
-        "# Brief Template\n\n```markdown\n# Brief: {name}\n\n## Problem\n```\n\nAdapt it.\n";
+    let guide = "# Brief Template\n\n```markdown\n# Brief: {Product Name}\n\n## Problem\n```\n\nAdapt it.\n";
     let project = Project::new(&[("brief-template.md", guide)]);
-    assert_eq!(rendered(&project, "brief-template.md", &["name=A"]), "# Brief: A\n\n## Problem\n");
+    assert_eq!(
+        rendered(&project, "brief-template.md", &["product_name=A"]),
+        "# Brief: A\n\n## Problem\n"
+    );
     assert!(rendered(&project, "brief-template.md", &["--guidance"]).ends_with("Adapt it.\n-->\n"));
 }
