@@ -42,8 +42,10 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
             });
         }
         _ => {
-            let title =
-                document.facts.markdown.headings.first().filter(|title| title.span.touches(cursor));
+            let title = document.facts.markdown.headings.first().filter(|title| {
+                title.span.touches(cursor)
+                    && document.layout().resource(snapshot, document).is_some()
+            });
             (title.context("there is nothing to rename here")?.span, document.path.clone())
         }
     };

@@ -70,6 +70,10 @@ fn files_outside_bmad_get_nothing_and_a_bad_path_is_named() {
         ("tasks/b.yaml", "a: b: c"),
         ("docs/c.md", "```"),
     ]);
+    for path in ["chart/core-config.yaml", "chart/install-manifest.yaml", "chart/templates/a.yaml"]
+    {
+        project.write(path, "a: {{ .Values.b }} c");
+    }
     assert_eq!(project.succeed(&["check"]), "No BMad files found.\n");
     assert!(project.refuse(&["check", "nowhere"]).contains("nowhere"));
 }
@@ -228,4 +232,12 @@ fn explain_and_completions_describe_the_program() {
             .contains("did you mean `missing-dependency`")
     );
     assert!(project.succeed(&["completions", "bash"]).contains("create-doc"));
+}
+
+#[test]
+fn a_project_with_only_a_pack_is_found_from_below() {
+    let project = Project::new(&[(".bmad-trips/tasks/a.md", "]]"), ("src/deep/x.txt", "")]);
+    let mut command = project.command(&["check", "--strict"]);
+    command.current_dir(project.path("src/deep"));
+    assert!(Project::output_of(command).stdout.contains("../../.bmad-trips/tasks/a.md:1:1"));
 }

@@ -18,9 +18,9 @@ pub fn extract(text: &str, parsers: &mut Parsers, facts: &mut Facts) {
         facts.references.push(reference(id.content(text), Target::OwnName, Need::Declaration));
     }
     for list in root.get("dependencies").map_or(&[][..], Node::entries) {
-        let Some(folder) = Folder::named(list.name()) else { continue };
+        let target =
+            Folder::named(list.name()).map_or(Target::CustomDependency, Target::Dependency);
         for name in list.value.items().iter().filter(|item| item.text().is_some()) {
-            let target = Target::Dependency(folder);
             facts.references.push(reference(name.content(text), target, Need::Required));
         }
     }

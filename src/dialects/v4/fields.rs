@@ -18,6 +18,7 @@ pub fn extract(kind: Kind, text: &str, facts: &mut Facts) {
         Kind::In(Folder::Teams) => found.team(root),
         Kind::In(Folder::Workflows) => found.workflow(root),
         Kind::In(Folder::Templates) => found.template(root),
+        Kind::CoreConfig => found.config(root),
         _ => {}
     }
     let about = ["bundle", "workflow", "template"].into_iter().filter_map(|key| root.get(key));
@@ -92,6 +93,20 @@ impl<'a> Found<'a> {
             let need = if optional { Need::Optional } else { Need::Required };
             self.add(name, Target::Name(Folder::Agents), need);
         }
+    }
+
+    /// None of these exists in a fresh install, so they are followed but never demanded.
+    fn config(&mut self, root: &Node) {
+        root.walk(&mut |keys, node| {
+            let is_path = |key: &&str| {
+                ["File", "Files", "Location", "Documents"].iter().any(|it| key.ends_with(it))
+            };
+            if keys.last().is_some_and(is_path) && !node.is_list() {
+                for path in self.names(Some(node)).into_iter().filter(|it| !paths::is_pattern(it)) {
+                    self.add(path, Target::ProjectPath, Need::Optional);
+                }
+            }
+        });
     }
 
     fn template(&mut self, root: &Node) {

@@ -73,6 +73,10 @@ impl Folder {
 pub enum Target {
     /// An entry under an agent's `dependencies`.
     Dependency(Folder),
+    /// An entry under a key of `dependencies` that names a folder of the project's own.
+    CustomDependency,
+    /// A path from the project in `core-config.yaml`.
+    ProjectPath,
     /// A name in a YAML field, or after `tasks#` and its kin.
     Name(Folder),
     /// A workflow step's `uses`: a template, a checklist or a task.

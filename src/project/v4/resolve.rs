@@ -9,6 +9,7 @@ use crate::dialects::v4::{Folder, Target};
 use crate::dialects::{self, Reference};
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Candidate, Document, Resolution, Snapshot, paths};
+use crate::syntax::data::Node;
 use crate::syntax::{Span, lines};
 
 const USABLE: [Folder; 3] = [Folder::Templates, Folder::Checklists, Folder::Tasks];
@@ -27,8 +28,13 @@ impl Resolver<'_> {
             Target::Name(Folder::Agents) if written.ends_with(".md") => Resolution::MISSING,
             Target::Dependency(folder) | Target::Name(folder) => self.named(span, &[folder]),
             Target::Uses => self.named(span, &USABLE),
-            Target::RootPath | Target::CorePath | Target::PackPath => self.rooted(span, target),
-            Target::Link => paths::resolve(self.snapshot, self.document, span, &[Style::FromFile]),
+            Target::RootPath | Target::CorePath | Target::PackPath | Target::CustomDependency => {
+                self.rooted(span, target)
+            }
+            Target::Link | Target::ProjectPath => {
+                paths::resolve(self.snapshot, self.document, span, &[self.start_of(target)])
+            }
+
             Target::Mention => match self.root.mentioned(self.snapshot, written) {
                 Some(path) => found(span, path, Style::Name),
                 None if self.may_be_stock(Folder::Templates, written) => Resolution::Unknown,
@@ -102,7 +108,24 @@ impl Resolver<'_> {
         Resolution::Missing { expected: gone.or(places.next().filter(|_| has_extension(written))) }
     }
 
+    fn start_of(&self, target: Target) -> Style {
+        if target == Target::Link {
+            Style::FromFile
+        } else {
+            Style::From(self.root.project.clone())
+        }
+    }
+
     fn bases(&self, span: Span, target: Target) -> Vec<Utf8PathBuf> {
+        if target == Target::CustomDependency {
+            let lists =
+                self.document.facts.root().get("dependencies").map_or(&[][..], Node::entries);
+            let Some(list) = lists.iter().find(|list| list.value.span.covers(span)) else {
+                return Vec::new();
+            };
+            let folders = self.root.search.iter().map(|root| root.join(list.name()));
+            return folders.filter(|folder| self.snapshot.is_folder(folder)).collect();
+        }
         if target == Target::PackPath {
             let lead = lines::before(self.document.text(), span.start).trim_end_matches('/');
             let id = lead.rsplit('.').next().unwrap_or_default();
@@ -165,14 +188,15 @@ impl Resolver<'_> {
             Target::Mention if stem(written).ends_with("-tmpl") => {
                 self.names(Folder::Templates, has_extension(written))
             }
-            Target::RootPath | Target::CorePath | Target::PackPath => {
+            Target::RootPath | Target::CorePath | Target::PackPath | Target::CustomDependency => {
                 let bases: Vec<_> =
                     self.bases(reference.span, target).into_iter().map(Style::From).collect();
                 paths::candidates(self.snapshot, self.document, written, &bases)
             }
-            Target::Link => {
-                paths::candidates(self.snapshot, self.document, written, &[Style::FromFile])
+            Target::Link | Target::ProjectPath => {
+                paths::candidates(self.snapshot, self.document, written, &[self.start_of(target)])
             }
+
             Target::OwnName => {
                 vec![Candidate::described(stem(self.document.file_name()), "The file's name")]
             }

@@ -30,17 +30,31 @@ impl Root {
 
     /// The root that `folder` is in, else the core of the nearest project, else its first pack.
     pub fn nearest(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Arc<Self>> {
-        let find = || {
-            let child = |name: &str| {
-                let path = folder.join(name);
-                snapshot.is_folder(&path).then(|| Self::at(snapshot, &path)).flatten()
-            };
-            Self::at(snapshot, folder)
-                .or_else(|| CORE_NAMES.into_iter().find_map(child))
-                .or_else(|| Self::nearest(snapshot, folder.parent()?))
+        let child = |parent: &Utf8Path, name: &str| {
+            let path = parent.join(name);
+            snapshot.is_folder(&path).then(|| Self::at(snapshot, &path)).flatten()
         };
-        let nearest: Arc<Nearest> = snapshot.derive(folder, || Nearest(find()));
-        nearest.0.clone()
+        let core_in = |above| {
+            Self::at(snapshot, above).or_else(|| CORE_NAMES.iter().find_map(|it| child(above, it)))
+        };
+        let pack_in = |above: &Utf8Path| {
+            let listing = snapshot.listing(above);
+            let mut hidden =
+                listing.folders().filter(|it| it.starts_with('.') && !walk::SKIPPED.contains(it));
+            hidden.find_map(|name| child(above, name))
+        };
+        // Reading a listing ties the answer to it, so the search for packs stops at a project's top.
+        let is_top = |above: &Utf8Path| {
+            [".git", "_bmad"].iter().any(|it| snapshot.entry(&above.join(it)).is_some())
+        };
+        let find = || {
+            let levels = folder.ancestors().position(is_top).map_or(usize::MAX, |top| top + 1);
+            folder
+                .ancestors()
+                .find_map(core_in)
+                .or_else(|| folder.ancestors().take(levels).find_map(pack_in))
+        };
+        snapshot.derive(folder, || Nearest(find())).0.clone()
     }
 
     /// Every root of a project: the core first, then `common/` and the packs.
@@ -72,15 +86,24 @@ impl Root {
             return None;
         }
         let settings = settings::governing(snapshot, folder);
-        let in_packs = parent.file_name() == Some("expansion-packs");
+        // Other tools use these file names too, beside a `templates/` or a `data/` of their own.
+        let is_ours = name.contains("bmad")
+            || ["agents", "agent-teams", "checklists"]
+                .iter()
+                .any(|it| snapshot.is_folder(&folder.join(it)));
+        let in_packs = parent.file_name() == Some("expansion-packs")
+            && (is_ours
+                || has(&PACK_CONFIG)
+                || snapshot.is_folder(&parent.with_file_name("bmad-core")));
         let is_common = name == "common" && snapshot.is_folder(&parent.join("bmad-core"));
-        let is_core = has_core_name || (has(&CORE_CONFIG) && !in_packs && !has(&PACK_CONFIG));
+        let is_core =
+            has_core_name || (is_ours && has(&CORE_CONFIG) && !in_packs && !has(&PACK_CONFIG));
         let is_root = is_core
             || is_common
             || in_packs
             || name.starts_with(".bmad-")
-            || has(&MANIFEST)
-            || has(&CORE_CONFIG)
+            || (has(&MANIFEST) && (is_ours || name.starts_with('.')))
+            || (has(&CORE_CONFIG) && is_ours)
             || settings.roots.iter().any(|root| root == folder)
             || (!is_generated(folder) && looks_like_a_pack(snapshot, folder));
         if !is_root {

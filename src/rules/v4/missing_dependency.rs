@@ -16,6 +16,9 @@ The fixes take the nearest name or create the file. Correcting letter case or th
 };
 
 fn check(cx: &mut Check) {
+    for broken in cx.broken(|it| target(it) == Some(Target::CustomDependency)) {
+        cx.report_broken(broken, &format!("there is no file `{}`", broken.written));
+    }
     for broken in cx.broken(|it| matches!(target(it), Some(Target::Dependency(_)))) {
         let Some(Target::Dependency(folder)) = target(broken.reference) else { continue };
         let root = root_of(cx.snapshot, cx.document);
@@ -84,6 +87,13 @@ mod tests {
             agent(".bmad-core", "data: [docs/a.md, '{root}/data/b.md', '*.md', docs/gone.md]")
                 + "=== docs/a.md\n=== .bmad-core/data/b.md\n";
         assert_finds(&RULE, &files, &[("docs/gone.md", "error")]);
+    }
+
+    #[test]
+    fn a_folder_of_the_projects_own_is_searched_too() {
+        let files = agent(".bmad-core", "schemas: [story.json, stroy.json]")
+            + "=== .bmad-core/schemas/story.json";
+        assert_finds(&RULE, &files, &[("stroy.json", "did you mean `story.json`")]);
     }
 
     #[test]

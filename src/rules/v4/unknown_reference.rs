@@ -15,8 +15,9 @@ The fixes take the nearest name or create the file. Correcting letter case or th
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| target(it).is_some_and(|it| !matches!(it, Target::Dependency(_))))
-    {
+    for broken in cx.broken(|it| {
+        target(it).is_some_and(|it| !matches!(it, Target::Dependency(_) | Target::CustomDependency))
+    }) {
         let what = match target(broken.reference) {
             Some(Target::Name(folder)) => folder.noun(),
             Some(Target::Uses) => "template, checklist or task",
