@@ -79,6 +79,7 @@ fn can_shard(snapshot: &Snapshot, path: &Utf8Path, document: Option<&Document>) 
 pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
     match document.dialect() {
         Dialect::V6(_) => super::customize::offers(snapshot, document, span),
-        _ => Vec::new(),
+        Dialect::Artifact(_) => super::artifacts::offers(snapshot, document, span),
+        Dialect::V4(_) | Dialect::Settings => Vec::new(),
     }
 }

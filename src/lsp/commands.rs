@@ -87,10 +87,14 @@ impl Session {
                 let template = argument.template.unwrap_or_else(|| path.to_string());
                 let template = path_of(&template).map_or(template, Utf8PathBuf::into_string);
                 let (values, guidance) = (argument.set.into_iter().collect(), argument.guidance);
-                create_doc::plan(
-                    snapshot,
-                    &create_doc::Request { template, folder, output, values, guidance, force },
-                )?
+                self.create_doc(create_doc::Request {
+                    template,
+                    folder,
+                    output,
+                    values,
+                    guidance,
+                    force,
+                })?
             }
             SHARD_DOC => shard::plan(snapshot, &path, output.as_deref(), force)?,
             ASSEMBLE_DOC => shard::assemble_plan(snapshot, &folder, output.as_deref(), force)?,
@@ -110,6 +114,19 @@ impl Session {
             _ => bail!("there is no command {command}"),
         };
         self.write(outcome)
+    }
+
+    /// A menu cannot ask for the values that an output path lacks, so the document gets a draft's name.
+    fn create_doc(&self, request: create_doc::Request) -> Result<Outcome> {
+        create_doc::plan(&self.snapshot, &request).or_else(|error| {
+            let output = Some(error.downcast::<create_doc::NeedsValues>()?.draft);
+            let project =
+                self.snapshot.project_of(&request.folder).unwrap_or_else(|| request.folder.clone());
+            let mut outcome =
+                create_doc::plan(&self.snapshot, &create_doc::Request { output, ..request })?;
+            outcome.plan.confined_to = Some(project);
+            Ok(outcome)
+        })
     }
 
     /// The action is worked out afresh, since files may have changed while the menu was open.

@@ -152,6 +152,12 @@ fn actions_write_whole_files_and_show_them() {
             .contains("already exists")
     );
 
+    project.replace(".bmad-core/templates/log-tmpl.yaml", "docs/log.md", "docs/logs/{{night}}.md");
+    let template = ".bmad-core/templates/log-tmpl.yaml";
+    client.open(template);
+    client.run_action(template, "§template", "Create document");
+    assert_eq!(std::fs::read_dir(project.path("docs/logs")).unwrap().count(), 1);
+
     let whole = project.read("docs/prd.md");
     let lenses = client.request("textDocument/codeLens", client.document("docs/prd.md"));
     assert_eq!(texts(&lenses, "/command/command"), ["callsheet.shardDoc"]);
