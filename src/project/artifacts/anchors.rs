@@ -13,13 +13,15 @@ use crate::syntax::Span;
 /// A document's headings, ready to compare.
 pub struct Sections {
     pub document: Arc<Document>,
-    /// Each title squashed, whole and without its number.
+    /// Each title squashed, whole and bare.
     titles: Vec<(String, String)>,
     body: OnceLock<String>,
 }
 
-fn unnumbered(title: &str) -> &str {
-    title.trim_start_matches(|c: char| !c.is_alphabetic())
+/// A title without its number, or a remark in brackets.
+fn bare(title: &str) -> &str {
+    let words = title.trim_start_matches(|c: char| !c.is_alphabetic());
+    words.split(" (").next().unwrap_or(words)
 }
 
 /// The `5.5` of `5.5 Queues`, `§5.5` and `Section 5.5`.
@@ -39,7 +41,7 @@ impl Sections {
             let document = snapshot.document(path)?;
             let headings = document.facts.markdown.headings.iter();
             let titles =
-                headings.map(|it| (squashed(&it.title), squashed(unnumbered(&it.title)))).collect();
+                headings.map(|it| (squashed(&it.title), squashed(bare(&it.title)))).collect();
             Some(Arc::new(Self { document, titles, body: OnceLock::new() }))
         };
         Option::clone(&snapshot.derive(path, read))
@@ -81,7 +83,7 @@ impl Sections {
     }
 
     fn exactly(&self, name: &str, mut within: std::ops::Range<usize>) -> Option<usize> {
-        let (whole, bare) = (squashed(name), squashed(unnumbered(name)));
+        let (whole, bare) = (squashed(name), squashed(bare(name)));
         let same = within.clone().find(|&index| !whole.is_empty() && self.titles[index].0 == whole);
         same.or_else(|| within.find(|&index| !bare.is_empty() && self.titles[index].1 == bare))
     }
@@ -95,7 +97,7 @@ impl Sections {
 
     fn partly(&self, name: &str, within: std::ops::Range<usize>) -> Option<usize> {
         const SHORTEST: usize = 3;
-        let wanted = squashed(unnumbered(name));
+        let wanted = squashed(bare(name));
         let words: Vec<_> = name
             .split(|c: char| !c.is_alphanumeric())
             .map(squashed)

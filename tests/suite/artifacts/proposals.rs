@@ -1,7 +1,5 @@
 //! Correct Course: the HALT gates, and "Apply this change".
 
-use serde_json::json;
-
 use super::*;
 use crate::support::Client;
 
@@ -113,11 +111,11 @@ fn a_change_that_cannot_be_applied_says_why() {
             PROPOSAL,
             format!("Story: {story}\nSection: {section}\nOLD: {old}\nNEW: {new}\n"),
         );
-        let capabilities = json!({ "textDocument": { "codeAction": { "disabledSupport": true } } });
-        let actions = Client::start_with(&project, json!({ "capabilities": capabilities }))
-            .code_actions(PROPOSAL, "§OLD");
-        let action = actions.iter().find(|it| it["title"] == "Apply this change");
-        let given = action.and_then(|it| it["disabled"]["reason"].as_str());
-        assert!(given.is_some_and(|it| it.contains(reason)), "{reason}: {actions:#?}");
+        let mut client = Client::start(&project);
+        let actions = client.code_actions(PROPOSAL, "§OLD");
+        let action = actions.iter().find(|it| it["title"] == "Apply this change").unwrap();
+        let refusal =
+            client.try_request("workspace/executeCommand", action["command"].clone()).unwrap_err();
+        assert!(refusal.contains(reason), "{refusal}");
     }
 }
