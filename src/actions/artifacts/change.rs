@@ -128,10 +128,11 @@ fn apply(snapshot: &Snapshot, scopes: &[Scope], change: &Change) -> Result<Plan,
         news.iter().any(|(it, new)| it.path == document.path && new.covers(*span))
     };
     match olds[..] {
-        _ if !news.is_empty() && olds.iter().all(is_applied) => {
+        [] if news.is_empty() => Err(format!("OLD does not occur in {place}")),
+        [] => Err(format!("OLD does not occur in {place}; NEW does, so it may be applied already")),
+        _ if olds.iter().all(is_applied) => {
             Err(format!("it is already applied: NEW is in {place}"))
         }
-        [] => Err(format!("OLD does not occur in {place}")),
         [(document, span)] => {
             let edit =
                 Edit::replace(span, new.trim().replace('\n', lines::ending(document.text())));

@@ -9,6 +9,7 @@ mod folders;
 mod planned;
 mod resolve;
 mod sprint;
+mod story_file;
 mod tracked;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -17,7 +18,8 @@ pub use self::catalog::Catalog;
 pub use self::classify::is_among_stories;
 pub use self::folders::Folders;
 pub use self::planned::Planned;
-pub use self::sprint::{Sprint, StoryFile};
+pub use self::sprint::Sprint;
+pub use self::story_file::StoryFile;
 pub use self::tracked::{NewRow, Tracked};
 use super::{Candidate, Document, Hint, Layout, Place, Resolution, Snapshot};
 use crate::dialects::artifacts::{Details, Kind, Target, tracker};

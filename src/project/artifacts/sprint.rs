@@ -7,12 +7,10 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::{Catalog, TrackerFile};
-use super::{Folders, Planned, Tracked, classify, details};
-use crate::dialects::artifacts::story::Story;
+use super::{Folders, Planned, StoryFile, Tracked};
 use crate::dialects::artifacts::tracker::Role;
 use crate::dialects::artifacts::{Id, Kind, Status, Written};
 use crate::project::{Document, Snapshot};
-use crate::syntax::Span;
 
 #[derive(Debug, Default)]
 pub struct Sprint {
@@ -22,14 +20,9 @@ pub struct Sprint {
     pub plans: Vec<Utf8PathBuf>,
     /// The files whose names can be read as each id.
     named: BTreeMap<Id, Vec<Utf8PathBuf>>,
+    /// Those that are the only file of their id, and plainly named.
+    plain: BTreeMap<Id, Utf8PathBuf>,
     gates: BTreeMap<Id, Utf8PathBuf>,
-}
-
-/// A file whose text shows that it is a story.
-#[derive(Debug)]
-pub struct StoryFile {
-    pub id: Id,
-    pub document: Arc<Document>,
 }
 
 struct All(Vec<Arc<Sprint>>);
@@ -97,11 +90,7 @@ impl Sprint {
 
     /// The story of `id`, among the plans, reports and specs that are named after it.
     pub fn story(&self, snapshot: &Snapshot, id: Id) -> Option<StoryFile> {
-        let files = self
-            .named
-            .get(&id)?
-            .iter()
-            .filter_map(|path| StoryFile::read(snapshot.document(path)?));
+        let files = self.named.get(&id)?.iter().filter_map(|path| StoryFile::at(snapshot, path));
         let rank = |it: &StoryFile| {
             (
                 it.story().status().is_none(),
@@ -116,16 +105,10 @@ impl Sprint {
     /// Where that story is. A name that leaves no doubt is not opened, so that typing in a
     /// story does not outdate all that mentions it.
     pub(super) fn story_path(&self, snapshot: &Snapshot, id: Id) -> Option<Utf8PathBuf> {
-        match &self.named.get(&id)?[..] {
-            [only]
-                if Written::in_name(only.file_name()?).len() == 1
-                    && !is_companion(only)
-                    && classify::is_among_stories(&self.project, only) =>
-            {
-                Some(only.clone())
-            }
-            _ => Some(self.story(snapshot, id)?.document.path.clone()),
-        }
+        self.plain
+            .get(&id)
+            .cloned()
+            .or_else(|| Some(self.story(snapshot, id)?.document.path.clone()))
     }
 
     /// Every story's status: the tracker's, else its file's, else backlog.
@@ -179,6 +162,13 @@ impl Sprint {
                 }
             }
         }
+        for (id, paths) in &sprint.named {
+            if let [only] = &paths[..]
+                && StoryFile::is_plainly_named(project, only)
+            {
+                sprint.plain.insert(*id, only.clone());
+            }
+        }
         let gates = catalog.of_kind(Kind::Gate);
         sprint.gates = gates
             .filter_map(|it| Some((Written::in_name(it.file_name()?).first()?.id, it.clone())))
@@ -215,67 +205,4 @@ impl Sprint {
 /// How many leading folders two paths share.
 pub(super) fn closeness(a: &Utf8Path, b: &Utf8Path) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
-}
-
-fn is_companion(path: &Utf8Path) -> bool {
-    classify::is_only_about(&path.file_stem().unwrap_or_default().to_lowercase(), "story")
-}
-
-impl StoryFile {
-    pub fn read(document: Arc<Document>) -> Option<Self> {
-        let story = &details(&document)?.story;
-        let readings = Written::in_name(document.file_name());
-        let titled = story.title.and_then(|title| readings.iter().find(|it| it.id == title.id));
-        let id = titled.or(readings.last())?.id;
-        let is_story = match is_companion(&document.path) {
-            true => story.title.is_some() && story.status().is_some() && !story.criteria.is_empty(),
-            false => {
-                story.title.is_some()
-                    || (story.status().is_some()
-                        && classify::is_among_stories(&document.place.project, &document.path))
-            }
-        };
-        is_story.then_some(Self { id, document })
-    }
-
-    pub fn story(&self) -> &Story {
-        &details(&self.document).expect("`read` saw its details").story
-    }
-
-    pub fn title(&self) -> &str {
-        let written = self.story().title.map(|it| &self.document.text()[it.title]);
-        written.unwrap_or(&self.document.facts.summary)
-    }
-
-    /// The file's name, if it is a tracker key. BMad finds a story's file by its key.
-    pub fn key(&self) -> Option<String> {
-        let stem = self.document.path.file_stem()?;
-        stem.starts_with(&format!("{}-", self.id.dashed())).then(|| stem.to_owned())
-    }
-
-    /// Where to report on the story as a whole.
-    pub fn span(&self) -> Span {
-        let story = self.story();
-        story.title.map(|it| it.span).or(story.stated().map(|it| it.span)).unwrap_or_default()
-    }
-
-    /// A build spec, which BMad 6.12 writes in place of a story.
-    fn is_spec(&self) -> bool {
-        self.document.file_name().starts_with("spec")
-    }
-
-    /// Whether no status that the file gives can stand beside the tracker's.
-    pub fn disagrees_with(&self, tracked: Status) -> bool {
-        let agrees = |own| match (own, tracked) {
-            (Status::Blocked | Status::Closed, _) | (_, Status::Blocked | Status::Closed) => true,
-            (Status::Draft, Status::Backlog | Status::Ready) => true,
-            // A build moves its spec one step further than the tracker.
-            (Status::Ready, Status::Backlog)
-            | (Status::Review, Status::InProgress)
-            | (Status::Done, Status::Review) => self.is_spec(),
-            _ => own == tracked,
-        };
-        self.story().status().is_some()
-            && !self.story().statuses.iter().filter_map(|it| it.status).any(agrees)
-    }
 }

@@ -56,7 +56,7 @@ pub static RULES: &[&Rule] = &[
 fn story(cx: &Check) -> Option<(Arc<Sprint>, StoryFile)> {
     kind_of(cx.document).filter(|kind| *kind == Kind::Story)?;
     let sprint = Sprint::of(cx.snapshot, cx.document);
-    let id = StoryFile::read(cx.snapshot.document(&cx.document.path)?)?.id;
+    let id = StoryFile::at(cx.snapshot, &cx.document.path)?.id;
     let file = sprint.story(cx.snapshot, id).filter(|it| it.document.path == cx.document.path)?;
     Some((sprint, file))
 }
