@@ -16,3 +16,16 @@ for _, name in ipairs({ 'createDoc', 'shardDoc', 'assembleDoc', 'bundle', 'apply
     require('callsheet.server').run(client, command.command, command.arguments[1])
   end
 end
+
+-- By default, placeholders would look like prose, and instructions like underlined links.
+local function colour_markup()
+  local comment = vim.api.nvim_get_hl(0, { name = 'Comment', link = false })
+  local instruction = vim.tbl_extend('force', comment, { nocombine = true, default = true })
+  vim.api.nvim_set_hl(0, '@lsp.type.comment.markdown', instruction)
+  vim.api.nvim_set_hl(0, '@lsp.type.variable.markdown', { link = 'Special', default = true })
+end
+colour_markup()
+vim.api.nvim_create_autocmd('ColorScheme', {
+  group = vim.api.nvim_create_augroup('callsheet', {}),
+  callback = colour_markup,
+})

@@ -5,6 +5,7 @@ import {
   ResponseError,
   State,
 } from "vscode-languageclient/node";
+import { fitSummaries } from "./completion";
 import { messageOf, reportingFailure } from "./errors";
 import { findProgram, type Program } from "./program";
 import { Status } from "./status";
@@ -98,6 +99,11 @@ export class Server implements vscode.Disposable {
         middleware: {
           executeCommand: (command, [argument]) =>
             reportingFailure(() => this.run(command, argument as object)),
+          provideCompletionItem: async (document, position, context, token, next) => {
+            const found = await next(document, position, context, token);
+            fitSummaries(Array.isArray(found) ? found : (found?.items ?? []));
+            return found;
+          },
         },
       },
     );

@@ -15,9 +15,12 @@ export interface Graph {
   edges: { from: string; to: string }[];
 }
 
-interface Box {
+interface Point {
   x: number;
   y: number;
+}
+
+interface Box extends Point {
   width: number;
   height: number;
 }
@@ -25,6 +28,8 @@ interface Box {
 const BOX_HEIGHT = 36;
 const CHARACTER_WIDTH = 7.3;
 const MARGIN = 12;
+/** A wide graph shrinks this far to fit, then scrolls. */
+const SMALLEST_SCALE = 0.7;
 
 const SCRIPT = `
   const editor = acquireVsCodeApi();
@@ -47,9 +52,9 @@ export function drawPage(graph: Graph): string {
     return from === undefined || to === undefined || from === to ? [] : [{ from, to }];
   });
   const layout = new dagre.graphlib.Graph();
-  layout.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 0, ranksep: 70 });
+  layout.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 2, ranksep: 56 });
   graph.nodes.forEach((node, index) => {
-    const width = Math.max(node.name.length, caption(node).length) * CHARACTER_WIDTH + 2 * MARGIN;
+    const width = Math.max(node.name.length, node.kind.length) * CHARACTER_WIDTH + 2 * MARGIN;
     layout.setNode(String(index), { width, height: BOX_HEIGHT });
   });
   for (const { from, to } of edges) {
@@ -58,17 +63,21 @@ export function drawPage(graph: Graph): string {
   dagre.layout(layout);
 
   const boxOf = (index: number) => layout.node(String(index)) as Box;
+  const drawEdge = ({ from, to }: { from: number; to: number }) => {
+    const { points } = layout.edge(String(from), String(to)) as { points: Point[] };
+    return `<path class="edge at-${from} at-${to}" d="${curve(boxOf(from), boxOf(to), points)}"/>`;
+  };
   const { width, height } = layout.graph() as Box;
   const nonce = randomUUID();
   return `<!doctype html>
     <html lang="en">
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-    <style nonce="${nonce}">${style}</style>
-    <p>Arrows point to what a file uses. Hover to trace them; click to open the file.</p>
-    <svg width="${width}" height="${height}">
+    <style nonce="${nonce}">${style} svg { min-width: ${width * SMALLEST_SCALE}px; }</style>
+    <p>Arrows point to what a file uses. Hover to trace; click to open.</p>
+    <svg width="${width}" viewBox="0 0 ${width} ${height}">
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>
-      ${edges.map(({ from, to }) => `<path class="edge at-${from} at-${to}" d="${curve(boxOf(from), boxOf(to))}"/>`).join("")}
+      ${edges.map(drawEdge).join("")}
       ${graph.nodes.map((node, index) => drawNode(node, index, boxOf(index))).join("")}
     </svg>
     <script nonce="${nonce}">${SCRIPT}</script>`;
@@ -79,20 +88,24 @@ function drawNode(node: Node, index: number, { x, y, width, height }: Box): stri
       role="link" tabindex="0" transform="translate(${x - width / 2} ${y - height / 2})">
     <title>${escape(node.path ?? node.name)}</title>
     <rect width="${width}" height="${height}" rx="4"/>
-    <text class="kind" x="${MARGIN}" y="13">${escape(caption(node))}</text>
+    <text class="kind" x="${MARGIN}" y="13">${escape(node.kind)}</text>
     <text x="${MARGIN}" y="28">${escape(node.name)}</text>
   </g>`;
 }
 
-function caption({ kind, missing }: Node): string {
-  return missing ? `missing ${kind}` : kind;
-}
-
-function curve(from: Box, to: Box): string {
+/** From side to side, by way of the gaps that the layout left in the columns between. */
+function curve(from: Box, to: Box, route: Point[]): string {
   const side = from.x < to.x ? 1 : -1;
-  const [start, end] = [from.x + (side * from.width) / 2, to.x - (side * to.width) / 2];
-  const middle = (start + end) / 2;
-  return `M${start} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${end} ${to.y}`;
+  const start = { x: from.x + (side * from.width) / 2, y: from.y };
+  const end = { x: to.x - (side * to.width) / 2, y: to.y };
+  const gaps = route.length > 3 ? route.slice(1, -1) : [];
+  let [path, last] = [`M${start.x} ${start.y}`, start];
+  for (const next of [...gaps, end]) {
+    const middle = (last.x + next.x) / 2;
+    path += `C${middle} ${last.y} ${middle} ${next.y} ${next.x} ${next.y}`;
+    last = next;
+  }
+  return path;
 }
 
 function escape(text: string): string {
