@@ -1,0 +1,15 @@
+# The hooks check the whole project on every commit: deleting one file breaks others.
+- id: callsheet
+  name: callsheet
+  description: Check BMad Method documents, building Callsheet with Cargo
+  entry: callsheet check
+  language: rust
+  pass_filenames: false
+  always_run: true
+- id: callsheet-system
+  name: callsheet
+  description: Check BMad Method documents with the callsheet on PATH
+  entry: callsheet check
+  language: system
+  pass_filenames: false
+  always_run: true
