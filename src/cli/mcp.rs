@@ -1,12 +1,19 @@
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+use camino::Utf8PathBuf;
 
 use super::{Context, Status};
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// A folder of the project to serve
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: Utf8PathBuf,
+}
 
 impl Arguments {
-    pub fn run(self, _: &Context) -> Result<Status> {
-        bail!("this command is not built yet")
+    pub fn run(self, context: &Context) -> Result<Status> {
+        ensure!(self.folder.is_dir(), "there is no folder {}", self.folder);
+        crate::mcp::serve(context.absolute(&self.folder))?;
+        Ok(Status::Success)
     }
 }

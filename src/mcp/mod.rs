@@ -1,1 +1,11 @@
-//! The MCP server.
+//! The MCP server: the same engine, for the agents that write most of these files.
+
+mod memlog;
+mod prompts;
+mod queries;
+mod resources;
+mod server;
+mod tools;
+mod workspace;
+
+pub use server::serve;

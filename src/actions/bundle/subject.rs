@@ -1,5 +1,6 @@
 //! Which agents and teams a command line means.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -47,15 +48,7 @@ pub fn id(root: &Root) -> &str {
 
 /// The v4 roots of the project that `folder` is in, the nearest first.
 pub fn roots(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Arc<Root>> {
-    // A pack may be installed without a core.
-    let lone_pack = || {
-        folder.ancestors().find_map(|above| {
-            let listing = snapshot.listing(above);
-            let mut hidden = listing.folders().filter(|name| name.starts_with('.'));
-            hidden.find_map(|name| Root::at(snapshot, &above.join(name)))
-        })
-    };
-    let Some(nearest) = Root::nearest(snapshot, folder).or_else(lone_pack) else {
+    let Some(nearest) = Root::nearest(snapshot, folder) else {
         return Vec::new();
     };
     let settings = settings::governing(snapshot, &nearest.project);
@@ -90,7 +83,7 @@ pub(super) fn select(
     })?;
     ensure!(!chosen.is_empty(), "{project} has no agents or teams to bundle");
     // A source tree with its own install has each name twice, and the nearer root wins.
-    let mut outputs = std::collections::BTreeSet::new();
+    let mut outputs = BTreeSet::new();
     chosen.retain(|subject| outputs.insert(subject.output()));
     Ok((project, chosen))
 }

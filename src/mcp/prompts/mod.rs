@@ -1,0 +1,119 @@
+//! Prompts: guided procedures, thinking frameworks, and each agent, task and skill.
+
+mod frameworks;
+mod guided;
+mod message;
+mod party;
+mod project;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use rmcp::model::{GetPromptResult, JsonObject, Prompt, PromptArgument, PromptMessage, Role};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::workspace::Workspace;
+use crate::rules::suggest;
+
+/// The arguments that were given and are not blank.
+type Values = BTreeMap<String, String>;
+type Render = Box<dyn Fn(&Workspace, &Values) -> Result<String>>;
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Argument {
+    name: String,
+    description: String,
+    #[serde(default)]
+    optional: bool,
+}
+
+impl Argument {
+    fn optional(name: &str, description: &str) -> Self {
+        Self { name: name.to_owned(), description: description.to_owned(), optional: true }
+    }
+}
+
+struct Definition {
+    name: String,
+    title: Option<String>,
+    description: String,
+    arguments: Vec<Argument>,
+    /// Set where the arguments are not known, so that the real fault is the one reported.
+    takes_any_argument: bool,
+    render: Render,
+}
+
+impl Definition {
+    fn new(
+        name: &str,
+        description: impl Into<String>,
+        arguments: Vec<Argument>,
+        render: impl Fn(&Workspace, &Values) -> Result<String> + 'static,
+    ) -> Self {
+        let (name, description, render) = (name.to_owned(), description.into(), Box::new(render));
+        Self { name, title: None, description, arguments, takes_any_argument: false, render }
+    }
+
+    fn values(&self, given: JsonObject) -> Result<Values> {
+        let mut values = Values::new();
+        for (key, value) in given {
+            match value {
+                Value::String(text) if text.trim().is_empty() => {}
+                Value::String(text) => _ = values.insert(key, text),
+                Value::Null => {}
+                _ => bail!("the argument `{key}` must be a string"),
+            }
+        }
+        for Argument { name, description, optional } in &self.arguments {
+            let is_given = *optional || values.contains_key(name);
+            ensure!(is_given, "`{}` needs the argument `{name}`: {description}", self.name);
+        }
+        let known: Vec<_> = self.arguments.iter().map(|it| it.name.as_str()).collect();
+        for key in values.keys().filter(|_| !self.takes_any_argument) {
+            let (name, takes) = (&self.name, known.join("`, `"));
+            ensure!(
+                known.contains(&key.as_str()),
+                "`{name}` has no argument `{key}`; it takes `{takes}`"
+            );
+        }
+        Ok(values)
+    }
+}
+
+/// Of two with one name, the first is kept.
+fn all(workspace: &Workspace) -> Vec<Definition> {
+    let mut all = vec![guided::create_doc(), guided::correct_course(), party::definition()];
+    all.extend(frameworks::all(workspace));
+    let mut taken = BTreeSet::new();
+    all.retain(|definition| taken.insert(definition.name.clone()));
+    all.extend(project::definitions(workspace, taken));
+    all
+}
+
+pub fn list(workspace: &Workspace) -> Vec<Prompt> {
+    let describe = |definition: Definition| {
+        let arguments = definition.arguments.into_iter().map(|it| {
+            PromptArgument::new(it.name)
+                .with_description(it.description)
+                .with_required(!it.optional)
+        });
+        let mut prompt =
+            Prompt::new(definition.name, Some(definition.description), Some(arguments.collect()));
+        prompt.title = definition.title;
+        prompt
+    };
+    all(workspace).into_iter().map(describe).collect()
+}
+
+pub fn get(workspace: &Workspace, name: &str, arguments: JsonObject) -> Result<GetPromptResult> {
+    let all = all(workspace);
+    let definition = all.iter().find(|it| it.name == name).with_context(|| {
+        let advice = suggest::did_you_mean(name, all.iter().map(|it| it.name.as_str()));
+        format!("there is no prompt `{name}`{advice}")
+    })?;
+    let text = (definition.render)(workspace, &definition.values(arguments)?)?;
+    let messages = vec![PromptMessage::new_text(Role::User, text)];
+    Ok(GetPromptResult::new(messages).with_description(&definition.description))
+}

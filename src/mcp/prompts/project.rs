@@ -1,0 +1,93 @@
+//! A prompt for each agent, task and skill of the project.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::message::Message;
+use super::{Argument, Definition, Values};
+use crate::dialects::{Dialect, Target, v4};
+use crate::features::resources;
+use crate::mcp::workspace::Workspace;
+use crate::project::v4::root_of;
+use crate::project::{Document, Resource};
+
+pub type Entry = (Resource, Arc<Document>);
+
+/// Agents, tasks and skills, with those of a v4 core before those of packs.
+pub fn entries(workspace: &Workspace) -> Vec<Entry> {
+    let Workspace { snapshot, project, .. } = workspace;
+    let mut entries = resources::all(snapshot, project);
+    entries.retain(|(resource, document)| match resource.kind {
+        // Before skills, v6 had workflows in their place.
+        "workflow" => matches!(document.dialect(), Dialect::V6(_)),
+        kind => matches!(kind, "agent" | "task" | "skill"),
+    });
+    entries.sort_by_cached_key(|(_, it)| root_of(snapshot, it).is_some_and(|root| root.is_pack));
+    entries
+}
+
+/// The first task or skill that has one of `names`.
+pub fn procedure(workspace: &Workspace, names: &[&str]) -> Option<Entry> {
+    let is_meant = |(it, _): &Entry| it.kind != "agent" && names.contains(&it.name.as_str());
+    entries(workspace).into_iter().find(is_meant)
+}
+
+/// A name that is `taken` gets its root's name before it, then its kind too.
+pub fn definitions(workspace: &Workspace, mut taken: BTreeSet<String>) -> Vec<Definition> {
+    let define = |(resource, document): Entry| {
+        let Resource { kind, name, .. } = &resource;
+        let root = document.place.root.file_name().unwrap_or_default().trim_start_matches('.');
+        let names = [name.clone(), format!("{root}.{name}"), format!("{root}.{kind}.{name}")];
+        let name = names.into_iter().find(|name| taken.insert(name.clone()))?;
+        let description = match document.facts.summary.as_str() {
+            "" => format!("The {kind} in {}", workspace.relative(&document.path)),
+            summary => format!("{summary} ({kind})"),
+        };
+        let arguments = vec![Argument::optional("request", "What you want done")];
+        Some(Definition::new(&name, description, arguments, move |workspace, values| {
+            render(workspace, &resource, &document, values)
+        }))
+    };
+    entries(workspace).into_iter().filter_map(define).collect()
+}
+
+fn render(
+    workspace: &Workspace,
+    resource: &Resource,
+    document: &Document,
+    values: &Values,
+) -> Result<String> {
+    let direction = match resource.kind {
+        "agent" => {
+            "Become the agent that this file defines, and follow its activation steps.".to_owned()
+        }
+        kind => format!("Carry out the {kind} in this file."),
+    };
+    let opening = format!("{direction} Paths start at the project, {}.", workspace.project);
+    let mut message = Message::new(workspace, &opening);
+    attach(&mut message, resource, document)?;
+    let mut dependencies = Vec::new();
+    workspace.snapshot.each_found(document, |reference, found| {
+        if matches!(reference.target, Target::V4(v4::Target::Dependency(_))) {
+            dependencies.push(format!("- {}", workspace.relative(&found.location.path)));
+        }
+    });
+    if !dependencies.is_empty() {
+        message.say(format!(
+            "Read a dependency only when you need it. They are at:\n{}",
+            dependencies.join("\n")
+        ));
+    }
+    message.given("request", values.get("request"));
+    Ok(message.finish())
+}
+
+pub fn attach(message: &mut Message, resource: &Resource, document: &Document) -> Result<()> {
+    match resource.kind {
+        "skill" => message.skill(document)?,
+        _ => message.document(document),
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! The project as one call sees it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde_json::Value;
+
+use crate::actions::{Outcome, preview, writer};
+use crate::project::{Document, Snapshot, paths};
+
+pub struct Workspace {
+    /// It reads no file outside `project`.
+    pub snapshot: Snapshot,
+    /// The project that the server was started in, else that folder itself.
+    pub project: Utf8PathBuf,
+    /// Desktop clients start servers in `/` or the home folder, which nobody means as a project.
+    /// Then `project` is a folder that does not exist, so that nothing is walked or read.
+    is_adrift: bool,
+}
+
+impl Workspace {
+    pub fn open(folder: &Utf8Path) -> Self {
+        let found = Snapshot::default().project_of(folder);
+        let is_home = std::env::home_dir().is_some_and(|home| home == folder.as_std_path());
+        let is_adrift = found.is_none() && (is_home || folder.parent().is_none());
+        let fallback = if is_adrift { folder.join(".no-project") } else { folder.to_owned() };
+        let project = found.unwrap_or(fallback);
+        Self { snapshot: Snapshot::confined(&project), project, is_adrift }
+    }
+
+    /// A path that a client gave, which may not lead out of the project.
+    pub fn path(&self, written: &str) -> Result<Utf8PathBuf> {
+        ensure!(
+            !self.is_adrift,
+            "the server was not started in a project; start it as `callsheet mcp DIR`"
+        );
+        let path = paths::join(&self.project, written);
+        writer::ensure_inside(&self.project, &path)?;
+        Ok(path)
+    }
+
+    pub fn existing(&self, written: &str) -> Result<Utf8PathBuf> {
+        let path = self.path(written)?;
+        ensure!(self.snapshot.entry(&path).is_some(), "there is no file or folder `{written}`");
+        Ok(path)
+    }
+
+    pub fn optional(&self, written: Option<String>) -> Result<Option<Utf8PathBuf>> {
+        written.map(|written| self.path(&written)).transpose()
+    }
+
+    pub fn document(&self, written: &str) -> Result<Arc<Document>> {
+        let document = self.snapshot.document(&self.existing(written)?);
+        document.with_context(|| format!("`{written}` is not a BMad document"))
+    }
+
+    pub fn relative(&self, path: &Utf8Path) -> String {
+        paths::relative(path, &self.project)
+    }
+
+    /// Writes an action's plan and reports it, or with `dry_run` describes the plan.
+    pub fn finish(&self, mut outcome: Outcome, dry_run: bool) -> Result<Value> {
+        outcome.plan.confined_to = Some(self.path(".")?);
+        if dry_run && !outcome.plan.is_empty() {
+            return Ok(preview::describe(&self.snapshot, &outcome.plan, &self.project)?.into());
+        }
+        writer::apply(&self.snapshot, &outcome.plan)?;
+        Ok(outcome.message.into())
+    }
+}
