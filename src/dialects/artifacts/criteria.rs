@@ -1,5 +1,7 @@
 //! A story's acceptance criteria, and the tasks that cite them.
 
+use std::collections::BTreeMap;
+
 use super::{Id, Target, prose};
 use crate::dialects::{Facts, Need};
 use crate::syntax::{Span, lines};
@@ -21,6 +23,13 @@ pub fn number(written: &str, story: Option<Id>) -> Option<usize> {
         written.rsplit_once('.').filter(|(lead, _)| story.is_some() && Id::parse(lead) == story);
     let digits = own.map_or(written, |(_, last)| last);
     digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+pub(super) fn numbered(criteria: &[Criterion]) -> BTreeMap<usize, usize> {
+    // Where the numbers start again in each group, a task may count straight through.
+    let restarts = criteria.iter().skip(1).any(|it| it.number == 1);
+    let counted = (0..criteria.len()).filter(|_| restarts).map(|index| (index + 1, index));
+    counted.chain(criteria.iter().enumerate().rev().map(|(index, it)| (it.number, index))).collect()
 }
 
 pub(super) fn read(text: &str, story: Option<Id>, facts: &mut Facts) -> Vec<Criterion> {

@@ -1,5 +1,7 @@
 //! A story file: its title, status, criteria, tasks and quoted gate.
 
+use std::collections::BTreeMap;
+
 use super::criteria::{self, Criterion};
 use super::mentions::Mention;
 use super::outline::{self, Item};
@@ -28,6 +30,8 @@ pub struct Story {
     /// The body's, then the front matter's.
     pub statuses: Vec<Stated>,
     pub criteria: Vec<Criterion>,
+    /// The index in `criteria` that each number means.
+    pub numbered: BTreeMap<usize, usize>,
     /// The boxes of the task list that are not ticked.
     pub open_tasks: Vec<Span>,
     /// The last verdict after `Gate:` that is not struck out.
@@ -57,6 +61,7 @@ pub(super) fn read(text: &str, mentions: &[Mention], facts: &mut Facts) -> Story
     Story {
         title,
         statuses,
+        numbered: criteria::numbered(&criteria),
         criteria,
         open_tasks: open_tasks(text, facts),
         verdict: gate_lines(text, facts),

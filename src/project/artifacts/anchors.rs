@@ -1,8 +1,10 @@
 //! Finds the part of a document that a loosely written anchor means.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use camino::Utf8Path;
+use rustc_hash::FxHashMap;
 
 use super::details;
 use crate::dialects::artifacts::prose::squashed;
@@ -15,6 +17,8 @@ pub struct Sections {
     pub document: Arc<Document>,
     /// Each title squashed, whole and bare.
     titles: Vec<(String, String)>,
+    /// The headings that have each of those forms, in order.
+    by_title: [FxHashMap<String, Vec<usize>>; 2],
     body: OnceLock<String>,
 }
 
@@ -40,22 +44,28 @@ impl Sections {
         let read = || {
             let document = snapshot.document(path)?;
             let headings = document.facts.markdown.headings.iter();
-            let titles =
+            let titles: Vec<_> =
                 headings.map(|it| (squashed(&it.title), squashed(bare(&it.title)))).collect();
-            Some(Arc::new(Self { document, titles, body: OnceLock::new() }))
+            let mut by_title = [FxHashMap::default(), FxHashMap::default()];
+            for (index, (whole, bare)) in titles.iter().enumerate() {
+                for (known, title) in by_title.iter_mut().zip([whole, bare]) {
+                    known.entry(title.clone()).or_insert_with(Vec::new).push(index);
+                }
+            }
+            Some(Arc::new(Self { document, titles, by_title, body: OnceLock::new() }))
         };
         Option::clone(&snapshot.derive(path, read))
     }
 
-    /// The heading or the definition that `anchor` names.
-    pub fn find(&self, anchor: &str) -> Option<Span> {
+    /// The heading or the definition that `anchor` names. Only a cited one may name it in part.
+    pub fn find(&self, anchor: &str, cited: bool) -> Option<Span> {
         let anchor = paths::percent_decoded(anchor);
         let headings = &self.document.facts.markdown.headings;
         let content = |index: usize| headings[index].content;
         let everywhere = 0..headings.len();
         (self.exactly(&anchor, everywhere.clone()).map(content))
             .or_else(|| self.by_id(&anchor))
-            .or_else(|| self.heading(&anchor, everywhere).map(content))
+            .or_else(|| cited.then(|| self.heading(&anchor, everywhere))?.map(content))
     }
 
     /// Whether the anchor names lines, or words of the body.
@@ -68,7 +78,7 @@ impl Sections {
     }
 
     /// The heading among `within` that `name` means: whole, as parent and child, or in part.
-    pub fn heading(&self, name: &str, within: std::ops::Range<usize>) -> Option<usize> {
+    pub fn heading(&self, name: &str, within: Range<usize>) -> Option<usize> {
         let parts =
             name.split(" - ").flat_map(|it| it.split(['>', '→', '#', '/', ',', '—', '(', ':']));
         let mut found = None;
@@ -82,20 +92,22 @@ impl Sections {
             .or_else(|| self.partly(name, within))
     }
 
-    fn exactly(&self, name: &str, mut within: std::ops::Range<usize>) -> Option<usize> {
-        let (whole, bare) = (squashed(name), squashed(bare(name)));
-        let same = within.clone().find(|&index| !whole.is_empty() && self.titles[index].0 == whole);
-        same.or_else(|| within.find(|&index| !bare.is_empty() && self.titles[index].1 == bare))
+    fn exactly(&self, name: &str, within: Range<usize>) -> Option<usize> {
+        self.by_title.iter().zip([name, bare(name)]).find_map(|(known, name)| {
+            let indexes = known.get(&Some(squashed(name)).filter(|it| !it.is_empty())?)?;
+            let first = indexes.get(indexes.partition_point(|&it| it < within.start));
+            first.copied().filter(|it| within.contains(it))
+        })
     }
 
-    fn by_number(&self, name: &str, mut within: std::ops::Range<usize>) -> Option<usize> {
+    fn by_number(&self, name: &str, mut within: Range<usize>) -> Option<usize> {
         let number = section_number(name)?;
         within.find(|&index| {
             section_number(&self.document.facts.markdown.headings[index].title) == Some(number)
         })
     }
 
-    fn partly(&self, name: &str, within: std::ops::Range<usize>) -> Option<usize> {
+    fn partly(&self, name: &str, within: Range<usize>) -> Option<usize> {
         const SHORTEST: usize = 3;
         let wanted = squashed(bare(name));
         let words: Vec<_> = name

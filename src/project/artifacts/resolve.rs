@@ -43,8 +43,9 @@ pub fn resolve(snapshot: &Snapshot, document: &Document, span: Span, target: Tar
             let files = anchored(snapshot, document, file, cited);
             let sections: Vec<_> =
                 files.iter().filter_map(|it| Sections::of(snapshot, it)).collect();
-            let named =
-                sections.iter().find_map(|it| Some((it.document.path.clone(), it.find(written)?)));
+            let named = sections
+                .iter()
+                .find_map(|it| Some((it.document.path.clone(), it.find(written, cited)?)));
             let quoted = || sections.iter().find(|it| cited && it.mentions(written));
             match named {
                 Some((path, span)) => Resolution::symbol(path, span),
@@ -104,10 +105,7 @@ pub fn criterion(document: &Document, span: Span) -> Option<&Criterion> {
         return story.criteria.get(index);
     }
     let number = criteria::number(&document.text()[span], story.title.map(|it| it.id))?;
-    // Where the numbers start again in each group, a task may count straight through.
-    let restarts = || story.criteria.iter().skip(1).any(|it| it.number == 1);
-    let numbered = story.criteria.iter().find(|it| it.number == number);
-    numbered.or_else(|| story.criteria.get(number.checked_sub(1)?).filter(|_| restarts()))
+    story.criteria.get(*story.numbered.get(&number)?)
 }
 
 /// Where a path may start. The first is where it should.

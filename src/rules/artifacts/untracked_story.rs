@@ -17,6 +17,9 @@ The fix adds it as `backlog`; `callsheet sprint sync` adds all that are missing.
     check,
 };
 
+/// Each fix reads the whole tracker, and more keys than this are a job for `sync`.
+const MOST_FIXES: usize = 20;
+
 fn check(cx: &mut Check) {
     let has_outline = details(cx.document).is_some_and(|it| !it.outline.is_empty());
     let own = super::story(cx);
@@ -35,7 +38,7 @@ fn check(cx: &mut Check) {
     let planned = Planned::of(cx.snapshot, &sprint);
     if let Some((_, file)) = own {
         if !planned.stories.get(&file.id).is_some_and(|it| it.is_binding) {
-            report(cx, &sprint, &tracked, file.id, file.span(), file.title());
+            report(cx, &sprint, &tracked, file.id, file.span(), Some(file.title()));
         }
         return;
     }
@@ -44,23 +47,34 @@ fn check(cx: &mut Check) {
         .values()
         .filter(|it| it.is_binding && it.document.path.as_str() == cx.document.path.as_str());
     let missing: Vec<_> = here.filter(|it| lacks(it.item.id)).take(MAX_PER_RULE + 1).collect();
-    for entry in missing {
-        report(cx, &sprint, &tracked, entry.item.id, entry.item.span, entry.title());
+    for entry in &missing {
+        let title = Some(entry.title()).filter(|_| missing.len() <= MOST_FIXES);
+        report(cx, &sprint, &tracked, entry.item.id, entry.item.span, title);
     }
 }
 
-fn report(cx: &mut Check, sprint: &Sprint, tracked: &Tracked, id: Id, span: Span, title: &str) {
-    let Some(tracker) = tracked.sound() else { return };
-    let key = sprint
-        .story(cx.snapshot, id)
-        .and_then(|it| it.key())
-        .unwrap_or_else(|| story_key(id, title));
+/// With a `title`, it offers to add the key.
+fn report(
+    cx: &mut Check,
+    sprint: &Sprint,
+    tracked: &Tracked,
+    id: Id,
+    span: Span,
+    title: Option<&str>,
+) {
+    let plan = title.and_then(|title| {
+        let key = sprint
+            .story(cx.snapshot, id)
+            .and_then(|it| it.key())
+            .unwrap_or_else(|| story_key(id, title));
+        let edits = tracked.insertions(&tracked.rows_for(&[(id, key)], &[]))?;
+        Some(Plan { edits: [(sprint.tracker.clone()?, edits)].into(), ..Plan::default() })
+    });
     let report = cx.report(
         span,
         format!("story {id} has no key in the tracker; add it, or run `callsheet sprint sync`"),
     );
-    if let Some(edits) = tracked.insertions(&tracked.rows_for(&[(id, key)], &[])) {
-        let plan = Plan { edits: [(tracker.path.clone(), edits)].into(), ..Plan::default() };
+    if let Some(plan) = plan {
         report.plan("Add it to the tracker as `backlog`", plan);
     }
 }
