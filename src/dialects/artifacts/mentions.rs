@@ -161,7 +161,8 @@ fn in_tables(text: &str, found: &mut Vec<Mention>) {
                 let word =
                     [" id", " #"].iter().find_map(|it| strip_suffix(cell, it)).unwrap_or(cell);
                 let is = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-                (is(&EPIC) || is(&STORY) || is(&STORIES)).then(|| is(&EPIC))
+                (is(&EPIC) || is(&STORY) || is(&STORIES) || is(&["depends on", "blocked by"]))
+                    .then(|| is(&EPIC))
             };
             columns = Some(cells.map(kind).collect());
             continue;

@@ -102,7 +102,10 @@ impl Layout for Artifacts {
         document: &Document,
         reference: &Reference,
     ) -> Option<String> {
-        describe::reference(snapshot, document, reference.span, Target::of(reference)?)
+        let hover =
+            describe::reference(snapshot, document, reference.span, Target::of(reference)?)?;
+        // What a document says must not become HTML, a link or an image.
+        Some(hover.replace('<', "\\<").replace("](", "\\]("))
     }
 
     fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {

@@ -174,8 +174,10 @@ impl Tracked {
             }
         }
         let stories: Vec<_> = stories.into_iter().filter(|(id, _)| !self.covers(*id)).collect();
-        let epics: Vec<_> =
-            planned.epics.iter().filter(|(_, it)| it.is_binding).map(|(id, _)| *id).collect();
+        let epics: Vec<_> = (planned.epics.iter().chain(&planned.stories))
+            .filter(|(_, it)| it.is_binding)
+            .map(|(id, _)| *id)
+            .collect();
         self.rows_for(&stories, &epics)
     }
 

@@ -184,3 +184,13 @@ fn there_and_back_restores_every_byte() {
         assert!(changed.is_empty(), "{from} to {to} and back changed {changed:?}");
     }
 }
+
+#[test]
+fn a_key_without_a_slug_changes_only_in_the_tracker() {
+    let epics = "### Story 2.1: Scores\n\nThe match ended 2-1.\n\n| Story | Depends on |\n| - | - |\n| 2.2 | 2.1 |\n";
+    let project = Project::new(&[(EPICS, epics), (TRACKER, "development_status:\n  2-1: done\n")]);
+    project.succeed(&["sprint", "renumber", "2.1", "2.3"]);
+    assert_eq!(project.read(EPICS), epics.replace("2.1", "2.3"));
+    project.succeed(&["sprint", "sync"]);
+    assert_has(&project, TRACKER, &["  epic-2: backlog\n  2-3: done\n"]);
+}

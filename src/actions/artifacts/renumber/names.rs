@@ -34,10 +34,10 @@ impl Names {
             let (key, reading) =
                 (tracked.text(row.key), row.readings.iter().find(|it| it.id == *id));
             let new = reading.and_then(|it| respelt(key, *it, row.role != Role::Story, change));
-            // `epic-2` alone is a mention like any other.
-            names
-                .respelt
-                .extend(new.filter(|_| row.role == Role::Story).map(|new| (key.to_owned(), new)));
+            // `epic-2` is a mention like any other, and a bare `2-1` could be anything.
+            let is_distinctive =
+                row.role == Role::Story && key.matches(char::is_alphabetic).count() > 1;
+            names.respelt.extend(new.filter(|_| is_distinctive).map(|new| (key.to_owned(), new)));
         }
         for document in documents {
             names.anchors_of(document, change);

@@ -84,7 +84,9 @@ impl<'a> Reader<'a> {
             }
             let mut below = body[Span::of(body, line).end..].lines().take(4);
             let is_own = |next: &&str| {
-                let is_field = next.starts_with("**") && prose::labelled(next).is_some();
+                // `**Story 2.1:**` answers the label above it, and `**Stories:**` is the next one.
+                let other = prose::labelled(next).filter(|_| next.starts_with("**"));
+                let is_field = other.is_some_and(|(label, _)| !label.contains(char::is_numeric));
                 line.starts_with('#') || !(next.starts_with('#') || is_field)
             };
             let next =
