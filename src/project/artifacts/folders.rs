@@ -20,7 +20,6 @@ const OUTPUTS: [&str; 3] = ["docs", "_bmad-output", ".bmad-ephemeral"];
 #[derive(Debug)]
 pub struct Folders {
     pub project: Utf8PathBuf,
-    pub planning: Utf8PathBuf,
     /// Where the stories and the tracker belong.
     pub implementation: Utf8PathBuf,
     /// The folders and files that hold artifacts. None lies inside another.
@@ -107,12 +106,8 @@ impl Folders {
         .filter_map(|[group, file, folder]| v4(&[group, file]).zip(v4(&[group, folder])))
         .collect();
 
-        let mut bases = vec![
-            project.to_owned(),
-            project.join("docs"),
-            planning.clone(),
-            implementation.clone(),
-        ];
+        let mut bases =
+            vec![project.to_owned(), project.join("docs"), planning, implementation.clone()];
         bases.extend(
             [v6("output_folder"), v6("project_knowledge"), Some(project.join("_bmad-output"))]
                 .into_iter()
@@ -126,7 +121,7 @@ impl Folders {
         homes.retain(|home| home.starts_with(project) && home != project);
         homes.sort();
         homes.dedup_by(|inner, outer| inner.starts_with(outer));
-        Self { project: project.to_owned(), planning, implementation, homes, bases, sharded }
+        Self { project: project.to_owned(), implementation, homes, bases, sharded }
     }
 }
 

@@ -164,7 +164,6 @@ fn both_sides_follow_typing_and_new_files() {
 }
 
 #[test]
-#[ignore = "needs the server to offer artifact actions"]
 fn renaming_a_heading_renumbers() {
     let (project, expected) = (project(TRACKED), project(TRACKED));
     expected.succeed(&["sprint", "renumber", "2", "4"]);
@@ -178,4 +177,16 @@ fn renaming_a_heading_renumbers() {
     let edit = client.request("textDocument/rename", params);
     client.save_edit(&edit);
     assert_eq!(project.contents(), expected.contents());
+}
+
+#[test]
+fn a_link_typed_into_a_long_epics_file_is_checked() {
+    let project = project(TRACKED);
+    let text =
+        project.read(EPICS) + &"As in Story 1.1, FR2 holds for every member.\n\n".repeat(9000);
+    let mut client = Client::start(&project);
+    client.open_with(EPICS, &text);
+    assert_eq!(client.diagnostics(EPICS), [Value::Null; 0]);
+    client.change(EPICS, json!([{ "text": text + "[notes](./gone.md)" }]));
+    client.wait_for_faults(EPICS, &["dead-link"]);
 }

@@ -66,7 +66,6 @@ fn a_free_proposal_is_told_what_it_lacks() {
 }
 
 #[test]
-#[ignore = "needs the server to offer artifact actions"]
 fn a_change_is_applied_however_it_is_laid_out() {
     let layouts = [
         "Story: 2.1\nSection: Acceptance Criteria\n\nOLD:\n2. Results are sorted by date.\n\nNEW:\n2. A.\n3. B.\n\nRationale: x\n",
@@ -86,7 +85,6 @@ fn a_change_is_applied_however_it_is_laid_out() {
 }
 
 #[test]
-#[ignore = "needs the server to offer artifact actions"]
 fn the_epics_get_the_same_change() {
     let project = project(TRACKED);
     Client::start(&project).run_action(PROPOSAL, "§OLD", "to the epics");
@@ -96,7 +94,6 @@ fn the_epics_get_the_same_change() {
 }
 
 #[test]
-#[ignore = "needs the server to offer artifact actions"]
 fn a_change_that_cannot_be_applied_says_why() {
     for (story, section, old, new, reason) in [
         ("2.1", "Acceptance Criteria", "Results", "Hits", "OLD occurs 2 times"),
