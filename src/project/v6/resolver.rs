@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::{Catalog, find_in_home, find_skill};
 use super::layers::Stack;
-use super::party::Roster;
+use super::party::{PARTY_SKILL, Roster};
 use super::scope::{SKILL_FILE, Scope};
 use super::{history, kind_of};
 use crate::dialects::v6::{self, Kind, Step, Target};
@@ -71,13 +71,20 @@ impl<'a> Resolver<'a> {
         Stack::of_document(self.snapshot, self.document)
     }
 
-    /// The roster, if this document is a layer of a skill that has one.
+    /// The roster, if this document is one of the layers that make it.
     pub fn roster(&self) -> Option<Arc<Roster>> {
         let find = || {
-            let stack = self.stack().filter(|it| it.has_base);
+            let install = self.scope.install.as_deref();
+            let stack = match kind_of(self.document) {
+                Some(Kind::Config) => {
+                    find_skill(self.snapshot, self.document.folder(), PARTY_SKILL)
+                        .map(|skill| Stack::of_skill(self.snapshot, &skill, install))
+                }
+                _ => self.stack(),
+            };
+            let stack = stack.filter(|it| it.has_base);
             let stack =
                 stack.filter(|it| it.layers[0].own.at(["workflow", "default_party"]).is_some());
-            let install = self.scope.install.as_deref();
             DocumentRoster(stack.map(|it| Arc::new(Roster::new(self.snapshot, it, install))))
         };
         self.snapshot.derive(&self.document.path, find).0.clone()
