@@ -2,7 +2,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Context, Status};
-use crate::project::v6::resolved;
+use crate::project::v6::resolved::{self, UnknownParty};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,7 +59,15 @@ impl Arguments {
             Subject::Skill { name, options } => {
                 options.select(resolved::skill(snapshot, folder, name, options.explain)?)
             }
-            Subject::Party { party } => resolved::party(snapshot, folder, party.as_deref())?,
+            Subject::Party { party } => {
+                let room = resolved::party(snapshot, folder, party.as_deref());
+                if let Some(UnknownParty { json, .. }) =
+                    room.as_ref().err().and_then(|it| it.downcast_ref())
+                {
+                    context.print(format!("{json:#}\n"))?;
+                }
+                room?
+            }
         };
         context.print(format!("{json:#}\n"))
     }

@@ -122,7 +122,8 @@ fn split_value(text: &str) -> Option<(&str, &str)> {
     };
     let mut quotes = inside.match_indices(quote).take(9);
     let (end, _) = quotes.find(|&(at, _)| goes_on(&inside[at + 1..]))?;
-    Some((&inside[..end], &inside[end + 1..]))
+    // A quote that was never closed must not swallow the tags after it.
+    (!inside[..end].contains("</")).then(|| (&inside[..end], &inside[end + 1..]))
 }
 
 pub fn nesting(text: &str, tags: &[Tag]) -> Nesting {

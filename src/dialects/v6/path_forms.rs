@@ -73,7 +73,8 @@ impl<'a> Finder<'a> {
         // `[text](url)` and `[x](link)` show the form of a link.
         let is_filler = base == Base::Name && !path.contains('.');
         let is_loose = is_filler || base == Base::Project && !path.starts_with("_bmad/");
-        let need = if is_loose || self.is_example(span) { Need::Optional } else { Need::Expected };
+        let is_example = self.is_example(span) || is_in_quoted_template(self.text, span);
+        let need = if is_loose || is_example { Need::Optional } else { Need::Expected };
         let base = if matches!(base, Base::Bare | Base::Name) { Base::Near } else { base };
         self.add_path(path, base, false, need);
     }
@@ -128,11 +129,23 @@ impl<'a> Finder<'a> {
         let is_listed = above.next().is_some_and(|own| !own.is_empty() && is_item(own));
         let lead = above.find(|line| !is_item(line)).filter(|_| is_listed).unwrap_or_default();
         let lead = lead.trim_end_matches(['*', ' ', '\r']);
-        Span::find(&self.outputs, span.start).is_some()
+        let own = lines::before(self.text, span.start).trim_start();
+        let is_json = own.starts_with('"') && own.contains("\": \"");
+        is_json
+            || own.contains("Example:")
+            || Span::find(&self.outputs, span.start).is_some()
             || lead
                 .strip_suffix(':')
                 .is_some_and(|it| it.contains("xample") || it.ends_with("e.g."))
     }
+}
+
+/// Whether `{{#if}}` or its kin stand close by, so that the text describes a generated document.
+fn is_in_quoted_template(text: &str, span: Span) -> bool {
+    const REACH: usize = 250;
+    let start = text.ceil_char_boundary(span.start.saturating_sub(REACH));
+    let near = &text[start..text.floor_char_boundary(span.end + REACH)];
+    near.contains("{{#") || near.contains("{{/")
 }
 
 /// Whether the words just before `offset` tell an agent to open what follows.

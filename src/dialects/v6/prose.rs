@@ -114,10 +114,11 @@ impl<'a> Finder<'a> {
         }
         let before = lines::before(self.text, span.start).trim_end_matches(['`', '*', ' ', '/']);
         let after = self.text[span.end..].trim_start_matches(['`', '*']);
-        let mut words = before.rsplit([' ', '>', '*']).take(3);
+        let words = before.rsplit(|c: char| !c.is_alphabetic() && c != '-');
+        let mut words = words.filter(|word| !word.is_empty()).take(2);
         let is_invoked = words.any(|word| word.eq_ignore_ascii_case("invoke"));
         let is_skill = after.starts_with(" skill") || before.ends_with("skill");
-        if !is_skill && !name.contains('-') {
+        if !is_skill && !is_invoked && !name.contains('-') {
             return;
         }
         let is_demand = (is_invoked && (is_skill || is_bmad)) || (is_command && is_bmad);
@@ -140,7 +141,10 @@ impl<'a> Finder<'a> {
         let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
         let (name, after) = inside.split_at(inside.bytes().take(100).take_while(is_part).count());
         let is_tight = after.starts_with('}');
-        if name.is_empty() || !(is_tight || is_double && after.starts_with(" }}")) {
+        if name.is_empty()
+            || name.ends_with('.')
+            || !(is_tight || is_double && after.starts_with(" }}"))
+        {
             return;
         }
         let in_table = |table| Some((table, name.strip_prefix(table)?.strip_prefix('.')?));

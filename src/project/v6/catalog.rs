@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::history;
 use super::scope::{SKILL_FILE, Scope};
 use crate::dialects::paths::stem;
 use crate::project::{EntryKind, Snapshot, settings};
@@ -20,6 +21,8 @@ pub struct Catalog {
     pub modules: BTreeMap<String, Utf8PathBuf>,
     /// Each `module.yaml`, also those that a setup skill carries.
     pub module_files: Vec<Utf8PathBuf>,
+    /// Whether an install's tool folders hold BMad's own skills. A checkout often leaves them out.
+    pub has_shipped_skills: bool,
 }
 
 struct Installed(Arc<Catalog>);
@@ -48,6 +51,7 @@ impl Catalog {
                 catalog.add_tree(snapshot, &install.join(module));
             }
             catalog.modules.clear();
+            catalog.has_shipped_skills = catalog.skills.keys().any(|id| history::is_shipped(id));
             Installed(Arc::new(catalog))
         };
         Arc::clone(&snapshot.derive(install, find).0)
@@ -82,7 +86,9 @@ impl Catalog {
             for name in snapshot.listing(&skills).folders() {
                 let skill = skills.join(name);
                 if !snapshot.is_file(&skill.join(SKILL_FILE)) {
-                } else if [tool, &skills, &skill].into_iter().any(is_link) {
+                    continue;
+                }
+                if [tool, &skills, &skill].into_iter().any(is_link) {
                     linked.push(skill);
                 } else {
                     self.skills.entry(name.to_owned()).or_default().push(skill);

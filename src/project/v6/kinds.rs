@@ -20,7 +20,7 @@ const CATALOGS: [&str; 7] = [
 pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -> Option<Kind> {
     let name = path.file_name()?;
     let Some(root) = scope.root() else {
-        return loose_kind(scope, path, format);
+        return pointer_kind(scope, path, format);
     };
     if let Some(install) =
         scope.install.as_ref().filter(|_| scope.in_install && scope.skill.is_none())
@@ -59,6 +59,11 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
     let is_guide = ["README", "CHANGELOG", "CONTRIBUTING", "TODO", "AGENTS", "CLAUDE"]
         .iter()
         .any(|it| name.starts_with(it));
+    // `agents/<name>.md`, or `agents/<name>/<name>.md` for one with a sidecar.
+    let is_agent = scope.skill.is_none()
+        && path.strip_prefix(root.join("agents")).is_ok_and(|inside| {
+            inside.parent().is_some_and(|folder| name.starts_with(folder.as_str()))
+        });
     Some(match (name, format) {
         (SKILL_FILE, _) if !is_sample_skill(snapshot, root) => Kind::Skill,
         (DEFAULTS_FILE, _) if path.parent() == scope.skill.as_deref() => Kind::Defaults,
@@ -68,6 +73,8 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
             Kind::Catalog
         }
         (SKILL_FILE, _) | (_, Format::Csv | Format::Toml) => Kind::Material,
+        _ if is_agent && name.ends_with(".agent.yaml") => Kind::AgentSource,
+        (_, Format::Markdown) if is_agent && !is_guide => Kind::CompiledAgent,
         // A template becomes YAML only once it is filled in.
         (_, Format::Yaml) if below.contains("template") => return None,
         _ if is_material => Kind::Material,
@@ -75,15 +82,13 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
         _ if name.ends_with(".agent.yaml") => Kind::AgentSource,
         (_, Format::Yaml) if in_folder("teams") => Kind::Team,
         (_, Format::Yaml) if scope.workflow.is_none() && !is_workflow_file(name) => Kind::Material,
-        (_, Format::Markdown) if scope.skill.is_none() && in_folder("agents") => {
-            Kind::CompiledAgent
-        }
+
         _ => Kind::Instructions,
     })
 }
 
-/// Files outside every module and skill: an agent by itself, and the pointers that tools get.
-fn loose_kind(scope: &Scope, path: &Utf8Path, format: Format) -> Option<Kind> {
+/// The files by which tools start an agent or a workflow of 6.0.
+fn pointer_kind(scope: &Scope, path: &Utf8Path, format: Format) -> Option<Kind> {
     let tool = path.parent()?.parent()?;
     let is_pointer = format == Format::Markdown
         && path.file_name()?.starts_with("bmad-")

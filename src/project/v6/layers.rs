@@ -125,7 +125,9 @@ impl Stack {
             let tree = toml::parse(&source.text);
             stack.has_base |= index == 0 && tree.error.is_none();
             let error = tree.error.map(|error| (error.span, error.message));
-            let refused = || strict_toml::faults(&source, &tree.root).into_iter().next();
+            let refused = || {
+                strict_toml::faults(&source.text, source.encoding, &tree.root).into_iter().next()
+            };
             if let Some((span, cause)) =
                 error.or_else(|| refused().map(|(at, it)| (at, it.to_owned())))
             {

@@ -8,6 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::layers::Stack;
 use super::merge::Merged;
+use super::scope::DEFAULTS_FILE;
 use crate::project::{Location, Snapshot};
 
 pub const PARTY_SKILL: &str = "bmad-party-mode";
@@ -21,9 +22,9 @@ pub struct Member {
 
 /// A handle that passed from one member to a later one.
 pub struct Clash {
-    pub handle: String,
+    pub winner: String,
     pub loser: String,
-    /// The key that gave the winner this handle.
+    /// The key that brought it about.
     pub location: Option<Location>,
 }
 
@@ -34,7 +35,8 @@ pub struct Roster {
     pub installed: usize,
     /// Whether the central configuration could be read.
     pub has_agents: bool,
-    pub clashes: Vec<Clash>,
+    /// By handle.
+    pub clashes: FxHashMap<String, Clash>,
     handles: FxHashMap<String, usize>,
 }
 
@@ -57,7 +59,7 @@ impl Roster {
             members: Vec::new(),
             installed: 0,
             has_agents: central.has_base,
-            clashes: Vec::new(),
+            clashes: FxHashMap::default(),
             handles: FxHashMap::default(),
         };
         for (code, agent) in central.merged.get("agents").map_or(&[][..], Merged::entries) {
@@ -114,9 +116,14 @@ impl Roster {
         for handle in
             std::iter::once(member.code.clone()).chain(lowered).filter(|it| !it.is_empty())
         {
-            if let Some(loser) = self.handles.insert(handle.clone(), at).filter(|&old| old != at) {
-                let (loser, location) = (self.members[loser].code.clone(), location.clone());
-                self.clashes.push(Clash { handle, loser, location });
+            let old = self.handles.insert(handle.clone(), at).filter(|&old| old != at);
+            if let Some(loser) = old.map(|old| &self.members[old]) {
+                // A shipped member comes later than a user's agent, yet is not the one to change.
+                let is_shipped =
+                    location.as_ref().is_some_and(|it| it.path.ends_with(DEFAULTS_FILE));
+                let location = if is_shipped { &loser.location } else { &location }.clone();
+                let (winner, loser) = (member.code.clone(), loser.code.clone());
+                self.clashes.entry(handle).or_insert(Clash { winner, loser, location });
             }
         }
     }

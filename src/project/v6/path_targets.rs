@@ -49,6 +49,10 @@ impl Resolver<'_> {
         let Resolution::Missing { expected } = &resolution else { return resolution };
         let other = match base {
             Base::Name => self.by_name(span),
+            // A manifest keeps the path that the installer moved a skill away from.
+            Base::Project if self.document.file_name().ends_with("-manifest.csv") => {
+                written.split('/').any(|part| self.has_skill(part)).then_some(Resolution::Unknown)
+            }
             _ => expected.as_ref().and_then(|it| self.source_of(it, rest, &search)),
         };
         other.unwrap_or(if search.is_closed { resolution } else { Resolution::Unknown })
@@ -115,7 +119,14 @@ impl Resolver<'_> {
             },
             Base::Skill => Search::from(skill_of(self.snapshot, self.document).as_deref(), true),
             Base::Snapshot => Search::from(self.scope.skill.as_deref(), self.is_rendered()),
-            Base::Variable(name) => Search::from(self.folder_named(name, depth).as_deref(), true),
+            Base::Variable(name) => {
+                let mut search = Search::from(self.folder_named(name, depth).as_deref(), true);
+                // A sub-workflow runs with its parent's variables loaded too.
+                if search.is_closed && self.document.file_name().ends_with("-instructions.md") {
+                    search.bases.extend(self.scope.workflow.clone().map(Style::From));
+                }
+                search
+            }
             Base::Near | Base::Bare | Base::Name => self.nearby(written, base, bound),
         }
     }

@@ -15,6 +15,19 @@ use super::party::{PARTY_SKILL, Roster};
 use super::scope::{DEFAULTS_FILE, Scope};
 use crate::project::{Snapshot, paths};
 
+/// The error for a group that does not exist, with what BMad's script prints for it.
+#[derive(Debug)]
+pub struct UnknownParty {
+    message: String,
+    pub json: Json,
+}
+
+impl std::fmt::Display for UnknownParty {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
 /// With `explain`, each value becomes `{"value", "layer", "file"}`.
 pub fn config(snapshot: &Snapshot, folder: &Utf8Path, explain: bool) -> Result<Json> {
     let install = install(snapshot, folder)?;
@@ -135,7 +148,10 @@ fn roster(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Roster> {
 fn group<'a>(roster: &'a Roster, id: &str) -> Result<(&'a Merged, &'a Merged)> {
     roster.group(id).with_context(|| {
         let ids: Vec<&str> = roster.groups().filter_map(|(_, id)| id.text()).collect();
-        format!("there is no party `{id}`; the parties are: {}", ids.join(", "))
+        UnknownParty {
+            message: format!("there is no party `{id}`; the parties are: {}", ids.join(", ")),
+            json: json!({ "error": "unknown_group", "requested": id, "available": menu(roster) }),
+        }
     })
 }
 

@@ -12,7 +12,7 @@ use super::{history, kind_of};
 use crate::dialects::v6::{self, Kind, Step, Target};
 use crate::dialects::{Need, Reference};
 use crate::project::spelling::{Spelling, Style};
-use crate::project::{Document, Location, Resolution, Snapshot};
+use crate::project::{Document, Location, Resolution, Snapshot, stock};
 use crate::syntax::Span;
 
 pub struct Resolver<'a> {
@@ -103,12 +103,10 @@ impl<'a> Resolver<'a> {
 
     /// Whether BMad's own skills are in sight, so that one of them can be missed.
     pub fn sees_core(&self) -> bool {
-        self.catalogs().iter().any(|it| {
-            it.modules.contains_key("core")
-                || self.scope.install.is_some()
-                    && self.scope.source.is_none()
-                    && !it.skills.is_empty()
-        })
+        let is_installed = self.scope.install.is_some();
+        self.catalogs()
+            .iter()
+            .any(|it| it.modules.contains_key("core") || is_installed && it.has_shipped_skills)
     }
 
     pub fn has_skill(&self, id: &str) -> bool {
@@ -142,7 +140,17 @@ impl<'a> Resolver<'a> {
         }
         let sibling = catalogs.iter().find_map(|it| it.skills.values().next()?.first())?;
         let expected = Some(sibling.with_file_name(id).join(SKILL_FILE));
-        (self.sees_core() || !history::is_shipped(id)).then_some(Resolution::Missing { expected })
+        (!self.is_out_of_sight(id)).then_some(Resolution::Missing { expected })
+    }
+
+    /// Whether the skill `id`, which is not here, is one that an installer provides elsewhere.
+    pub fn is_out_of_sight(&self, id: &str) -> bool {
+        let is_listed = || {
+            let file = self.document.place.project.join(".claude/skills").join(id).join(SKILL_FILE);
+            stock::was_installed(self.snapshot, self.document, &file)
+        };
+        let has_none = self.catalogs().iter().all(|catalog| catalog.skills.is_empty());
+        has_none || !self.sees_core() && (history::is_shipped(id) || is_listed())
     }
 
     /// A key leads to the weakest layer that has it.

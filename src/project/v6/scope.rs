@@ -106,7 +106,9 @@ impl Scope {
         if (is_skill || is_module) && !self.in_install && !self.in_tool && self.source.is_none() {
             self.source = Some(self.top_of_sources(folder));
         }
-        if self.root().is_some() && snapshot.listing(folder).files().any(is_workflow_file) {
+        // `tasks/workflow.xml` is the engine that runs workflows.
+        let may_be_workflow = self.root().is_some() && name != "tasks";
+        if may_be_workflow && snapshot.listing(folder).files().any(is_workflow_file) {
             self.workflow = Some(folder.to_owned());
         }
     }

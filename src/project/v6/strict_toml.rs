@@ -1,14 +1,15 @@
 //! What our TOML parser accepts and BMad's scripts do not: they read TOML 1.0 and print JSON.
 
-use crate::project::Source;
-use crate::syntax::Span;
 use crate::syntax::data::{Node, ScalarType, Value};
+use crate::syntax::encoding::Encoding;
+use crate::syntax::{Span, lines};
 
-pub fn faults(source: &Source, root: &Node) -> Vec<(Span, &'static str)> {
-    let text = &source.text;
+pub fn faults(text: &str, encoding: Encoding, root: &Node) -> Vec<(Span, &'static str)> {
     let mut faults = Vec::new();
-    if text.starts_with('\u{feff}') {
-        faults.push((Span::at(0, 3), "BMad's scripts cannot read a byte order mark; remove it"));
+    if encoding != Encoding::Utf8 {
+        let cause =
+            "BMad's scripts read only UTF-8 with no byte order mark; save the file that way";
+        faults.push((lines::line_at(text, 0), cause));
     }
     root.walk(&mut |keys, node| {
         let written = &text[node.span];

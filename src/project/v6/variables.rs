@@ -21,8 +21,11 @@ impl Resolver<'_> {
     pub fn is_rendered(&self) -> bool {
         let Some(skill) = &self.scope.skill else { return false };
         let read = || {
-            let source = self.snapshot.source(&skill.join(SKILL_FILE));
-            IsRendered(source.is_ok_and(|it| {
+            // After 6.12 the renderer has another syntax.
+            let is_packaged = self.snapshot.is_file(&skill.join("bmod.toml"));
+            let source =
+                self.snapshot.source(&skill.join(SKILL_FILE)).ok().filter(|_| !is_packaged);
+            IsRendered(source.is_some_and(|it| {
                 it.text
                     .lines()
                     .any(|line| line.contains("render_skill.py") && line.contains("--skill"))
@@ -103,13 +106,8 @@ impl Resolver<'_> {
             it.path.file_name() != Some("config.yaml")
                 && table.is_none_or(|table| table == it.table)
         });
-        let mut seen = Vec::new();
-        settings.retain(|it| {
-            !seen.contains(&it.table) && {
-                seen.push(it.table.clone());
-                true
-            }
-        });
+        let mut seen = rustc_hash::FxHashSet::default();
+        settings.retain(|it| seen.insert(it.table.clone()));
         settings
     }
 

@@ -15,16 +15,13 @@ fn check(cx: &mut Check) {
         Some(Kind::Defaults | Kind::Override | Kind::Config) => cx.resolver().roster(),
         _ => None,
     };
-    for clash in roster.iter().flat_map(|roster| &roster.clashes) {
+    for (handle, clash) in roster.iter().flat_map(|roster| &roster.clashes) {
         if let Some(span) =
             clash.location.as_ref().filter(|it| it.path == cx.document.path).and_then(|it| it.span)
         {
             cx.report(
                 span,
-                format!(
-                    "`{}` now means this member, and no longer `{}`",
-                    clash.handle, clash.loser
-                ),
+                format!("`{handle}` now means `{}`, and no longer `{}`", clash.winner, clash.loser),
             );
         }
     }

@@ -1,6 +1,6 @@
 use crate::dialects::v6::Kind;
 use crate::project::Edit;
-use crate::project::v6::skill_name_fault;
+use crate::project::v6::{DEFAULTS_FILE, skill_name_fault};
 use crate::rules::{Check, Rule, Severity};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, encoding, lines};
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A `SKILL.md` lacks what tools need to load it",
     explanation: "A skill needs front matter with a `name` that equals its folder's and a `description` of at most
 1024 characters, then a body. The name is lower-case words joined by single hyphens, 64 characters at
-most. Outside BMad, where some tools are more lenient, a name is not demanded.",
+most. Outside BMad, where some tools are more lenient, a fault in the name is a warning.",
     check,
 };
 
@@ -48,7 +48,7 @@ fn check(cx: &mut Check) {
             Some(entry) => {
                 _ = cx.report(entry.key.span, format!("`{key}` must be text that is not empty"))
             }
-            None if key == "name" && cx.is_foreign_skill() => {}
+
             None => missing(cx, root, key, first_line, matter.body.start),
         }
     }
@@ -72,9 +72,14 @@ fn missing(cx: &mut Check, root: &Node, key: &str, first_line: Span, body: usize
     }
     let folder = cx.document.folder().file_name().unwrap_or_default();
     let line = format!("name: {}{}", yaml_text(folder), lines::ending(cx.text));
+    let level = name_level(cx);
     let report = cx.report(first_line, format!("the front matter has no `{key}`"));
     if key == "name" {
-        report.edit("Name the skill after its folder", Edit::insert(body, line), false);
+        report.at_most(level).edit(
+            "Name the skill after its folder",
+            Edit::insert(body, line),
+            false,
+        );
     }
 }
 
@@ -82,7 +87,7 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     let Some(name) = value.text().filter(|name| !name.trim().is_empty()) else { return };
     // A repository is checked out under any name.
     let is_checkout = cx.snapshot.entry(&cx.document.folder().join(".git")).is_some();
-    let level = if is_checkout || cx.is_foreign_skill() { Severity::Hint } else { Severity::Error };
+    let level = if is_checkout { Severity::Hint } else { name_level(cx) };
     let span = value.content(cx.text);
     if name != folder {
         let edit = Edit::replace(value.span, yaml_text(folder));
@@ -92,6 +97,15 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     } else if let Some(fault) = skill_name_fault(name) {
         cx.report(span, fault).at_most(level);
     }
+}
+
+/// BMad finds a skill by its name. Some tools load other skills whatever it is.
+fn name_level(cx: &Check) -> Severity {
+    let folder = cx.document.folder();
+    let is_bmads = cx.resolver().scope.module.is_some()
+        || folder.file_name().is_some_and(|name| name.contains("bmad"))
+        || cx.snapshot.is_file(&folder.join(DEFAULTS_FILE));
+    if is_bmads { Severity::Error } else { Severity::Warning }
 }
 
 fn yaml_text(name: &str) -> String {
@@ -131,10 +145,10 @@ mod tests {
     }
 
     #[test]
-    fn the_name_is_added_and_is_not_demanded_outside_bmad() {
+    fn a_missing_name_is_added_and_is_a_warning_outside_bmad() {
         let text = "SKILL.md\n---\ndescription: d\n---\nGo";
         let (_, text_after) = fixed(&RULE, &format!("=== bmad-a/{text}"), "Name the skill");
         assert_eq!(text_after, "---\nname: bmad-a\ndescription: d\n---\nGo");
-        assert_finds(&RULE, &format!("=== other/{text}"), &[]);
+        assert_finds(&RULE, &format!("=== other/{text}"), &[("---", "warning")]);
     }
 }

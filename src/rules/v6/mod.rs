@@ -65,7 +65,9 @@ impl<'a> Check<'a> {
 
     /// Whether this is a skill with no sign of BMad, which gets only what is certainly a fault.
     fn is_foreign_skill(&self) -> bool {
+        let signs = ["{project-root}", "{skill-root}", "bmad", "BMad", "BMAD"];
         !is_bmad(self.snapshot, &self.resolver().scope)
+            && !signs.iter().any(|sign| self.text.contains(sign))
     }
 
     /// Reports `problem` at `span`, with the nearest of `names` as advice and as a fix.

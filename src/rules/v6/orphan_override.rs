@@ -36,7 +36,7 @@ fn check_skill(cx: &mut Check) {
     let ids = catalogs.iter().flat_map(|it| it.skills.keys()).map(String::as_str).chain(["config"]);
     let (problem, meant) = match (skill, successor) {
         (Some(skill), _) if cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)) => return,
-        (None, _) if !resolver.sees_core() => return,
+        (None, _) if resolver.is_out_of_sight(id) => return,
         (_, Some(successor)) => (format!("the skill `{id}` is now `{successor}`"), Some(successor)),
         (Some(_), None) => (format!("the skill `{id}` has no {DEFAULTS_FILE}"), None),
         (None, None) => {

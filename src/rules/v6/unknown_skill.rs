@@ -35,7 +35,11 @@ fn check(cx: &mut Check) {
         let is_sure = match kind {
             _ if is_near || was_installed => true,
             Some(Target::Mention) => sees_core && id.starts_with("bmad-") || is_kin(),
-            _ => sees_core || is_kin(),
+            _ => {
+                sees_core
+                    || is_kin()
+                    || resolver.scope.install.is_some() && resolver.scope.source.is_none()
+            }
         };
         let level = match broken.reference.need {
             Need::Required if is_sure => Severity::Error,

@@ -1,7 +1,7 @@
 use crate::dialects::v6::Kind;
-use crate::project::Edit;
 use crate::project::v6::strict_toml;
 use crate::rules::{Check, Rule, Severity};
+use crate::syntax::encoding::Encoding;
 
 pub static RULE: Rule = Rule {
     name: "unsupported-toml",
@@ -9,19 +9,18 @@ pub static RULE: Rule = Rule {
     summary: "A layer is valid TOML that BMad's scripts cannot read",
     explanation: "The scripts use Python's `tomllib`, which reads TOML 1.0, and print JSON. They stop at a byte order
 mark, an inline table over several lines or with a trailing comma, the escapes `\\e` and `\\x`, and an
-unquoted date. Removing the byte order mark is a safe fix.",
+unquoted date.",
     check,
 };
 
 fn check(cx: &mut Check) {
     let is_layer = matches!(cx.v6_kind(), Some(Kind::Defaults | Kind::Override | Kind::Config));
     let Some(root) = cx.facts.sound_root().filter(|_| is_layer) else { return };
-    for (span, cause) in strict_toml::faults(&cx.document.source, root) {
-        let is_mark = &cx.text[span] == "\u{feff}";
-        let report = cx.report(span, cause);
-        if is_mark {
-            report.edit("Remove the byte order mark", Edit::delete(span), true);
-        }
+    // An editor hides the encoding, and one that is no Unicode has its own rule.
+    let saved = cx.snapshot.saved_source(&cx.document.path).ok().map(|source| source.encoding);
+    let encoding = saved.filter(|it| !matches!(it, Encoding::Invalid { .. })).unwrap_or_default();
+    for (span, cause) in strict_toml::faults(cx.text, encoding, root) {
+        cx.report(span, cause);
     }
 }
 
@@ -34,7 +33,7 @@ mod tests {
         let files = "=== _bmad/config.toml\n\u{feff}a = { b = 1, }\nc = {\nd = 1 }\ne = 2026-01-02\nf = \"\\e\"\n\
                      ok = { g.h = [\n1,\n], i = \"\\\\e,\", j = {} }";
         let expected = [
-            ("\u{feff}", "byte order mark"),
+            ("a = { b = 1, }", "byte order mark"),
             ("{ b = 1, }", "trailing comma"),
             ("{\nd = 1 }", "line break"),
             ("2026-01-02", "date"),
