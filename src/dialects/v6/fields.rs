@@ -110,7 +110,7 @@ impl<'a> Finder<'a> {
 pub fn is_output_key(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     !key.ends_with("template")
-        && ["output", "filename", "pattern", "input", "example"].iter().any(|it| key.contains(it))
+        && ["output", "filename", "pattern", "input"].iter().any(|it| key.contains(it))
 }
 
 pub fn is_binding_key(key: &str) -> bool {

@@ -46,9 +46,11 @@ impl<'a> Finder<'a> {
                 let in_shell = fence.is_some_and(|fence| {
                     matches!(&self.text[fence.language], "bash" | "sh" | "shell" | "zsh")
                 });
-                if runs && in_shell { Need::Expected } else { Need::Optional }
+                let is_command =
+                    lines::before(self.text, whole.start).trim_start().starts_with("uv run");
+                if runs && (in_shell || is_command) { Need::Expected } else { Need::Optional }
             }
-            _ if self.is_example(whole) || paths::is_hedged(self.text, whole) => Need::Optional,
+            _ if self.is_example(whole) || is_hedged(self.text, whole) => Need::Optional,
             Base::Name => Need::Expected,
             _ if is_commanded(self.text, whole.start) => Need::Required,
             _ => Need::Expected,
@@ -138,6 +140,23 @@ impl<'a> Finder<'a> {
                 .strip_suffix(':')
                 .is_some_and(|it| it.contains("xample") || it.ends_with("e.g."))
     }
+}
+
+/// `paths::is_hedged`, without the parts of a long sentence that are about something else.
+pub fn is_hedged(text: &str, span: Span) -> bool {
+    let cell = lines::before(text, span.start).rsplit('|').next().unwrap_or_default();
+    let mut before = cell.replace("existing", "");
+    for (open, close) in [('(', ')'), ('{', '}')] {
+        while let Some(end) = before.rfind(close)
+            && let Some(start) = before[..end].rfind(open)
+        {
+            before.replace_range(start..=end, "");
+        }
+    }
+    let after = lines::after(text, span.end);
+    let end = ["(and ", "(+ ", "|"].iter().filter_map(|it| after.find(it)).min();
+    let after = after[..end.unwrap_or(after.len())].replace("existing", "");
+    paths::is_hedged(&format!("{before}X{after}"), Span::at(before.len(), 1))
 }
 
 /// Whether `{{#if}}` or its kin stand close by, so that the text describes a generated document.

@@ -1,5 +1,6 @@
 //! Paths, variables and skill names in running text.
 
+use super::path_forms::is_hedged;
 use super::{Base, Finder, Kind, Target};
 use crate::dialects::{Need, paths};
 use crate::syntax::{Span, lines};
@@ -86,9 +87,18 @@ impl<'a> Finder<'a> {
         let core = word.trim_end_matches(['.', ':', '*', '!', '?']);
         let start = self.span(word).start;
         let name = core.strip_prefix('/').unwrap_or(core);
-        if leading_name(name).len() == name.len() {
+        let is_linked = || Span::find(&self.facts.markdown.links, start).is_some();
+        if self.text[..start].ends_with("](") && classes & PATH != 0 && !is_linked() {
+            // Markdown sees no links right under a tag, and yet an agent does.
+            let span = self.span(word);
+            let is_quoted = self.is_aside(start) || Span::find(&self.code_spans, start).is_some();
+            let is_whole = self.text[span.end..].starts_with(')');
+            if is_whole && !is_quoted && !is_hedged(self.text, span) && ceiling > Need::Optional {
+                self.link(span);
+            }
+        } else if leading_name(name).len() == name.len() {
             self.mention(name, name.len() < core.len());
-        } else if classes & PATH != 0 && Span::find(&self.facts.markdown.links, start).is_none() {
+        } else if classes & PATH != 0 && !is_linked() {
             let path = paths::path_from(self.text, start, paths::quote_before(self.text, start));
             let path = &self.text[start..path.end.min(limit)];
             // The label of a link repeats its destination, which is judged by itself.
@@ -124,9 +134,7 @@ impl<'a> Finder<'a> {
         let is_demand = (is_invoked && (is_skill || is_bmad)) || (is_command && is_bmad);
         let need = match is_demand {
             false => Need::Optional,
-            true if self.is_aside(span.start) || paths::is_hedged(self.text, span) => {
-                Need::Optional
-            }
+            true if self.is_aside(span.start) || is_hedged(self.text, span) => Need::Optional,
             true if is_invoked => Need::Expected,
             true => Need::Likely,
         };

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::dialects::v6::Step;
-use crate::syntax::Span;
 use crate::syntax::data::{Node, ScalarType, Value};
+use crate::syntax::{Span, toml};
 
 /// The fields that can identify an item of an array, in the order they are tried.
 pub const IDENTIFIERS: [&str; 2] = ["code", "id"];
@@ -35,6 +35,11 @@ impl Default for Shape {
 impl Merged {
     pub fn new(node: &Node, span: Span, layer: usize, text: &str) -> Self {
         let shape = match &node.value {
+            // Python reads a line break in a string as `\n`, whatever the file has.
+            Value::Scalar(kind, _) if text[node.span].contains("\r\n") => {
+                let again = toml::parse(&format!("it = {}", text[node.span].replace("\r\n", "\n")));
+                Shape::Scalar(*kind, again.root.text_at(&["it"]).unwrap_or_default().to_owned())
+            }
             Value::Scalar(kind, text) => Shape::Scalar(*kind, text.clone()),
             Value::List(items) => {
                 Shape::List(items.iter().map(|it| Self::new(it, it.span, layer, text)).collect())

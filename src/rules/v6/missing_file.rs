@@ -22,9 +22,9 @@ The fixes take the nearest name or create the file. Correcting letter case or th
 fn check(cx: &mut Check) {
     for broken in cx.broken(|it| matches!(target(it), Some(Target::Path { .. }))) {
         let Broken { reference, written, expected } = broken;
-        let is_link =
-            cx.facts.markdown.links.binary_search_by_key(&reference.span.start, |it| it.start);
-        if is_link.is_err() && reference.need < Need::Required && cx.is_foreign_skill() {
+        let is_link = Span::find(&cx.facts.markdown.links, reference.span.start).is_some()
+            || cx.text[..reference.span.start].ends_with("](");
+        if !is_link && reference.need < Need::Required && cx.is_foreign_skill() {
             continue;
         }
         let resolver = cx.resolver();
@@ -124,6 +124,15 @@ mod tests {
             === .claude/skills/bmad-build/report-template.md
             [Next](./next.md)");
         assert_finds(&RULE, &files, &[]);
+    }
+
+    #[test]
+    fn a_guard_on_something_else_excuses_nothing() {
+        let files = "
+            === bmad-a/SKILL.md
+            For an existing plan (e.g. last week's), load ./a.md (and ./b.md if present).
+            | Final output | ./c.md |";
+        assert_finds(&RULE, files, &[("./a.md", "error"), ("./c.md", "warning")]);
     }
 
     #[test]

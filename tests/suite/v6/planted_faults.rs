@@ -37,7 +37,7 @@ const SKILLS: &str = r#"
     missing-file | SHIP/bmad-correct-course/SKILL.md | scripts/resolve_customization.py | §scripts/resolve.py
     missing-file | SHIP/bmad-build/workflow.md | [[bmad-snapshot: | §[[bmad-snapshot:x
     unknown-variable | SHIP/bmad-correct-course/SKILL.md | {workflow.persistent_facts} | §{workflow.facts}
-    unknown-variable | SHIP/bmad-build/workflow.md | {{. | §{{.no_
+    unknown-variable | SHIP/bmad-build/step-02-plan.md | {{. | §{{.no_
     unknown-skill | AGENTS/bmad-agent-pm/customize.toml | "bmad-prd" | §"bmad-nothing"
     unknown-skill | PLAN/bmad-prd/customize.toml | "skill:bmad-review lenses | §"skill:bmad-reveiw lenses
     unknown-skill | MODULE/module-help.csv | ,bmad-ux, | §,bmad-create-ux-design,
