@@ -14,6 +14,8 @@ pub struct Finder<'a> {
     pub code_spans: Vec<Span>,
     /// The blocks that an agent prints or writes out.
     pub outputs: Vec<Span>,
+    /// Whether the text may be about how other skills are laid out.
+    pub speaks_of_skills: bool,
     pub references: Vec<Reference>,
     pub symbols: Vec<Symbol>,
     pub details: Details,
@@ -35,6 +37,7 @@ impl<'a> Finder<'a> {
             asides: [fences, comments(text, &code_spans)],
             code_spans,
             outputs: Vec::new(),
+            speaks_of_skills: kind == Kind::Instructions && text.contains("SKILL.md"),
             references: Vec::new(),
             symbols: Vec::new(),
             details: Details::default(),

@@ -53,6 +53,7 @@ impl<'a> Finder<'a> {
             _ if self.is_example(whole) || is_hedged(self.text, whole) => Need::Optional,
             Base::Name => Need::Expected,
             _ if is_commanded(self.text, whole.start) => Need::Required,
+            Base::Bare if self.speaks_of_skills => Need::Likely,
             _ => Need::Expected,
         };
         let is_conventional =

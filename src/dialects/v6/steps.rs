@@ -14,6 +14,7 @@ pub fn extract(finder: &mut Finder) {
     };
     let tags = tags::find(text, is_quoted);
     let nesting = tags::nesting(text, &tags);
+    finder.outputs = outputs(text, &tags);
     for tag in tags.iter().filter(|tag| tag.form != Form::Close) {
         let pair = nesting.pairs.binary_search_by_key(&tag.span, |&(opener, _)| opener);
         let end = pair.map_or(tag.span.end, |at| nesting.pairs[at].1);
@@ -24,12 +25,27 @@ pub fn extract(finder: &mut Finder) {
     }
 }
 
+/// The blocks that hold what an agent prints, or a sample of it.
+fn outputs(text: &str, tags: &[Tag]) -> Vec<Span> {
+    let is_output =
+        |tag: &&Tag| matches!(&text[tag.name], "output" | "output-format" | "example" | "examples");
+    let (mut blocks, mut open) = (Vec::new(), None::<&Tag>);
+    for tag in tags.iter().filter(is_output) {
+        match open {
+            Some(opener) if text[opener.name] != text[tag.name] => {}
+            _ if tag.form == Form::Open => open = Some(tag),
+            _ => {
+                blocks.extend(open.take().map(|opener| Span::new(opener.span.start, tag.span.end)))
+            }
+        }
+    }
+    blocks
+}
+
 fn read(finder: &mut Finder, tag: &Tag, extent: Span) {
     let text = finder.text;
     let name = &text[tag.name];
-    if name == "output" && finder.outputs.last().is_none_or(|last| last.end <= extent.start) {
-        finder.outputs.push(extent);
-    }
+
     for &(key, value) in tag.attributes.iter().filter(|(_, value)| !value.is_empty()) {
         let is_slot = text[value].contains(['{', '[', ' ']);
         match (name, &text[key]) {

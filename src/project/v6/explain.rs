@@ -137,7 +137,18 @@ impl Resolver<'_> {
             }
             (Target::Variable, _) => {
                 let Some((definer, variable)) = self.definition(name) else {
-                    return config.get(name).map(configured);
+                    let (value, mut origin) = config.get(name).map(configured)?;
+                    let is_stale = |it: &&Setting| {
+                        it.path.ends_with("config.yaml") && config.expand(&it.value) != value
+                    };
+                    if let Some(copy) = config.0[name].iter().find(is_stale) {
+                        origin += &format!(
+                            ". A skill that reads {} still gets {}",
+                            shown(&copy.path),
+                            code(&copy.value)
+                        );
+                    }
+                    return Some((value, origin));
                 };
                 let document = definer.as_deref().unwrap_or(self.document);
                 let value = &document.text()[variable.value];

@@ -117,7 +117,7 @@ mod tests {
             Paths (e.g. `references/guide.md`) are bare. Save it to ./out.md. Load ./notes.md if it exists.
             Read prd.md, src/main.md, {output_folder}/x.md, references/{x}.md, references/<name>.md,
             {project-root}/docs/x.md, {project-root}/_bmad/custom/x.toml and {project-root}/_bmad/cis/x.md.
-            <output>See [the index](./index.md)</output> <!-- Read ./old.md -->
+            <output>See [the index](./index.md)</output> <!-- Read ./old.md --> <example>[a](./a.txt)</example>
             ```
             Read ./fenced.md
             ```

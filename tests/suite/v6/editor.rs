@@ -10,6 +10,7 @@ const SKILL: &str = ".claude/skills/acme-plan/SKILL.md";
 #[test]
 fn a_hover_gives_the_merged_value_and_its_layer() {
     let project = install();
+    project.write("_bmad/acme/config.yaml", "log_folder: old");
     let mut client = Client::start(&project);
     for (path, context, expected) in [
         (
@@ -18,7 +19,11 @@ fn a_hover_gives_the_merged_value_and_its_layer() {
             &["\"ocean\"", "team layer", "replaces `coastal`", "steer by"][..],
         ),
         (OVERRIDE, "fa§cts", &["`Tides turn.` (default)", "`Winds shift.` (team)"]),
-        (SKILL, "{log§_folder}", &["{project-root}/out/logs", "_bmad/config.toml"]),
+        (
+            SKILL,
+            "{log§_folder}",
+            &["{project-root}/out/logs", "_bmad/config.toml", "still gets `old`"],
+        ),
         ("_bmad/acme/module-help.csv", "acme-§plan", &["Plans a voyage", "Overridden in"]),
     ] {
         let hover = client.request("textDocument/hover", client.at(path, context));

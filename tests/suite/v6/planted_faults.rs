@@ -39,7 +39,7 @@ const SKILLS: &str = r#"
     unknown-variable | SHIP/bmad-correct-course/SKILL.md | {workflow.persistent_facts} | §{workflow.facts}
     unknown-variable | SHIP/bmad-build/step-02-plan.md | {{. | §{{.no_
     unknown-skill | AGENTS/bmad-agent-pm/customize.toml | "bmad-prd" | §"bmad-nothing"
-    unknown-skill | PLAN/bmad-prd/customize.toml | "skill:bmad-review lenses | §"skill:bmad-reveiw lenses
+    unknown-skill | PLAN/bmad-prd/customize.toml | [\n  "skill:bmad-review | [\n  §"skill:bmad-reveiw
     unknown-skill | MODULE/module-help.csv | ,bmad-ux, | §,bmad-create-ux-design,
     unknown-target | SHIP/bmad-correct-course/SKILL.md | <goto step="3"> | §<goto step="13">
     unbalanced-tag | SHIP/bmad-correct-course/SKILL.md | <step n="2" | §<check if="a">\n<step n="2"
