@@ -67,6 +67,7 @@ impl<'a> Finder<'a> {
     }
 
     pub fn define_local(&mut self, kind: &'static str, name: Span, extent: Span) {
+        self.details.has_steps |= kind == "step";
         self.details.locals.entry((kind, self.text[name].to_owned())).or_insert(name);
         self.define(kind, name, extent);
     }

@@ -130,6 +130,7 @@ pub struct Details {
     pub variables: FxHashMap<String, Variable>,
     /// Steps, anchors and prompts, by kind and name.
     pub locals: FxHashMap<(&'static str, String), Span>,
+    pub has_steps: bool,
     pub tag_problems: Vec<tags::Problem>,
     pub table: Option<Table>,
 }

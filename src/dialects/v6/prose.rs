@@ -55,7 +55,7 @@ impl<'a> Finder<'a> {
                 classes |= class;
                 continue;
             }
-            if (classes != 0 || byte == b'`') && (1..MAX_WORD_BYTES).contains(&(at - start)) {
+            if (classes != 0 || byte == b'`') && start < at {
                 self.word(&prose[start..at], classes, self.span(prose).end, ceiling);
             }
             (start, classes) = (at + 1, 0);
@@ -68,7 +68,13 @@ impl<'a> Finder<'a> {
                 self.variable(self.span(word).start + at);
             }
         }
-        let word = word.trim_start_matches(['*', '@', '“', '‘']);
+        // Some scripts put no space before a path.
+        let latin = word.trim_start_matches(|c: char| !c.is_ascii());
+        let is_path = ["./", "../", "{", "_bmad/"].iter().any(|lead| latin.starts_with(lead));
+        let word = if is_path { latin } else { word.trim_start_matches(['*', '@', '“', '‘']) };
+        if word.len() > MAX_WORD_BYTES {
+            return;
+        }
         if let Some(path) = word.strip_prefix("bmad-snapshot:") {
             let target = Target::Path { base: Base::Snapshot, bound: true };
             let is_whole = self.text[self.span(word).end..].starts_with("]]");

@@ -156,6 +156,10 @@ impl Resolver<'_> {
             }
         }
         roots.dedup();
+        // Nobody means to climb out of a folder and back in: such a path is a level short.
+        roots.retain(|root| {
+            !written.starts_with("../") || !paths::join(root, written).starts_with(root)
+        });
         bases.extend(
             roots.into_iter().filter(|&it| it != folder).map(|it| Style::From(it.to_owned())),
         );

@@ -164,17 +164,14 @@ impl<'a> Resolver<'a> {
     }
 
     fn local(&self, kind: &'static str, name: &str) -> Option<Resolution> {
-        let locals = &v6::details(&self.document.facts)?.locals;
+        let v6::Details { locals, has_steps, .. } = v6::details(&self.document.facts)?;
         if let Some(&span) = locals.get(&(kind, name.to_owned())) {
             return Some(Resolution::symbol(self.document.path.clone(), span));
         }
         // Steps may be headings, `2a` may be a part of step 2, and an override may use its agent's prompts.
         let whole = name.trim_end_matches(char::is_alphabetic);
         let is_elsewhere = match kind {
-            "step" => {
-                !locals.keys().any(|(kind, _)| *kind == "step")
-                    || whole != name && locals.contains_key(&(kind, whole.to_owned()))
-            }
+            "step" => !has_steps || whole != name && locals.contains_key(&(kind, whole.to_owned())),
             _ => {
                 kind_of(self.document) == Some(Kind::AgentOverride) && self.compiled_agent_has(name)
             }

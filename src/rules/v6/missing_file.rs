@@ -105,8 +105,14 @@ mod tests {
             === m/s/steps/one.md
             Read `./two.md`, `references/b.md`, `../references/b.md` and ./shared/a.md.
             Read `references/c.md`. It is in {skill-root}/d.md; see [the guide](guide.md#top).
-            === m/s/steps/two.md";
-        let expected = [("references/c.md", "error"), ("d.md", "warning"), ("guide.md", "warning")];
+            === m/s/steps/two.md
+            Read ../s/SKILL.md";
+        let expected = [
+            ("references/c.md", "error"),
+            ("d.md", "warning"),
+            ("guide.md", "warning"),
+            ("../s/SKILL.md", "error"),
+        ];
         assert_finds(&RULE, files, &expected);
     }
 
@@ -168,6 +174,11 @@ mod tests {
               "file:{project-root}/docs/b.md"]"#,
         );
         assert_finds(&RULE, &files, &[("docs/b.md", "warning")]);
+    }
+
+    #[test]
+    fn a_path_needs_no_space_before_it() {
+        assert_finds(&RULE, "=== bmad-a/SKILL.md\n请读取./步骤.md。", &[("./步骤.md", "warning")]);
     }
 
     #[test]

@@ -2,6 +2,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dialects::v6::{Kind, Target, target};
 use crate::project::Resolution;
+use crate::rules::check::MAX_PER_RULE;
 use crate::rules::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -69,6 +70,9 @@ fn check_plain(cx: &mut Check) {
             || is_slot()
         {
             continue;
+        }
+        if verdicts.len() > MAX_PER_RULE {
+            return;
         }
         let config = config.get_or_insert_with(|| cx.resolver().config());
         let verdict = verdicts.entry(name).or_insert_with(|| {
