@@ -1,6 +1,8 @@
 //! Where text names an epic or a story. A number counts only after a keyword, so
 //! `version 2.1` is none.
 
+use std::sync::LazyLock;
+
 use super::prose::{self, strip_suffix};
 use super::{Id, Target, Written};
 use crate::dialects::{Need, Reference};
@@ -35,6 +37,18 @@ const EPIC: [&str; 14] = [
     "эпик",
 ];
 const EPICS: [&str; 3] = ["epics", "Épicas", "épicas"];
+
+/// How the keywords end, which rules out most words before a number at once.
+static ENDINGS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let keywords = [&STORY[..], &STORIES, &EPIC, &EPICS].concat();
+    let mut endings: Vec<_> = keywords.into_iter().filter_map(ending).collect();
+    endings.sort_unstable();
+    endings
+});
+
+fn ending(word: &str) -> Option<u16> {
+    Some(u16::from_be_bytes(word.as_bytes().last_chunk()?.map(|byte| byte.to_ascii_lowercase())))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -99,6 +113,9 @@ fn keyword_before(text: &str, start: usize) -> Option<Keyword> {
     if has_colon {
         let field = ["id", "num", "number", "key"].iter().find_map(|it| strip_suffix(word, it));
         word = field.map_or(word, |it| it.trim_end_matches([' ', '_', '-']));
+    }
+    if ENDINGS.binary_search(&ending(word)?).is_err() {
+        return None;
     }
     let groups: [(&[&str], _, _); 4] = [
         (&STORY, false, false),
