@@ -39,10 +39,13 @@ pub fn scalar(text: &str) -> String {
     let reads_back = || build::build(text).0.root.string() == Some(text);
     let is_old_boolean = ["yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
     if text.chars().all(is_plain) && !is_old_boolean && reads_back() {
-        text.to_owned()
-    } else {
-        serde_json::Value::from(text).to_string()
+        return text.to_owned();
     }
+    // JSON leaves these as they are, but YAML forbids them or reads them as line breaks.
+    let is_unsafe =
+        |c: char| c.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c);
+    let escape = |c: char| if is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    serde_json::Value::from(text).to_string().chars().map(escape).collect()
 }
 
 #[cfg(test)]
@@ -113,7 +116,8 @@ mod tests {
 
     #[test]
     fn written_scalars_stay_text() {
-        for text in ["plain words", "a: b", "1.10", "no", "- x", "", "two\nlines", "#", " pad"] {
+        let usual = ["plain words", "a: b", "1.10", "no", "- x", "", "two\nlines", "#", " pad"];
+        for text in usual.into_iter().chain(["\u{7f}", "a\u{85}b", "\u{92}", "\u{ffff}"]) {
             let read: serde_yaml::Value = serde_yaml::from_str(&scalar(text)).unwrap();
             assert_eq!(read.as_str(), Some(text));
         }
