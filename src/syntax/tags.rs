@@ -57,12 +57,6 @@ pub struct Nesting {
     pub problems: Vec<Problem>,
 }
 
-impl Tag {
-    pub fn attribute(&self, text: &str, name: &str) -> Option<Span> {
-        self.attributes.iter().find(|(key, _)| &text[*key] == name).map(|&(_, value)| value)
-    }
-}
-
 pub fn is_block(name: &str) -> bool {
     BLOCKS.contains(&name)
 }
@@ -192,8 +186,8 @@ mod tests {
     fn attributes_hold_brackets_quotes_and_line_breaks() {
         let text = "<check\n  if=\"age >= 24 or x == \"é\" here\" n=2>a < b</check>";
         let tags = find(text, |_| false);
-        assert_eq!(&text[tags[0].attribute(text, "if").unwrap()], "age >= 24 or x == \"é\" here");
-        assert_eq!(&text[tags[0].attribute(text, "n").unwrap()], "2");
+        assert_eq!(&text[tags[0].attributes[0].1], "age >= 24 or x == \"é\" here");
+        assert_eq!(&text[tags[0].attributes[1].1], "2");
         assert_eq!(problems(text), [""; 0]);
     }
 
