@@ -1,5 +1,4 @@
 //! Callsheet, a language server for BMad Method documents. See `docs/architecture.md`.
-#![allow(dead_code, unused_imports)]
 
 mod actions;
 mod cli;

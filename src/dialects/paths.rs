@@ -97,8 +97,10 @@ pub fn is_hedged(text: &str, span: Span) -> bool {
         "optional",
     ];
     const VERBS: [&str; 5] = ["create", "generate", "produce", "add", "delete"];
-    const GUARDS: [&str; 9] = [
-        " exist",
+    const GUARDS: [&str; 11] = [
+        " exists",
+        "not exist",
+        "n't exist",
         "if present",
         "when present",
         "if installed",
@@ -151,7 +153,12 @@ mod tests {
         for text in ["a guide (e.g. X)", "Save it to X", "Read X if it exists", "If X exists, go"] {
             assert!(hedged(text), "{text}");
         }
-        for text in ["Load X", "Create the story using X", "See the example. Then run X"] {
+        for text in [
+            "Load X",
+            "Load the existing plan from X",
+            "Create the story using X",
+            "See the example. Then run X",
+        ] {
             assert!(!hedged(text), "{text}");
         }
     }

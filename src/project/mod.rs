@@ -18,11 +18,11 @@ pub mod v4;
 pub mod v6;
 mod walk;
 
-pub use disk::{EntryKind, Listing};
+pub use disk::EntryKind;
 pub use document::{Document, Place};
 pub use layout::{Candidate, Hint, Layout, Resource};
 pub use plan::{Edit, Fix, Move, NewFile, Plan};
-pub use resolver::{Found, Location, Resolution, Use};
+pub use resolver::{Location, Resolution, Use};
 pub use snapshot::Snapshot;
 pub use source::{MAX_FILE_BYTES, ReadError, Source};
 pub use walk::Walk;

@@ -32,36 +32,33 @@ impl Spelling {
     pub fn after(&self, moves: &[Move], referrer: &Utf8Path, text: &str) -> Option<String> {
         let written = &text[self.span];
         let target = Move::apply(moves, &self.names);
-        let (old, new) = match &self.style {
-            Style::Name => (self.names.file_name()?.to_owned(), target.file_name()?.to_owned()),
-            Style::FromFile => (
-                paths::relative(&self.names, referrer.parent()?),
-                paths::relative(&target, Move::apply(moves, referrer).parent()?),
-            ),
-            Style::From(base) => (
-                paths::relative(&self.names, base),
-                paths::relative(&target, &Move::apply(moves, base)),
-            ),
+        let (old_base, new_base) = match &self.style {
+            Style::Name => (self.names.parent()?, target.parent()?.to_owned()),
+            Style::FromFile => {
+                (referrer.parent()?, Move::apply(moves, referrer).parent()?.to_owned())
+            }
+            Style::From(base) => (base.as_path(), Move::apply(moves, base)),
         };
-        if old == new {
+        if target == self.names && new_base == old_base && !written.contains("..") {
             return None;
         }
         let decoded = paths::percent_decoded(written);
-        let mut respelt = with_written_extension(decoded.trim_end_matches('/'), &old, &new);
-        // A detour such as `../steps/a.md` from inside `steps/` is kept where it still works.
-        let folder_of = |path: &'_ str| path.rfind('/').map_or(0, |at| at + 1);
-        if old[..folder_of(&old)] == new[..folder_of(&new)] {
-            let lead = &decoded[..folder_of(decoded.trim_end_matches('/'))];
-            let passes_a_move = |moved: &Move| {
-                moved.from != self.names
-                    && lead.split('/').any(|it| Some(it) == moved.from.file_name())
-            };
-            if !moves.iter().any(passes_a_move) {
-                respelt.replace_range(..folder_of(&respelt), lead);
-            }
+        let path = decoded.trim_end_matches('/');
+        let (old, new) =
+            (paths::relative(&self.names, old_base), paths::relative(&target, &new_base));
+        let mut respelt = with_written_extension(path, &old, &new);
+        // The author's own route, such as `../steps/a.md` from inside `steps/`, is kept where it works.
+        let folders = |path: &str| path.rfind('/').map_or(0, |at| at + 1);
+        let route = renamed_route(&path[..folders(path)], old_base, moves);
+        if Some(&*paths::join(&new_base, &route)) == target.parent() && !new.ends_with('.') {
+            respelt.replace_range(..folders(&respelt), &route);
+        } else if old == new {
+            return None;
+        } else if written.starts_with("./") || written.starts_with("../") {
+            respelt.insert_str(0, if respelt.starts_with('.') { "" } else { "./" });
         }
-        if written.starts_with('.') && !respelt.starts_with('.') && self.style != Style::Name {
-            respelt.insert_str(0, "./");
+        if respelt == path {
+            return None;
         }
         if written.ends_with('/') {
             respelt.push('/');
@@ -72,6 +69,19 @@ impl Spelling {
         }
         Some(respelt)
     }
+}
+
+/// `route`, which leads from `base` through folders, with each renamed folder under its new name.
+fn renamed_route(route: &str, base: &Utf8Path, moves: &[Move]) -> String {
+    let mut here = base.to_owned();
+    let rename = |step: &str| {
+        here = paths::join(&here, step);
+        let moved = moves.iter().find(|moved| moved.from == here && !matches!(step, "./" | "../"));
+        moved
+            .and_then(|moved| moved.to.file_name())
+            .map_or_else(|| step.to_owned(), |name| format!("{name}/"))
+    };
+    route.split_inclusive('/').map(rename).collect()
 }
 
 /// `new`, ending as `written` does: `task` for `task.md`, `pm.md` for `pm.agent.yaml`.
@@ -117,5 +127,7 @@ mod tests {
         let moved = |from, to| respell("./a.md", "/p/s/a.md", Style::FromFile, from, to);
         assert_eq!(moved("/p/s/me.md", "/p/me.md").unwrap(), "./s/a.md");
         assert_eq!(moved("/p/s", "/p/other"), None);
+        let detour = respell("../s/a.md", "/p/s/a.md", Style::FromFile, "/p/s", "/p/other");
+        assert_eq!(detour.unwrap(), "../other/a.md");
     }
 }

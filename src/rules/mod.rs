@@ -13,7 +13,7 @@ mod invalid_yaml;
 mod malformed_markup;
 mod mismatched_markup;
 pub mod reference;
-pub mod suggest;
+mod suggest;
 pub mod suppression;
 #[cfg(test)]
 pub mod testing;

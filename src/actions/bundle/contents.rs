@@ -12,7 +12,7 @@ use crate::dialects::paths::stem;
 use crate::dialects::v4::Folder;
 use crate::project::v4::Root;
 use crate::project::{Document, Snapshot, paths, settings};
-use crate::rules::suggest;
+use crate::rules::did_you_mean;
 use crate::syntax::data::Node;
 use crate::syntax::encoding;
 
@@ -218,7 +218,7 @@ impl Packer<'_> {
     fn find(&self, user: &Document, folder: Folder, name: &str) -> Result<Utf8PathBuf> {
         self.root.find(self.snapshot, folder, name).with_context(|| {
             let files = self.root.files(self.snapshot, folder);
-            let advice = suggest::did_you_mean(name, files.keys().map(String::as_str));
+            let advice = did_you_mean(name, files.keys().map(String::as_str));
             let (user, noun) = (self.shown(&user.path), folder.noun());
             format!("{user} lists the {noun} `{name}`, which is missing{advice}")
         })

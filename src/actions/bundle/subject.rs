@@ -11,7 +11,7 @@ use crate::dialects::paths::stem;
 use crate::dialects::v4::Folder;
 use crate::project::v4::{Root, folder_of, root_of};
 use crate::project::{Snapshot, paths, settings};
-use crate::rules::suggest;
+use crate::rules::did_you_mean;
 
 /// The agent or team that one bundle is for.
 #[derive(Clone)]
@@ -126,7 +126,7 @@ fn named(all: &[Subject], nearest: &Root, name: &str) -> Result<Vec<Subject>> {
     found.extend(all.iter().filter(|it| id(&it.root) == wanted).cloned());
     if found.is_empty() {
         let known = all.iter().flat_map(|it| [it.name(), id(&it.root)]);
-        bail!("there is no agent, team or pack `{name}`{}", suggest::did_you_mean(name, known));
+        bail!("there is no agent, team or pack `{name}`{}", did_you_mean(name, known));
     }
     Ok(found)
 }

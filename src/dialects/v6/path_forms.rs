@@ -146,7 +146,7 @@ impl<'a> Finder<'a> {
 /// `paths::is_hedged`, without the parts of a long sentence that are about something else.
 pub fn is_hedged(text: &str, span: Span) -> bool {
     let cell = lines::before(text, span.start).rsplit('|').next().unwrap_or_default();
-    let mut before = cell.replace("existing", "");
+    let mut before = cell.to_owned();
     for (open, close) in [('(', ')'), ('{', '}')] {
         while let Some(end) = before.rfind(close)
             && let Some(start) = before[..end].rfind(open)
@@ -156,7 +156,7 @@ pub fn is_hedged(text: &str, span: Span) -> bool {
     }
     let after = lines::after(text, span.end);
     let end = ["(and ", "(+ ", "|"].iter().filter_map(|it| after.find(it)).min();
-    let after = after[..end.unwrap_or(after.len())].replace("existing", "");
+    let after = &after[..end.unwrap_or(after.len())];
     paths::is_hedged(&format!("{before}X{after}"), Span::at(before.len(), 1))
 }
 

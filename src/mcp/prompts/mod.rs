@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::workspace::Workspace;
-use crate::rules::suggest;
+use crate::rules::did_you_mean;
 
 /// The arguments that were given and are not blank.
 type Values = BTreeMap<String, String>;
@@ -110,7 +110,7 @@ pub fn list(workspace: &Workspace) -> Vec<Prompt> {
 pub fn get(workspace: &Workspace, name: &str, arguments: JsonObject) -> Result<GetPromptResult> {
     let all = all(workspace);
     let definition = all.iter().find(|it| it.name == name).with_context(|| {
-        let advice = suggest::did_you_mean(name, all.iter().map(|it| it.name.as_str()));
+        let advice = did_you_mean(name, all.iter().map(|it| it.name.as_str()));
         format!("there is no prompt `{name}`{advice}")
     })?;
     let text = (definition.render)(workspace, &definition.values(arguments)?)?;

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::workspace::Workspace;
 use crate::actions::WouldOverwrite;
 use crate::actions::create_doc::NeedsValues;
-use crate::rules::suggest;
+use crate::rules::did_you_mean;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
@@ -90,7 +90,7 @@ pub fn call(
     arguments: JsonObject,
 ) -> Result<CallToolResult, ErrorData> {
     let Some(entry) = ALL.iter().find(|entry| entry.name == name) else {
-        let advice = suggest::did_you_mean(name, ALL.iter().map(|entry| entry.name));
+        let advice = did_you_mean(name, ALL.iter().map(|entry| entry.name));
         return Err(ErrorData::invalid_params(format!("there is no tool `{name}`{advice}"), None));
     };
     Ok(match (entry.run)(workspace, arguments) {
