@@ -76,7 +76,7 @@ fn assert_renames_reverse(
             continue;
         };
         let old_name = subject["placeholder"].as_str().unwrap();
-        cursor["newName"] = old_name.replacen(|c: char| c == '-' || c == '_', "-moved-", 1).into();
+        cursor["newName"] = old_name.replacen(['-', '_'], "-moved-", 1).into();
         if cursor["newName"] == old_name {
             cursor["newName"] = format!("{old_name}x").into();
         }

@@ -2,7 +2,7 @@ mod client;
 mod project;
 
 pub use client::Client;
-pub use project::{Finding, Output, Project, corpus, files_below};
+pub use project::{Output, Project, corpus, files_below};
 
 /// The agent of the example project.
 pub const KEEPER: &str = ".bmad-core/agents/keeper.md";
