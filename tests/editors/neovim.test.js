@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { checkout } from "../../packaging/staging.js";
+import { AGENT, journey, PRD } from "./support/journey.js";
+import { Neovim } from "./support/neovim.js";
+import { eventually, Workspace } from "./support/workspace.js";
+
+describe("Neovim", () => {
+  const workspace = Workspace.ofCorpus();
+  const editor = new Neovim(workspace);
+  journey(editor);
+
+  test(":Callsheet create-doc offers the templates", async () => {
+    await editor.open(AGENT);
+    await editor.command("Callsheet create-doc project_name=Tide\\ Tables");
+    await editor.choose("project-brief-tmpl");
+    await editor.showsFile("docs/brief.md");
+    assert.match(workspace.read("v4/docs/brief.md"), /^# .*Tide Tables/m);
+  });
+
+  test(":Callsheet create-doc completes a name and asks before it overwrites", async () => {
+    const before = workspace.read(PRD);
+    await editor.open(AGENT);
+    editor.write(":Callsheet create-doc project_name=Second prd-t");
+    await editor.press("Tab", "Enter");
+    await editor.shows(/Overwrite/);
+    assert.equal(workspace.read(PRD), before);
+    await editor.choose("Overwrite");
+    await eventually(() => assert.match(workspace.read(PRD), /^# Second/m));
+  });
+
+  test(":Callsheet shard-doc splits the buffer's file", async () => {
+    workspace.write("v4/docs/plan.md", "# Plan\n\n## One\n\nFirst.\n\n## Two\n\nSecond.\n");
+    await editor.open("v4/docs/plan.md");
+    await editor.command("Callsheet shard-doc");
+    await editor.showsFile("docs/plan/index.md");
+    assert.match(workspace.read("v4/docs/plan/two.md"), /Second\./);
+  });
+
+  test("the grammar highlights markup and leaves wiki links alone", async () => {
+    workspace.write("plain/markup.md", "[[LLM: Ask **first**.]]\n\n<<REPEAT>>\n\n[[wiki]]\n");
+    await editor.open("plain/markup.md");
+    const captures = async (row, column) => {
+      const file = workspace.path(`captures-${row}-${column}`);
+      const found = `vim.treesitter.get_captures_at_pos(0, ${row}, ${column})`;
+      const names = `vim.tbl_map(function(it) return it.lang .. ':' .. it.capture end, ${found})`;
+      await editor.command("lua vim.treesitter.start(); vim.treesitter.get_parser():parse(true)");
+      await editor.command(`lua vim.fn.writefile(${names}, '${file}')`);
+      return eventually(() => workspace.read(file));
+    };
+    assert.match(await captures(0, 2), /bmad:keyword.directive/);
+    assert.match(await captures(0, 14), /markup.strong/);
+    assert.match(await captures(2, 3), /bmad:keyword/);
+    assert.doesNotMatch(await captures(4, 0), /bmad/);
+  });
+
+  test("the plugin's highlight query is the grammar's", () => {
+    const read = (path) => readFileSync(join(checkout, path), "utf8");
+    const shipped = read("editors/neovim/queries/bmad/highlights.scm");
+    assert.equal(shipped, read("grammar/queries/highlights.scm"));
+  });
+
+  test(":checkhealth finds the program, the server and the grammar", async () => {
+    await editor.command("checkhealth callsheet");
+    await editor.shows(/OK callsheet \d[^]*OK Running in[^]*OK The parser/);
+  });
+});

@@ -1,0 +1,59 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { checkout } from "../../../packaging/staging.js";
+import { Terminal } from "./terminal.js";
+
+// The first two lines are the documented set-up; the rest is taste.
+const INIT = `
+vim.opt.runtimepath:append(${JSON.stringify(join(checkout, "editors/neovim"))})
+vim.lsp.enable('callsheet')
+vim.diagnostic.config({ virtual_text = true })
+vim.o.completeopt = 'menuone,noinsert'
+vim.o.swapfile = false
+vim.o.termguicolors = true
+`;
+
+export class Neovim extends Terminal {
+  async start(...size) {
+    const { env } = this.workspace;
+    this.workspace.write(join(env.XDG_CONFIG_HOME, "nvim/init.lua"), INIT);
+    execFileSync("nvim", ["--headless", "+Callsheet build-grammar", "+quit"], {
+      env,
+      stdio: "pipe",
+    });
+    this.launch(["nvim"], ...size);
+    await this.shows(/No Name/);
+  }
+
+  async open(file, { line, column } = { line: 1, column: 1 }) {
+    await this.press("Escape");
+    await this.command(`edit ${file} | call cursor(${line}, ${column}) | normal! zz`);
+    await this.showsFile(file);
+  }
+
+  showsFile(file, seconds) {
+    return this.shows(new RegExp(`^\\S*${file} .* \\d+,\\d`, "m"), seconds);
+  }
+
+  async choose(title) {
+    const entry = new RegExp(`(\\d+): ${title}`);
+    await this.shows(entry);
+    this.write(entry.exec(this.screen())[1]);
+    await this.press("Enter");
+  }
+
+  async runAction(title) {
+    this.write("gra");
+    await this.choose(title);
+  }
+
+  async complete(name) {
+    await this.press("A", "C-x", "C-o");
+    await this.offers(name);
+    await this.press("C-y", "Escape");
+  }
+
+  goToDefinition() {
+    return this.press("C-]");
+  }
+}

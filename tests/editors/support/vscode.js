@@ -1,0 +1,172 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { basename, join } from "node:path";
+import { chromium } from "playwright-core";
+import { checkout } from "../../../packaging/staging.js";
+import { eventually } from "./workspace.js";
+
+const SETTINGS = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+const SERVER_FLAGS = [
+  ...["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy"],
+  ...["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"],
+];
+const BROWSER_FLAGS = [
+  ...["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"],
+  ...["--disable-background-networking", "--disable-component-update"],
+];
+
+/** VS Code with the packaged extension, served by code-server and driven in Chromium. */
+export class VsCode {
+  constructor(workspace) {
+    this.workspace = workspace;
+  }
+
+  async start(viewport = { width: 1400, height: 900 }) {
+    const origin = await this.serve();
+    this.browser = await chromium.launch({
+      executablePath: execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+      args: BROWSER_FLAGS,
+    });
+    this.page = await this.browser.newPage({ viewport });
+    this.page.setDefaultTimeout(40_000);
+    await this.page.route(
+      (url) => url.origin !== origin,
+      (route) => route.abort(),
+    );
+    await this.page.goto(`${origin}/?folder=${this.workspace.folder}`, { timeout: 120_000 });
+    await this.page.locator(".explorer-item").first().waitFor({ timeout: 120_000 });
+  }
+
+  async serve() {
+    const { home, program } = this.workspace;
+    const env = { ...this.workspace.env, EXTENSIONS_GALLERY: "{}" };
+    const folders = ["--user-data-dir", `${home}/user`, "--extensions-dir", `${home}/extensions`];
+    const vsix = join(home, "callsheet.vsix");
+    const pack = [join(checkout, "packaging/vsix.js"), "--program", program, "--out", vsix];
+    execFileSync(process.execPath, pack);
+    execFileSync("code-server", [...folders, "--install-extension", vsix], { env });
+    this.workspace.write(join(home, "user/User/settings.json"), JSON.stringify(SETTINGS));
+    this.configure({});
+
+    // In a process group of its own, because extension hosts outlive the browser.
+    this.server = spawn("code-server", [...folders, ...SERVER_FLAGS], { env, detached: true });
+    let log = "";
+    this.server.stdout.on("data", (text) => (log += text));
+    this.server.stderr.on("data", (text) => (log += text));
+    const listening = /listening on (http:\/\/127\.0\.0\.1:\d+)/;
+    await eventually(() => assert.match(log, listening));
+    return listening.exec(log)[1];
+  }
+
+  /** Replaces the settings of the machine that the extension runs on. */
+  configure(settings) {
+    const file = join(this.workspace.home, "user/Machine/settings.json");
+    this.workspace.write(file, JSON.stringify(settings));
+  }
+
+  /** Waits until VS Code has activated the extension, which can take long on a busy machine. */
+  loaded() {
+    const logs = join(this.workspace.home, "user/logs");
+    const search = ["-rq", "_doActivateExtension callsheet.callsheet", logs];
+    return eventually(() => execFileSync("grep", search), 120);
+  }
+
+  press(key) {
+    return this.page.keyboard.press(key);
+  }
+
+  /** Types into the quick input and takes the first row, once that holds `label`. */
+  async pick(text, label = text) {
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.locator(".quick-input-list .focused", { hasText: label }).waitFor();
+    await this.press("Enter");
+  }
+
+  async command(title) {
+    await this.press("F1");
+    await this.pick(`>${title}`, title);
+  }
+
+  async open(file, { line, column } = { line: 1, column: 1 }) {
+    await this.press("F1");
+    await this.pick(`${this.workspace.path(file)}:${line}:${column}`, basename(file));
+    await this.showsFile(file);
+    await this.page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+  }
+
+  showsFile(file, seconds = 40) {
+    const editor = `.editor-group-container.active .monaco-editor[data-uri$="${file}"]`;
+    return this.page.locator(editor).waitFor({ timeout: seconds * 1000 });
+  }
+
+  /** The text of every match of a selector. */
+  async text(selector) {
+    const texts = await this.page.locator(selector).allInnerTexts();
+    return texts.join("\n").replaceAll("\u00a0", " ");
+  }
+
+  shows(selector, pattern) {
+    return eventually(async () => assert.match(await this.text(selector), pattern));
+  }
+
+  insert(text) {
+    return this.page.keyboard.type(text);
+  }
+
+  save() {
+    return this.press("Control+s");
+  }
+
+  async problems() {
+    if (!(await this.page.locator(".markers-panel").isVisible())) {
+      await this.press("Control+Shift+m");
+      await this.page.locator(".markers-panel").waitFor();
+      await this.command("View: Focus Active Editor Group");
+    }
+    return this.text(".markers-panel");
+  }
+
+  async openActions(title) {
+    const rows = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    // Just after the cursor moves, VS Code may answer that there are no actions.
+    await eventually(async () => {
+      await this.press("Escape");
+      await this.press("Control+.");
+      await rows.first().waitFor({ timeout: 4000 });
+    });
+  }
+
+  async runAction(title) {
+    await this.openActions(title);
+    await eventually(async () => {
+      const focused = await this.text(".action-widget .monaco-list-row.focused");
+      if (!focused.includes(title)) await this.press("ArrowDown");
+      assert.ok(focused.includes(title), focused);
+    });
+    await this.press("Enter");
+  }
+
+  async complete(name) {
+    await this.press("End");
+    await this.press("Control+Space");
+    await this.shows(".suggest-widget.visible .focused", new RegExp(name));
+    await this.press("Enter");
+  }
+
+  goToDefinition() {
+    return this.press("F12");
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server) process.kill(-this.server.pid, "SIGKILL");
+  }
+}
