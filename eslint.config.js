@@ -6,7 +6,8 @@ import typescript from "typescript-eslint";
 const grammarFunctions = ["grammar", "seq", "choice", "repeat", "token"];
 
 export default defineConfig(
-  { ignores: ["target", "**/dist"] },
+  // tests/mcp is a package with its own linter.
+  { ignores: ["target", "tests/mcp"] },
   { extends: [js.configs.recommended], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.ts"],
