@@ -14,6 +14,7 @@ describe("Neovim", () => {
 
   test(":Callsheet create-doc offers the templates", async () => {
     await editor.open(AGENT);
+    await editor.attached();
     await editor.command("Callsheet create-doc project_name=Tide\\ Tables");
     await editor.choose("project-brief-tmpl");
     await editor.showsFile("docs/brief.md");
@@ -23,6 +24,7 @@ describe("Neovim", () => {
   test(":Callsheet create-doc completes a name and asks before it overwrites", async () => {
     const before = workspace.read(PRD);
     await editor.open(AGENT);
+    await editor.attached();
     editor.write(":Callsheet create-doc project_name=Second prd-t");
     await editor.press("Tab", "Enter");
     await editor.shows(/Overwrite/);
@@ -34,6 +36,7 @@ describe("Neovim", () => {
   test(":Callsheet shard-doc splits the buffer's file", async () => {
     workspace.write("v4/docs/plan.md", "# Plan\n\n## One\n\nFirst.\n\n## Two\n\nSecond.\n");
     await editor.open("v4/docs/plan.md");
+    await editor.attached();
     await editor.command("Callsheet shard-doc");
     await editor.showsFile("docs/plan/index.md");
     assert.match(workspace.read("v4/docs/plan/two.md"), /Second\./);

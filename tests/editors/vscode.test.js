@@ -26,7 +26,7 @@ describe("VS Code", () => {
     await editor.open(OVERRIDE);
     await editor.command("Callsheet: Show Merged Configuration");
     await editor.shows(".view-lines", /"role": "Keeps the scope small"/);
-    await editor.command("View: Close Editor");
+    await editor.command("View: Close All Editors");
   });
 
   test("Create Document offers the templates and asks before it overwrites", async () => {
@@ -53,6 +53,7 @@ describe("VS Code", () => {
     await editor.command("Callsheet: Assemble Shards");
     await editor.page.getByRole("button", { name: "Overwrite" }).click();
     await eventually(() => assert.equal(workspace.read(plan), text.replace("Second", "Edited")));
+    await editor.showsFile("docs/plan.md");
   });
 
   test("the graph is drawn, and a click opens a file", async () => {

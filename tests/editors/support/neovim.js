@@ -42,7 +42,15 @@ export class Neovim extends Terminal {
     await this.press("Enter");
   }
 
+  /** Holds back later keys until the server is attached, which follows the opening of a file. */
+  attached() {
+    return this.command(
+      "lua vim.wait(4e4, function() return #vim.lsp.get_clients({bufnr=0}) > 0 end)",
+    );
+  }
+
   async runAction(title) {
+    await this.attached();
     this.write("gra");
     await this.choose(title);
   }
@@ -53,7 +61,8 @@ export class Neovim extends Terminal {
     await this.press("C-y", "Escape");
   }
 
-  goToDefinition() {
-    return this.press("C-]");
+  async goToDefinition() {
+    await this.attached();
+    await this.press("C-]");
   }
 }

@@ -55,6 +55,8 @@ export class VsCode {
     execFileSync("code-server", [...folders, "--install-extension", vsix], { env });
     this.workspace.write(join(home, "user/User/settings.json"), JSON.stringify(SETTINGS));
     this.configure({});
+    // Extensions get the PATH of a login shell.
+    this.workspace.write(join(home, ".profile"), `export PATH='${env.PATH}'\n`);
 
     // In a process group of its own, because extension hosts outlive the browser.
     this.server = spawn("code-server", [...folders, ...SERVER_FLAGS], { env, detached: true });
@@ -85,19 +87,26 @@ export class VsCode {
 
   /** Types into the quick input and takes the first row, once that holds `label`. */
   async pick(text, label = text) {
-    await this.page.locator(".quick-input-box input").fill(text);
-    await this.page.locator(".quick-input-list .focused", { hasText: label }).waitFor();
+    const soon = { timeout: 8000 };
+    await this.page.locator(".quick-input-box input").fill(text, soon);
+    await this.page.locator(".quick-input-list .focused", { hasText: label }).waitFor(soon);
     await this.press("Enter");
   }
 
-  async command(title) {
-    await this.press("F1");
-    await this.pick(`>${title}`, title);
+  /** Tries again, because an editor that opens late closes the palette. */
+  fromPalette(text, label) {
+    return eventually(async () => {
+      await this.press("F1");
+      await this.pick(text, label);
+    });
+  }
+
+  command(title) {
+    return this.fromPalette(`>${title}`, title);
   }
 
   async open(file, { line, column } = { line: 1, column: 1 }) {
-    await this.press("F1");
-    await this.pick(`${this.workspace.path(file)}:${line}:${column}`, basename(file));
+    await this.fromPalette(`${this.workspace.path(file)}:${line}:${column}`, basename(file));
     await this.showsFile(file);
     await this.page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
   }
