@@ -74,7 +74,7 @@ def rows() -> Iterator[Row]:
         yield Row("keystroke", work, partial(_keystroke, shape=shape), Beats(5), SERVERS)
 
     work = "Keystroke to diagnostics, 400 KB epics"
-    yield Row("epics", work, _epics_keystroke, Beats(peer="rumdl"), SERVERS)
+    yield Row("epics", work, _epics_keystroke, Beats(peer="rumdl"), (OURS, "rumdl", "agnix-lsp"))
     work = "Last of a burst of 30 keys, 400 KB epics"
     no_queue = Within(3, "one keystroke", _epics_keystroke)
     yield Row("epics", work, measure.burst, no_queue, (OURS, "rumdl"))
