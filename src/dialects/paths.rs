@@ -11,14 +11,19 @@ pub fn link_path(text: &str, destination: Span) -> Option<Span> {
 
 /// Whether a path still has a slot, a glob or a filler in it.
 pub fn is_pattern(path: &str) -> bool {
-    path.contains(['{', '}', '<', '>', '[', ']', '*', '$', '…', '|']) || path.contains("...")
+    let is_slot =
+        |byte| matches!(byte, b'{' | b'}' | b'<' | b'>' | b'[' | b']' | b'*' | b'$' | b'|');
+    path.bytes().any(is_slot) || path.contains("...") || (!path.is_ascii() && path.contains('…'))
 }
 
 /// The path that starts at `start` in prose, without the punctuation after it.
 /// In quotes or backticks it may hold spaces, if it then ends in an extension.
 pub fn path_from(text: &str, start: usize, quote: Option<char>) -> Span {
     let rest = lines::after(text, start);
-    let is_end = |c: char| c.is_whitespace() || "`\"'(),;#|=\\“”‘’，。：；）（、".contains(c);
+    let is_end = |c: char| match c {
+        '`' | '"' | '\'' | '(' | ')' | ',' | ';' | '#' | '|' | '=' | '\\' => true,
+        _ => c.is_whitespace() || (!c.is_ascii() && "“”‘’，。：；）（、".contains(c)),
+    };
     let word = &rest[..rest.find(is_end).unwrap_or(rest.len())];
     let quoted = quote.and_then(|quote| rest.split_once(quote)).map(|(inside, _)| inside);
     if let Some(inside) = quoted
@@ -30,7 +35,10 @@ pub fn path_from(text: &str, start: usize, quote: Option<char>) -> Span {
     {
         return Span::at(start, inside.len());
     }
-    let mut path = word.split("</").next().unwrap_or(word);
+    let mut path = word
+        .match_indices('<')
+        .find(|&(at, _)| word[at..].starts_with("</"))
+        .map_or(word, |(at, _)| &word[..at]);
     loop {
         let is_unopened = |open: char, close: char| {
             path.ends_with(close) && path.matches(close).count() > path.matches(open).count()
@@ -110,12 +118,13 @@ pub fn is_hedged(text: &str, span: Span) -> bool {
         "is present",
         "(optional",
     ];
-    let before = lines::before(text, span.start).replace("e.g. ", "e.g., ");
-    let before = before.rsplit(". ").next().unwrap_or_default().to_lowercase();
-    let after = lines::after(text, span.end).split(". ").next().unwrap_or_default().to_lowercase();
-    let words: Vec<&str> = (before.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)))
-        .filter(|word| word.contains(char::is_alphabetic))
-        .collect();
+    let (before, after) = (lines::before(text, span.start), lines::after(text, span.end));
+    let before = before[sentence_ends(before).next_back().unwrap_or(0)..].to_ascii_lowercase();
+    let after = after[..sentence_ends(after).next().unwrap_or(after.len())].to_ascii_lowercase();
+    let words: Vec<&str> = (before
+        .split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '-')))
+    .filter(|word| word.contains(char::is_alphabetic))
+    .collect();
     // "Save to X" hedges X, and "save the result using X" does not.
     let is_tool =
         |word: &&str| ["using", "use", "from", "with", "per", "load", "read"].contains(word);
@@ -124,6 +133,12 @@ pub fn is_hedged(text: &str, span: Span) -> bool {
     is_example
         || governing.take(6).any(|word| LEADS.contains(word) || VERBS.contains(word))
         || GUARDS.iter().any(|guard| before.contains(guard) || after.contains(guard))
+}
+
+/// The offset after each full stop that a space follows.
+fn sentence_ends(line: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let after_stops = memchr::memchr_iter(b'.', line.as_bytes()).map(|at| at + 1);
+    after_stops.filter(|&at| line[at..].starts_with(' ') && !line[..at].ends_with("e.g."))
 }
 
 #[cfg(test)]

@@ -72,7 +72,7 @@ fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
 }
 
 fn users(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
-    let uses = snapshot.uses_in_project(from, target);
+    let uses = snapshot.recent_uses(from, target);
     let others = uses.iter().map(|it| &it.document).filter(|user| user.path != target.path);
     let names: BTreeSet<String> = others
         .map(|user| {

@@ -1,5 +1,7 @@
 //! Definition, references, highlights and links.
 
+use std::collections::BTreeSet;
+
 use super::local_names;
 use crate::dialects::Need;
 use crate::project::{Document, Location, Snapshot, Use};
@@ -26,10 +28,9 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Locat
         .map_or(Location { path: document.path.clone(), span }, |(_, it)| it)
 }
 
-/// The uses of `target` in the project of `from`. Identical copies are listed once.
-pub fn uses(snapshot: &Snapshot, from: &Document, target: &Location) -> Vec<Use> {
-    let mut uses = snapshot.uses_in_project(from, target);
-    let all: Vec<_> = uses.iter().map(|it| it.document.path.clone()).collect();
+/// `uses` as seen from `from`, with identical copies listed once.
+pub fn without_copies(snapshot: &Snapshot, from: &Document, mut uses: Vec<Use>) -> Vec<Use> {
+    let all: BTreeSet<_> = uses.iter().map(|it| it.document.path.clone()).collect();
     uses.retain(|it| {
         let original = snapshot.original_of(&it.document.path);
         it.document.path == from.path || !original.is_some_and(|original| all.contains(&original))
@@ -52,7 +53,8 @@ pub fn references(
     let target = subject(snapshot, document, cursor);
     let mut locations = Vec::new();
     let mut is_declared = false;
-    for Use { document, reference } in uses(snapshot, document, &target) {
+    let uses = snapshot.uses_in_project(document, &target);
+    for Use { document, reference } in without_copies(snapshot, document, uses) {
         let is_declaration = reference.need == Need::Declaration;
         is_declared |=
             is_declaration || (document.path == target.path && Some(reference.span) == target.span);

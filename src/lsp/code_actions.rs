@@ -115,11 +115,10 @@ impl Session {
     fn reference_count(&self, path: &Utf8Path, uri: &Uri) -> Option<Command> {
         let document = self.snapshot.document(path)?;
         document.layout().resource(&self.snapshot, &document)?;
-        let uses = navigation::uses(
-            &self.snapshot,
-            &document,
-            &project::Location { path: path.to_owned(), span: None },
-        );
+        let uses = self
+            .snapshot
+            .recent_uses(&document, &project::Location { path: path.to_owned(), span: None });
+        let uses = navigation::without_copies(&self.snapshot, &document, uses);
         let locations: Vec<_> =
             (uses.into_iter().filter(|it| it.reference.need != Need::Declaration))
                 .filter_map(|it| {

@@ -2,11 +2,10 @@
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::notification::{Progress, PublishDiagnostics};
+use tower_lsp_server::ls_types::notification::Progress;
 use tower_lsp_server::ls_types::*;
 
 pub enum Outgoing {
-    Diagnostics(PublishDiagnosticsParams),
     Message(MessageType, String),
     Show(Uri),
     Progress(UnboundedReceiver<WorkDoneProgress>),
@@ -48,9 +47,6 @@ impl Outbox {
 
 async fn deliver(client: Client, message: Outgoing) {
     match message {
-        Outgoing::Diagnostics(params) => {
-            client.send_notification::<PublishDiagnostics>(params).await
-        }
         Outgoing::Message(level, text) => client.show_message(level, text).await,
         Outgoing::Show(uri) => {
             let params =

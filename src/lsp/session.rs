@@ -16,11 +16,14 @@ use super::capabilities::ClientFlags;
 use super::documents::OpenDocument;
 use super::indexer::{Indexer, Report};
 use super::outbox::{Outbox, Outgoing};
+use super::transport;
 use super::watcher::{Changes, Watcher};
 use super::worker::Worker;
 use crate::project::Snapshot;
 
-const TYPING_PAUSE: Duration = Duration::from_millis(50);
+const TYPING_PAUSE: Duration = Duration::from_millis(200);
+/// Lets the editor open its first document before indexing takes the cores.
+const START_DELAY: Duration = Duration::from_millis(50);
 /// Lets a program finish writing a file before it is read.
 const DISK_SETTLING: Duration = Duration::from_millis(25);
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
@@ -64,7 +67,7 @@ impl Session {
             affected: BTreeSet::new(),
             disk: None,
             published: FxHashMap::default(),
-            resume_indexing: Instant::now() + TYPING_PAUSE,
+            resume_indexing: Instant::now() + START_DELAY,
             next_poll: None,
             progress: None,
             needs_refresh: false,
@@ -179,6 +182,15 @@ impl Session {
         }
         self.absorb();
         self.affected.retain(|path| !edited.contains(path));
+        self.start_watching();
+    }
+
+    /// Setting watches takes longer than the first check, so that check goes first.
+    fn start_watching(&mut self) {
+        if self.watcher.start() {
+            self.snapshot.refresh_all();
+            self.absorb();
+        }
     }
 
     fn read_disk(&mut self) {
@@ -197,6 +209,7 @@ impl Session {
     }
 
     fn index_some(&mut self) {
+        self.start_watching();
         let before = self.indexer.checked_count;
         for (path, report) in self.indexer.step(&self.snapshot) {
             self.publish(&path, &report, false);
@@ -242,11 +255,8 @@ impl Session {
         };
         let version = self.open.get(path).filter(|_| is_open).map(|open| open.version);
         if let Some(uri) = self.uri(path) {
-            self.outbox.send(Outgoing::Diagnostics(lsp::PublishDiagnosticsParams {
-                uri,
-                diagnostics,
-                version,
-            }));
+            let params = lsp::PublishDiagnosticsParams { uri, diagnostics, version };
+            transport::notify("textDocument/publishDiagnostics", &params);
         }
     }
 }

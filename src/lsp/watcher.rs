@@ -34,6 +34,7 @@ impl Changes {
 pub struct Watcher(Mutex<State>);
 
 struct State {
+    is_started: bool,
     backend: Option<RecommendedWatcher>,
     trees: Vec<Utf8PathBuf>,
     unwatched: BTreeSet<Utf8PathBuf>,
@@ -47,15 +48,21 @@ impl Watcher {
             Config::default().with_event_kinds(EventKindMask::CORE),
         );
         Self(Mutex::new(State {
+            is_started: false,
             backend: backend.ok(),
             trees: Vec::new(),
             unwatched: BTreeSet::new(),
         }))
     }
 
+    /// Tells whether this call started it. Folders read before that must be read again.
+    pub fn start(&self) -> bool {
+        !std::mem::replace(&mut self.state().is_started, true)
+    }
+
     pub fn watch(&self, folder: &Utf8Path) {
         let mut state = self.state();
-        if state.trees.iter().any(|tree| folder.starts_with(tree)) {
+        if !state.is_started || state.trees.iter().any(|tree| folder.starts_with(tree)) {
             return;
         }
         let outcome =

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::layout::{self, Layout};
-use super::{Snapshot, Source, settings};
+use super::{Snapshot, Source, paths, settings};
 use crate::dialects::{Dialect, Facts, Format, Kind};
 
 /// What a path is to BMad.
@@ -31,11 +31,11 @@ impl Document {
     }
 
     pub fn folder(&self) -> &Utf8Path {
-        self.path.parent().unwrap_or(&self.path)
+        paths::split(&self.path).map_or(&self.path, |(folder, _)| folder)
     }
 
     pub fn file_name(&self) -> &str {
-        self.path.file_name().unwrap_or_default()
+        paths::split(&self.path).map_or("", |(_, name)| name)
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -54,9 +54,10 @@ impl Document {
 impl Snapshot {
     /// `None` for a file that belongs to no BMad project, or that the settings exclude.
     pub fn place(&self, path: &Utf8Path) -> Option<Arc<Place>> {
-        let format = Format::of(path.file_name()?)?;
+        let (folder, name) = paths::split(path)?;
+        let format = Format::of(name)?;
         let find = || {
-            if settings::governing(self, path.parent()?).excludes(path) {
+            if settings::governing(self, folder).excludes(path) {
                 return None;
             }
             layout::ALL.iter().find_map(|layout| layout.place(self, path, format)).map(Arc::new)

@@ -33,7 +33,8 @@ pub struct Memo {
     slots: DashMap<Key, Arc<Slot>, FxBuildHasher>,
     /// Who read each key. Left empty where nothing will change.
     readers: Option<DashMap<Key, FxHashSet<Key>, FxBuildHasher>>,
-    forgotten: Vec<(TypeId, Utf8PathBuf)>,
+    /// Freed only when taken, so that freeing does not delay the answer to an edit.
+    forgotten: Vec<Arc<Slot>>,
 }
 
 thread_local! {
@@ -89,14 +90,14 @@ impl Memo {
         let mut pending = vec![Key::of::<T>(path)];
         while let Some(key) = pending.pop() {
             if let Some((_, slot)) = self.slots.remove(&key) {
-                self.forgotten.push((slot.type_id, slot.path.clone()));
+                self.forgotten.push(slot);
             }
             pending.extend(readers.remove(&key).into_iter().flat_map(|(_, readers)| readers));
         }
     }
 
     pub fn take_forgotten(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
-        std::mem::take(&mut self.forgotten)
+        self.forgotten.drain(..).map(|slot| (slot.type_id, slot.path.clone())).collect()
     }
 }
 

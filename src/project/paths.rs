@@ -10,8 +10,10 @@ use crate::syntax::Span;
 
 /// `path` from `base`, with `.` and `..` worked out.
 pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
-    let mut joined = base.to_owned();
-    for component in path.as_ref().components() {
+    let path = path.as_ref();
+    let mut joined = Utf8PathBuf::with_capacity(base.as_str().len() + path.as_str().len() + 1);
+    joined.push(base);
+    for component in path.components() {
         match component {
             Utf8Component::CurDir => {}
             Utf8Component::ParentDir => _ = joined.pop(),
@@ -19,6 +21,16 @@ pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
         }
     }
     joined
+}
+
+/// A path's folder and name. Every look-up asks, and `parent` parses the path each time.
+pub fn split(path: &Utf8Path) -> Option<(&Utf8Path, &str)> {
+    match path.as_str().rsplit_once('/') {
+        Some((folder, name)) if cfg!(unix) && !folder.is_empty() && !name.is_empty() => {
+            Some((folder.into(), name))
+        }
+        _ => path.parent().zip(path.file_name()),
+    }
 }
 
 /// The way from `base` to `path`, with `/` on every system.

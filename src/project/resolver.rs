@@ -63,12 +63,12 @@ pub struct Use {
 }
 
 /// The files that the documents below a folder refer to, apart from themselves.
-struct Used(FxHashSet<Utf8PathBuf>);
+struct Used(FxHashSet<Box<str>>);
 
 /// For each file, the closed documents of a project that refer to it. Open ones are kept
-/// apart and searched each time, so that typing does not outdate this.
+/// apart and searched each time.
 #[derive(Default)]
-struct Referrers {
+pub(super) struct Referrers {
     closed: FxHashMap<Utf8PathBuf, Vec<Arc<Document>>>,
     open: Vec<Utf8PathBuf>,
 }
@@ -118,7 +118,16 @@ impl Snapshot {
 
     /// The references to `target` in the project of `from`, by path.
     pub fn uses_in_project(&self, from: &Document, target: &Location) -> Vec<Use> {
-        let referrers = self.referrers(&from.place.project);
+        self.uses_among(&self.referrers(&from.place.project), from, target)
+    }
+
+    /// The same, fast enough for every keystroke. It misses a closed document whose reference
+    /// has come to lead to the target's file only through the unsaved edits of another.
+    pub fn recent_uses(&self, from: &Document, target: &Location) -> Vec<Use> {
+        self.uses_among(&self.recent_referrers(&from.place.project), from, target)
+    }
+
+    fn uses_among(&self, referrers: &Referrers, from: &Document, target: &Location) -> Vec<Use> {
         let mut documents = referrers.closed.get(&target.path).cloned().unwrap_or_default();
         documents.extend(
             referrers.open.iter().chain([&from.path]).filter_map(|path| self.document(path)),
@@ -128,9 +137,14 @@ impl Snapshot {
         self.uses(&documents, target)
     }
 
-    /// Does ahead of time the slow part of the first `uses_in_project`.
+    /// Does ahead of time the slow part of the first search for uses.
     pub fn prepare_uses(&self, project: &Utf8Path) {
-        self.referrers(project);
+        self.recent_referrers(project);
+    }
+
+    fn recent_referrers(&self, project: &Utf8Path) -> Arc<Referrers> {
+        let known = self.recent_referrers.entry(project.to_owned());
+        Arc::clone(&known.or_insert_with(|| self.referrers(project)))
     }
 
     fn referrers(&self, project: &Utf8Path) -> Arc<Referrers> {
@@ -152,20 +166,21 @@ impl Snapshot {
     /// Whether another document below `folder` refers to `path`.
     pub fn is_used_within(&self, folder: &Utf8Path, path: &Utf8Path) -> bool {
         let used = self.derive(folder, || {
-            let mut used = FxHashSet::default();
+            let mut used = FxHashSet::<Box<str>>::default();
             for document in self.files_under(folder).paths.iter().filter_map(|it| self.document(it))
             {
                 self.each_found(&document, |reference, found| {
                     let target = &found.location.path;
-                    let is_use = reference.need != Need::Declaration && *target != document.path;
-                    if is_use && !used.contains(target) {
-                        used.insert(target.clone());
+                    let is_use = reference.need != Need::Declaration
+                        && target.as_str() != document.path.as_str();
+                    if is_use && !used.contains(target.as_str()) {
+                        used.insert(target.as_str().into());
                     }
                 });
             }
             Used(used)
         });
-        used.0.contains(path)
+        used.0.contains(path.as_str())
     }
 }
 

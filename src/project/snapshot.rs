@@ -13,7 +13,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::disk::{self, EntryKind, Listing};
 use super::memo::Memo;
-use super::{MAX_FILE_BYTES, ReadError, Source};
+use super::resolver::Referrers;
+use super::{MAX_FILE_BYTES, ReadError, Source, paths};
 use crate::syntax::Parsers;
 use crate::syntax::encoding::{self, Encoding};
 
@@ -36,6 +37,8 @@ pub struct Snapshot {
     sources: DashMap<Box<str>, Read, FxBuildHasher>,
     by_content: DashMap<u128, Weak<Source>, FxBuildHasher>,
     open: FxHashMap<Box<str>, OpenFile>,
+    /// The last index of uses for each project. Typing keeps it; any other change drops it.
+    pub(super) recent_referrers: DashMap<Utf8PathBuf, Arc<Referrers>, FxBuildHasher>,
     before_listing: Option<FolderObserver>,
     /// The real path of the folder that every file read must lie in.
     within: Option<std::path::PathBuf>,
@@ -135,6 +138,7 @@ impl Snapshot {
                 let open = OpenFile { source, parsers: Mutex::default() };
                 self.open.insert(path.as_str().into(), open);
                 self.memo.changed::<OpenFile>(path);
+                self.recent_referrers.clear();
                 self.refresh_ancestors(path);
             }
         }
@@ -144,6 +148,7 @@ impl Snapshot {
     pub fn close(&mut self, path: &Utf8Path) {
         self.open.remove(path.as_str());
         self.memo.changed::<OpenFile>(path);
+        self.recent_referrers.clear();
         self.refresh_ancestors(path);
         self.refresh_file(path);
         self.memo.changed::<Source>(path);
@@ -182,7 +187,7 @@ impl Snapshot {
     }
 
     fn untracked_entry(&self, path: &Utf8Path) -> Option<EntryKind> {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+        let Some((folder, name)) = paths::split(path) else {
             return Some(EntryKind::Folder);
         };
         self.with_listing(folder, |listing| match listing.error {
@@ -263,6 +268,7 @@ impl Snapshot {
             }
         }
         self.memo.changed::<Listing>(folder);
+        self.recent_referrers.clear();
         self.listings.insert(folder.as_str().into(), Arc::new(new));
     }
 
@@ -277,6 +283,7 @@ impl Snapshot {
         if !is_same {
             self.sources.insert(path.as_str().into(), new);
             self.memo.changed::<Saved>(path);
+            self.recent_referrers.clear();
         }
     }
 }

@@ -6,9 +6,10 @@ mod repair;
 
 use std::io::{self, Write};
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, ready};
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
@@ -20,25 +21,39 @@ pub struct Input {
     current: io::Cursor<Vec<u8>>,
 }
 
-pub struct Output {
-    respellings: Arc<Mutex<Respellings>>,
+pub struct Output;
+
+/// One for the process, as standard input and output are.
+static RESPELLINGS: LazyLock<Mutex<Respellings>> = LazyLock::new(Mutex::default);
+
+fn respellings() -> MutexGuard<'static, Respellings> {
+    RESPELLINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn stdio() -> (Input, Output) {
     let (sender, receiver) = mpsc::unbounded_channel();
-    let respellings = Arc::<Mutex<Respellings>>::default();
-    let output = Output { respellings: Arc::clone(&respellings) };
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(frame) = frames::read(&mut input) {
-            let mut respellings = respellings.lock().unwrap_or_else(PoisonError::into_inner);
-            match frame.and_then(|body| repair::message(&body, &mut respellings)) {
+            let message = frame.and_then(|body| repair::message(&body, &mut respellings()));
+            match message {
                 Ok(message) => _ = sender.send(frames::write(&message)),
                 Err(refusal) => refuse(&refusal),
             }
         }
     });
-    (Input { frames: receiver, current: io::Cursor::default() }, output)
+    (Input { frames: receiver, current: io::Cursor::default() }, Output)
+}
+
+/// Writes from the calling thread, which saves waking another and keeps diagnostics ahead of
+/// the answers that follow them.
+pub fn notify(method: &str, params: &impl Serialize) {
+    let _ = send_message(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+}
+
+fn send_message(mut message: Value) -> io::Result<()> {
+    repair::restore_uris(&mut message, &respellings());
+    send(&frames::write(&message))
 }
 
 fn refuse(Refusal { id, code, message }: &Refusal) {
@@ -47,7 +62,7 @@ fn refuse(Refusal { id, code, message }: &Refusal) {
     let _ = send(&frames::write(&response));
 }
 
-/// Holding the lock for whole frames keeps the two writers from interleaving.
+/// Holding the lock for whole frames keeps the writers from interleaving.
 fn send(frames: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(frames).and_then(|()| out.flush())
@@ -74,14 +89,11 @@ impl AsyncWrite for Output {
         mut bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
         let length = bytes.len();
-        let respellings = self.respellings.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        if respellings.is_empty() {
+        if respellings().is_empty() {
             return Poll::Ready(send(bytes).map(|()| length));
         }
         while let Some(Ok(body)) = frames::read(&mut bytes) {
-            let mut message: Value = serde_json::from_slice(&body)?;
-            repair::restore_uris(&mut message, &respellings);
-            send(&frames::write(&message))?;
+            send_message(serde_json::from_slice(&body)?)?;
         }
         Poll::Ready(Ok(length))
     }

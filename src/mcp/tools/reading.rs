@@ -82,7 +82,12 @@ impl Call for FindReferences {
             found = navigation::references(snapshot, &document, cursor, false);
         } else {
             for document in named(workspace, self.name, self.path)? {
-                let uses = navigation::uses(snapshot, &document, &whole(&document)).into_iter();
+                let uses = navigation::without_copies(
+                    snapshot,
+                    &document,
+                    snapshot.uses_in_project(&document, &whole(&document)),
+                )
+                .into_iter();
                 found.extend(uses.map(|it| Location {
                     path: it.document.path.clone(),
                     span: Some(it.reference.span),
