@@ -8,7 +8,8 @@ pub fn run(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     // A byte-order mark belongs to the encoding, not to the text.
     let text = text.trim_start_matches('\u{feff}');
-    if !shard::can_shard(&Markdown::parse(text)) {
+    // A NUL, or a stray byte-order mark where a shard starts, is rightly refused.
+    if text.contains(['\0', '\u{feff}']) || !shard::can_shard(&Markdown::parse(text)) {
         return;
     }
     let (mut snapshot, root) = empty_project();

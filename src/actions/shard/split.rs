@@ -11,7 +11,7 @@ use super::names::{self, Title};
 use super::part::Part;
 use crate::project::{Edit, paths};
 use crate::syntax::markdown::Markdown;
-use crate::syntax::{Span, lines};
+use crate::syntax::{Span, encoding, lines};
 
 pub struct File {
     pub name: String,
@@ -83,6 +83,11 @@ fn sections(text: &str, manifest: &mut Manifest) -> Result<Vec<(String, Span)>> 
     let mut sections = vec![(INDEX.to_owned(), Span::new(0, text.len()))];
     for (at, (heading, name)) in leads.iter().zip(names).enumerate() {
         let start = lines::line_at(text, heading.span.start).start;
+        ensure!(
+            !text[start..].starts_with(encoding::BOM),
+            "line {} starts with a stray byte-order mark, which its shard would lose; remove it",
+            lines::spans(&text[..start]).count() + 1
+        );
         if heading.level == 1 {
             manifest.unraised.insert(name.clone());
         }

@@ -49,6 +49,13 @@ fn random_documents_come_back_byte_for_byte() {
 }
 
 #[test]
+fn a_stray_byte_order_mark_at_a_cut_is_named() {
+    let text = "# T\n\n\u{feff}Joined\n---\n";
+    let error = split::split(text, "/p/doc.md".into(), "/p/doc".into()).err().unwrap();
+    assert!(error.to_string().starts_with("line 3 starts with a stray byte-order mark"), "{error}");
+}
+
+#[test]
 fn shards_that_would_not_assemble_are_refused() {
     let (text, folder) = ("# T\n\n## A\n\none\n", Utf8Path::new("/p/doc"));
     let mut files = split::split(text, Utf8Path::new("/p/doc.md"), folder).unwrap();

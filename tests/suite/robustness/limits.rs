@@ -31,20 +31,18 @@ fn check_capped(paths: &[&str], text: &str) -> Output {
 
 #[test]
 fn a_hundred_thousand_unclosed_openers() {
-    for opener in [
-        "[[LLM: x\n",
-        "{{a ",
-        "<<REPEAT: a>>\n",
-        "^^CONDITION: a^^",
-        "@{example: ",
-        "<step n=\"1\">",
-        "```a\n",
+    for (opener, rule) in [
+        ("[[LLM: x\n", "unclosed-"),
+        ("{{a ", "unclosed-"),
+        ("<<REPEAT: a>>\n", "unclosed-"),
+        ("^^CONDITION: a^^", "unclosed-"),
+        ("@{example: ", "malformed-markup"),
+        ("@{example: a}\n", "unclosed-"),
+        ("<step n=\"1\">", "unbalanced-tag"),
+        ("```a\n", "unclosed-"),
     ] {
         let output = check_capped(&PLACES, &opener.repeat(100_000));
-        assert!(
-            output.stdout.contains("title=unclosed-") || output.stdout.contains("title=malformed-"),
-            "{opener}"
-        );
+        assert!(output.stdout.contains(&format!("title={rule}")), "{opener}");
     }
 }
 
