@@ -92,14 +92,15 @@ fn shards_gates_and_anchors_follow() {
 #[test]
 fn a_folder_named_after_the_epic_moves_with_it() {
     let epics = "## Epic 1: A\n### Story 1.1: B\n[file](stories/epic-1/1.1.story.md)\n";
+    let others = "`tests/epic-1/login.ts`, old-stories/epic-1/ and https://example.com/epic-1/";
     let project = Project::new(&[
         (".bmad-core/x.txt", ""),
         ("docs/epics.md", epics),
-        ("docs/stories/epic-1/1.1.story.md", "# Story 1.1: B\n"),
+        ("docs/stories/epic-1/1.1.story.md", &format!("# Story 1.1: B\nSee ../epic-1/ {others}")),
     ]);
     project.succeed(&["sprint", "renumber", "1", "2"]);
     assert_has(&project, "docs/epics.md", &["(stories/epic-2/2.1.story.md)"]);
-    assert_has(&project, "docs/stories/epic-2/2.1.story.md", &["Story 2.1"]);
+    assert_has(&project, "docs/stories/epic-2/2.1.story.md", &["Story 2.1", "../epic-2/", others]);
 }
 
 #[test]

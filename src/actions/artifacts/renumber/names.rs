@@ -11,7 +11,7 @@ use crate::dialects::artifacts::{Written, mentions};
 use crate::project::artifacts::{
     Folders, Planned, Sprint, Tracked, anchors, details, is_among_stories,
 };
-use crate::project::{Document, Edit, Move, Snapshot};
+use crate::project::{Document, Edit, Move, Snapshot, paths};
 
 #[derive(Default)]
 pub struct Names {
@@ -19,6 +19,8 @@ pub struct Names {
     pub moves: Vec<Move>,
     /// What each name becomes wherever it is written.
     pub respelt: BTreeMap<String, String>,
+    /// For the name of a file or folder that moves, the names of the folders that hold one.
+    homes: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Names {
@@ -85,10 +87,26 @@ impl Names {
                 }
                 let slash = if entry.is_folder() { "/" } else { "" };
                 names.respelt.insert(format!("{name}{slash}"), format!("{new}{slash}"));
+                let homes = names.homes.entry(format!("{name}{slash}")).or_default();
+                homes.extend(folder.file_name().map(str::to_owned));
                 names.moves.push(Move { from, to: folder.join(new) });
             }
         }
         names
+    }
+
+    /// Whether `name`, after the text `before`, is a namesake in a folder where nothing moves.
+    pub fn is_elsewhere(&self, name: &str, before: &str) -> bool {
+        let (Some(homes), Some(lead)) = (self.homes.get(name), before.strip_suffix('/')) else {
+            return false;
+        };
+        let lead = paths::percent_decoded(lead);
+        let is_relative = lead.ends_with(['.', '}']) || !lead.ends_with(|c: char| !is_break(c));
+        let is_home = |home: &String| {
+            let outer = lead.strip_suffix(home.as_str());
+            outer.is_some_and(|it| !it.ends_with(|c: char| c != '/' && !is_break(c)))
+        };
+        !is_relative && !homes.iter().any(is_home)
     }
 
     /// A link's `#story-21-pay` has lost the dot that a mention needs.
@@ -120,4 +138,9 @@ fn mentioned(name: &str, change: Renumbering) -> Option<String> {
         Some(Edit::replace(it.span, change.respell(it.id, it.is_epic, &name[it.span])?))
     });
     Edit::apply(&edits.collect::<Vec<_>>(), name).filter(|new| new != name)
+}
+
+/// Whether a path in prose ends at `character`.
+pub fn is_break(character: char) -> bool {
+    character.is_whitespace() || "`\"'()[]<>,;*|".contains(character)
 }

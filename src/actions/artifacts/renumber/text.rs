@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Renumbering;
-use super::names::Names;
+use super::names::{Names, is_break};
 use crate::dialects::artifacts::mentions::{self, Mention};
 use crate::dialects::artifacts::{Id, Kind, Target};
 use crate::dialects::paths::has_extension;
@@ -29,7 +29,7 @@ pub fn edits(document: &Document, names: &Names, change: Renumbering) -> Vec<Edi
     for (old, new) in names.respelt.iter().rev() {
         for start in memchr::memmem::find_iter(text.as_bytes(), old) {
             let span = Span::at(start, old.len());
-            if stands_alone(text, span) {
+            if stands_alone(text, span) && !names.is_elsewhere(old, lines::before(text, start)) {
                 edits.add(span, new);
             }
         }
@@ -88,7 +88,6 @@ fn is_in_a_path(text: &str, mention: &Mention) -> bool {
     else {
         return false;
     };
-    let is_break = |c: char| c.is_whitespace() || "`\"'()[],;*|".contains(c);
     let before = lines::before(text, keyword).rsplit(is_break).next().unwrap_or_default();
     let after = lines::after(text, mention.span.end).split(is_break).next().unwrap_or_default();
     let is_anchor = before.contains('#') && !before.contains("://");
