@@ -22,6 +22,8 @@ pub struct Folders {
     pub project: Utf8PathBuf,
     /// Where the stories and the tracker belong.
     pub implementation: Utf8PathBuf,
+    /// Where the configuration puts them instead, if that is outside the project.
+    pub outside: Option<Utf8PathBuf>,
     /// The folders and files that hold artifacts. None lies inside another.
     pub homes: Vec<Utf8PathBuf>,
     /// Where a cited path may start.
@@ -121,7 +123,10 @@ impl Folders {
         homes.retain(|home| home.starts_with(project) && home != project);
         homes.sort();
         homes.dedup_by(|inner, outer| inner.starts_with(outer));
-        Self { project: project.to_owned(), implementation, homes, bases, sharded }
+        let configured = v6::config_path(snapshot, project, "implementation_artifacts");
+        let outside =
+            configured.or_else(|| v4(&["devStoryLocation"])).filter(|it| !it.starts_with(project));
+        Self { project: project.to_owned(), implementation, outside, homes, bases, sharded }
     }
 }
 

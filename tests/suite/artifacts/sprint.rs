@@ -172,6 +172,17 @@ fn sync_keeps_every_existing_line() {
 }
 
 #[test]
+fn sync_starts_no_second_tracker_when_the_stories_are_kept_elsewhere() {
+    let project = Project::new(&[
+        ("_bmad/bmm/config.yaml", "implementation_artifacts: '{project-root}/../work'\n"),
+        (EPICS, "## Epic 1: A\n\n### Story 1.1: Log in\n"),
+    ]);
+    let before = project.contents();
+    assert!(project.refuse(&["sprint", "sync"]).contains("work, which is outside the project"));
+    assert_eq!(project.contents(), before);
+}
+
+#[test]
 fn sync_creates_a_tracker_where_the_stories_belong() {
     let project = Project::new(&[(EPICS, "## Epic 1: A\n\n### Story 1.1: Log in\n")]);
     assert_eq!(

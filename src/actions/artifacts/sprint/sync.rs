@@ -1,11 +1,11 @@
 //! Adds what the tracker lacks. It only ever inserts lines.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 
 use crate::actions::Outcome;
 use crate::dialects::artifacts::tracker::{Role, STATUSES};
-use crate::project::artifacts::{NewRow, Tracked};
+use crate::project::artifacts::{Folders, NewRow, Tracked};
 use crate::project::{NewFile, Plan, Snapshot, paths};
 use crate::syntax::yaml;
 
@@ -26,6 +26,9 @@ pub fn sync(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Outcome> {
         count(Role::Story, "story", "stories")
     );
     let (plan, mut message) = if sprint.tracker.is_none() {
+        if let Some(outside) = &Folders::of(snapshot, &sprint.project).outside {
+            bail!("the configuration keeps the stories in {outside}, which is outside the project");
+        }
         ensure!(
             !rows.is_empty(),
             "there is nothing to track: no epics file has a heading like `Story 1.1: Title`"
