@@ -12,6 +12,9 @@ pub use facts::{Details, Facts, Need, Reference, Symbol, Target};
 
 use crate::syntax::Parsers;
 
+/// What completion puts at the cursor. An id that is half typed is known only by it.
+pub const PROBE: &str = "zzcursor";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     V4(v4::Kind),

@@ -1,7 +1,7 @@
 //! Links, and citations such as `[Source: architecture/storage.md#Caching]`.
 
 use super::{Target, prose};
-use crate::dialects::{Facts, Need, Reference, paths};
+use crate::dialects::{Facts, Need, PROBE, Reference, paths};
 use crate::syntax::{Span, lines};
 
 pub(super) fn read(text: &str, facts: &mut Facts) {
@@ -67,7 +67,7 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
         let is_first = !lead.contains(char::is_alphanumeric);
         let is_file =
             paths::has_extension(path) && (is_first || is_markdown(path) || path.contains('/'));
-        if (is_file || (is_first && path.contains(prose::CURSOR))) && !lead.ends_with('#') {
+        if (is_file || (is_first && path.contains(PROBE))) && !lead.ends_with('#') {
             files.push(span);
         }
     }

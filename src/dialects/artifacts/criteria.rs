@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Id, Target, prose};
-use crate::dialects::{Facts, Need};
+use crate::dialects::{Facts, Need, PROBE};
 use crate::syntax::{Span, lines};
 
 const HEADINGS: [&str; 7] =
@@ -92,8 +92,7 @@ fn leading_number(line: &str) -> Option<(&str, bool)> {
 fn token(text: &str) -> Option<&str> {
     let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '.').unwrap_or(text.len());
     let token = text[..end].trim_end_matches('.');
-    (token.starts_with(|c: char| c.is_ascii_digit()) || token.starts_with(prose::CURSOR))
-        .then_some(token)
+    (token.starts_with(|c: char| c.is_ascii_digit()) || token.starts_with(PROBE)).then_some(token)
 }
 
 fn read_citations(text: &str, facts: &mut Facts) {

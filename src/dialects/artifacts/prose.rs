@@ -1,11 +1,8 @@
 //! Small readers for Markdown that follows its template loosely.
 
-use crate::dialects::Facts;
+use crate::dialects::{Facts, PROBE};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Span, lines};
-
-/// What completion puts at the cursor. An id that is half typed is known only by it.
-pub(super) const CURSOR: &str = "zzcursor";
 
 /// Where each number starts. Ids are found from here, looking back for their keyword.
 pub(super) fn numbers(text: &str) -> impl Iterator<Item = usize> {
@@ -21,7 +18,7 @@ pub(super) fn numbers(text: &str) -> impl Iterator<Item = usize> {
 
 /// The word that holds the completion cursor, of ASCII letters, digits and `joiners`.
 pub(super) fn typed_word(text: &str, joiners: &str) -> Option<Span> {
-    let cursor = memchr::memmem::find(text.as_bytes(), CURSOR.as_bytes())?;
+    let cursor = memchr::memmem::find(text.as_bytes(), PROBE.as_bytes())?;
     let is_part = |c: char| c.is_ascii_alphanumeric() || joiners.contains(c);
     let (before, after) = (lines::before(text, cursor), lines::after(text, cursor));
     let start = cursor - (before.len() - before.trim_end_matches(is_part).len());

@@ -10,12 +10,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::dialects::paths::stem;
-use crate::dialects::{Dialect, Format, Reference};
+use crate::dialects::{Dialect, Format, PROBE, Reference};
 use crate::project::{Candidate, Document, Snapshot, Source};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines};
-
-const PROBE: &str = "zzcursor";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CompletionKind {

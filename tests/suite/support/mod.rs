@@ -1,4 +1,5 @@
 mod client;
+mod editing;
 mod project;
 
 pub use client::Client;
