@@ -37,7 +37,7 @@ fn a_hundred_thousand_unclosed_openers() {
         ("<<REPEAT: a>>\n", "unclosed-"),
         ("^^CONDITION: a^^", "unclosed-"),
         ("@{example: ", "malformed-markup"),
-        ("@{example: a}\n", "unclosed-"),
+        ("@{example}\n", "unclosed-"),
         ("<step n=\"1\">", "unbalanced-tag"),
         ("```a\n", "unclosed-"),
     ] {
