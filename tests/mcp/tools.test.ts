@@ -171,7 +171,7 @@ test("a server started in the home folder serves none of it", async (t) => {
 test("a configured folder cannot lead a write outside", async (t) => {
   const config = v6Project["_bmad/config.toml"].replace("out/work", "../work").replace('/out"', '/../out"');
   const session = await Session.open(t, { ...v6Project, "_bmad/config.toml": config });
-  assert.match(await session.call("sprint_sync"), /^Wrote docs\//);
+  await session.refuses("sprint_sync", {}, /outside the project/);
   await session.refuses("append_memlog", { text: "x" }, /outside the project/);
   assert(!session.has("../work") && !session.has("../out"));
 });
