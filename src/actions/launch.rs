@@ -10,7 +10,7 @@ use crate::features::navigation;
 use crate::project::v4::folder_of;
 use crate::project::{Document, Snapshot};
 use crate::syntax::Span;
-use crate::syntax::markdown::Markdown;
+use crate::syntax::markdown;
 
 pub const PROPOSAL_TEMPLATE: &str = "sprint-change-proposal";
 
@@ -67,10 +67,10 @@ pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Launch> {
 
 fn can_shard(snapshot: &Snapshot, path: &Utf8Path, document: Option<&Document>) -> bool {
     match document {
-        Some(document) => shard::can_shard(&document.facts.markdown),
+        Some(document) => shard::can_shard(document.headings()),
         None if path.file_name().and_then(Format::of) == Some(Format::Markdown) => snapshot
             .source(path)
-            .is_ok_and(|source| shard::can_shard(&Markdown::parse(&source.text))),
+            .is_ok_and(|source| shard::can_shard(&markdown::headings(&source.text))),
         None => false,
     }
 }

@@ -1,4 +1,4 @@
-use super::{Format, artifacts, v4, v6};
+use super::{Dialect, Format, Kind, artifacts, v4, v6};
 use crate::syntax::data::{Node, Tree, Value};
 use crate::syntax::fences::Fences;
 use crate::syntax::markdown::Markdown;
@@ -77,11 +77,13 @@ static NOTHING: Node = Node { span: Span::empty(0), value: Value::Null };
 
 impl Facts {
     /// The trees that a format has in every dialect.
-    pub(super) fn parse(format: Format, text: &str) -> Self {
+    pub(super) fn parse(Kind { dialect, format }: Kind, text: &str) -> Self {
         let mut facts = Self::default();
         match format {
             Format::Markdown => {
-                facts.markdown = Markdown::parse(text);
+                // The other dialects read the headings at once.
+                let is_v6 = matches!(dialect, Dialect::V6(_));
+                facts.markdown = if is_v6 { Markdown::skim(text) } else { Markdown::parse(text) };
                 facts.fences = Fences::find(text);
             }
             Format::Yaml => facts.data = Some(yaml::parse(text)),

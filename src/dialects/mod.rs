@@ -55,7 +55,7 @@ pub struct Kind {
 }
 
 pub fn extract(kind: Kind, text: &str, parsers: &mut Parsers) -> Facts {
-    let mut facts = Facts::parse(kind.format, text);
+    let mut facts = Facts::parse(kind, text);
     match kind.dialect {
         Dialect::V4(role) => v4::extract(role, kind.format, text, parsers, &mut facts),
         Dialect::V6(role) => v6::extract(role, kind.format, text, parsers, &mut facts),

@@ -65,12 +65,9 @@ pub fn quote_before(text: &str, offset: usize) -> Option<char> {
 }
 
 pub fn has_extension(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(stem, extension)| {
-        !stem.is_empty()
-            && (1..=5).contains(&extension.len())
-            && extension.starts_with(|first: char| first.is_ascii_alphabetic())
-            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    })
+    let length = path.bytes().rev().take(5).take_while(u8::is_ascii_alphanumeric).count();
+    let (stem, extension) = path.as_bytes().split_at(path.len() - length);
+    matches!(stem, [_, .., b'.']) && extension.first().is_some_and(u8::is_ascii_alphabetic)
 }
 
 /// A file name up to its extension.
@@ -80,59 +77,47 @@ pub fn stem(name: &str) -> &str {
 
 /// Whether the sentence around `span` gives it as an example, an output or an option.
 pub fn is_hedged(text: &str, span: Span) -> bool {
-    const LEADS: [&str; 22] = [
-        "e.g.",
-        "eg.",
-        "eg",
-        "example",
-        "examples",
-        "like",
-        "such",
-        "save",
-        "saves",
-        "saved",
-        "write",
-        "writes",
-        "written",
-        "output",
-        "outputs",
-        "creates",
-        "created",
-        "generates",
-        "generated",
-        "append",
-        "never",
-        "optional",
+    is_hedged_between(lines::before(text, span.start), lines::after(text, span.end))
+}
+
+/// The same, given the rest of the line on both sides.
+pub fn is_hedged_between(before: &str, after: &str) -> bool {
+    let before = &before[sentence_ends(before).next_back().unwrap_or(0)..];
+    let after = &after[..sentence_ends(after).next().unwrap_or(after.len())];
+    let mut sentence = [before, "\n", after].concat();
+    sentence.make_ascii_lowercase();
+    let is_break = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '-');
+    let words = sentence[..before.len()].rsplit(is_break);
+    let mut is_governing = true;
+    for (distance, word) in words.filter(|word| word.contains(char::is_alphabetic)).enumerate() {
+        match word {
+            "e.g." | "eg." | "eg" | "example" | "examples" => return true,
+            // "Save to X" hedges X, and "save the result using X" does not.
+            "using" | "use" | "from" | "with" | "per" | "load" | "read" => is_governing = false,
+            "like" | "such" | "never" | "optional" | "save" | "saves" | "saved" | "write"
+            | "writes" | "written" | "output" | "outputs" | "create" | "creates" | "created"
+            | "generate" | "generates" | "generated" | "produce" | "append" | "add" | "delete"
+                if is_governing && distance < 6 =>
+            {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    has_guard(&sentence)
+}
+
+/// Whether a lower-case sentence allows for a file not being there.
+fn has_guard(sentence: &str) -> bool {
+    const GUARDS: [(&str, &[&str]); 4] = [
+        ("exist", &[" exists", "not exist", "n't exist"]),
+        ("present", &["if present", "when present", "is present"]),
+        ("if ", &["if installed", "if available", "if found", "if any"]),
+        ("(", &["(optional"]),
     ];
-    const VERBS: [&str; 5] = ["create", "generate", "produce", "add", "delete"];
-    const GUARDS: [&str; 11] = [
-        " exists",
-        "not exist",
-        "n't exist",
-        "if present",
-        "when present",
-        "if installed",
-        "if available",
-        "if found",
-        "if any",
-        "is present",
-        "(optional",
-    ];
-    let (before, after) = (lines::before(text, span.start), lines::after(text, span.end));
-    let before = before[sentence_ends(before).next_back().unwrap_or(0)..].to_ascii_lowercase();
-    let after = after[..sentence_ends(after).next().unwrap_or(after.len())].to_ascii_lowercase();
-    let words: Vec<&str> = (before
-        .split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '-')))
-    .filter(|word| word.contains(char::is_alphabetic))
-    .collect();
-    // "Save to X" hedges X, and "save the result using X" does not.
-    let is_tool =
-        |word: &&str| ["using", "use", "from", "with", "per", "load", "read"].contains(word);
-    let governing = words.iter().rev().take_while(|word| !is_tool(word));
-    let is_example = words.iter().any(|word| LEADS[..5].contains(word));
-    is_example
-        || governing.take(6).any(|word| LEADS.contains(word) || VERBS.contains(word))
-        || GUARDS.iter().any(|guard| before.contains(guard) || after.contains(guard))
+    GUARDS.iter().any(|(shared, guards)| {
+        sentence.contains(shared) && guards.iter().any(|guard| sentence.contains(guard))
+    })
 }
 
 /// The offset after each full stop that a space follows.

@@ -34,8 +34,7 @@ pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<
         let rule = crate::rules::named(entry.name()).filter(|_| path == ["rules"]);
         return Some((entry.key.span, meaning.or(rule.map(|rule| rule.documentation()))?));
     }
-    let title =
-        document.facts.markdown.headings.first().filter(|title| title.span.contains(cursor))?;
+    let title = document.headings().first().filter(|title| title.span.contains(cursor))?;
     document.layout().resource(snapshot, document)?;
     Some((
         title.span,

@@ -9,11 +9,8 @@ use crate::syntax::blocks::BlockKind;
 fn units(snapshot: &Snapshot, document: &Document) -> Vec<(Span, bool)> {
     let (text, facts) = (document.text(), &document.facts);
     let mut units = Vec::new();
-    for index in 0..facts.markdown.headings.len() {
-        units.push((
-            Span::of(text, text[facts.markdown.section(index, text.len())].trim_end()),
-            true,
-        ));
+    for index in 0..facts.markdown.headings(text).len() {
+        units.push((Span::of(text, text[facts.markdown.section(index, text)].trim_end()), true));
     }
     if document.format() == Format::Markdown {
         let blocks = snapshot.with_parsers(&document.path, |parsers| parsers.blocks(text));

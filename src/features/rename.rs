@@ -42,7 +42,7 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
             });
         }
         _ => {
-            let title = document.facts.markdown.headings.first().filter(|title| {
+            let title = document.headings().first().filter(|title| {
                 title.span.touches(cursor)
                     && document.layout().resource(snapshot, document).is_some()
             });

@@ -29,15 +29,16 @@ pub fn outline(document: &Document) -> Vec<Outline> {
             flat.push(Outline { name: name.to_owned(), kind, span, extent, children: Vec::new() });
         }
     };
-    for (index, heading) in facts.markdown.headings.iter().enumerate() {
-        add(&heading.title, "section", heading.span, facts.markdown.section(index, text.len()));
+    for (index, heading) in facts.markdown.headings(text).iter().enumerate() {
+        add(&heading.title, "section", heading.span, facts.markdown.section(index, text));
     }
     for block in
         facts.markup.blocks.iter().filter(|it| matches!(it.form, Form::Repeat | Form::Condition))
     {
         add(&text[block.open], "block", block.open, block.span());
     }
-    let headings: Vec<Span> = facts.markdown.headings.iter().map(|heading| heading.span).collect();
+    let headings: Vec<Span> =
+        facts.markdown.headings(text).iter().map(|heading| heading.span).collect();
     for symbol in facts.symbols.iter().filter(|it| Span::find(&headings, it.span.start).is_none()) {
         add(&symbol.name, symbol.kind, symbol.span, symbol.extent);
     }

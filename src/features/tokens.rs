@@ -35,8 +35,7 @@ pub fn hint(snapshot: &Snapshot, document: &Document) -> Option<Hint> {
             format!("≈{} tokens, ≈{} with its files (estimate)", rounded(own), rounded(own + rest))
         }
     };
-    let title =
-        document.facts.markdown.headings.first().filter(|_| document.format() == Format::Markdown);
+    let title = document.headings().first().filter(|_| document.format() == Format::Markdown);
     let offset = title
         .map_or_else(|| crate::syntax::lines::line_at(document.text(), 0).end, |it| it.span.end);
     Some(Hint { offset, label })

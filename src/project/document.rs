@@ -5,6 +5,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::layout::{self, Layout};
 use super::{Snapshot, Source, paths, settings};
 use crate::dialects::{Dialect, Facts, Format, Kind};
+use crate::syntax::markdown::Heading;
 
 /// What a path is to BMad.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +29,10 @@ pub struct Document {
 impl Document {
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    pub fn headings(&self) -> &[Heading] {
+        self.facts.markdown.headings(self.text())
     }
 
     pub fn folder(&self) -> &Utf8Path {

@@ -54,6 +54,11 @@ pub trait Layout: Sync {
         Resolution::Unknown
     }
 
+    /// `resolve` for each reference in turn, where they can share look-ups.
+    fn resolve_all(&self, snapshot: &Snapshot, document: &Document) -> Vec<Resolution> {
+        document.facts.references.iter().map(|it| self.resolve(snapshot, document, it)).collect()
+    }
+
     /// Everything that would resolve in the reference's place.
     fn candidates(&self, _: &Snapshot, _: &Document, _: &Reference) -> Vec<Candidate> {
         Vec::new()

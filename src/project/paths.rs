@@ -25,16 +25,36 @@ pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
 
 /// A path's folder and name. Every look-up asks, and `parent` parses the path each time.
 pub fn split(path: &Utf8Path) -> Option<(&Utf8Path, &str)> {
-    match path.as_str().rsplit_once('/') {
-        Some((folder, name)) if cfg!(unix) && !folder.is_empty() && !name.is_empty() => {
-            Some((folder.into(), name))
+    let text = path.as_str();
+    match text.bytes().rposition(|byte| byte == b'/') {
+        Some(at) if cfg!(unix) && at > 0 && at + 1 < text.len() => {
+            Some((text[..at].into(), &text[at + 1..]))
         }
         _ => path.parent().zip(path.file_name()),
     }
 }
 
+/// What `strip_prefix` gives. The snapshot's paths are normal, so most need no parsing.
+pub fn below<'a>(path: &'a Utf8Path, folder: &Utf8Path) -> Option<&'a Utf8Path> {
+    match path.as_str().strip_prefix(folder.as_str()) {
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+            Some(rest.trim_matches('/').into())
+        }
+        None if cfg!(unix) && !folder.as_str().ends_with('/') => None,
+        _ => path.strip_prefix(folder).ok(),
+    }
+}
+
+/// `==`, for the snapshot's paths.
+pub fn is_same(a: &Utf8Path, b: &Utf8Path) -> bool {
+    if cfg!(unix) { a.as_str() == b.as_str() } else { a == b }
+}
+
 /// The way from `base` to `path`, with `/` on every system.
 pub fn relative(path: &Utf8Path, base: &Utf8Path) -> String {
+    if let Some(inside) = below(path, base).filter(|it| cfg!(unix) && !it.as_str().is_empty()) {
+        return inside.to_string();
+    }
     let way = pathdiff::diff_paths(path, base).map(|way| way.to_string_lossy().into_owned());
     match way.unwrap_or_else(|| path.to_string()) {
         way if way.is_empty() => ".".to_owned(),

@@ -84,7 +84,7 @@ impl Snapshot {
             // Asking for the document again is what ties this value to its text.
             let current = self.document(&document.path);
             let document = current.as_deref().unwrap_or(document);
-            document.facts.references.iter().map(|it| self.resolve(document, it)).collect()
+            document.layout().resolve_all(self, document)
         })
     }
 
@@ -186,8 +186,8 @@ impl Snapshot {
 
 impl Referrers {
     fn add(&mut self, snapshot: &Snapshot, document: &Arc<Document>) {
-        for reference in &document.facts.references {
-            let Resolution::Found(found) = snapshot.resolve(document, reference) else { continue };
+        for resolution in document.layout().resolve_all(snapshot, document) {
+            let Resolution::Found(found) = resolution else { continue };
             let known = self.closed.entry(found.location.path).or_default();
             if known.last().is_none_or(|last| !Arc::ptr_eq(last, document)) {
                 known.push(Arc::clone(document));

@@ -1,11 +1,13 @@
 //! What a rule sees, and how it reports.
 
+use std::cell::OnceCell;
+
 use camino::Utf8Path;
 
 use super::{Rule, Severity, suggest};
 use crate::dialects::v4::{Folder, Kind};
 use crate::dialects::{Dialect, Facts, Format, Need, Reference};
-use crate::project::{Document, Edit, Fix, Location, Plan, Resolution, Snapshot, stock};
+use crate::project::{Document, Edit, Fix, Location, Plan, Resolution, Snapshot, stock, v6};
 use crate::syntax::Span;
 use crate::syntax::markup::Problem;
 
@@ -39,6 +41,7 @@ pub struct Check<'a> {
     pub text: &'a str,
     pub facts: &'a Facts,
     pub(super) resolutions: &'a [Resolution],
+    pub(super) v6_resolver: &'a OnceCell<v6::Resolver<'a>>,
     pub(super) rule: &'static Rule,
     pub(super) found: Vec<Diagnostic>,
 }

@@ -13,6 +13,8 @@ retype the damaged characters. Only the first place in a file is reported.",
     check,
 };
 
+const CHUNK: usize = 512;
+
 fn check(cx: &mut Check) {
     if let Encoding::Invalid { first_bad_offset } = cx.document.source.encoding {
         let message =
@@ -23,11 +25,11 @@ fn check(cx: &mut Check) {
     let is_control =
         |byte: &u8| *byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0C | 0x1B);
     // Whole chunks are tested without an early exit, which the compiler can vectorise.
-    let mut chunks = cx.text.as_bytes().chunks(64);
+    let mut chunks = cx.text.as_bytes().chunks(CHUNK);
     let damaged =
         chunks.position(|chunk| chunk.iter().fold(false, |any, byte| any | is_control(byte)));
     let found = damaged.and_then(|chunk| {
-        cx.text.as_bytes()[chunk * 64..].iter().position(is_control).map(|at| chunk * 64 + at)
+        cx.text.as_bytes()[chunk * CHUNK..].iter().position(is_control).map(|at| chunk * CHUNK + at)
     });
     if let Some(at) = found {
         let byte = cx.text.as_bytes()[at];

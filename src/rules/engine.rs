@@ -1,5 +1,6 @@
 //! Runs the rules, then applies the user's severities and suppressions.
 
+use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -100,6 +101,7 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
     let resolutions = snapshot.resolutions(document);
     let (text, facts) = (document.text(), &*document.facts);
     let suppressions = suppression::find(document);
+    let v6_resolver = OnceCell::new();
     let mut diagnostics = Vec::new();
     for rule in super::all() {
         let level = settings.rules.get(rule.name);
@@ -113,6 +115,7 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
             text,
             facts,
             resolutions: &resolutions,
+            v6_resolver: &v6_resolver,
             rule,
             found: Vec::new(),
         };

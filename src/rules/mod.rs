@@ -7,6 +7,8 @@ mod encoding;
 mod engine;
 pub mod findings;
 pub mod fix;
+#[cfg(test)]
+mod freshness;
 mod invalid_settings;
 mod invalid_toml;
 mod invalid_yaml;

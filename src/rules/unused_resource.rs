@@ -19,7 +19,7 @@ fn check(cx: &mut Check) {
         return;
     }
     if let Some(resource) = document.layout().resource(snapshot, document) {
-        let title = cx.facts.markdown.headings.first().map(|heading| heading.span);
+        let title = cx.document.headings().first().map(|heading| heading.span);
         let span = title.unwrap_or_else(|| lines::line_at(cx.text, 0));
         cx.report(span, format!("nothing refers to the {} `{}`", resource.kind, resource.name));
     }

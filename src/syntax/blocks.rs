@@ -56,7 +56,7 @@ pub(super) fn parse(tree: &mut IncrementalTree, text: &str) -> Vec<(BlockKind, S
 mod tests {
     use super::*;
     use crate::syntax::fences::Fences;
-    use crate::syntax::markdown::Markdown;
+    use crate::syntax::markdown;
 
     #[test]
     fn both_markdown_parsers_find_the_same_headings_and_fences() {
@@ -82,7 +82,7 @@ mod tests {
                 blocks.iter().filter(|(kind, _)| *kind == wanted).map(|(_, at)| at.start).collect()
             };
             let headings: Vec<_> =
-                Markdown::parse(&text).headings.iter().map(|it| it.span.start).collect();
+                markdown::headings(&text).iter().map(|it| it.span.start).collect();
             let fences: Vec<_> =
                 Fences::find(&text).closed.iter().map(|it| it.opener.start).collect();
             assert_eq!(starts(BlockKind::Heading), headings, "{text}");

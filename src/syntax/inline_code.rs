@@ -10,9 +10,13 @@ pub fn find(text: &str) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut runs: Vec<Span> = Vec::new();
-    for at in memchr::memchr2_iter(b'`', b'\n', bytes) {
+    let mut line_end = 0;
+    for at in memchr::memchr_iter(b'`', bytes) {
+        if at >= line_end {
+            pair(&mut runs, &mut found);
+            line_end = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |it| at + it);
+        }
         match runs.last_mut() {
-            _ if bytes[at] == b'\n' => pair(&mut runs, &mut found),
             Some(run) if run.end == at => run.end += 1,
             _ => runs.push(Span::at(at, 1)),
         }

@@ -136,6 +136,13 @@ pub fn spans(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
+/// The end of the first empty line after `offset`, else the end of the text.
+pub fn next_empty(text: &str, offset: usize) -> usize {
+    let rest = &text[text.ceil_char_boundary(offset)..];
+    let empty = spans(rest).skip(1).find(|line| line.is_empty());
+    empty.map_or(text.len(), |line| Span::of(text, rest).start + with_ending(rest, line).end)
+}
+
 /// How far context is read around a token, which keeps a very long line linear.
 const REACH: usize = 400;
 

@@ -1,10 +1,14 @@
 //! The CommonMark structure of a document: front matter, headings and links.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::{Span, encoding, lines};
+
+/// Past a title, so that the first paragraph is usually found at once.
+const OPENING_BYTES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
@@ -26,20 +30,47 @@ pub struct FrontMatter {
     pub body: Span,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Markdown {
     pub front_matter: Option<FrontMatter>,
-    pub headings: Vec<Heading>,
+    headings: OnceLock<Vec<Heading>>,
     /// The destination of each inline link, image and link definition, in order.
     pub links: Vec<Span>,
     /// The first paragraph outside lists and quotes.
     pub first_paragraph: Option<Span>,
 }
 
+/// For a file in another format, whatever its text.
+impl Default for Markdown {
+    fn default() -> Self {
+        let headings = Vec::new().into();
+        Self { front_matter: None, headings, links: Vec::new(), first_paragraph: None }
+    }
+}
+
 impl Markdown {
+    /// The same as `parse`, but it stops after the last link, and leaves the headings until
+    /// they are asked for. Most prompts have no link, and checking them needs no heading.
+    pub fn skim(text: &str) -> Self {
+        let start = body_start(text, front_matter(text));
+        let mut brackets = memchr::memrchr_iter(b']', text.as_bytes());
+        let last_link = brackets.find(|at| text[at + 1..].starts_with(['(', ':']));
+        let mut reach = last_link.unwrap_or(0).max(start + OPENING_BYTES);
+        loop {
+            let end = lines::next_empty(text, reach);
+            let opening = Self::parse(&text[..end]);
+            if end == text.len() {
+                return opening;
+            } else if opening.first_paragraph.is_some() {
+                return Self { headings: OnceLock::new(), ..opening };
+            }
+            reach = end * 4;
+        }
+    }
+
     pub fn parse(text: &str) -> Self {
         let front_matter = front_matter(text);
-        let start = front_matter.map_or(encoding::content_start(text), |matter| matter.span.end);
+        let start = body_start(text, front_matter);
         let body = without_tabs_after_fences(&text[start..]);
         let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
         let absolute = |range: std::ops::Range<usize>| Span::from(range).shifted(start as isize);
@@ -51,7 +82,7 @@ impl Markdown {
         }
 
         let mut depth = 0_usize;
-        let mut heading: Option<Heading> = None;
+        let (mut headings, mut heading) = (Vec::new(), None::<Heading>);
         let mut label_end = 0;
         for (event, range) in parser.into_offset_iter() {
             let span = absolute(range);
@@ -79,7 +110,7 @@ impl Markdown {
                     });
                     continue;
                 }
-                Event::End(TagEnd::Heading(_)) => markdown.headings.extend(heading.take()),
+                Event::End(TagEnd::Heading(_)) => headings.extend(heading.take()),
                 Event::Start(Tag::Link { link_type, .. } | Tag::Image { link_type, .. }) => {
                     label_end = if *link_type == LinkType::Inline { span.start } else { span.end };
                 }
@@ -96,15 +127,29 @@ impl Markdown {
             }
         }
         markdown.links.sort_unstable();
-        markdown
+        Self { headings: headings.into(), ..markdown }
+    }
+
+    /// `text` is the one that was parsed.
+    pub fn headings(&self, text: &str) -> &[Heading] {
+        self.headings.get_or_init(|| headings(text))
     }
 
     /// From the heading at `index` to the next one that is no deeper.
-    pub fn section(&self, index: usize, text_len: usize) -> Span {
-        let heading = &self.headings[index];
-        let next = self.headings[index + 1..].iter().find(|next| next.level <= heading.level);
-        Span::new(heading.span.start, next.map_or(text_len, |next| next.span.start))
+    pub fn section(&self, index: usize, text: &str) -> Span {
+        let headings = self.headings(text);
+        let heading = &headings[index];
+        let next = headings[index + 1..].iter().find(|next| next.level <= heading.level);
+        Span::new(heading.span.start, next.map_or(text.len(), |next| next.span.start))
     }
+}
+
+pub fn headings(text: &str) -> Vec<Heading> {
+    Markdown::parse(text).headings.into_inner().unwrap_or_default()
+}
+
+fn body_start(text: &str, front_matter: Option<FrontMatter>) -> usize {
+    front_matter.map_or(encoding::content_start(text), |matter| matter.span.end)
 }
 
 impl Heading {
@@ -165,7 +210,7 @@ mod tests {
     use super::*;
 
     fn titles(text: &str) -> Vec<String> {
-        Markdown::parse(text).headings.into_iter().map(|heading| heading.title).collect()
+        headings(text).into_iter().map(|heading| heading.title).collect()
     }
 
     #[test]
@@ -178,9 +223,25 @@ mod tests {
     #[test]
     fn a_heading_has_its_written_and_its_plain_title() {
         let text = "## *Big* `x` &amp; y ##\r\n";
-        let heading = &Markdown::parse(text).headings[0];
+        let heading = &headings(text)[0];
         assert_eq!(&text[heading.content], "*Big* `x` &amp; y");
         assert_eq!(heading.title, "Big x & y");
+    }
+
+    #[test]
+    fn skimming_gives_what_parsing_gives() {
+        let pieces: Vec<_> = "\n|\n|\n\n|\r\n\r\n|\r|---\n|===|# |- |> |    |```|<pre>|</pre>|<a>|`|[|]|[a](|b.md|)|\
+            [r]: |[^n]: |[r]| \"t|\"|é|words that fill a line and take up some of its room"
+            .split('|')
+            .collect();
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..5000 {
+            let text: String =
+                (0..random.usize(..120)).filter_map(|_| random.choice(&pieces).copied()).collect();
+            let skimmed = Markdown::skim(&text);
+            skimmed.headings(&text);
+            assert_eq!(skimmed, Markdown::parse(&text), "{text:?}");
+        }
     }
 
     #[test]

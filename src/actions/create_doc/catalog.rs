@@ -212,7 +212,12 @@ impl Entry {
 
 impl Loaded {
     fn summary(&self) -> String {
-        let heading = self.facts.markdown.headings.first().map(|it| &self.source.text[it.content]);
+        let heading = self
+            .facts
+            .markdown
+            .headings(&self.source.text)
+            .first()
+            .map(|it| &self.source.text[it.content]);
         heading.map_or_else(|| self.facts.summary.clone(), str::to_owned)
     }
 }

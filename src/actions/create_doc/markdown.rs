@@ -6,7 +6,7 @@ use super::renderer::{Renderer, comment};
 use super::yaml_text;
 use crate::syntax::fences::{Fence, Fences};
 use crate::syntax::lines;
-use crate::syntax::markdown::{Markdown, front_matter};
+use crate::syntax::markdown::{self, front_matter};
 
 pub fn render(text: &str, is_v4: bool, renderer: &mut Renderer) -> Result<String> {
     renderer.is_v6 = !is_v4;
@@ -24,7 +24,7 @@ pub fn render(text: &str, is_v4: bool, renderer: &mut Renderer) -> Result<String
 
 /// Some v6 templates are a guide, titled "PRD Template", with the document itself in a fence.
 fn quoted_document(text: &str) -> Option<Fence> {
-    Markdown::parse(text).headings.first().filter(|it| it.title.ends_with(" Template"))?;
+    markdown::headings(text).first().filter(|it| it.title.ends_with(" Template"))?;
     let has_title = |fence: &Fence| text[fence.body].lines().any(|line| line.starts_with("# "));
     let mut fences = Fences::find(text).closed.into_iter();
     fences.find(|fence| matches!(&text[fence.language], "markdown" | "md") && has_title(fence))

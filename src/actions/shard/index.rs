@@ -11,7 +11,7 @@ use super::names::md_tree_slug;
 use super::part::{self, Part};
 use super::{definitions, links};
 use crate::project::paths;
-use crate::syntax::markdown::Markdown;
+use crate::syntax::markdown;
 use crate::syntax::{Span, encoding, lines};
 
 pub const INDEX: &str = "index.md";
@@ -118,7 +118,7 @@ impl Index {
 
 /// The anchor that md-tree gives a shard's heading. It leaves code and HTML out.
 fn md_tree_anchor(shard: &str) -> Option<String> {
-    let heading = Markdown::parse(shard).headings.first()?.span;
+    let heading = markdown::headings(shard).first()?.span;
     let words = part::parser(&shard[heading]).filter_map(|event| match event {
         Event::Text(text) => Some(text.into_string()),
         _ => None,
@@ -174,7 +174,7 @@ fn is_contents_title(title: &str) -> bool {
 
 /// The line that heads the list; where there is none, the start of the text.
 fn contents_heading(text: &str) -> Span {
-    let headings = Markdown::parse(text).headings;
+    let headings = markdown::headings(text);
     let heading =
         headings.iter().rfind(|it| it.top_level && it.level > 1 && is_contents_title(&it.title));
     heading.map_or(Span::empty(0), |it| {

@@ -9,7 +9,7 @@ use super::links::Links;
 use super::part::Part;
 use crate::project::Edit;
 use crate::syntax::lines;
-use crate::syntax::markdown::Markdown;
+use crate::syntax::markdown;
 
 /// Level 6 has nowhere to go.
 const DEEPEST: u8 = 5;
@@ -81,7 +81,7 @@ fn swallows(previous: &str, next: &str) -> bool {
     let starts_section = |gap: &str| {
         let text = [previous, gap, next].concat();
         let line = lines::line_at(&text, previous.len() + gap.len());
-        Markdown::parse(&text).headings.iter().any(|it| it.top_level && line.touches(it.span.start))
+        markdown::headings(&text).iter().any(|it| it.top_level && line.touches(it.span.start))
     };
     !previous.ends_with("\n\n") && !starts_section("") && starts_section("\n")
 }

@@ -25,7 +25,7 @@ use self::index::{INDEX, Index};
 use super::{Outcome, WouldOverwrite, writer};
 use crate::project::{NewFile, Plan, Snapshot, Source, paths};
 use crate::syntax::encoding::{self, Encoding};
-use crate::syntax::markdown::Markdown;
+use crate::syntax::markdown::Heading;
 
 pub struct Assembled {
     pub text: String,
@@ -43,8 +43,8 @@ impl Assembled {
     }
 }
 
-pub fn can_shard(markdown: &Markdown) -> bool {
-    markdown.headings.iter().any(|heading| heading.top_level && heading.level == 2)
+pub fn can_shard(headings: &[Heading]) -> bool {
+    headings.iter().any(|heading| heading.top_level && heading.level == 2)
 }
 
 pub fn is_index(snapshot: &Snapshot, path: &Utf8Path) -> bool {

@@ -18,7 +18,8 @@ pub struct Part {
 
 impl Part {
     pub fn new(name: String, text: String) -> Self {
-        let Markdown { headings, mut links, .. } = Markdown::parse(&text);
+        let markdown = Markdown::parse(&text);
+        let (headings, mut links) = (markdown.headings(&text).to_vec(), markdown.links);
         let mut ids = Vec::new();
         for (attribute, value) in html_attributes(&text) {
             if matches!(attribute, "src" | "href") { &mut links } else { &mut ids }.push(value);

@@ -10,7 +10,7 @@ use super::manifest::{Manifest, checksum};
 use super::names::{self, Title};
 use super::part::Part;
 use crate::project::{Edit, paths};
-use crate::syntax::markdown::Markdown;
+use crate::syntax::markdown;
 use crate::syntax::{Span, encoding, lines};
 
 pub struct File {
@@ -68,9 +68,9 @@ pub fn split(text: &str, source: &Utf8Path, folder: &Utf8Path) -> Result<Vec<Fil
 /// The name of each file with its stretch of the text. The index gets all before the first
 /// level-2 heading; a level-1 heading after that starts a shard too.
 fn sections(text: &str, manifest: &mut Manifest) -> Result<Vec<(String, Span)>> {
-    let markdown = Markdown::parse(text);
-    ensure!(super::can_shard(&markdown), "it has no level-2 heading (`## Title`) to split at");
-    let outline = markdown.headings.iter().filter(|it| it.top_level && it.level <= 2);
+    let headings = markdown::headings(text);
+    ensure!(super::can_shard(&headings), "it has no level-2 heading (`## Title`) to split at");
+    let outline = headings.iter().filter(|it| it.top_level && it.level <= 2);
     let leads: Vec<_> = outline.skip_while(|heading| heading.level == 1).collect();
     let titles = leads.iter().map(|heading| Title {
         written: &text[heading.content],

@@ -35,7 +35,7 @@ fn random_documents_come_back_byte_for_byte() {
             1 => text.truncate(text.trim_end().len()),
             _ => {}
         }
-        if !can_shard(&Markdown::parse(&text)) {
+        if !can_shard(&crate::syntax::markdown::headings(&text)) {
             continue;
         }
         let folder = Utf8Path::new(random.choice(["/p/my docs/doc", "/p/out/a", "/p"]).unwrap());

@@ -35,12 +35,12 @@ pub(super) fn numbered(criteria: &[Criterion]) -> BTreeMap<usize, usize> {
 pub(super) fn read(text: &str, story: Option<Id>, facts: &mut Facts) -> Vec<Criterion> {
     let mut criteria: Vec<Criterion> = Vec::new();
     let mut end = 0;
-    for (index, heading) in facts.markdown.headings.iter().enumerate().skip(1) {
+    for (index, heading) in facts.markdown.headings(text).iter().enumerate().skip(1) {
         let title = heading.title.to_lowercase();
         if heading.span.start < end || !HEADINGS.iter().any(|it| title.contains(it)) {
             continue;
         }
-        let section = facts.markdown.section(index, text.len());
+        let section = facts.markdown.section(index, text);
         end = section.end;
         let found: Vec<_> = text[section].lines().skip(1).filter_map(leading_number).collect();
         // Under `AC1` labels, a numbered list holds the steps of one criterion.

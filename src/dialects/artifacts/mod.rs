@@ -111,7 +111,7 @@ fn read_markdown(kind: Kind, text: &str, facts: &mut Facts, details: &mut Detail
         // A proposal names what is yet to be, and later what once was.
         facts.references.iter_mut().for_each(|it| it.need = it.need.min(Need::Optional));
     }
-    let title = facts.markdown.headings.first().map(|heading| heading.title.clone());
+    let title = facts.markdown.headings(text).first().map(|heading| heading.title.clone());
     facts.summarize(&title.unwrap_or_default());
 }
 

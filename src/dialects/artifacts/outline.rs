@@ -50,7 +50,7 @@ pub(super) fn item(text: &str, mention: &Mention, facts: &Facts) -> Option<Item>
         return None;
     }
     let rest = lines::after(text, mention.span.end);
-    let above = prose::heading_above(facts, keyword);
+    let above = prose::heading_above(text, facts, keyword);
     let heading = above.filter(|(_, heading)| heading.span.contains(keyword));
     let is_titled = rest.trim_start_matches(['*', ' ']).starts_with([':', '：', '-', '–', '—']);
     let is_listed = lead.ends_with("**")
@@ -64,9 +64,9 @@ pub(super) fn item(text: &str, mention: &Mention, facts: &Facts) -> Option<Item>
     }
     let title = title.trim_end_matches(['#', '*', ' ', '\t']);
     let extent = match heading {
-        Some((index, _)) => facts.markdown.section(index, text.len()),
+        Some((index, _)) => facts.markdown.section(index, text),
         None => {
-            let next = facts.markdown.headings.get(above.map_or(0, |(index, _)| index + 1));
+            let next = facts.markdown.headings(text).get(above.map_or(0, |(index, _)| index + 1));
             Span::new(keyword - lead.len(), next.map_or(text.len(), |it| it.span.start))
         }
     };

@@ -35,8 +35,12 @@ pub fn is_in_code(text: &str, facts: &Facts, offset: usize) -> bool {
 }
 
 /// The last heading that starts at or before `offset`, with its index.
-pub(super) fn heading_above(facts: &Facts, offset: usize) -> Option<(usize, &Heading)> {
-    let headings = &facts.markdown.headings;
+pub(super) fn heading_above<'a>(
+    text: &str,
+    facts: &'a Facts,
+    offset: usize,
+) -> Option<(usize, &'a Heading)> {
+    let headings = facts.markdown.headings(text);
     let index = headings.partition_point(|it| it.span.start <= offset).checked_sub(1)?;
     Some((index, &headings[index]))
 }

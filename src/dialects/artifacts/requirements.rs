@@ -100,7 +100,8 @@ fn statement(text: &str, id: Span, facts: &Facts) -> Option<Span> {
     let is_range = said.starts_with(family(&text[id])) && !rest.contains([':', '：', '|']);
     let is_mapped = said.starts_with("Epic ") || said.starts_with("Story ");
     let is_covered = || {
-        let title = prose::heading_above(facts, id.start).map(|(_, it)| it.title.to_lowercase());
+        let title =
+            prose::heading_above(text, facts, id.start).map(|(_, it)| it.title.to_lowercase());
         title.is_some_and(|it| {
             ["coverage map", "covered", "traceab"].iter().any(|word| it.contains(word))
         })

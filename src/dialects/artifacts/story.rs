@@ -49,7 +49,7 @@ impl Story {
 }
 
 pub(super) fn read(text: &str, mentions: &[Mention], facts: &mut Facts) -> Story {
-    let top = titled(facts).next().map(|it| it.span);
+    let top = titled(text, facts).next().map(|it| it.span);
     let in_title =
         mentions.iter().filter(|it| !it.is_epic && top.is_some_and(|top| top.covers(it.span)));
     let title = in_title.filter_map(|it| outline::item(text, it, facts)).next();
@@ -69,8 +69,8 @@ pub(super) fn read(text: &str, mentions: &[Mention], facts: &mut Facts) -> Story
 }
 
 /// v4 stories may start with a heading that holds only a comment.
-fn titled(facts: &Facts) -> impl Iterator<Item = &Heading> {
-    facts.markdown.headings.iter().filter(|it| !it.title.trim().is_empty())
+fn titled<'a>(text: &str, facts: &'a Facts) -> impl Iterator<Item = &'a Heading> + use<'a> {
+    facts.markdown.headings(text).iter().filter(|it| !it.title.trim().is_empty())
 }
 
 fn status_value(line: &str) -> Option<&str> {
@@ -96,7 +96,7 @@ fn in_body(text: &str, facts: &Facts) -> Option<Stated> {
         ["accept", "task", "dev ", "review", "qa "].iter().any(|it| title.contains(it))
             && !title.contains("status")
     };
-    let sections = || titled(facts).skip(1);
+    let sections = || titled(text, facts).skip(1);
     let first_content = sections().find(|it| is_content(&it.title)).or(sections().nth(3));
     let head = &text[start..first_content.map_or(text.len(), |it| it.span.start)];
     let value_from = |line: &str| {
@@ -125,8 +125,9 @@ fn in_body(text: &str, facts: &Facts) -> Option<Stated> {
 fn open_tasks(text: &str, facts: &Facts) -> Vec<Span> {
     let is_tasks =
         |title: &str| ["task", "任务", "tareas"].iter().any(|it| title.to_lowercase().contains(it));
-    let found = facts.markdown.headings.iter().position(|it| it.level > 1 && is_tasks(&it.title));
-    let Some(section) = found.map(|index| facts.markdown.section(index, text.len())) else {
+    let found =
+        facts.markdown.headings(text).iter().position(|it| it.level > 1 && is_tasks(&it.title));
+    let Some(section) = found.map(|index| facts.markdown.section(index, text)) else {
         return Vec::new();
     };
     let boxes = text[section].lines().filter_map(|line| {

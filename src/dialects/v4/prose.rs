@@ -202,7 +202,7 @@ fn is_resource_name(name: &str) -> bool {
 /// A resource's purpose: its first paragraph of plain prose, else its title.
 pub fn summarize(text: &str, facts: &mut Facts) {
     let paragraph = facts.markdown.first_paragraph.map(|span| &text[span]);
-    let title = facts.markdown.headings.first().map(|heading| heading.title.clone());
+    let title = facts.markdown.headings(text).first().map(|heading| heading.title.clone());
     match paragraph.filter(|prose| !prose.starts_with(['[', '{', '<', '^', '@'])) {
         Some(prose) => facts.summarize(prose),
         None => facts.summarize(&title.unwrap_or_default()),

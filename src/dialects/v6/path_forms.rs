@@ -1,5 +1,7 @@
 //! The forms that a path takes, and whether it must exist.
 
+use std::borrow::Cow;
+
 use super::{Base, Finder, Target, is_step_file};
 use crate::dialects::{Need, paths};
 use crate::syntax::{Span, lines};
@@ -128,11 +130,11 @@ impl<'a> Finder<'a> {
         let start = self.text.ceil_char_boundary(span.start.saturating_sub(LOOK_BACK));
         let is_item =
             |line: &str| line.is_empty() || line.starts_with("- ") || line.starts_with("* ");
-        let mut above = self.text[start..span.start].rsplit('\n').map(str::trim_start);
-        let is_listed = above.next().is_some_and(|own| !own.is_empty() && is_item(own));
-        let lead = above.find(|line| !is_item(line)).filter(|_| is_listed).unwrap_or_default();
-        let lead = lead.trim_end_matches(['*', ' ', '\r']);
         let own = lines::before(self.text, span.start).trim_start();
+        let mut above = self.text[start..span.start].rsplit('\n').skip(1).map(str::trim_start);
+        let is_listed = !own.is_empty() && is_item(own);
+        let lead = is_listed.then(|| above.find(|line| !is_item(line))).flatten();
+        let lead = lead.unwrap_or_default().trim_end_matches(['*', ' ', '\r']);
         let is_json = own.starts_with('"') && own.contains("\": \"");
         is_json
             || own.contains("Example:")
@@ -145,19 +147,20 @@ impl<'a> Finder<'a> {
 
 /// `paths::is_hedged`, without the parts of a long sentence that are about something else.
 pub fn is_hedged(text: &str, span: Span) -> bool {
-    let cell = lines::before(text, span.start).rsplit('|').next().unwrap_or_default();
-    let mut before = cell.to_owned();
-    for (open, close) in [('(', ')'), ('{', '}')] {
-        while let Some(end) = before.rfind(close)
-            && let Some(start) = before[..end].rfind(open)
+    let line = lines::before(text, span.start);
+    let cell = &line[memchr::memrchr(b'|', line.as_bytes()).map_or(0, |at| at + 1)..];
+    let mut before = Cow::Borrowed(cell);
+    for (open, close) in [(b'(', b')'), (b'{', b'}')] {
+        while let Some(end) = memchr::memrchr(close, before.as_bytes())
+            && let Some(start) = memchr::memrchr(open, &before.as_bytes()[..end])
         {
-            before.replace_range(start..=end, "");
+            before.to_mut().replace_range(start..=end, "");
         }
     }
     let after = lines::after(text, span.end);
-    let end = ["(and ", "(+ ", "|"].iter().filter_map(|it| after.find(it)).min();
-    let after = &after[..end.unwrap_or(after.len())];
-    paths::is_hedged(&format!("{before}X{after}"), Span::at(before.len(), 1))
+    let end = memchr::memchr2_iter(b'(', b'|', after.as_bytes())
+        .find(|&at| ["(and ", "(+ ", "|"].iter().any(|it| after[at..].starts_with(it)));
+    paths::is_hedged_between(&before, &after[..end.unwrap_or(after.len())])
 }
 
 /// Whether `{{#if}}` or its kin stand close by, so that the text describes a generated document.
@@ -171,7 +174,10 @@ fn is_in_quoted_template(text: &str, span: Span) -> bool {
 /// Whether the words just before `offset` tell an agent to open what follows.
 fn is_commanded(text: &str, offset: usize) -> bool {
     const VERBS: [&str; 6] = ["load", "read", "follow", "execute", "run", "open"];
-    let sentence = lines::before(text, offset).rsplit(". ").next().unwrap_or_default();
+    let line = lines::before(text, offset);
+    let stop =
+        memchr::memrchr_iter(b'.', line.as_bytes()).find(|at| line[at + 1..].starts_with(' '));
+    let sentence = &line[stop.unwrap_or(0)..];
     let words = sentence.rsplit(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     words.take(5).any(|word| VERBS.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
 }

@@ -9,6 +9,7 @@ const BREAK: u8 = 1;
 const PATH: u8 = 2;
 const BRACE: u8 = 4;
 const NAME: u8 = 8;
+const QUOTE: u8 = 16;
 const MAX_WORD_BYTES: usize = 400;
 
 /// What each byte says about the word that holds it.
@@ -22,6 +23,7 @@ static CLASSES: [u8; 256] = {
     classes[b'/' as usize] = PATH;
     classes[b'.' as usize] = PATH;
     classes[b'{' as usize] = BRACE;
+    classes[b'`' as usize] |= QUOTE;
     classes[b'-' as usize] = NAME;
     classes[b':' as usize] = NAME;
     classes
@@ -48,17 +50,22 @@ pub fn extract(finder: &mut Finder) {
 impl<'a> Finder<'a> {
     /// Finds the references in `prose`. Its paths are demanded no more than `ceiling`.
     pub fn scan(&mut self, prose: &'a str, ceiling: Need) {
-        let (mut start, mut classes) = (0, 0);
-        for (at, &byte) in prose.as_bytes().iter().chain(b" ").enumerate() {
-            let class = CLASSES[usize::from(byte)];
-            if class != BREAK {
-                classes |= class;
-                continue;
+        let (bytes, limit) = (prose.as_bytes(), self.span(prose).end);
+        let class = |byte: &u8| CLASSES[usize::from(*byte)];
+        let is_break = |byte: &u8| class(byte) & BREAK != 0;
+        let mut next = 0;
+        // Most words have no sign of being a reference, and their ends are never looked for.
+        while let Some(distance) = bytes[next..].iter().position(|byte| class(byte) > BREAK) {
+            let sign = next + distance;
+            let start = bytes[..sign].iter().rposition(is_break).map_or(0, |at| at + 1);
+            let end = bytes[sign..].iter().position(is_break).map_or(bytes.len(), |at| sign + at);
+            let is_plain =
+                matches!(bytes[sign..end], [b'.' | b':']) && !prose[..start].ends_with("](");
+            if start < end && !is_plain {
+                let classes = bytes[sign..end].iter().fold(0, |all, byte| all | class(byte));
+                self.word(&prose[start..end], classes, limit, ceiling);
             }
-            if (classes != 0 || byte == b'`') && start < at {
-                self.word(&prose[start..at], classes, self.span(prose).end, ceiling);
-            }
-            (start, classes) = (at + 1, 0);
+            next = bytes.len().min(end + 1);
         }
     }
 

@@ -43,7 +43,7 @@ impl Sections {
     pub fn of(snapshot: &Snapshot, path: &Utf8Path) -> Option<Arc<Self>> {
         let read = || {
             let document = snapshot.document(path)?;
-            let headings = document.facts.markdown.headings.iter();
+            let headings = document.headings().iter();
             let titles: Vec<_> =
                 headings.map(|it| (squashed(&it.title), squashed(bare(&it.title)))).collect();
             let mut by_title = [FxHashMap::default(), FxHashMap::default()];
@@ -60,7 +60,7 @@ impl Sections {
     /// The heading or the definition that `anchor` names. Only a cited one may name it in part.
     pub fn find(&self, anchor: &str, cited: bool) -> Option<Span> {
         let anchor = paths::percent_decoded(anchor);
-        let headings = &self.document.facts.markdown.headings;
+        let headings = self.document.headings();
         let content = |index: usize| headings[index].content;
         let everywhere = 0..headings.len();
         (self.exactly(&anchor, everywhere.clone()).map(content))
@@ -102,9 +102,7 @@ impl Sections {
 
     fn by_number(&self, name: &str, mut within: Range<usize>) -> Option<usize> {
         let number = section_number(name)?;
-        within.find(|&index| {
-            section_number(&self.document.facts.markdown.headings[index].title) == Some(number)
-        })
+        within.find(|&index| section_number(&self.document.headings()[index].title) == Some(number))
     }
 
     fn partly(&self, name: &str, within: Range<usize>) -> Option<usize> {

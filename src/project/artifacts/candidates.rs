@@ -66,7 +66,7 @@ pub fn of(snapshot: &Snapshot, document: &Document, span: Span, target: Target) 
                 .iter()
                 .filter_map(|it| snapshot.document(it))
             {
-                for heading in &target.facts.markdown.headings {
+                for heading in target.headings() {
                     let anchor = if cited {
                         heading.title.replace(['[', ']', '`', ';'], "")
                     } else {

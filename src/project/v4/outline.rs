@@ -32,7 +32,7 @@ pub fn of(document: &Document, folder: Folder) -> Option<String> {
             line("Writes", Some(&code(output.as_deref().into_iter().collect())));
             let sections =
                 root.items_at(&["sections"]).iter().filter_map(|it| it.text_at(&["title"]));
-            let headings = facts.markdown.headings.iter().filter(|heading| heading.level == 2);
+            let headings = document.headings().iter().filter(|heading| heading.level == 2);
             for title in sections.chain(headings.map(|heading| &*heading.title)).take(40) {
                 let _ = writeln!(outline, "- {title}");
             }

@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::history;
 use super::scope::{SKILL_FILE, Scope};
 use crate::dialects::paths::stem;
-use crate::project::{EntryKind, Snapshot, settings};
+use crate::project::{EntryKind, Snapshot, paths, settings};
 use crate::syntax::yaml;
 
 #[derive(Default)]
@@ -79,6 +79,15 @@ impl Catalog {
         snapshot.derive(folder, find).0.clone()
     }
 
+    /// The folder of the skill `id`. Of several copies, the one beside `folder`.
+    pub fn skill(&self, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
+        let copies = self.skills.get(id)?;
+        let is_beside = |copy: &&Utf8PathBuf| {
+            paths::split(copy).is_some_and(|(tool, _)| paths::below(folder, tool).is_some())
+        };
+        copies.iter().find(is_beside).or(copies.first()).cloned()
+    }
+
     fn add_tool(&mut self, snapshot: &Snapshot, tool: &Utf8Path, linked: &mut Vec<Utf8PathBuf>) {
         let is_link = |path: &Utf8Path| snapshot.entry(path) == Some(EntryKind::LinkedFolder);
         let skills = tool.join("skills");
@@ -141,14 +150,9 @@ impl Catalog {
     }
 }
 
-/// The folder of the skill `id`, as seen from `folder`. Of several copies, the one beside it.
+/// The folder of the skill `id`, as seen from `folder`.
 pub fn find_skill(snapshot: &Snapshot, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
-    Catalog::visible(snapshot, folder).iter().find_map(|catalog| {
-        let copies = catalog.skills.get(id)?;
-        let is_beside =
-            |copy: &&Utf8PathBuf| copy.parent().is_some_and(|it| folder.starts_with(it));
-        copies.iter().find(is_beside).or(copies.first()).cloned()
-    })
+    Catalog::visible(snapshot, folder).iter().find_map(|catalog| catalog.skill(folder, id))
 }
 
 /// A skill that is installed for all of the user's projects.

@@ -46,7 +46,7 @@ impl Config {
         };
         let read = || {
             let mut config = Self::default();
-            if let Some(install) = &scope.install {
+            if let Some(install) = &Scope::of(snapshot, top).install {
                 config.add_install(snapshot, install);
             }
             for catalog in scope.source.iter().map(|top| Catalog::of_sources(snapshot, top)) {

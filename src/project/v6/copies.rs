@@ -18,9 +18,9 @@ pub fn of_skill(snapshot: &Snapshot, skill: &Utf8Path) -> Vec<Utf8PathBuf> {
 }
 
 pub fn original(snapshot: &Snapshot, path: &Utf8Path, skill: &Utf8Path) -> Option<Utf8PathBuf> {
-    let below = path.strip_prefix(skill).ok()?;
+    let below = paths::below(path, skill)?;
     let copies = of_skill(snapshot, skill);
-    let earlier = copies.iter().take_while(|copy| *copy != skill);
+    let earlier = copies.iter().take_while(|copy| !paths::is_same(copy, skill));
     earlier.map(|copy| copy.join(below)).find(|twin| {
         snapshot.is_file(twin)
             && match (snapshot.source(twin), snapshot.source(path)) {

@@ -49,8 +49,8 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
         return None;
     }
     let below = paths::relative(path, scope.workflow.as_deref().unwrap_or(root)).to_lowercase();
-    let in_folder =
-        |folder: &str| path.strip_prefix(root).is_ok_and(|it| it.iter().any(|it| it == folder));
+    let parts: Vec<&str> = paths::below(path, root).into_iter().flatten().collect();
+    let in_folder = |folder: &str| parts.contains(&folder);
     let is_material = !is_step_file(name)
         && (["template", "example", "sample", "-sidecar/"].iter().any(|it| below.contains(it))
             || ["assets", "data", "knowledge", "fixtures", "tests", "templates", "examples"]

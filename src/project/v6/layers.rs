@@ -9,7 +9,7 @@ use super::merge::Merged;
 use super::scope::{DEFAULTS_FILE, Scope};
 use super::{kind_of, strict_toml};
 use crate::dialects::v6::Kind;
-use crate::project::{Document, Location, Snapshot, Source, paths};
+use crate::project::{Document, EntryKind, Location, Snapshot, Source, paths};
 use crate::syntax::lines::Unit;
 use crate::syntax::{Span, toml};
 
@@ -78,18 +78,21 @@ impl Stack {
         skill: &Utf8Path,
         install: Option<&Utf8Path>,
     ) -> Arc<Self> {
-        let read = || {
+        let read = |install: Option<&Utf8Path>| {
             // BMad looks overrides up by the name that a linked folder really has.
-            let real = skill.canonicalize_utf8().unwrap_or_else(|_| skill.to_owned());
-            let id = real.file_name().unwrap_or_default();
+            let is_link = snapshot.entry(skill) == Some(EntryKind::LinkedFolder);
+            let real = is_link.then(|| skill.canonicalize_utf8().ok()).flatten();
+            let id = real.as_deref().unwrap_or(skill).file_name().unwrap_or_default();
             let overrides = install.into_iter().flat_map(|install| override_paths(install, id));
             let layers = std::iter::once(skill.join(DEFAULTS_FILE)).chain(overrides);
             let layers = layers.zip(["default", "team", "personal"]);
             Arc::new(Self::read(snapshot, install.unwrap_or(skill), layers))
         };
-        match Scope::of(snapshot, skill).install.as_deref() == install {
-            true => Arc::clone(&snapshot.derive(skill, || Customization(read())).0),
-            false => read(),
+        let own_install = || Scope::of(snapshot, skill).install.clone();
+        let read_own = || Customization(read(own_install().as_deref()));
+        match own_install().as_deref() == install {
+            true => Arc::clone(&snapshot.derive(skill, read_own).0),
+            false => read(install),
         }
     }
 

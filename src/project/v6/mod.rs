@@ -82,6 +82,11 @@ impl Layout for V6 {
         Resolver::new(snapshot, document).resolve(reference)
     }
 
+    fn resolve_all(&self, snapshot: &Snapshot, document: &Document) -> Vec<Resolution> {
+        let resolver = Resolver::new(snapshot, document);
+        document.facts.references.iter().map(|it| resolver.resolve(it)).collect()
+    }
+
     fn candidates(
         &self,
         snapshot: &Snapshot,

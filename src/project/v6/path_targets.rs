@@ -155,13 +155,16 @@ impl Resolver<'_> {
                 roots.extend(scope.project());
             }
         }
-        roots.dedup();
+        roots.dedup_by(|a, b| paths::is_same(a, b));
         // Nobody means to climb out of a folder and back in: such a path is a level short.
         roots.retain(|root| {
             !written.starts_with("../") || !paths::join(root, written).starts_with(root)
         });
         bases.extend(
-            roots.into_iter().filter(|&it| it != folder).map(|it| Style::From(it.to_owned())),
+            roots
+                .into_iter()
+                .filter(|it| !paths::is_same(it, folder))
+                .map(|it| Style::From(it.to_owned())),
         );
         // A path that climbs out of a lone skill leads to neighbours that are not here.
         let is_alone = scope.source.is_some() && scope.source == scope.skill;

@@ -1,10 +1,12 @@
 //! From each kind of reference to its target.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::{Catalog, find_in_home, find_skill};
+use super::config::Config;
 use super::layers::Stack;
 use super::party::{PARTY_SKILL, Roster};
 use super::scope::{SKILL_FILE, Scope};
@@ -15,10 +17,16 @@ use crate::project::spelling::{Spelling, Style};
 use crate::project::{Document, Location, Resolution, Snapshot, stock};
 use crate::syntax::Span;
 
+/// It keeps what it has looked up, so a `derive` must make its own, or it would miss changes.
 pub struct Resolver<'a> {
     pub snapshot: &'a Snapshot,
     pub document: &'a Document,
     pub scope: Arc<Scope>,
+    stack: OnceCell<Option<Arc<Stack>>>,
+    catalogs: OnceCell<Vec<Arc<Catalog>>>,
+    pub(super) config: OnceCell<Arc<Config>>,
+    pub(super) definers: OnceCell<Vec<Arc<Document>>>,
+    pub(super) is_rendered: OnceCell<bool>,
 }
 
 struct DocumentRoster(Option<Arc<Roster>>);
@@ -29,7 +37,9 @@ pub(super) fn located(location: Option<Location>) -> Option<Resolution> {
 
 impl<'a> Resolver<'a> {
     pub fn new(snapshot: &'a Snapshot, document: &'a Document) -> Self {
-        Self { snapshot, document, scope: Scope::of(snapshot, document.folder()) }
+        let scope = Scope::of(snapshot, document.folder());
+        let (stack, catalogs, config, definers, is_rendered) = Default::default();
+        Self { snapshot, document, scope, stack, catalogs, config, definers, is_rendered }
     }
 
     pub fn resolve(&self, reference: &Reference) -> Resolution {
@@ -68,19 +78,20 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn stack(&self) -> Option<Arc<Stack>> {
-        Stack::of_document(self.snapshot, self.document)
+        self.stack.get_or_init(|| Stack::of_document(self.snapshot, self.document)).clone()
     }
 
     /// The roster, if this document is one of the layers that make it.
     pub fn roster(&self) -> Option<Arc<Roster>> {
         let find = || {
-            let install = self.scope.install.as_deref();
+            let own = Self::new(self.snapshot, self.document);
+            let install = own.scope.install.as_deref();
             let stack = match kind_of(self.document) {
                 Some(Kind::Config) => {
                     find_skill(self.snapshot, self.document.folder(), PARTY_SKILL)
                         .map(|skill| Stack::of_skill(self.snapshot, &skill, install))
                 }
-                _ => self.stack(),
+                _ => own.stack(),
             };
             let stack = stack.filter(|it| it.has_base);
             let stack =
@@ -97,8 +108,8 @@ impl<'a> Resolver<'a> {
             .is_some_and(|it| self.snapshot.is_file(&it.path.with_file_name("bmod.toml")))
     }
 
-    pub fn catalogs(&self) -> Vec<Arc<Catalog>> {
-        Catalog::visible(self.snapshot, self.document.folder())
+    pub fn catalogs(&self) -> &[Arc<Catalog>] {
+        self.catalogs.get_or_init(|| Catalog::visible(self.snapshot, self.document.folder()))
     }
 
     /// Whether BMad's own skills are in sight, so that one of them can be missed.
@@ -115,10 +126,10 @@ impl<'a> Resolver<'a> {
 
     fn skill(&self, reference: &Reference, target: &Target) -> Option<Resolution> {
         let id = &self.document.text()[reference.span];
-        if let Some(folder) = find_skill(self.snapshot, self.document.folder(), id) {
+        let catalogs = self.catalogs();
+        if let Some(folder) = catalogs.iter().find_map(|it| it.skill(self.document.folder(), id)) {
             return Some(skill_at(folder, reference.span));
         }
-        let catalogs = self.catalogs();
         if let Some(file) = catalogs.iter().find_map(|catalog| catalog.commands.get(id)) {
             return Some(Resolution::file(file.clone(), None));
         }

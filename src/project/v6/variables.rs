@@ -6,15 +6,13 @@ use super::config::{CORE_KEYS, Config, Setting};
 use super::resolver::{Resolver, located};
 use super::scope::{SKILL_FILE, is_workflow_file};
 use crate::dialects::v6::{self, Variable};
-use crate::project::{Document, Resolution};
+use crate::project::{Document, Resolution, paths};
 
-/// The files whose variables hold in one document, nearest first.
-struct Definers(Vec<Arc<Document>>);
 struct IsRendered(bool);
 
 impl Resolver<'_> {
     pub fn config(&self) -> Arc<Config> {
-        Config::of(self.snapshot, &self.scope)
+        Arc::clone(self.config.get_or_init(|| Config::of(self.snapshot, &self.scope)))
     }
 
     /// Whether `render_skill.py` fills this skill's tokens in.
@@ -31,10 +29,11 @@ impl Resolver<'_> {
                     .any(|line| line.contains("render_skill.py") && line.contains("--skill"))
             }))
         };
-        self.snapshot.derive(skill, read).0
+        *self.is_rendered.get_or_init(|| self.snapshot.derive(skill, read).0)
     }
 
-    pub(super) fn definers(&self) -> Vec<Arc<Document>> {
+    /// The files whose variables hold in this document, nearest first.
+    pub(super) fn definers(&self) -> &[Arc<Document>] {
         let find = || {
             let path = &self.document.path;
             // A sub-workflow `x.yaml` has `x-instructions.md`.
@@ -48,25 +47,20 @@ impl Resolver<'_> {
                 );
             }
             files.extend(self.scope.skill.iter().map(|skill| skill.join(SKILL_FILE)));
-            Definers(
-                files
-                    .iter()
-                    .filter(|it| *it != path)
-                    .filter_map(|it| self.snapshot.document(it))
-                    .collect(),
-            )
+            files.retain(|it| !paths::is_same(it, path));
+            files.iter().filter_map(|it| self.snapshot.document(it)).collect()
         };
-        self.snapshot.derive(&self.document.path, find).0.clone()
+        self.definers.get_or_init(find)
     }
 
     /// A workflow variable, with its document unless that is this one.
     pub(super) fn definition(&self, name: &str) -> Option<(Option<Arc<Document>>, Variable)> {
         let defined_in =
             |document: &Document| v6::details(&document.facts)?.variables.get(name).copied();
-        let inherited = || self.definers().into_iter().find_map(|it| Some((defined_in(&it)?, it)));
+        let inherited = || self.definers().iter().find_map(|it| Some((defined_in(it)?, it)));
         defined_in(self.document)
             .map(|own| (None, own))
-            .or_else(|| inherited().map(|(it, document)| (Some(document), it)))
+            .or_else(|| inherited().map(|(it, document)| (Some(Arc::clone(document)), it)))
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<Resolution> {

@@ -43,7 +43,7 @@ fn check(cx: &mut Check) {
     let listing = cx.snapshot.listing(&folder);
     let names = listing.files().filter(|name| *name != "index.md");
     let shards: Vec<_> = names.filter_map(|name| shard(cx.snapshot, &folder.join(name))).collect();
-    let headings = cx.facts.markdown.headings.iter().filter(|it| it.level <= 2 && it.top_level);
+    let headings = cx.document.headings().iter().filter(|it| it.level <= 2 && it.top_level);
     let headings: Vec<_> = headings.map(|it| (it, squashed(&it.title))).collect();
     if !headings.iter().any(|(_, title)| shards.iter().any(|it| it.title == *title)) {
         return;
@@ -79,7 +79,7 @@ fn check(cx: &mut Check) {
 fn shard(snapshot: &Snapshot, path: &Utf8Path) -> Option<Arc<Shard>> {
     let read = || {
         let document = snapshot.document(path)?;
-        let first = document.facts.markdown.headings.first()?;
+        let first = document.headings().first()?;
         let body = document.text()[first.span.end..].split(COPIED_DEFINITIONS).next()?;
         let digest = digest(&document, Span::of(document.text(), body));
         let (title, heading) = (squashed(&first.title), first.content);

@@ -22,7 +22,7 @@ fn check(cx: &mut Check) {
         cx.report(unmet.span, format!("HALT: {}", unmet.message));
     }
     if Sprint::of(cx.snapshot, cx.document).plans.is_empty() {
-        let title = cx.facts.markdown.headings.first().map(|it| it.content).unwrap_or_default();
+        let title = cx.document.headings().first().map(|it| it.content).unwrap_or_default();
         cx.report(
             title,
             "HALT: the project has no PRD or epics to judge the change against; write them first",

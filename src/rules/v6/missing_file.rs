@@ -75,7 +75,7 @@ fn namesake(cx: &Check, broken: Broken) -> Option<String> {
     let Some(Target::Path { base: Base::Near | Base::Bare, .. }) = target(broken.reference) else {
         return None;
     };
-    let scope = cx.resolver().scope;
+    let scope = &cx.resolver().scope;
     let files = cx.snapshot.files_under(scope.skill.as_ref().or(scope.module.as_ref())?);
     let name = broken.expected?.file_name();
     let named: Vec<_> = files.paths.iter().filter(|it| it.file_name() == name).collect();

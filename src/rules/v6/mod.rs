@@ -59,8 +59,8 @@ impl<'a> Check<'a> {
         kind_of(self.document)
     }
 
-    fn resolver(&self) -> Resolver<'a> {
-        Resolver::new(self.snapshot, self.document)
+    fn resolver(&self) -> &'a Resolver<'a> {
+        self.v6_resolver.get_or_init(|| Resolver::new(self.snapshot, self.document))
     }
 
     /// Whether this is a skill with no sign of BMad, which gets only what is certainly a fault.

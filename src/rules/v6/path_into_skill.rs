@@ -1,5 +1,6 @@
 use crate::dialects::Need;
 use crate::dialects::v6::{Base, Target, target};
+use crate::project::paths;
 use crate::project::v6::Scope;
 use crate::rules::{Check, Rule, Severity};
 
@@ -16,7 +17,7 @@ fn check(cx: &mut Check) {
     for (reference, resolution) in cx.resolved().filter(|(it, _)| it.need > Need::Likely) {
         if let Some(Target::Path { base: Base::Near | Base::Skill, .. }) = target(reference)
             && let Some(found) = resolution.found()
-            && !found.location.path.starts_with(&cx.document.place.root)
+            && paths::below(&found.location.path, &cx.document.place.root).is_none()
             && cx.resolver().scope.skill.is_some()
             && let Some(folder) = found.location.path.parent()
             && let Some(other) = &Scope::of(cx.snapshot, folder).skill

@@ -85,7 +85,7 @@ fn check_plain(cx: &mut Check) {
                     && !name.starts_with(key)
             };
             let meant = config.0.keys().map(String::as_str).chain(BUILT_IN).find(is_meant);
-            let scope = || cx.resolver().scope;
+            let scope = || &cx.resolver().scope;
             let is_pointer = (name == "installed_path" || name.ends_with("StepFile"))
                 && (scope().workflow.is_some() || scope().skill.is_some());
             let is_set_in_prose =

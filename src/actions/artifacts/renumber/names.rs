@@ -111,7 +111,7 @@ impl Names {
 
     /// A link's `#story-21-pay` has lost the dot that a mention needs.
     fn anchors_of(&mut self, document: &Document, change: Renumbering) {
-        let headings = &document.facts.markdown.headings;
+        let headings = document.headings();
         let items =
             details(document).into_iter().flat_map(|it| it.outline.iter().chain(&it.story.title));
         for item in items.filter(|it| it.is_heading && it.id.depth() > 1) {

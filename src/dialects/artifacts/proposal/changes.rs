@@ -100,8 +100,8 @@ pub(super) fn read(text: &str, facts: &Facts) -> Vec<Change> {
     while let Some(&line) = all.get(index) {
         index += 1;
         let span = Span::of(text, line);
-        let heading =
-            prose::heading_above(facts, span.start).filter(|(_, it)| it.span.start == span.start);
+        let heading = prose::heading_above(text, facts, span.start)
+            .filter(|(_, it)| it.span.start == span.start);
         let labelled = part(line)
             .filter(|(part, _)| heading.is_none() || !matches!(part, Part::Story | Part::File));
         let Some((part, value)) = labelled else {

@@ -55,13 +55,13 @@ type Gate = Result<(), Span>;
 
 impl<'a> Reader<'a> {
     fn title(&self) -> Span {
-        self.facts.markdown.headings.first().map_or(Span::empty(0), |it| it.content)
+        self.facts.markdown.headings(self.text).first().map_or(Span::empty(0), |it| it.content)
     }
 
     /// A section's title and body, by a word of the title or, in any language, by its number.
     fn section(&self, words: &[&str], number: char) -> Option<(Span, &'a str)> {
         let markdown = &self.facts.markdown;
-        let sections = || markdown.headings.iter().enumerate().skip(1);
+        let sections = || markdown.headings(self.text).iter().enumerate().skip(1);
         let named = sections()
             .filter(|(_, it)| words.iter().any(|word| it.title.to_lowercase().contains(word)));
         let numbered = || {
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         let (index, heading) = named.min_by_key(|(_, it)| it.level).or_else(numbered)?;
         Some((
             heading.content,
-            &self.text[heading.span.end..markdown.section(index, self.text.len()).end],
+            &self.text[heading.span.end..markdown.section(index, self.text).end],
         ))
     }
 
