@@ -4,6 +4,9 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::{Span, encoding, lines};
 
+/// Lines of one cell each that an export may put above the header.
+const MAX_TITLES: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
     /// The cell as written, without its quotes or padding.
@@ -66,10 +69,13 @@ impl Table {
 
     fn add(&mut self, row: Vec<Cell>) {
         let filled = |row: &[Cell]| row.iter().filter(|cell| !cell.text.is_empty()).count();
-        let follows_a_title = self.rows.is_empty() && filled(&self.header) == 1 && filled(&row) > 2;
+        let follows_titles = self.rows.len() < MAX_TITLES
+            && self.rows.iter().chain([&self.header]).all(|above| filled(above) == 1);
         match filled(&row) {
             0 => {}
-            _ if self.header.is_empty() || follows_a_title => self.header = row,
+            _ if self.header.is_empty() && row[0].text.starts_with("# ") => {}
+            _ if self.header.is_empty() => self.header = row,
+            3.. if follows_titles => (self.header, self.rows) = (row, Vec::new()),
             _ => self.rows.push(row),
         }
     }
@@ -105,6 +111,7 @@ mod tests {
     fn spreadsheet_variants_read_alike() {
         for text in [
             "a,b,c\n1,\"x, \"\"y\"\"\",3\n",
+            "# Exported, by hand\nTitle\nSubtitle\na,b,c\n1,\"x, \"\"y\"\"\",3\n",
             "\u{feff}a;b;c\r\n;;\r\n1;\"x, \"\"y\"\"\";3",
             "sep=;\nTitle;;\n\nA ; B ; C\n1;\"x, \"\"y\"\"\"; 3 \n",
         ] {

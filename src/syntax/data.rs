@@ -1,6 +1,6 @@
 //! The spanned tree that YAML and TOML both parse into.
 
-use super::Span;
+use super::{Span, encoding, lines};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
@@ -17,6 +17,31 @@ pub struct SyntaxError {
     pub message: String,
     /// A value that would parse if it were in quotes.
     pub quotable: Option<Span>,
+}
+
+impl SyntaxError {
+    /// Names what came along with text pasted from a chat or a web page, if that is the cause.
+    /// `first_error` gives the offset at which a text fails to parse.
+    pub fn or_pasted(self, text: &str, first_error: impl Fn(&str) -> Option<usize>) -> Self {
+        const NO_BREAK_SPACE: &str = "\u{a0}";
+        let blame = |span, message: &str| Self { span, message: message.into(), quotable: None };
+        let line = lines::line_at(text, self.span.start);
+        let opening = text.trim_start_matches(encoding::BOM).trim_start();
+        if opening.starts_with("```") {
+            let fence = lines::line_at(text, Span::of(text, opening).start);
+            return blame(fence, "this is a Markdown code fence; remove it and its closing line");
+        }
+        let is_cause = |_: &usize| {
+            first_error(&text.replace(NO_BREAK_SPACE, "  ")).is_none_or(|at| at > line.end)
+        };
+        match text[line].find(NO_BREAK_SPACE).filter(is_cause) {
+            Some(at) => blame(
+                Span::at(line.start + at, NO_BREAK_SPACE.len()),
+                "this is a no-break space (U+00A0); type an ordinary one",
+            ),
+            None => self,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

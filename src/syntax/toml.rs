@@ -26,6 +26,7 @@ pub fn parse(text: &str) -> Tree {
             root = recovered;
         }
     }
+    let error = error.map(|it| it.or_pasted(text, |text| Some(parse_once(text).1?.span.start)));
     Tree { root, error, duplicate_keys: Vec::new() }
 }
 

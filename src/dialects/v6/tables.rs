@@ -10,9 +10,10 @@ pub fn extract(finder: &mut Finder) {
     let is_read = finder.kind == Kind::Catalog && table.unclosed_quote.is_none();
     // A row with cells to spare has them under the wrong columns, which has its own rule.
     let is_aligned = |row: &&Vec<_>| table.surplus(row).is_none();
+    let columns: Vec<_> = table.header.iter().map(|it| it.text.to_ascii_lowercase()).collect();
     for row in table.rows.iter().filter(|_| is_read).filter(is_aligned) {
-        for (column, cell) in table.header.iter().zip(row).filter(|it| !it.1.text.is_empty()) {
-            read_cell(finder, &column.text, &finder.text[cell.span]);
+        for (column, cell) in columns.iter().zip(row).filter(|it| !it.1.text.is_empty()) {
+            read_cell(finder, column, &finder.text[cell.span]);
         }
     }
     finder.details.table = Some(table);

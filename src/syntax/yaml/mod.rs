@@ -29,7 +29,9 @@ pub fn parse(text: &str) -> Tree {
         failure.offset = failure.offset.max(next.offset);
     }
     tree.duplicate_keys.retain(|(repeat, _)| repeat.start < error.span.start);
-    tree.error = Some(error);
+    let first_error =
+        |text: &str| Some(diagnose::diagnose(text, &build::build(text).1?).span.start);
+    tree.error = Some(error.or_pasted(text, first_error));
     tree
 }
 

@@ -83,6 +83,24 @@ fn a_csv_from_a_spreadsheet_reads_alike() {
     let clean = messages();
     project.write(HELP, "\u{feff}module;skill;display-name;menu-code;description;;\r\n\"Lamp\";\"bmad-tend\";Tend;T;Clean, then light;;\r\nLamp;\"bmad-tned\";Café;U;x;;\r\n;;;;;;\r\n");
     assert_eq!(messages(), clean);
+    project.write(HELP, "MODULE,SKILL\nLamp,bmad-tend\nLamp,bmad-tned\n");
+    assert_eq!(messages(), clean);
+}
+
+#[test]
+fn what_comes_along_with_pasted_text_is_named() {
+    let project = project();
+    for (path, spaced) in [(TEMPLATE, "id: "), (TRACKER, "epic-1: "), (OVERRIDE, "= ")] {
+        let text = project.read(path);
+        for (pasted, cause) in [
+            (format!("```\n{text}```\n"), "code fence"),
+            (text.replacen(spaced, &spaced.replace(' ', "\u{a0}"), 1), "no-break space"),
+        ] {
+            project.write(path, pasted);
+            let faults = project.check(&[path]);
+            assert!(faults.iter().any(|it| it.message.contains(cause)), "{path}: {faults:#?}");
+        }
+    }
 }
 
 #[test]
