@@ -16,6 +16,7 @@ use super::outbox::Outbox;
 use super::session::Session;
 use super::worker::Worker;
 
+#[derive(Clone)]
 pub struct Backend {
     worker: Worker,
     was_shut_down: Arc<AtomicBool>,
@@ -24,6 +25,19 @@ pub struct Backend {
 impl Backend {
     pub fn new(client: Client, was_shut_down: Arc<AtomicBool>) -> Self {
         Self { worker: Worker::start(Outbox::new(client)), was_shut_down }
+    }
+
+    pub fn edit(&self, params: DidChangeTextDocumentParams) {
+        let Some(path) = path_of(params.text_document.uri.as_str()) else { return };
+        self.worker.tell(move |session| {
+            let Some(document) = session.open.get_mut(&path) else { return };
+            document.version = params.text_document.version;
+            params
+                .content_changes
+                .iter()
+                .for_each(|change| document.apply(change, session.client.unit));
+            session.mark_edited(path);
+        });
     }
 
     fn changed_on_disk<'a>(&self, uris: impl Iterator<Item = &'a Uri>) {
@@ -80,16 +94,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let Some(path) = path_of(params.text_document.uri.as_str()) else { return };
-        self.worker.tell(move |session| {
-            let Some(document) = session.open.get_mut(&path) else { return };
-            document.version = params.text_document.version;
-            params
-                .content_changes
-                .iter()
-                .for_each(|change| document.apply(change, session.client.unit));
-            session.mark_edited(path);
-        });
+        self.edit(params);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {

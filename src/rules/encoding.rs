@@ -1,6 +1,6 @@
 use super::{Check, Rule, Severity};
-use crate::syntax::Span;
 use crate::syntax::encoding::Encoding;
+use crate::syntax::{Span, bytes};
 
 pub static RULE: Rule = Rule {
     name: "encoding",
@@ -13,8 +13,6 @@ retype the damaged characters. Only the first place in a file is reported.",
     check,
 };
 
-const CHUNK: usize = 512;
-
 fn check(cx: &mut Check) {
     if let Encoding::Invalid { first_bad_offset } = cx.document.source.encoding {
         let message =
@@ -22,16 +20,14 @@ fn check(cx: &mut Check) {
         cx.report(Span::at(first_bad_offset, char::REPLACEMENT_CHARACTER.len_utf8()), message);
         return;
     }
-    let is_control =
-        |byte: &u8| *byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0C | 0x1B);
-    // Whole chunks are tested without an early exit, which the compiler can vectorise.
-    let mut chunks = cx.text.as_bytes().chunks(CHUNK);
-    let damaged =
-        chunks.position(|chunk| chunk.iter().fold(false, |any, byte| any | is_control(byte)));
-    let found = damaged.and_then(|chunk| {
-        cx.text.as_bytes()[chunk * CHUNK..].iter().position(is_control).map(|at| chunk * CHUNK + at)
-    });
-    if let Some(at) = found {
+    // All but tab, the line ends, form feed and escape.
+    let is_control = |byte: u8| {
+        (byte < 0x20)
+            & !matches!(byte, b'\t'..=b'\n')
+            & !matches!(byte, 0x0C..=b'\r')
+            & (byte != 0x1B)
+    };
+    if let Some(at) = bytes::position(cx.text.as_bytes(), is_control) {
         let byte = cx.text.as_bytes()[at];
         let message = format!(
             "control character U+{byte:04X} in the text; tools may treat the file as binary"

@@ -1,6 +1,7 @@
 //! Text to spanned trees. Nothing here does I/O, and broken input gives a partial tree.
 
 pub mod blocks;
+pub mod bytes;
 pub mod csv;
 pub mod data;
 pub mod encoding;

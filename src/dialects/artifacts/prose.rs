@@ -2,14 +2,14 @@
 
 use crate::dialects::{Facts, PROBE};
 use crate::syntax::markdown::Heading;
-use crate::syntax::{Span, lines};
+use crate::syntax::{self, Span, lines};
 
 /// Where each number starts. Ids are found from here, looking back for their keyword.
 pub(super) fn numbers(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
     let mut next = 0;
     std::iter::from_fn(move || {
-        let start = next + bytes[next..].iter().position(u8::is_ascii_digit)?;
+        let start = next + syntax::bytes::position(&bytes[next..], |byte| byte.is_ascii_digit())?;
         let is_part = |byte: &&u8| byte.is_ascii_digit() || **byte == b'.';
         next = start + bytes[start..].iter().take_while(is_part).count();
         Some(start)

@@ -3,13 +3,11 @@
 use super::path_forms::is_hedged;
 use super::{Base, Finder, Kind, Target};
 use crate::dialects::{Need, paths};
-use crate::syntax::{Span, lines};
+use crate::syntax::{self, Span, lines};
 
 const BREAK: u8 = 1;
 const PATH: u8 = 2;
 const BRACE: u8 = 4;
-const NAME: u8 = 8;
-const QUOTE: u8 = 16;
 const MAX_WORD_BYTES: usize = 400;
 
 /// What each byte says about the word that holds it.
@@ -23,9 +21,6 @@ static CLASSES: [u8; 256] = {
     classes[b'/' as usize] = PATH;
     classes[b'.' as usize] = PATH;
     classes[b'{' as usize] = BRACE;
-    classes[b'`' as usize] |= QUOTE;
-    classes[b'-' as usize] = NAME;
-    classes[b':' as usize] = NAME;
     classes
 };
 
@@ -52,10 +47,12 @@ impl<'a> Finder<'a> {
     pub fn scan(&mut self, prose: &'a str, ceiling: Need) {
         let (bytes, limit) = (prose.as_bytes(), self.span(prose).end);
         let class = |byte: &u8| CLASSES[usize::from(*byte)];
-        let is_break = |byte: &u8| class(byte) & BREAK != 0;
+        let is_break = |byte: &u8| class(byte) == BREAK;
+        let is_sign =
+            |byte| matches!(byte, b'-'..=b'/') | (byte == b':') | (byte == b'{') | (byte == b'`');
         let mut next = 0;
         // Most words have no sign of being a reference, and their ends are never looked for.
-        while let Some(distance) = bytes[next..].iter().position(|byte| class(byte) > BREAK) {
+        while let Some(distance) = syntax::bytes::position(&bytes[next..], is_sign) {
             let sign = next + distance;
             let start = bytes[..sign].iter().rposition(is_break).map_or(0, |at| at + 1);
             let end = bytes[sign..].iter().position(is_break).map_or(bytes.len(), |at| sign + at);

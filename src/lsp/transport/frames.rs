@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use serde_json::Value;
+use serde::Serialize;
 
 use super::repair::Refusal;
 
@@ -46,7 +46,8 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Vec<u8>, Refusal>> {
     Some(Ok(bytes))
 }
 
-pub fn write(message: &Value) -> Vec<u8> {
-    let body = message.to_string();
+pub fn write(message: &impl Serialize) -> Vec<u8> {
+    // Standard output is line-buffered, and would send a body with no line end in a second write.
+    let body = serde_json::to_string(message).unwrap_or_default() + "\n";
     format!("Content-Length: {}\r\n\r\n{body}", body.len()).into_bytes()
 }

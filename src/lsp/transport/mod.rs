@@ -3,22 +3,26 @@
 
 mod frames;
 mod repair;
+mod shortcut;
 
 use std::io::{self, Write};
 use std::pin::Pin;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, ready};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
+use tower_lsp_server::ls_types::DidChangeTextDocumentParams;
 
 use self::repair::{Refusal, Respellings};
+pub use self::shortcut::Traffic;
 
 pub struct Input {
     frames: mpsc::UnboundedReceiver<Vec<u8>>,
     current: io::Cursor<Vec<u8>>,
+    traffic: Arc<Traffic>,
 }
 
 pub struct Output;
@@ -30,28 +34,50 @@ fn respellings() -> MutexGuard<'static, Respellings> {
     RESPELLINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn stdio() -> (Input, Output) {
-    let (sender, receiver) = mpsc::unbounded_channel();
+/// `on_edit` gets the edits that take the shortcut.
+pub fn stdio(
+    traffic: Arc<Traffic>,
+    on_edit: impl Fn(DidChangeTextDocumentParams) + Send + 'static,
+) -> (Input, Output) {
+    let (sender, frames) = mpsc::unbounded_channel();
+    let input = Input { frames, current: io::Cursor::default(), traffic: Arc::clone(&traffic) };
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(frame) = frames::read(&mut input) {
-            let message = frame.and_then(|body| repair::message(&body, &mut respellings()));
-            match message {
-                Ok(message) => _ = sender.send(frames::write(&message)),
+            if let Some(edit) = frame.as_ref().ok().and_then(|body| traffic.unhindered_edit(body)) {
+                on_edit(edit);
+                continue;
+            }
+            match frame.and_then(|body| repair::message(&body, &mut respellings())) {
+                Ok(message) => {
+                    traffic.note_sent();
+                    _ = sender.send(frames::write(&message));
+                }
                 Err(refusal) => refuse(&refusal),
             }
         }
     });
-    (Input { frames: receiver, current: io::Cursor::default() }, Output)
+    (input, Output)
 }
 
 /// Writes from the calling thread, which saves waking another and keeps diagnostics ahead of
 /// the answers that follow them.
 pub fn notify(method: &str, params: &impl Serialize) {
-    let _ = send_message(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+    #[derive(Serialize)]
+    struct Notification<'a, T> {
+        jsonrpc: &'a str,
+        method: &'a str,
+        params: T,
+    }
+
+    let _ = send_message(&Notification { jsonrpc: "2.0", method, params });
 }
 
-fn send_message(mut message: Value) -> io::Result<()> {
+fn send_message(message: &impl Serialize) -> io::Result<()> {
+    if respellings().is_empty() {
+        return send(&frames::write(message));
+    }
+    let mut message = serde_json::to_value(message)?;
     repair::restore_uris(&mut message, &respellings());
     send(&frames::write(&message))
 }
@@ -76,6 +102,7 @@ impl AsyncRead for Input {
     ) -> Poll<io::Result<()>> {
         if self.current.position() == self.current.get_ref().len() as u64 {
             self.current = io::Cursor::new(ready!(self.frames.poll_recv(cx)).unwrap_or_default());
+            self.traffic.note_read();
         }
         Pin::new(&mut self.current).poll_read(cx, buffer)
     }
@@ -93,7 +120,7 @@ impl AsyncWrite for Output {
             return Poll::Ready(send(bytes).map(|()| length));
         }
         while let Some(Ok(body)) = frames::read(&mut bytes) {
-            send_message(serde_json::from_slice(&body)?)?;
+            send_message(&serde_json::from_slice::<Value>(&body)?)?;
         }
         Poll::Ready(Ok(length))
     }

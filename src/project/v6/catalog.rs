@@ -13,16 +13,18 @@ use crate::syntax::yaml;
 
 #[derive(Default)]
 pub struct Catalog {
-    /// The folders of each skill. The first is the one that is reported.
-    pub skills: BTreeMap<String, Vec<Utf8PathBuf>>,
+    /// The folders that may be each skill. They are looked into on demand, since a large
+    /// install has hundreds and one file names only a few.
+    folders: BTreeMap<String, Vec<Utf8PathBuf>>,
+    /// The same, behind symbolic links. A link to another tool's copy is not a further copy.
+    links: BTreeMap<String, Vec<Utf8PathBuf>>,
     /// Ids that the installer makes from agents and workflows, with the file that says so.
     pub commands: BTreeMap<String, Utf8PathBuf>,
     /// The folders of source modules, by code.
     pub modules: BTreeMap<String, Utf8PathBuf>,
     /// Each `module.yaml`, also those that a setup skill carries.
     pub module_files: Vec<Utf8PathBuf>,
-    /// Whether an install's tool folders hold BMad's own skills. A checkout often leaves them out.
-    pub has_shipped_skills: bool,
+    is_install: bool,
 }
 
 struct Installed(Arc<Catalog>);
@@ -32,26 +34,19 @@ struct Visible(Vec<Arc<Catalog>>);
 impl Catalog {
     pub fn installed(snapshot: &Snapshot, install: &Utf8Path) -> Arc<Self> {
         let find = || {
-            let mut catalog = Self::default();
+            let mut catalog = Self { is_install: true, ..Self::default() };
             let project = install.parent().unwrap_or(install);
             let listing = snapshot.listing(project);
             let mut tools: Vec<&str> =
                 listing.folders().filter(|it| it.starts_with('.') && *it != ".git").collect();
             tools.sort_by_key(|&tool| tool != ".claude");
-            let mut linked = Vec::new();
             for tool in tools {
-                catalog.add_tool(snapshot, &project.join(tool), &mut linked);
-            }
-            // A link to another tool's copy is not a further copy.
-            for skill in linked {
-                let id = skill.file_name().unwrap_or_default().to_owned();
-                catalog.skills.entry(id).or_insert(vec![skill]);
+                catalog.add_tool(snapshot, &project.join(tool));
             }
             for module in snapshot.listing(install).folders().filter(|it| *it != "render") {
                 catalog.add_tree(snapshot, &install.join(module));
             }
             catalog.modules.clear();
-            catalog.has_shipped_skills = catalog.skills.keys().any(|id| history::is_shipped(id));
             Installed(Arc::new(catalog))
         };
         Arc::clone(&snapshot.derive(install, find).0)
@@ -79,29 +74,49 @@ impl Catalog {
         snapshot.derive(folder, find).0.clone()
     }
 
-    /// The folder of the skill `id`. Of several copies, the one beside `folder`.
-    pub fn skill(&self, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
-        let copies = self.skills.get(id)?;
-        let is_beside = |copy: &&Utf8PathBuf| {
-            paths::split(copy).is_some_and(|(tool, _)| paths::below(folder, tool).is_some())
-        };
-        copies.iter().find(is_beside).or(copies.first()).cloned()
+    /// The folders of the skill `id`. The first is the one that is reported.
+    pub fn copies(&self, snapshot: &Snapshot, id: &str) -> Vec<&Utf8Path> {
+        let is_skill = |folder: &&Utf8Path| snapshot.is_file(&folder.join(SKILL_FILE));
+        let [folders, links] = [&self.folders, &self.links]
+            .map(|known| known.get(id).into_iter().flatten().map(|it| &**it).filter(is_skill));
+        let copies: Vec<_> = folders.collect();
+        if copies.is_empty() { links.take(1).collect() } else { copies }
     }
 
-    fn add_tool(&mut self, snapshot: &Snapshot, tool: &Utf8Path, linked: &mut Vec<Utf8PathBuf>) {
+    /// The folder of the skill `id`. Of several copies, the one beside `folder`.
+    pub fn skill(&self, snapshot: &Snapshot, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
+        let copies = self.copies(snapshot, id);
+        let is_beside = |copy: &&&Utf8Path| {
+            paths::split(copy).is_some_and(|(tool, _)| paths::below(folder, tool).is_some())
+        };
+        copies.iter().find(is_beside).or(copies.first()).map(|&it| it.to_owned())
+    }
+
+    /// Each skill's id and first folder.
+    pub fn skills(&self, snapshot: &Snapshot) -> impl Iterator<Item = (&str, &Utf8Path)> {
+        self.names().filter_map(|id| Some((id, *self.copies(snapshot, id).first()?)))
+    }
+
+    /// Whether an install's tool folders hold BMad's own skills. A checkout often leaves them out.
+    pub fn has_shipped_skills(&self, snapshot: &Snapshot) -> bool {
+        let mut shipped = self.names().filter(|id| history::is_shipped(id));
+        self.is_install && shipped.any(|id| !self.copies(snapshot, id).is_empty())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let linked = self.links.keys().filter(|id| !self.folders.contains_key(*id));
+        self.folders.keys().chain(linked).map(String::as_str)
+    }
+
+    fn add_tool(&mut self, snapshot: &Snapshot, tool: &Utf8Path) {
         let is_link = |path: &Utf8Path| snapshot.entry(path) == Some(EntryKind::LinkedFolder);
         let skills = tool.join("skills");
         if snapshot.is_folder(&skills) {
-            for name in snapshot.listing(&skills).folders() {
-                let skill = skills.join(name);
-                if !snapshot.is_file(&skill.join(SKILL_FILE)) {
-                    continue;
-                }
-                if [tool, &skills, &skill].into_iter().any(is_link) {
-                    linked.push(skill);
-                } else {
-                    self.skills.entry(name.to_owned()).or_default().push(skill);
-                }
+            let are_linked = is_link(tool) || is_link(&skills);
+            for (name, kind) in snapshot.listing(&skills).iter().filter(|it| it.1.is_folder()) {
+                let is_linked = are_linked || kind == EntryKind::LinkedFolder;
+                let known = if is_linked { &mut self.links } else { &mut self.folders };
+                known.entry(name.to_owned()).or_default().push(skills.join(name));
             }
         }
         let commands = tool.join("commands");
@@ -126,7 +141,7 @@ impl Catalog {
             };
             match name {
                 SKILL_FILE if !is_hidden() => {
-                    self.skills.entry(id.to_owned()).or_default().push(folder.to_owned());
+                    self.folders.entry(id.to_owned()).or_default().push(folder.to_owned());
                 }
                 "module.yaml" | "install-config.yaml" if !is_hidden() => {
                     let module =
@@ -152,7 +167,9 @@ impl Catalog {
 
 /// The folder of the skill `id`, as seen from `folder`.
 pub fn find_skill(snapshot: &Snapshot, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
-    Catalog::visible(snapshot, folder).iter().find_map(|catalog| catalog.skill(folder, id))
+    Catalog::visible(snapshot, folder)
+        .iter()
+        .find_map(|catalog| catalog.skill(snapshot, folder, id))
 }
 
 /// A skill that is installed for all of the user's projects.
@@ -176,8 +193,8 @@ pub fn skills(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(String, Utf8PathBu
         catalogs.extend(tops.map(|top| Catalog::of_sources(snapshot, top)));
     }
     let mut skills = BTreeMap::new();
-    for (id, copies) in catalogs.iter().flat_map(|catalog| &catalog.skills) {
-        skills.entry(id.clone()).or_insert_with(|| copies[0].join(SKILL_FILE));
+    for (id, folder) in catalogs.iter().flat_map(|catalog| catalog.skills(snapshot)) {
+        skills.entry(id.to_owned()).or_insert_with(|| folder.join(SKILL_FILE));
     }
     skills.into_iter().collect()
 }

@@ -14,7 +14,8 @@ pub fn of_skill(snapshot: &Snapshot, skill: &Utf8Path) -> Vec<Utf8PathBuf> {
     let scope = Scope::of(snapshot, skill);
     let install = scope.install.as_ref().filter(|_| scope.source.is_none());
     let catalog = install.map(|install| Catalog::installed(snapshot, install));
-    catalog.and_then(|it| it.skills.get(skill.file_name()?).cloned()).unwrap_or_default()
+    let Some((catalog, id)) = catalog.zip(skill.file_name()) else { return Vec::new() };
+    catalog.copies(snapshot, id).into_iter().map(Utf8Path::to_owned).collect()
 }
 
 pub fn original(snapshot: &Snapshot, path: &Utf8Path, skill: &Utf8Path) -> Option<Utf8PathBuf> {
@@ -54,7 +55,7 @@ pub fn companions(snapshot: &Snapshot, moved: &Move) -> Vec<Move> {
     let is_named = |install: &&Utf8PathBuf| {
         let installed = Catalog::installed(snapshot, install);
         scope.source.is_none()
-            || skill.file_name().is_some_and(|id| !installed.skills.contains_key(id))
+            || skill.file_name().is_some_and(|id| installed.copies(snapshot, id).is_empty())
     };
     if let Some(install) =
         scope.install.as_ref().filter(|_| is_whole && moved.from != moved.to).filter(is_named)

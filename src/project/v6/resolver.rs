@@ -115,19 +115,28 @@ impl<'a> Resolver<'a> {
     /// Whether BMad's own skills are in sight, so that one of them can be missed.
     pub fn sees_core(&self) -> bool {
         let is_installed = self.scope.install.is_some();
-        self.catalogs()
-            .iter()
-            .any(|it| it.modules.contains_key("core") || is_installed && it.has_shipped_skills)
+        self.catalogs().iter().any(|it| {
+            it.modules.contains_key("core") || is_installed && it.has_shipped_skills(self.snapshot)
+        })
+    }
+
+    /// The id and the folder of each skill in sight.
+    pub fn skills(&self) -> impl Iterator<Item = (&str, &Utf8Path)> {
+        self.catalogs().iter().flat_map(|catalog| catalog.skills(self.snapshot))
     }
 
     pub fn has_skill(&self, id: &str) -> bool {
-        self.catalogs().iter().any(|it| it.skills.contains_key(id) || it.commands.contains_key(id))
+        self.catalogs()
+            .iter()
+            .any(|it| !it.copies(self.snapshot, id).is_empty() || it.commands.contains_key(id))
     }
 
     fn skill(&self, reference: &Reference, target: &Target) -> Option<Resolution> {
         let id = &self.document.text()[reference.span];
         let catalogs = self.catalogs();
-        if let Some(folder) = catalogs.iter().find_map(|it| it.skill(self.document.folder(), id)) {
+        if let Some(folder) =
+            catalogs.iter().find_map(|it| it.skill(self.snapshot, self.document.folder(), id))
+        {
             return Some(skill_at(folder, reference.span));
         }
         if let Some(file) = catalogs.iter().find_map(|catalog| catalog.commands.get(id)) {
@@ -149,7 +158,7 @@ impl<'a> Resolver<'a> {
         {
             return Some(Resolution::file(folder.join(SKILL_FILE), None));
         }
-        let sibling = catalogs.iter().find_map(|it| it.skills.values().next()?.first())?;
+        let (_, sibling) = self.skills().next()?;
         let expected = Some(sibling.with_file_name(id).join(SKILL_FILE));
         (!self.is_out_of_sight(id)).then_some(Resolution::Missing { expected })
     }
@@ -160,7 +169,7 @@ impl<'a> Resolver<'a> {
             let file = self.document.place.project.join(".claude/skills").join(id).join(SKILL_FILE);
             stock::was_installed(self.snapshot, self.document, &file)
         };
-        let has_none = self.catalogs().iter().all(|catalog| catalog.skills.is_empty());
+        let has_none = self.skills().next().is_none();
         has_none || !self.sees_core() && (history::is_shipped(id) || is_listed())
     }
 

@@ -27,21 +27,22 @@ fn check(cx: &mut Check) {
 fn check_skill(cx: &mut Check) {
     let (resolver, name) = (cx.resolver(), cx.document.file_name());
     let id = overridden_id(name);
-    let catalogs = resolver.catalogs();
     let skill = skill_of(cx.snapshot, cx.document);
     let successor = match history::fate(id, &|id| resolver.has_skill(id)) {
         Some(Fate::Renamed(successor)) => Some(successor),
         _ => None,
     };
-    let ids = catalogs.iter().flat_map(|it| it.skills.keys()).map(String::as_str).chain(["config"]);
+    let ids: Vec<_> = resolver.skills().map(|(id, _)| id).chain(["config"]).collect();
     let (problem, meant) = match (skill, successor) {
         (Some(skill), _) if cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)) => return,
         (None, _) if resolver.is_out_of_sight(id) => return,
         (_, Some(successor)) => (format!("the skill `{id}` is now `{successor}`"), Some(successor)),
         (Some(_), None) => (format!("the skill `{id}` has no {DEFAULTS_FILE}"), None),
         (None, None) => {
-            let short =
-                ids.clone().find(|it| it.strip_suffix(id).is_some_and(|it| it.ends_with('-')));
+            let short = ids
+                .iter()
+                .copied()
+                .find(|it| it.strip_suffix(id).is_some_and(|it| it.ends_with('-')));
             let near = short.or_else(|| closest(id, ids).map(|it| it.text));
             (format!("there is no skill `{id}`"), near.map(str::to_owned))
         }

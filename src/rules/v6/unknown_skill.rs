@@ -21,7 +21,7 @@ fn check(cx: &mut Check) {
         return;
     }
     let resolver = cx.resolver();
-    let (sees_core, catalogs) = (resolver.sees_core(), resolver.catalogs());
+    let sees_core = resolver.sees_core();
     let exists = |id: &str| resolver.has_skill(id) || !sees_core && history::is_shipped(id);
     for broken in broken {
         let (id, span) = (broken.written, broken.reference.span);
@@ -29,8 +29,9 @@ fn check(cx: &mut Check) {
         let fate = history::fate(id, &exists).filter(|_| kind != Some(&Target::Command));
         let was_installed =
             broken.expected.is_some_and(|it| stock::was_installed(cx.snapshot, cx.document, it));
-        let own = || catalogs.iter().flat_map(|catalog| catalog.skills.keys());
-        let is_near = own().cloned().chain(history::shipped()).any(|it| super::is_slip(id, &it));
+        let own = || resolver.skills().map(|(id, _)| id);
+        let is_near =
+            own().map(str::to_owned).chain(history::shipped()).any(|it| super::is_slip(id, &it));
         let is_kin = || own().any(|it| family(it).is_some() && family(it) == family(id));
         let is_sure = match kind {
             _ if is_near || was_installed => true,
