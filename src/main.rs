@@ -12,9 +12,6 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     cli::run()
 }
