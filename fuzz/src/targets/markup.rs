@@ -20,7 +20,10 @@ pub fn run(input: &[u8]) {
 
     let markdown = Markdown::parse(text);
     assert_spans(text, markdown.front_matter.iter().flat_map(|it| [it.span, it.body]));
-    assert_spans(text, markdown.headings.iter().flat_map(|it| [it.span, it.content]));
+    assert_spans(text, markdown.headings(text).iter().flat_map(|it| [it.span, it.content]));
+    let skimmed = Markdown::skim(text);
+    skimmed.headings(text);
+    assert_eq!(skimmed, markdown, "skimming {text:?}");
     assert_spans(text, markdown.first_paragraph);
     assert_spans(text, markdown.links);
     assert_spans(text, inline_code::find(text));

@@ -2,14 +2,14 @@
 
 use super::empty_project;
 use crate::actions::shard;
-use crate::syntax::markdown::Markdown;
+use crate::syntax::markdown;
 
 pub fn run(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     // A byte-order mark belongs to the encoding, not to the text.
     let text = text.trim_start_matches('\u{feff}');
     // A NUL, or a stray byte-order mark where a shard starts, is rightly refused.
-    if text.contains(['\0', '\u{feff}']) || !shard::can_shard(&Markdown::parse(text)) {
+    if text.contains(['\0', '\u{feff}']) || !shard::can_shard(&markdown::headings(text)) {
         return;
     }
     let (mut snapshot, root) = empty_project();
