@@ -35,7 +35,11 @@ pub struct Memo {
     readers: Option<DashMap<Key, FxHashSet<Key>, FxBuildHasher>>,
     /// Freed only when taken, so that freeing does not delay the answer to an edit.
     forgotten: Vec<Arc<Slot>>,
+    edits_since_sweep: usize,
 }
+
+/// The fewest edits between two sweeps of the readers.
+const SWEEP_INTERVAL: usize = 1000;
 
 thread_local! {
     static COMPUTING: Cell<Option<Key>> = const { Cell::new(None) };
@@ -96,6 +100,23 @@ impl Memo {
         }
     }
 
+    /// `changed`, for an input that changes all day. Each text may read keys that no other will,
+    /// such as a half-typed path, so now and then the notes of forgotten readers are dropped.
+    pub fn edited<T: 'static>(&mut self, path: &Utf8Path) {
+        self.changed::<T>(path);
+        let Some(readers) = &self.readers else { return };
+        self.edits_since_sweep += 1;
+        // A sweep visits every note, so a larger project gets fewer.
+        if self.edits_since_sweep >= SWEEP_INTERVAL && self.edits_since_sweep >= readers.len() / 32
+        {
+            self.edits_since_sweep = 0;
+            readers.retain(|_, readers| {
+                readers.retain(|reader| self.slots.contains_key(reader));
+                !readers.is_empty()
+            });
+        }
+    }
+
     pub fn take_forgotten(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
         self.forgotten.drain(..).map(|slot| (slot.type_id, slot.path.clone())).collect()
     }
@@ -122,5 +143,27 @@ mod tests {
         assert_eq!([outer(&memo, "a", 1), outer(&memo, "b", 1)], [1, 1]);
         memo.changed::<Input>("a".into());
         assert_eq!([outer(&memo, "a", 2), outer(&memo, "b", 2)], [2, 1]);
+    }
+
+    #[test]
+    fn edits_leave_no_notes_behind_and_other_values_keep_theirs() {
+        let mut memo = Memo::tracking();
+        let value = |memo: &Memo, path: &str, value: u32| {
+            let compute = || {
+                memo.read::<Input>(path.into());
+                memo.read::<Input>(format!("half-typed-{value}").as_str().into());
+                Inner(value)
+            };
+            memo.derive(path.into(), compute).0
+        };
+        value(&memo, "other", 0);
+        for edit in 1..=5 * SWEEP_INTERVAL as u32 {
+            assert_eq!(value(&memo, "open", edit), edit);
+            memo.edited::<Input>("open".into());
+        }
+        assert_eq!(memo.readers.as_ref().map(DashMap::len), Some(2));
+        assert_eq!(value(&memo, "other", 1), 0);
+        memo.changed::<Input>("other".into());
+        assert_eq!(value(&memo, "other", 1), 1);
     }
 }

@@ -142,7 +142,7 @@ impl Snapshot {
                 self.refresh_ancestors(path);
             }
         }
-        self.memo.changed::<Source>(path);
+        self.memo.edited::<Source>(path);
     }
 
     pub fn close(&mut self, path: &Utf8Path) {
