@@ -1,21 +1,34 @@
 //! Whether a file is as its installer left it.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use camino::Utf8Path;
 use sha2::{Digest, Sha256};
 
 use super::{Document, Snapshot};
 
+struct Unchanged(bool);
+
 /// Line ends do not count, since git changes them on checkout.
-pub fn is_unchanged(snapshot: &Snapshot, document: &Document) -> bool {
+pub fn is_unchanged(snapshot: &Snapshot, path: &Utf8Path) -> bool {
+    let compare = |document: Arc<Document>| {
+        let Some(recorded) = recorded_hash(snapshot, &document) else { return false };
+        let (text, matches) =
+            (document.text(), |text: &str| sha256(text.as_bytes()).starts_with(&recorded));
+        matches(text) || {
+            let unix = text.replace("\r\n", "\n");
+            let windows = unix.replace('\n', "\r\n");
+            [unix, windows].iter().any(|other| other != text && matches(other))
+        }
+    };
+    snapshot.derive(path, || Unchanged(snapshot.document(path).is_some_and(compare))).0
+}
+
+/// The start of the SHA-256 that the installer noted for `document`.
+pub fn recorded_hash(snapshot: &Snapshot, document: &Document) -> Option<String> {
     let recorded = document.layout().installed_hash(snapshot, &document.place, &document.path);
-    let Some(recorded) = recorded.filter(|hash| !hash.is_empty()) else { return false };
-    let matches = |text: &str| sha256(text.as_bytes()).starts_with(&recorded);
-    matches(document.text()) || {
-        let unix = document.text().replace("\r\n", "\n");
-        matches(&unix) || matches(&unix.replace('\n', "\r\n"))
-    }
+    recorded.filter(|hash| !hash.is_empty())
 }
 
 /// Whether the install that `document` belongs to once had `path`.

@@ -28,9 +28,9 @@ impl Checked {
 
     /// The findings to show. Those in a file unchanged since its install need `with_stock`.
     pub fn shown(&self, snapshot: &Snapshot, with_stock: bool) -> Vec<&Diagnostic> {
-        let is_stock = |document: &Arc<Document>| stock::is_unchanged(snapshot, document);
-        let hides =
-            !with_stock && !self.diagnostics.is_empty() && self.document.iter().any(is_stock);
+        let hides = !with_stock
+            && !self.diagnostics.is_empty()
+            && stock::is_unchanged(snapshot, &self.path);
         self.diagnostics.iter().filter(|it| !hides || it.is_users_doing).collect()
     }
 }

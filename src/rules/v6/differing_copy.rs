@@ -35,8 +35,11 @@ fn check(cx: &mut Check) {
             continue;
         };
         let Some(span) = first_difference(cx.text, twin.text()) else { continue };
-        let [is_stock, twin_is_stock] =
-            [document, &*twin].map(|it| stock::is_unchanged(cx.snapshot, it));
+        let twin_is_stock = stock::is_unchanged(cx.snapshot, &twin.path);
+        // Two texts cannot match one hash, which saves hashing this one at each keystroke.
+        let [hash, twins_hash] = [document, &*twin].map(|it| stock::recorded_hash(cx.snapshot, it));
+        let is_stock = !(twin_is_stock && hash == twins_hash)
+            && stock::is_unchanged(cx.snapshot, &document.path);
         if if is_stock == twin_is_stock { at > own } else { is_stock } {
             continue;
         }
@@ -87,6 +90,19 @@ mod tests {
         );
         assert_finds(&RULE, &format!("{FIRST}a\r\nb\r\n"), &[]);
         assert_eq!(fixed(&RULE, &format!("{FIRST}a\nc\n"), "Replace").1, "a\nb\n");
+    }
+
+    #[test]
+    fn the_edited_copy_is_the_one_reported() {
+        let hash = crate::project::stock::sha256(b"stock\n");
+        for [first, second] in [["stock", "edited"], ["edited", "stock"]] {
+            let files = format!(
+                "=== .claude/skills/s/SKILL.md\n{first}\n=== .agents/skills/s/SKILL.md\n{second}\n\
+                === _bmad/config.toml\n=== _bmad/_config/files-manifest.csv\n\
+                path,hash\ncore/s/SKILL.md,{hash}\n"
+            );
+            assert_finds(&RULE, &files, &[("edited", "differs from its copy")]);
+        }
     }
 
     #[test]
