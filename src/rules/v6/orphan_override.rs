@@ -32,18 +32,15 @@ fn check_skill(cx: &mut Check) {
         Some(Fate::Renamed(successor)) => Some(successor),
         _ => None,
     };
-    let ids: Vec<_> = resolver.skills().map(|(id, _)| id).chain(["config"]).collect();
     let (problem, meant) = match (skill, successor) {
         (Some(skill), _) if cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)) => return,
         (None, _) if resolver.is_out_of_sight(id) => return,
         (_, Some(successor)) => (format!("the skill `{id}` is now `{successor}`"), Some(successor)),
         (Some(_), None) => (format!("the skill `{id}` has no {DEFAULTS_FILE}"), None),
         (None, None) => {
-            let short = ids
-                .iter()
-                .copied()
-                .find(|it| it.strip_suffix(id).is_some_and(|it| it.ends_with('-')));
-            let near = short.or_else(|| closest(id, ids).map(|it| it.text));
+            let ids = || resolver.skills().map(|(id, _)| id).chain(["config"]);
+            let short = ids().find(|it| it.strip_suffix(id).is_some_and(|it| it.ends_with('-')));
+            let near = short.or_else(|| closest(id, ids()).map(|it| it.text));
             (format!("there is no skill `{id}`"), near.map(str::to_owned))
         }
     };
