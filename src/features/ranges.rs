@@ -9,7 +9,7 @@ use crate::syntax::blocks::BlockKind;
 fn units(snapshot: &Snapshot, document: &Document) -> Vec<(Span, bool)> {
     let (text, facts) = (document.text(), &document.facts);
     let mut units = Vec::new();
-    for index in 0..facts.markdown.headings(text).len() {
+    for index in 0..document.headings().len() {
         units.push((Span::of(text, text[facts.markdown.section(index, text)].trim_end()), true));
     }
     if document.format() == Format::Markdown {

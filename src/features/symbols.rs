@@ -29,7 +29,7 @@ pub fn outline(document: &Document) -> Vec<Outline> {
             flat.push(Outline { name: name.to_owned(), kind, span, extent, children: Vec::new() });
         }
     };
-    for (index, heading) in facts.markdown.headings(text).iter().enumerate() {
+    for (index, heading) in document.headings().iter().enumerate() {
         add(&heading.title, "section", heading.span, facts.markdown.section(index, text));
     }
     for block in
@@ -37,8 +37,7 @@ pub fn outline(document: &Document) -> Vec<Outline> {
     {
         add(&text[block.open], "block", block.open, block.span());
     }
-    let headings: Vec<Span> =
-        facts.markdown.headings(text).iter().map(|heading| heading.span).collect();
+    let headings: Vec<Span> = document.headings().iter().map(|heading| heading.span).collect();
     for symbol in facts.symbols.iter().filter(|it| Span::find(&headings, it.span.start).is_none()) {
         add(&symbol.name, symbol.kind, symbol.span, symbol.extent);
     }

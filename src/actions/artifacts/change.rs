@@ -147,7 +147,7 @@ fn apply(snapshot: &Snapshot, scopes: &[Scope], change: &Change) -> Result<Plan,
 fn section(snapshot: &Snapshot, scope: &Scope, name: &str) -> Option<Span> {
     let (text, markdown) = (scope.document.text(), &scope.document.facts.markdown);
     let [first, end] = [scope.span.start, scope.span.end]
-        .map(|at| markdown.headings(text).partition_point(|it| it.span.start < at));
+        .map(|at| scope.document.headings().partition_point(|it| it.span.start < at));
     let wanted = prose::squashed(name);
     let label = |line: &str| {
         let (label, _) = prose::labelled(line)

@@ -83,13 +83,8 @@ impl Catalog {
         if copies.is_empty() { links.take(1).collect() } else { copies }
     }
 
-    /// The folder of the skill `id`. Of several copies, the one beside `folder`.
-    pub fn skill(&self, snapshot: &Snapshot, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
-        let copies = self.copies(snapshot, id);
-        let is_beside = |copy: &&&Utf8Path| {
-            paths::split(copy).is_some_and(|(tool, _)| paths::below(folder, tool).is_some())
-        };
-        copies.iter().find(is_beside).or(copies.first()).map(|&it| it.to_owned())
+    pub fn has_skill(&self, snapshot: &Snapshot, id: &str) -> bool {
+        !self.copies(snapshot, id).is_empty()
     }
 
     /// Each skill's id and first folder.
@@ -100,7 +95,7 @@ impl Catalog {
     /// Whether an install's tool folders hold BMad's own skills. A checkout often leaves them out.
     pub fn has_shipped_skills(&self, snapshot: &Snapshot) -> bool {
         let mut shipped = self.names().filter(|id| history::is_shipped(id));
-        self.is_install && shipped.any(|id| !self.copies(snapshot, id).is_empty())
+        self.is_install && shipped.any(|id| self.has_skill(snapshot, id))
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -167,9 +162,23 @@ impl Catalog {
 
 /// The folder of the skill `id`, as seen from `folder`.
 pub fn find_skill(snapshot: &Snapshot, folder: &Utf8Path, id: &str) -> Option<Utf8PathBuf> {
-    Catalog::visible(snapshot, folder)
-        .iter()
-        .find_map(|catalog| catalog.skill(snapshot, folder, id))
+    find_among(snapshot, &Catalog::visible(snapshot, folder), folder, id)
+}
+
+/// The same, in the first of `catalogs` that has it. Of several copies, the one beside `folder`.
+pub fn find_among(
+    snapshot: &Snapshot,
+    catalogs: &[Arc<Catalog>],
+    folder: &Utf8Path,
+    id: &str,
+) -> Option<Utf8PathBuf> {
+    let is_beside = |copy: &&&Utf8Path| {
+        paths::split(copy).is_some_and(|(tool, _)| paths::below(folder, tool).is_some())
+    };
+    catalogs.iter().find_map(|catalog| {
+        let copies = catalog.copies(snapshot, id);
+        copies.iter().find(is_beside).or(copies.first()).map(|&it| it.to_owned())
+    })
 }
 
 /// A skill that is installed for all of the user's projects.

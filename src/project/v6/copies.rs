@@ -55,7 +55,7 @@ pub fn companions(snapshot: &Snapshot, moved: &Move) -> Vec<Move> {
     let is_named = |install: &&Utf8PathBuf| {
         let installed = Catalog::installed(snapshot, install);
         scope.source.is_none()
-            || skill.file_name().is_some_and(|id| installed.copies(snapshot, id).is_empty())
+            || skill.file_name().is_some_and(|id| !installed.has_skill(snapshot, id))
     };
     if let Some(install) =
         scope.install.as_ref().filter(|_| is_whole && moved.from != moved.to).filter(is_named)

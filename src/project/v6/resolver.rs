@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::catalog::{Catalog, find_in_home, find_skill};
+use super::catalog::{Catalog, find_among, find_in_home, find_skill};
 use super::config::Config;
 use super::layers::Stack;
 use super::party::{PARTY_SKILL, Roster};
@@ -128,15 +128,13 @@ impl<'a> Resolver<'a> {
     pub fn has_skill(&self, id: &str) -> bool {
         self.catalogs()
             .iter()
-            .any(|it| !it.copies(self.snapshot, id).is_empty() || it.commands.contains_key(id))
+            .any(|it| it.has_skill(self.snapshot, id) || it.commands.contains_key(id))
     }
 
     fn skill(&self, reference: &Reference, target: &Target) -> Option<Resolution> {
         let id = &self.document.text()[reference.span];
         let catalogs = self.catalogs();
-        if let Some(folder) =
-            catalogs.iter().find_map(|it| it.skill(self.snapshot, self.document.folder(), id))
-        {
+        if let Some(folder) = find_among(self.snapshot, catalogs, self.document.folder(), id) {
             return Some(skill_at(folder, reference.span));
         }
         if let Some(file) = catalogs.iter().find_map(|catalog| catalog.commands.get(id)) {
