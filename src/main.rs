@@ -1,13 +1,13 @@
 //! Callsheet, a language server for BMad Method documents. See `docs/architecture.md`.
 
 mod actions;
+mod bmad;
+mod check;
 mod cli;
-mod dialects;
 mod features;
 mod lsp;
 mod mcp;
 mod project;
-mod rules;
 mod syntax;
 #[cfg(test)]
 mod testing;

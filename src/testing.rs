@@ -34,7 +34,7 @@ impl Fixture {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, text.replace('§', "")).unwrap();
         }
-        Self { root, snapshot: Snapshot::default(), cursor, _folder: folder }
+        Self { root, snapshot: crate::bmad::snapshot(), cursor, _folder: folder }
     }
 
     pub fn document(&self, path: &str) -> Arc<Document> {
@@ -57,6 +57,6 @@ impl Fixture {
     /// Writes `plan` and reads the project afresh.
     pub fn apply(&mut self, plan: &Plan) {
         writer::apply(&self.snapshot, plan).unwrap();
-        self.snapshot = Snapshot::default();
+        self.snapshot = self.snapshot.afresh();
     }
 }

@@ -3,14 +3,14 @@
 
 #[path = "../../src/actions/mod.rs"]
 mod actions;
-#[path = "../../src/dialects/mod.rs"]
-mod dialects;
+#[path = "../../src/bmad/mod.rs"]
+mod bmad;
+#[path = "../../src/check/mod.rs"]
+mod check;
 #[path = "../../src/features/mod.rs"]
 mod features;
 #[path = "../../src/project/mod.rs"]
 mod project;
-#[path = "../../src/rules/mod.rs"]
-mod rules;
 #[path = "../../src/syntax/mod.rs"]
 mod syntax;
 

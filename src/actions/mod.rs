@@ -1,14 +1,7 @@
-//! Everything that changes files: a snapshot goes in and a plan comes out.
+//! What changes files in any generation: a snapshot goes in and a plan comes out.
 
-pub mod artifacts;
-pub mod bundle;
-pub mod create_doc;
-pub mod customize;
-pub mod init;
-pub mod launch;
 pub mod preview;
 pub mod shard;
-pub mod starter;
 pub mod writer;
 
 use camino::Utf8PathBuf;
@@ -23,14 +16,6 @@ pub struct Outcome {
     pub message: String,
     /// The file for an editor to open.
     pub show: Option<Utf8PathBuf>,
-}
-
-/// A code action that a dialect offers at a place in a document.
-#[derive(Debug)]
-pub struct Offer {
-    pub title: String,
-    /// What it would do, or why it cannot be done here.
-    pub plan: Result<Plan, String>,
 }
 
 /// The error of an action that would overwrite a file, which `force` allows.

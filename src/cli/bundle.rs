@@ -2,7 +2,7 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::actions::bundle;
+use crate::bmad::common::bundler::{self, Request};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +24,9 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         let Context { snapshot, folder } = context;
         let output = self.output.map(|output| context.absolute(&output));
-        let outcome = bundle::plan(snapshot, folder, &self.names, output.as_deref(), self.force)?;
+        let request =
+            Request { folder, names: &self.names, output: output.as_deref(), force: self.force };
+        let outcome = bundler::plan(snapshot, &request)?;
         context.finish(&outcome, self.dry_run)
     }
 }

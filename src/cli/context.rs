@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::actions::{Outcome, preview, writer};
-use crate::project::{Snapshot, paths};
+use crate::project::{ProjectPath, Snapshot, paths};
 
 pub enum Status {
     Success,
@@ -23,11 +23,11 @@ impl Context {
     pub fn new() -> Result<Self> {
         let folder = std::env::current_dir().context("cannot find the working directory")?;
         let folder = folder.try_into().context("the working directory's name is not UTF-8")?;
-        Ok(Self { snapshot: Snapshot::default(), folder })
+        Ok(Self { snapshot: crate::bmad::snapshot(), folder })
     }
 
     pub fn absolute(&self, path: &Utf8Path) -> Utf8PathBuf {
-        paths::join(&self.folder, path)
+        ProjectPath::new(&self.folder, path).into()
     }
 
     pub fn relative(&self, path: &Utf8Path) -> String {

@@ -2,7 +2,7 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::actions::create_doc::{self, Request};
+use crate::bmad::common::create_doc::{self, Request};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,7 +1,7 @@
 use anyhow::{Result, bail};
 
 use super::{Context, Status};
-use crate::rules;
+use crate::check;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -12,17 +12,18 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         let Some(name) = self.rule else {
-            let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or(0);
-            let line = |rule: &rules::Rule| {
+            let width =
+                check::all(&context.snapshot).map(|rule| rule.name.len()).max().unwrap_or(0);
+            let line = |rule: &check::Rule| {
                 format!("{:width$}  {:7}  {}\n", rule.name, rule.default_level(), rule.summary)
             };
-            return context.print(rules::all().map(line).collect::<String>());
+            return context.print(check::all(&context.snapshot).map(line).collect::<String>());
         };
-        match rules::named(&name) {
+        match check::named(&context.snapshot, &name) {
             Some(rule) => context.print(format!("{name}\n\n{}", rule.documentation())),
             None => bail!(
                 "there is no rule `{name}`{}",
-                rules::did_you_mean(&name, rules::all().map(|it| it.name))
+                check::did_you_mean(&name, check::all(&context.snapshot).map(|it| it.name))
             ),
         }
     }

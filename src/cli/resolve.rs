@@ -2,7 +2,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Context, Status};
-use crate::project::v6::resolved::{self, UnknownParty};
+use crate::bmad::common::configuration::{self, UnknownParty};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,14 +53,16 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         let (snapshot, folder) = (&context.snapshot, &context.folder);
         let json = match &self.subject {
-            Subject::Config(options) => {
-                options.select(resolved::config(snapshot, folder, options.explain)?)
-            }
-            Subject::Skill { name, options } => {
-                options.select(resolved::skill(snapshot, folder, name, options.explain)?)
-            }
+            Subject::Config(options) => options.select(configuration::of(snapshot)?.central(
+                snapshot,
+                folder,
+                options.explain,
+            )?),
+            Subject::Skill { name, options } => options.select(
+                configuration::of(snapshot)?.skill(snapshot, folder, name, options.explain)?,
+            ),
             Subject::Party { party } => {
-                let room = resolved::party(snapshot, folder, party.as_deref());
+                let room = configuration::of(snapshot)?.party(snapshot, folder, party.as_deref());
                 if let Some(UnknownParty { json, .. }) =
                     room.as_ref().err().and_then(|it| it.downcast_ref())
                 {

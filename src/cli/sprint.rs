@@ -3,7 +3,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::{Context, Status};
-use crate::actions::artifacts::{renumber, sprint};
+use crate::bmad::artifacts::actions::{renumber, sprint};
 
 const BAR_WIDTH: usize = 20;
 

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::navigation;
-use crate::project::{Document, Location, Snapshot, paths};
+use crate::project::{Document, Location, Lookup, Snapshot, paths};
 use crate::syntax::markup::{Block, Form};
 use crate::syntax::{Span, lines};
 
@@ -11,7 +11,7 @@ const MAX_USERS: usize = 8;
 /// Markdown about what is under the cursor, and the text it is about.
 pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<(Span, String)> {
     if let Some(reference) = document.facts.reference_at(cursor)
-        && let Some(explanation) = document.layout().explain(snapshot, document, reference)
+        && let Some(explanation) = Lookup::new(snapshot, document).explain(reference)
     {
         return Some((reference.span, explanation));
     }
@@ -28,14 +28,14 @@ pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<
         return Some((span, meaning(block).to_owned()));
     }
     if let Some((path, _, entry)) = document.facts.root().key_at(cursor) {
-        let keys = document.layout().keys(snapshot, document, &path);
+        let keys = document.kind().keys(snapshot, document, &path);
         let meaning =
             keys.into_iter().find(|key| key.text == entry.name()).and_then(|key| key.detail);
-        let rule = crate::rules::named(entry.name()).filter(|_| path == ["rules"]);
+        let rule = crate::check::named(snapshot, entry.name()).filter(|_| path == ["rules"]);
         return Some((entry.key.span, meaning.or(rule.map(|rule| rule.documentation()))?));
     }
     let title = document.headings().first().filter(|title| title.span.contains(cursor))?;
-    document.layout().resource(snapshot, document)?;
+    document.kind().resource(snapshot, document)?;
     Some((
         title.span,
         describe(snapshot, document, &Location { path: document.path.clone(), span: None }),
@@ -46,7 +46,7 @@ fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
     let path = format!("`{}`", paths::relative(&target.path, &from.place.project));
     let Some(document) = snapshot.document(&target.path) else { return path };
     let mut text =
-        match document.layout().resource(snapshot, &document).filter(|_| target.span.is_none()) {
+        match document.kind().resource(snapshot, &document).filter(|_| target.span.is_none()) {
             Some(resource) => format!("**{}** {} · {path}", escape(&resource.name), resource.kind),
             None => path,
         };
@@ -57,7 +57,7 @@ fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
         }
         None => document.facts.summary.clone(),
     };
-    let outline = document.layout().outline(snapshot, &document).filter(|_| target.span.is_none());
+    let outline = document.kind().outline(snapshot, &document).filter(|_| target.span.is_none());
     for part in [
         escape(about.trim().trim_start_matches(['#', ' '])),
         outline.unwrap_or_default(),

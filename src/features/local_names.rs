@@ -1,9 +1,8 @@
 //! Placeholders and conditions, whose names reach no further than their file.
 
-use crate::dialects::{Dialect, Format};
-use crate::project::{Document, Snapshot};
-use crate::syntax::Span;
+use crate::project::{Document, MarkupUse, Snapshot};
 use crate::syntax::markup::{Block, Form};
+use crate::syntax::{Format, Span};
 
 pub struct LocalName {
     pub form: Form,
@@ -14,9 +13,8 @@ pub struct LocalName {
 pub fn at(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<LocalName> {
     let text = document.text();
     let parsed;
-    let blocks = match document.dialect() {
-        // Its templates have placeholders too, but nothing checks them.
-        Dialect::V6(_) if document.format() == Format::Markdown => {
+    let blocks = match document.kind().markup_use() {
+        MarkupUse::Placeholders if document.format() == Format::Markdown => {
             let fences = document.facts.fences.bodies();
             parsed = snapshot.with_parsers(&document.path, |parsers| parsers.markup(text, &fences));
             &parsed.blocks

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::local_names;
-use crate::dialects::Need;
-use crate::project::{Document, Location, Snapshot, Use};
+use crate::project::{Document, Location, Need, Snapshot, Use};
 use crate::syntax::Span;
 
 /// The reference under the cursor and where it leads.

@@ -1,9 +1,8 @@
 //! Folding and selection ranges.
 
-use crate::dialects::Format;
 use crate::project::{Document, Snapshot};
-use crate::syntax::Span;
 use crate::syntax::blocks::BlockKind;
+use crate::syntax::{Format, Span};
 
 /// Every stretch of the document that is a unit, and whether it is worth folding.
 fn units(snapshot: &Snapshot, document: &Document) -> Vec<(Span, bool)> {

@@ -4,20 +4,19 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{local_names, navigation};
-use crate::dialects::Format;
 use crate::project::{Document, Edit, Move, Plan, Snapshot, paths};
-use crate::syntax::Span;
 use crate::syntax::markup::Form;
+use crate::syntax::{Format, Span};
 
 /// What a rename at the cursor would change.
 pub struct Subject {
     /// The text for the editor to mark.
     pub span: Span,
     pub name: String,
-    kind: Kind,
+    kind: Renamed,
 }
 
-enum Kind {
+enum Renamed {
     Local {
         form: Form,
         occurrences: Vec<Span>,
@@ -34,7 +33,7 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
     let (span, lead) = match navigation::definition(snapshot, document, cursor) {
         Some((span, target)) if target.span.is_none() => (span, target.path),
         _ if let Some(local) = local_names::at(snapshot, document, cursor) => {
-            let kind = Kind::Local { form: local.form, occurrences: local.occurrences };
+            let kind = Renamed::Local { form: local.form, occurrences: local.occurrences };
             return Ok(Subject {
                 span: local.at_cursor,
                 name: text[local.at_cursor].to_owned(),
@@ -43,8 +42,7 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
         }
         _ => {
             let title = document.headings().first().filter(|title| {
-                title.span.touches(cursor)
-                    && document.layout().resource(snapshot, document).is_some()
+                title.span.touches(cursor) && document.kind().resource(snapshot, document).is_some()
             });
             (title.context("there is nothing to rename here")?.span, document.path.clone())
         }
@@ -52,7 +50,7 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
     let project = &document.place.project;
     ensure!(lead.starts_with(project) && lead != *project, "{lead} is outside the project");
     let target = snapshot.document(&lead);
-    let resource = target.as_ref().and_then(|it| it.layout().resource(snapshot, it));
+    let resource = target.as_ref().and_then(|it| it.kind().resource(snapshot, it));
     let (name, path) = match resource {
         Some(resource) => (resource.name, resource.path),
         None if snapshot.is_folder(&lead)
@@ -64,7 +62,7 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
     };
     let name_in_text = text[span].rfind(&name).map(|at| Span::at(span.start + at, name.len()));
     let span = name_in_text.filter(|it| it.touches(cursor)).unwrap_or(span);
-    Ok(Subject { span, name, kind: Kind::File { path, lead } })
+    Ok(Subject { span, name, kind: Renamed::File { path, lead } })
 }
 
 pub fn rename(
@@ -76,7 +74,7 @@ pub fn rename(
     let Subject { name, kind, .. } = subject(snapshot, document, cursor)?;
     let new_name = new_name.trim();
     match kind {
-        Kind::Local { form, occurrences } => {
+        Renamed::Local { form, occurrences } => {
             let is_allowed = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
             ensure!(
                 !new_name.is_empty() && new_name.chars().all(is_allowed),
@@ -89,7 +87,7 @@ pub fn rename(
             let edits = occurrences.into_iter().map(|span| Edit::replace(span, new_name)).collect();
             Ok(Plan { edits: [(document.path.clone(), edits)].into(), ..Plan::default() })
         }
-        Kind::File { path, lead } => {
+        Renamed::File { path, lead } => {
             let moved = renamed(snapshot, &path, &lead, &name, new_name)?;
             if moved.from == moved.to {
                 return Ok(Plan::default());
@@ -129,7 +127,7 @@ fn renamed(
     let moved =
         Move { from: path.to_owned(), to: path.with_file_name(format!("{new_name}{extension}")) };
     let refusal =
-        snapshot.document(lead).and_then(|it| it.layout().refuses_name(snapshot, &it, new_name));
+        snapshot.document(lead).and_then(|it| it.kind().refuses_name(snapshot, &it, new_name));
     match refusal.filter(|_| moved.from != moved.to) {
         Some(reason) => bail!(reason),
         None => ensure_free(snapshot, &moved).map(|()| moved),
@@ -160,7 +158,7 @@ pub fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result
         }
     }
     let all_moves = [moves, &plan.moves].concat();
-    for document in snapshot.documents_of(project).iter().filter(|it| !it.layout().is_record(it)) {
+    for document in snapshot.documents_of(project).iter().filter(|it| !it.kind().is_record(it)) {
         let mut edits: Vec<Edit> = Vec::new();
         snapshot.each_found(document, |_, found| {
             let Some(spelling) = &found.spelling else { return };

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
 
+use crate::check::did_you_mean;
 use crate::project::{Document, Resource, Snapshot, paths};
-use crate::rules::did_you_mean;
 
 /// Identical copies are listed once.
 pub fn all(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(Resource, Arc<Document>)> {
     let originals =
         snapshot.documents_of(project).into_iter().filter(|it| !snapshot.is_copy(&it.path));
-    originals.filter_map(|it| Some((it.layout().resource(snapshot, &it)?, it))).collect()
+    originals.filter_map(|it| Some((it.kind().resource(snapshot, &it)?, it))).collect()
 }
 
 /// The documents that a name, a file name, `tasks#name` or a path from the project means.
@@ -41,8 +41,7 @@ pub fn named(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Result<Vec<
 
 /// The resource that a document is, or else is part of, with the document that leads it.
 pub fn leading(snapshot: &Snapshot, document: &Arc<Document>) -> Option<(Resource, Arc<Document>)> {
-    let with_resource = |it: Arc<Document>| Some((it.layout().resource(snapshot, &it)?, it));
-    with_resource(Arc::clone(document)).or_else(|| {
-        with_resource(snapshot.document(&document.layout().owner(snapshot, document)?)?)
-    })
+    let with_resource = |it: Arc<Document>| Some((it.kind().resource(snapshot, &it)?, it));
+    with_resource(Arc::clone(document))
+        .or_else(|| with_resource(snapshot.document(&document.kind().owner(snapshot, document)?)?))
 }

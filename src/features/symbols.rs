@@ -102,7 +102,7 @@ pub fn search(snapshot: &Snapshot, folders: &[Utf8PathBuf], query: &str) -> Vec<
     let documents = folders.iter().flat_map(|folder| snapshot.documents_of(folder));
     for document in documents.filter(|it| !snapshot.is_copy(&it.path)) {
         let resource =
-            document.layout().resource(snapshot, &document).map(|it| (it.name, it.kind, None));
+            document.kind().resource(snapshot, &document).map(|it| (it.name, it.kind, None));
         let symbols =
             document.facts.symbols.iter().map(|it| (it.name.clone(), it.kind, Some(it.span)));
         for (name, kind, span) in resource.into_iter().chain(symbols) {

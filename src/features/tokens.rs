@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::dialects::{Format, Need};
-use crate::project::{Document, Hint, Snapshot};
+use crate::project::{Document, Hint, Need, Snapshot};
+use crate::syntax::Format;
 
 /// A rule of thumb: four ASCII characters make a token, and any other character makes one.
 pub fn estimate(text: &str) -> usize {
@@ -13,7 +13,7 @@ pub fn estimate(text: &str) -> usize {
 
 /// For an agent or a skill: its own size, and the size with all that it may load.
 pub fn hint(snapshot: &Snapshot, document: &Document) -> Option<Hint> {
-    let resource = document.layout().resource(snapshot, document)?;
+    let resource = document.kind().resource(snapshot, document)?;
     if !matches!(resource.kind, "agent" | "skill") {
         return None;
     }

@@ -9,12 +9,10 @@ use tower_lsp_server::ls_types::*;
 use super::commands;
 use super::convert::path_of;
 use super::session::Session;
-use crate::actions::Offer;
-use crate::actions::launch::{self, Job};
-use crate::dialects::Need;
+use crate::bmad::launch::{self, Job};
+use crate::check::{self, suppression};
 use crate::features::navigation;
-use crate::project::{self, Fix};
-use crate::rules::{self, suppression};
+use crate::project::{self, Fix, Need, Offer};
 use crate::syntax::Span;
 
 /// A fix or an offer, as the editor's menu lists it.
@@ -66,7 +64,7 @@ impl Session {
 
     /// The fixes for the lines of `span`, then the dialects' offers, then the suppressions.
     pub fn choices(&self, path: &Utf8Path, span: Span) -> Vec<Choice> {
-        let checked = rules::check_file(&self.snapshot, path);
+        let checked = check::check_file(&self.snapshot, path);
         let Some(document) = &checked.document else { return Vec::new() };
         let (text, index) = (document.text(), document.source.lines());
         let lines = Span::new(
@@ -90,7 +88,7 @@ impl Session {
                 suppressions.entry((diagnostic.rule.name, scope)).or_insert_with(|| choice(fix));
             }
         }
-        let offers = launch::offers(&self.snapshot, document, span);
+        let offers = document.kind().offers(&self.snapshot, document, span);
         choices.extend(offers.into_iter().map(|offer| Choice {
             offer,
             fixes: None,
@@ -114,7 +112,7 @@ impl Session {
 
     fn reference_count(&self, path: &Utf8Path, uri: &Uri) -> Option<Command> {
         let document = self.snapshot.document(path)?;
-        document.layout().resource(&self.snapshot, &document)?;
+        document.kind().resource(&self.snapshot, &document)?;
         let uses = self
             .snapshot
             .recent_uses(&document, &project::Location { path: path.to_owned(), span: None });

@@ -12,13 +12,11 @@ use tower_lsp_server::ls_types::{ExecuteCommandParams, MessageType, Range};
 use super::convert::path_of;
 use super::outbox::Outgoing;
 use super::session::Session;
-use crate::actions::bundle;
-use crate::actions::{Outcome, writer};
-use crate::actions::{create_doc, shard};
+use crate::actions::{Outcome, shard, writer};
+use crate::bmad::common::{bundler, configuration, create_doc};
 use crate::features::graph::{self, render};
 use crate::features::resources;
 use crate::project::paths;
-use crate::project::v6::resolved;
 
 pub const CREATE_DOC: &str = "callsheet.createDoc";
 pub const SHARD_DOC: &str = "callsheet.shardDoc";
@@ -99,7 +97,11 @@ impl Session {
             SHARD_DOC => shard::plan(snapshot, &path, output.as_deref(), force)?,
             ASSEMBLE_DOC => shard::assemble_plan(snapshot, &folder, output.as_deref(), force)?,
             BUNDLE => {
-                bundle::plan(snapshot, &folder, &[path.to_string()], output.as_deref(), force)?
+                let (names, output) = (&[path.to_string()], output.as_deref());
+                bundler::plan(
+                    snapshot,
+                    &bundler::Request { folder: &folder, names, output, force },
+                )?
             }
             APPLY_ACTION => self.chosen_again(&path, &argument)?,
             TEMPLATES => {
@@ -110,7 +112,9 @@ impl Session {
                     .collect());
             }
             GRAPH => return self.graph(&project, &path, &argument),
-            RESOLVE => return self.merged_configuration(&folder, &path, argument.explain),
+            RESOLVE => {
+                return configuration::of(snapshot)?.of_file(snapshot, &path, argument.explain);
+            }
             _ => bail!("there is no command {command}"),
         };
         self.write(outcome)
@@ -178,24 +182,5 @@ impl Session {
             "dot" => render::dot(&graph).into(),
             other => bail!("there is no format `{other}`; use json, mermaid or dot"),
         })
-    }
-
-    fn merged_configuration(
-        &self,
-        folder: &Utf8Path,
-        path: &Utf8Path,
-        explain: bool,
-    ) -> Result<Value> {
-        let overridden = path
-            .file_name()
-            .filter(|_| folder.ends_with("custom"))
-            .and_then(|name| name.split('.').next());
-        let skills = crate::project::v6::skills(&self.snapshot, folder);
-        let is_meant =
-            |id: &&String| overridden == Some(id) || folder.iter().any(|part| part == *id);
-        match skills.iter().map(|(id, _)| id).find(is_meant) {
-            Some(skill) => resolved::skill(&self.snapshot, folder, skill, explain),
-            None => resolved::config(&self.snapshot, folder, explain),
-        }
     }
 }

@@ -7,8 +7,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tower_lsp_server::ls_types::{self as lsp, Uri};
 
 use super::session::Session;
-use crate::project::{Document, Edit, Location, Plan, Source, paths};
-use crate::rules::{Checked, Diagnostic, Severity};
+use crate::check::{Checked, Diagnostic, Severity};
+use crate::project::{Document, Edit, Location, Plan, ProjectPath, Source, paths};
 use crate::syntax::Span;
 use crate::syntax::lines::Position;
 
@@ -18,7 +18,8 @@ const NOT_IN_A_PATH: &AsciiSet =
 /// `None` for `untitled:`, `git:` and whatever else is no file.
 pub fn path_of(uri: &str) -> Option<Utf8PathBuf> {
     let written = spelt_path(uri, cfg!(windows))?;
-    Some(paths::join("".into(), written)).filter(|path| path.is_absolute())
+    let path = ProjectPath::new("".into(), written);
+    path.is_absolute().then(|| path.into())
 }
 
 fn spelt_path(uri: &str, windows: bool) -> Option<String> {

@@ -8,8 +8,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::project::{Snapshot, Walk, settings};
-use crate::rules::{self, Checked, Diagnostic};
+use crate::check::{self, Checked, Diagnostic};
+use crate::project::{Query, Snapshot, Walk, settings};
 
 /// A keystroke waits for at most one step of this many files or folders.
 const BATCH: usize = 16;
@@ -23,6 +23,32 @@ pub struct Report {
 
 /// Stands for "this folder's entries are queued", and is outdated when they change.
 struct Listed;
+
+impl Query for Listed {
+    type Value = ();
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) {
+        snapshot.listing(folder);
+        settings::governing(snapshot, folder);
+    }
+}
+
+struct Reported<const WITH_STOCK: bool>;
+
+impl<const WITH_STOCK: bool> Query for Reported<WITH_STOCK> {
+    type Value = Arc<Report>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Report> {
+        let is_open = snapshot.is_open(path);
+        if snapshot.place(path).is_none() || (!is_open && snapshot.is_copy(path)) {
+            return Arc::default();
+        }
+        let checked = check::check_file(snapshot, path);
+        let diagnostics =
+            checked.shown(snapshot, is_open || WITH_STOCK).into_iter().cloned().collect();
+        Arc::new(Report { checked, diagnostics })
+    }
+}
 
 #[derive(Default)]
 pub struct Indexer {
@@ -64,7 +90,8 @@ impl Indexer {
     pub fn absorb(&mut self, snapshot: &mut Snapshot) -> Vec<Utf8PathBuf> {
         let mut open = Vec::new();
         for (type_id, path) in snapshot.take_outdated() {
-            if type_id == TypeId::of::<Report>() {
+            if [TypeId::of::<Reported<true>>(), TypeId::of::<Reported<false>>()].contains(&type_id)
+            {
                 if snapshot.is_open(&path) { open.push(path) } else { self.queue(path) }
             } else if type_id == TypeId::of::<Listed>() && self.listed.remove(&path) {
                 let walk = self.tops().position(|top| path.starts_with(top));
@@ -91,11 +118,7 @@ impl Indexer {
         if !self.listed.insert(folder.clone()) {
             return;
         }
-        snapshot.derive(&folder, || {
-            snapshot.listing(&folder);
-            settings::governing(snapshot, &folder);
-            Listed
-        });
+        snapshot.get::<Listed>(&folder);
         let (files, folders) = self.walks[walk].enter(snapshot, &folder);
         self.files.extend(files);
         self.folders.extend(
@@ -105,15 +128,10 @@ impl Indexer {
 
     /// An open file shows everything. A closed one hides stock findings, and a copy all.
     pub fn report(&self, snapshot: &Snapshot, path: &Utf8Path) -> Arc<Report> {
-        snapshot.derive(path, || {
-            let is_open = snapshot.is_open(path);
-            if snapshot.place(path).is_none() || (!is_open && snapshot.is_copy(path)) {
-                return Report::default();
-            }
-            let checked = rules::check_file(snapshot, path);
-            let diagnostics =
-                checked.shown(snapshot, is_open || self.with_stock).into_iter().cloned().collect();
-            Report { checked, diagnostics }
-        })
+        if self.with_stock {
+            snapshot.get::<Reported<true>>(path)
+        } else {
+            snapshot.get::<Reported<false>>(path)
+        }
     }
 }

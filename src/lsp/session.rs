@@ -56,7 +56,7 @@ impl Session {
         let watcher = Arc::new(Watcher::new(on_event));
         let observer = Arc::clone(&watcher);
         Self {
-            snapshot: Snapshot::live(move |folder| observer.watch(folder)),
+            snapshot: crate::bmad::snapshot().live(move |folder| observer.watch(folder)),
             client: ClientFlags::default(),
             outbox,
             open: FxHashMap::default(),

@@ -6,8 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceContents};
 
 use super::workspace::Workspace;
-use crate::dialects::Format;
 use crate::project::paths;
+use crate::syntax::Format;
 
 const PAGE_SIZE: usize = 500;
 const CURSOR_PREFIX: &str = "after:";

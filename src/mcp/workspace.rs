@@ -7,7 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
 
 use crate::actions::{Outcome, preview, writer};
-use crate::project::{Document, Snapshot, paths};
+use crate::bmad;
+use crate::project::{Document, ProjectPath, Snapshot, paths};
 
 pub struct Workspace {
     /// It reads no file outside `project`.
@@ -21,12 +22,12 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(folder: &Utf8Path) -> Self {
-        let found = Snapshot::default().project_of(folder);
+        let found = bmad::snapshot().project_of(folder);
         let is_home = std::env::home_dir().is_some_and(|home| home == folder.as_std_path());
         let is_adrift = found.is_none() && (is_home || folder.parent().is_none());
         let fallback = if is_adrift { folder.join(".no-project") } else { folder.to_owned() };
         let project = found.unwrap_or(fallback);
-        Self { snapshot: Snapshot::confined(&project), project, is_adrift }
+        Self { snapshot: bmad::snapshot().confined(&project), project, is_adrift }
     }
 
     /// A path that a client gave, which may not lead out of the project.
@@ -35,7 +36,7 @@ impl Workspace {
             !self.is_adrift,
             "the server was not started in a project; start it as `callsheet mcp DIR`"
         );
-        let path = paths::join(&self.project, written);
+        let path = Utf8PathBuf::from(ProjectPath::new(&self.project, written));
         writer::ensure_inside(&self.project, &path)?;
         Ok(path)
     }

@@ -1,20 +1,32 @@
+use std::any::Any;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::layout::{self, Layout};
-use super::{Snapshot, Source, paths, settings};
-use crate::dialects::{Dialect, Facts, Format, Kind};
+use super::{Facts, FileKind, Query, Snapshot, Source, paths, settings};
+use crate::syntax::Format;
 use crate::syntax::markdown::Heading;
 
 /// What a path is to BMad.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Place {
-    pub kind: Kind,
-    /// The folder that owns the file: a v4 root, a skill, a module.
+    pub kind: Arc<dyn FileKind>,
+    pub format: Format,
+    /// The folder that owns the file: a pack, a skill, a module.
     pub root: Utf8PathBuf,
     /// The folder that its documents' paths start from.
     pub project: Utf8PathBuf,
+}
+
+impl Place {
+    pub fn new(kind: impl FileKind, format: Format, root: &Utf8Path, project: &Utf8Path) -> Self {
+        Self { kind: Arc::new(kind), format, root: root.to_owned(), project: project.to_owned() }
+    }
+
+    /// Its kind, if that is a `K`.
+    pub fn of_kind<K: FileKind + Copy>(&self) -> Option<K> {
+        (&*self.kind as &dyn Any).downcast_ref().copied()
+    }
 }
 
 /// A file that belongs to a BMad project, with its facts.
@@ -43,45 +55,57 @@ impl Document {
         paths::split(&self.path).map_or("", |(_, name)| name)
     }
 
-    pub fn dialect(&self) -> Dialect {
-        self.place.kind.dialect
-    }
-
     pub fn format(&self) -> Format {
-        self.place.kind.format
+        self.place.format
     }
 
-    pub fn layout(&self) -> &'static dyn Layout {
-        layout::of(self.dialect())
+    pub fn kind(&self) -> &dyn FileKind {
+        &*self.place.kind
+    }
+
+    pub fn is(&self, kind: impl FileKind) -> bool {
+        kind.is_same(self.kind())
+    }
+}
+
+impl Query for Place {
+    type Value = Option<Arc<Self>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        let (folder, name) = paths::split(path)?;
+        let format = Format::of(name)?;
+        if settings::governing(snapshot, folder).excludes(path) {
+            return None;
+        }
+        let claimed = || snapshot.dialects().iter().find_map(|it| it.place(snapshot, path, format));
+        settings::place(folder, name).or_else(claimed).map(Arc::new)
+    }
+}
+
+impl Query for Document {
+    type Value = Option<Arc<Self>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        let (place, source) = (snapshot.place(path)?, snapshot.source(path).ok()?);
+        let facts = snapshot.with_parsers(path, |parsers| source.facts(&place, parsers));
+        Some(Arc::new(Self { path: path.to_owned(), place, source, facts }))
     }
 }
 
 impl Snapshot {
     /// `None` for a file that belongs to no BMad project, or that the settings exclude.
     pub fn place(&self, path: &Utf8Path) -> Option<Arc<Place>> {
-        let (folder, name) = paths::split(path)?;
-        let format = Format::of(name)?;
-        let find = || {
-            if settings::governing(self, folder).excludes(path) {
-                return None;
-            }
-            layout::ALL.iter().find_map(|layout| layout.place(self, path, format)).map(Arc::new)
-        };
-        Option::clone(&self.derive(path, find))
+        Format::of(paths::split(path)?.1)?;
+        self.get::<Place>(path)
     }
 
     pub fn document(&self, path: &Utf8Path) -> Option<Arc<Document>> {
-        let read = || {
-            let (place, source) = (self.place(path)?, self.source(path).ok()?);
-            let facts = self.with_parsers(path, |parsers| source.facts(place.kind, parsers));
-            Some(Arc::new(Document { path: path.to_owned(), place, source, facts }))
-        };
-        Option::clone(&self.derive(path, read))
+        self.get::<Document>(path)
     }
 
     /// The nearest folder at or above `folder` that some dialect knows as a project.
     pub fn project_of(&self, folder: &Utf8Path) -> Option<Utf8PathBuf> {
-        let projects = layout::ALL.iter().filter_map(|layout| layout.project(self, folder));
+        let projects = self.dialects().iter().filter_map(|dialect| dialect.project(self, folder));
         projects.max_by_key(|project| project.as_str().len())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::{Document, Move, ReadError, Snapshot, Walk, layout, settings};
+use super::{Document, Move, Query, ReadError, Snapshot, Walk, settings};
 
 /// The files below a folder that are in a format BMad uses, in order.
 #[derive(Default)]
@@ -14,26 +14,32 @@ pub struct Files {
     pub unreadable_folders: Vec<Utf8PathBuf>,
 }
 
+impl Query for Files {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, top: &Utf8Path) -> Arc<Self> {
+        let (mut files, mut walk) = (Self::default(), Walk::new(top));
+        let mut pending = vec![top.to_owned()];
+        while let Some(folder) = pending.pop() {
+            if matches!(snapshot.listing(&folder).error, Some(ReadError::Io(_))) {
+                files.unreadable_folders.push(folder.clone());
+            }
+            let (paths, folders) = walk.enter(snapshot, &folder);
+            files.paths.extend(paths);
+            pending.extend(folders);
+        }
+        files.paths.sort_unstable_by(|a, b| a.as_str().cmp(b.as_str()));
+        Arc::new(files)
+    }
+}
+
 impl Snapshot {
     pub fn files_under(&self, top: &Utf8Path) -> Arc<Files> {
-        self.derive(top, || {
-            let (mut files, mut walk) = (Files::default(), Walk::new(top));
-            let mut pending = vec![top.to_owned()];
-            while let Some(folder) = pending.pop() {
-                if matches!(self.listing(&folder).error, Some(ReadError::Io(_))) {
-                    files.unreadable_folders.push(folder.clone());
-                }
-                let (paths, folders) = walk.enter(self, &folder);
-                files.paths.extend(paths);
-                pending.extend(folders);
-            }
-            files.paths.sort_unstable_by(|a, b| a.as_str().cmp(b.as_str()));
-            files
-        })
+        self.get::<Files>(top)
     }
 
     /// The documents of a project, and of the extra roots that its settings name.
-    /// It works on every core, so `derive` must not call it.
+    /// It works on every core, so a query must not call it.
     pub fn documents_of(&self, project: &Utf8Path) -> Vec<Arc<Document>> {
         let in_folder = |folder: Utf8PathBuf| -> Vec<_> {
             self.files_under(&folder)
@@ -58,10 +64,10 @@ impl Snapshot {
 
     pub fn original_of(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
         let place = self.place(path)?;
-        layout::of(place.kind.dialect).original(self, path, &place)
+        place.kind.original(self, path, &place)
     }
 
     pub fn companions(&self, moved: &Move) -> Vec<Move> {
-        layout::ALL.iter().flat_map(|layout| layout.companions(self, moved)).collect()
+        self.dialects().iter().flat_map(|dialect| dialect.companions(self, moved)).collect()
     }
 }

@@ -1,27 +1,35 @@
-//! Roots, file kinds, the index and the resolver.
+//! The snapshot, the resolver, plans, and the seams that BMad's generations plug into.
 
-pub mod artifacts;
+mod dialect;
 mod disk;
 mod document;
+mod facts;
+mod file_kind;
+mod homes;
 mod index;
-mod layout;
 mod memo;
 pub mod paths;
 mod plan;
+mod project_path;
+mod reference;
 mod resolver;
 pub mod settings;
 mod snapshot;
 mod source;
 pub mod spelling;
 pub mod stock;
-pub mod v4;
-pub mod v6;
-mod walk;
+pub mod walk;
 
+pub use dialect::{Dialect, Dialects, Extension};
 pub use disk::EntryKind;
 pub use document::{Document, Place};
-pub use layout::{Candidate, Hint, Layout, Resource};
-pub use plan::{Edit, Fix, Move, NewFile, Plan};
+pub use facts::{Facts, PROBE, Symbol};
+pub use file_kind::{FileKind, Hint, MarkupUse, Resource};
+pub use homes::{Homes, Sharded};
+pub use memo::Query;
+pub use plan::{Edit, Fix, Move, NewFile, Offer, Plan};
+pub use project_path::ProjectPath;
+pub use reference::{Candidate, Lookup, Need, Reference, ReferenceKind};
 pub use resolver::{Location, Resolution, Use};
 pub use snapshot::Snapshot;
 pub use source::{MAX_FILE_BYTES, ReadError, Source};

@@ -114,3 +114,11 @@ pub struct Fix {
     /// Whether `check --fix` applies it: it must be the only sensible reading, and only edit.
     pub safe: bool,
 }
+
+/// A code action that a dialect offers at a place in a document.
+#[derive(Debug)]
+pub struct Offer {
+    pub title: String,
+    /// What it would do, or why it cannot be done here.
+    pub plan: Result<Plan, String>,
+}

@@ -6,8 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spelling::Spelling;
-use super::{Document, Snapshot};
-use crate::dialects::{Need, Reference};
+use super::{Document, Lookup, Need, ProjectPath, Query, Reference, Snapshot, paths};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +62,7 @@ pub struct Use {
 }
 
 /// The files that the documents below a folder refer to, apart from themselves.
-struct Used(FxHashSet<Box<str>>);
+struct Used(FxHashSet<ProjectPath>);
 
 /// For each file, the closed documents of a project that refer to it. Open ones are kept
 /// apart and searched each time.
@@ -73,19 +72,63 @@ pub(super) struct Referrers {
     open: Vec<Utf8PathBuf>,
 }
 
+/// One resolution for each of a document's references, in their order.
+struct Resolutions;
+
+impl Query for Resolutions {
+    type Value = Arc<[Resolution]>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        let all = snapshot.document(path).map(|it| Lookup::new(snapshot, &it).resolve_all());
+        all.unwrap_or_default().into()
+    }
+}
+
+impl Query for Used {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Self> {
+        let mut used = FxHashSet::default();
+        let files = snapshot.files_under(folder);
+        for document in files.paths.iter().filter_map(|it| snapshot.document(it)) {
+            snapshot.each_found(&document, |reference, found| {
+                let target = &found.location.path;
+                let is_use =
+                    reference.need != Need::Declaration && !paths::is_same(target, &document.path);
+                if is_use && !used.contains(&*ProjectPath::key(target)) {
+                    used.insert(ProjectPath::of(target));
+                }
+            });
+        }
+        Arc::new(Self(used))
+    }
+}
+
+impl Query for Referrers {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
+        let mut referrers = Self::default();
+        for folder in snapshot.folders_of(project) {
+            for path in &snapshot.files_under(&folder).paths {
+                if snapshot.is_open(path) {
+                    referrers.open.push(path.clone());
+                } else if let Some(document) = snapshot.document(path) {
+                    referrers.add(snapshot, &document);
+                }
+            }
+        }
+        Arc::new(referrers)
+    }
+}
+
 impl Snapshot {
     pub fn resolve(&self, document: &Document, reference: &Reference) -> Resolution {
-        document.layout().resolve(self, document, reference)
+        Lookup::new(self, document).resolve(reference)
     }
 
-    /// One resolution for each of the document's references, in their order.
-    pub fn resolutions(&self, document: &Document) -> Arc<Vec<Resolution>> {
-        self.derive(&document.path, || {
-            // Asking for the document again is what ties this value to its text.
-            let current = self.document(&document.path);
-            let document = current.as_deref().unwrap_or(document);
-            document.layout().resolve_all(self, document)
-        })
+    pub fn resolutions(&self, document: &Document) -> Arc<[Resolution]> {
+        self.get::<Resolutions>(&document.path)
     }
 
     /// Each reference of the document that has a target.
@@ -106,7 +149,7 @@ impl Snapshot {
             self.each_found(document, |reference, found| {
                 let names_file = target.span.is_none() && found.spelling.is_some();
                 if (names_file || found.location.span == target.span)
-                    && found.location.path.as_str() == target.path.as_str()
+                    && paths::is_same(&found.location.path, &target.path)
                 {
                     uses.push(Use { document: Arc::clone(document), reference: reference.clone() });
                 }
@@ -118,7 +161,7 @@ impl Snapshot {
 
     /// The references to `target` in the project of `from`, by path.
     pub fn uses_in_project(&self, from: &Document, target: &Location) -> Vec<Use> {
-        self.uses_among(&self.referrers(&from.place.project), from, target)
+        self.uses_among(&self.get::<Referrers>(&from.place.project), from, target)
     }
 
     /// The same, fast enough for every keystroke. It misses a closed document whose reference
@@ -144,49 +187,18 @@ impl Snapshot {
 
     fn recent_referrers(&self, project: &Utf8Path) -> Arc<Referrers> {
         let known = self.recent_referrers.entry(project.to_owned());
-        Arc::clone(&known.or_insert_with(|| self.referrers(project)))
-    }
-
-    fn referrers(&self, project: &Utf8Path) -> Arc<Referrers> {
-        self.derive(project, || {
-            let mut referrers = Referrers::default();
-            for folder in self.folders_of(project) {
-                for path in &self.files_under(&folder).paths {
-                    if self.is_open(path) {
-                        referrers.open.push(path.clone());
-                    } else if let Some(document) = self.document(path) {
-                        referrers.add(self, &document);
-                    }
-                }
-            }
-            referrers
-        })
+        Arc::clone(&known.or_insert_with(|| self.get::<Referrers>(project)))
     }
 
     /// Whether another document below `folder` refers to `path`.
     pub fn is_used_within(&self, folder: &Utf8Path, path: &Utf8Path) -> bool {
-        let used = self.derive(folder, || {
-            let mut used = FxHashSet::<Box<str>>::default();
-            for document in self.files_under(folder).paths.iter().filter_map(|it| self.document(it))
-            {
-                self.each_found(&document, |reference, found| {
-                    let target = &found.location.path;
-                    let is_use = reference.need != Need::Declaration
-                        && target.as_str() != document.path.as_str();
-                    if is_use && !used.contains(target.as_str()) {
-                        used.insert(target.as_str().into());
-                    }
-                });
-            }
-            Used(used)
-        });
-        used.0.contains(path.as_str())
+        self.get::<Used>(folder).0.contains(&*ProjectPath::key(path))
     }
 }
 
 impl Referrers {
     fn add(&mut self, snapshot: &Snapshot, document: &Arc<Document>) {
-        for resolution in document.layout().resolve_all(snapshot, document) {
+        for resolution in Lookup::new(snapshot, document).resolve_all() {
             let Resolution::Found(found) = resolution else { continue };
             let known = self.closed.entry(found.location.path).or_default();
             if known.last().is_none_or(|last| !Arc::ptr_eq(last, document)) {

@@ -6,17 +6,16 @@ use camino::{Utf8Path, Utf8PathBuf};
 use globset::{Glob, GlobBuilder, GlobSet};
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Document, Layout, Place, Snapshot, paths};
-use crate::dialects::{Dialect, Format, Kind};
+use super::{Candidate, Document, Facts, FileKind, Place, Query, Snapshot, paths};
 use crate::syntax::data::Node;
-use crate::syntax::toml;
+use crate::syntax::{Format, Parsers, toml};
 
 pub const FILE_NAME: &str = "callsheet.toml";
 
 /// Each top-level key with its meaning.
 pub const KEYS: [(&str, &str); 3] = [
     ("exclude", "Globs of files and folders to leave out, from this file's folder"),
-    ("roots", "Further folders of v4 resources or v6 skills that references may resolve in"),
+    ("roots", "Further folders of resources or skills that references may resolve in"),
     ("rules", "A severity for each rule: off, hint, info, warning or error"),
 ];
 
@@ -31,15 +30,19 @@ pub struct Settings {
 }
 
 pub fn governing(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Settings> {
-    let find = || {
+    snapshot.get::<Settings>(folder)
+}
+
+impl Query for Settings {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Self> {
         let file = folder.join(FILE_NAME);
-        match (snapshot.is_file(&file), folder.parent()) {
-            (true, _) => Arc::new(Settings::read(snapshot, folder, file)),
-            (false, Some(parent)) => governing(snapshot, parent),
-            (false, None) => Arc::default(),
+        if snapshot.is_file(&file) {
+            return Arc::new(Self::read(snapshot, folder, file));
         }
-    };
-    Arc::clone(&snapshot.derive(folder, find))
+        folder.parent().map(|parent| governing(snapshot, parent)).unwrap_or_default()
+    }
 }
 
 /// As in `.gitignore`, a pattern with no slash matches at any depth.
@@ -88,17 +91,22 @@ impl Settings {
     }
 }
 
+#[derive(Debug, PartialEq)]
 pub struct SettingsFile;
 
-impl Layout for SettingsFile {
-    fn place(&self, _: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
-        let folder = path.parent().filter(|_| path.file_name() == Some(FILE_NAME))?;
-        let kind = Kind { dialect: Dialect::Settings, format };
-        Some(Place { kind, root: folder.to_owned(), project: folder.to_owned() })
+pub(super) fn place(folder: &Utf8Path, name: &str) -> Option<Place> {
+    (name == FILE_NAME).then(|| Place::new(SettingsFile, Format::Toml, folder, folder))
+}
+
+impl FileKind for SettingsFile {
+    fn facts(&self, format: Format, text: &str, _: &mut Parsers) -> Facts {
+        Facts::parse(format, text)
     }
 
     fn keys(&self, _: &Snapshot, _: &Document, path: &[&str]) -> Vec<Candidate> {
-        let keys = KEYS.iter().filter(|_| path.is_empty());
-        keys.map(|&(key, meaning)| Candidate::described(key, meaning)).collect()
+        if !path.is_empty() {
+            return Vec::new();
+        }
+        KEYS.map(|(key, meaning)| Candidate::described(key, meaning)).into()
     }
 }

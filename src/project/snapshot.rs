@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::disk::{self, EntryKind, Listing};
 use super::memo::Memo;
 use super::resolver::Referrers;
-use super::{MAX_FILE_BYTES, ReadError, Source, paths};
+use super::{Dialects, MAX_FILE_BYTES, ProjectPath, Query, ReadError, Source, paths};
 use crate::syntax::Parsers;
 use crate::syntax::encoding::{self, Encoding};
 
@@ -32,11 +32,12 @@ struct OpenFile {
 /// Paths are absolute and hold no `.` or `..`.
 #[derive(Default)]
 pub struct Snapshot {
+    dialects: Dialects,
     memo: Memo,
-    listings: DashMap<Box<str>, Arc<Listing>, FxBuildHasher>,
-    sources: DashMap<Box<str>, Read, FxBuildHasher>,
+    listings: DashMap<ProjectPath, Arc<Listing>, FxBuildHasher>,
+    sources: DashMap<ProjectPath, Read, FxBuildHasher>,
     by_content: DashMap<u128, Weak<Source>, FxBuildHasher>,
-    open: FxHashMap<Box<str>, OpenFile>,
+    open: FxHashMap<ProjectPath, OpenFile>,
     /// The last index of uses for each project. Typing keeps it; any other change drops it.
     pub(super) recent_referrers: DashMap<Utf8PathBuf, Arc<Referrers>, FxBuildHasher>,
     before_listing: Option<FolderObserver>,
@@ -45,25 +46,39 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// A snapshot that will follow changes. `watch` hears of each folder before it is read.
-    pub fn live(watch: impl Fn(&Utf8Path) + Send + Sync + 'static) -> Self {
-        Self { memo: Memo::tracking(), before_listing: Some(Box::new(watch)), ..Self::default() }
+    pub fn new(dialects: Dialects) -> Self {
+        Self { dialects, ..Self::default() }
     }
 
-    /// A snapshot that reads no file which, with its links followed, lies outside `project`.
-    pub fn confined(project: &Utf8Path) -> Self {
-        let within = project.canonicalize().unwrap_or_else(|_| project.into());
-        Self { within: Some(within), ..Self::default() }
+    /// Makes it follow changes. `watch` hears of each folder before it is read.
+    pub fn live(self, watch: impl Fn(&Utf8Path) + Send + Sync + 'static) -> Self {
+        Self { memo: Memo::tracking(), before_listing: Some(Box::new(watch)), ..self }
     }
 
-    /// The `T` of `path`, computed once and again only after something it read has changed.
-    /// `compute` must read through this snapshot on this thread, and never ask for itself.
+    /// Makes it read no file which, with its links followed, lies outside `project`.
+    pub fn confined(self, project: &Utf8Path) -> Self {
+        Self { within: Some(project.canonicalize().unwrap_or_else(|_| project.into())), ..self }
+    }
+
+    /// A snapshot of the disk as it is now, with the same bounds.
+    pub fn afresh(&self) -> Self {
+        Self { within: self.within.clone(), ..Self::new(self.dialects) }
+    }
+
+    pub fn dialects(&self) -> Dialects {
+        self.dialects
+    }
+
+    pub fn get<Q: Query>(&self, path: &Utf8Path) -> Q::Value {
+        self.memo.get::<Q, _>(path, || Q::compute(self, path))
+    }
+
     pub fn derive<T: Any + Send + Sync>(
         &self,
         path: &Utf8Path,
         compute: impl FnOnce() -> T,
     ) -> Arc<T> {
-        self.memo.derive(path, compute)
+        self.memo.get::<Arc<T>, _>(path, || Arc::new(compute()))
     }
 
     /// The type and path of each derived value that changes have outdated since the last call.
@@ -96,7 +111,7 @@ impl Snapshot {
 
     pub fn source(&self, path: &Utf8Path) -> Read {
         self.memo.read::<Source>(path);
-        match self.open.get(path.as_str()) {
+        match self.open.get(&*ProjectPath::key(path)) {
             Some(open) => open.source.clone(),
             None => self.saved_source(path),
         }
@@ -105,22 +120,23 @@ impl Snapshot {
     /// What is on disk, whatever an editor holds.
     pub fn saved_source(&self, path: &Utf8Path) -> Read {
         self.memo.read::<Saved>(path);
-        if let Some(known) = self.sources.get(path.as_str()) {
+        if let Some(known) = self.sources.get(&*ProjectPath::key(path)) {
             return known.clone();
         }
         let is_listed = self.untracked_entry(path) == Some(EntryKind::File);
-        let read = self.read_source(path, is_listed && !self.open.contains_key(path.as_str()));
-        self.sources.entry(path.as_str().into()).or_insert(read).clone()
+        let read =
+            self.read_source(path, is_listed && !self.open.contains_key(&*ProjectPath::key(path)));
+        self.sources.entry(ProjectPath::of(path)).or_insert(read).clone()
     }
 
     pub fn is_open(&self, path: &Utf8Path) -> bool {
         self.memo.read::<OpenFile>(path);
-        self.open.contains_key(path.as_str())
+        self.open.contains_key(&*ProjectPath::key(path))
     }
 
     /// Runs `parse` with the parsers that know the file's last text, if it is open.
     pub fn with_parsers<T>(&self, path: &Utf8Path, parse: impl FnOnce(&mut Parsers) -> T) -> T {
-        match self.open.get(path.as_str()) {
+        match self.open.get(&*ProjectPath::key(path)) {
             Some(open) => parse(&mut open.parsers.lock().unwrap_or_else(PoisonError::into_inner)),
             None => parse(&mut Parsers::default()),
         }
@@ -132,11 +148,11 @@ impl Snapshot {
             true => Err(ReadError::TooLarge),
             false => Ok(Arc::new(Source::new(text, Encoding::Utf8))),
         };
-        match self.open.get_mut(path.as_str()) {
+        match self.open.get_mut(&*ProjectPath::key(path)) {
             Some(open) => open.source = source,
             None => {
                 let open = OpenFile { source, parsers: Mutex::default() };
-                self.open.insert(path.as_str().into(), open);
+                self.open.insert(ProjectPath::of(path), open);
                 self.memo.changed::<OpenFile>(path);
                 self.recent_referrers.clear();
                 self.refresh_ancestors(path);
@@ -146,7 +162,7 @@ impl Snapshot {
     }
 
     pub fn close(&mut self, path: &Utf8Path) {
-        self.open.remove(path.as_str());
+        self.open.remove(&*ProjectPath::key(path));
         self.memo.changed::<OpenFile>(path);
         self.recent_referrers.clear();
         self.refresh_ancestors(path);
@@ -156,14 +172,13 @@ impl Snapshot {
 
     /// Reads `paths` again, and everything known below them.
     pub fn refresh(&mut self, paths: &BTreeSet<Utf8PathBuf>) {
-        let is_listed = |path: &&Utf8Path| self.listings.contains_key(path.as_str());
+        let is_listed = |path: &&Utf8Path| self.listings.contains_key(&*ProjectPath::key(path));
         let trees: BTreeSet<&Utf8Path> = paths.iter().map(|it| &**it).filter(is_listed).collect();
         let mut folders: BTreeSet<_> =
             paths.iter().filter_map(|it| Some(it.parent()?.to_owned())).collect();
         let mut files = paths.clone();
         if !trees.is_empty() {
-            let below = |key: &str| {
-                let path = Utf8Path::new(key);
+            let below = |path: &Utf8Path| {
                 path.ancestors().any(|folder| trees.contains(folder)).then(|| path.to_owned())
             };
             folders.extend(self.listings.iter().filter_map(|known| below(known.key())));
@@ -182,7 +197,7 @@ impl Snapshot {
 
     /// Reads everything known again, for when changes may have been missed.
     pub fn refresh_all(&mut self) {
-        let folders = self.listings.iter().map(|known| Utf8PathBuf::from(&**known.key())).collect();
+        let folders = self.listings.iter().map(|known| known.key().to_path_buf()).collect();
         self.refresh(&folders);
     }
 
@@ -198,7 +213,7 @@ impl Snapshot {
     }
 
     fn with_listing<T>(&self, folder: &Utf8Path, read: impl FnOnce(&Arc<Listing>) -> T) -> T {
-        if let Some(known) = self.listings.get(folder.as_str()) {
+        if let Some(known) = self.listings.get(&*ProjectPath::key(folder)) {
             return read(&known);
         }
         // A folder's creation or replacement is only seen from its parent.
@@ -206,7 +221,7 @@ impl Snapshot {
             self.untracked_entry(folder);
         }
         let listing = Arc::new(self.read_listing(folder));
-        read(&self.listings.entry(folder.as_str().into()).or_insert(listing))
+        read(&self.listings.entry(ProjectPath::of(folder)).or_insert(listing))
     }
 
     fn read_listing(&self, folder: &Utf8Path) -> Listing {
@@ -214,8 +229,7 @@ impl Snapshot {
             watch(folder);
         }
         let mut listing = Listing::read(folder);
-        for open in self.open.keys().filter(|open| open.starts_with(folder.as_str())) {
-            let Ok(below) = Utf8Path::new(open).strip_prefix(folder) else { continue };
+        for below in self.open.keys().filter_map(|open| paths::below(open, folder)) {
             let mut parts = below.iter();
             let Some(name) = parts.next() else { continue };
             let kind = if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File };
@@ -255,7 +269,8 @@ impl Snapshot {
     }
 
     fn refresh_listing(&mut self, folder: &Utf8Path) {
-        let Some(old) = self.listings.get(folder.as_str()).map(|it| Arc::clone(&it)) else {
+        let Some(old) = self.listings.get(&*ProjectPath::key(folder)).map(|it| Arc::clone(&it))
+        else {
             return;
         };
         let new = self.read_listing(folder);
@@ -269,19 +284,21 @@ impl Snapshot {
         }
         self.memo.changed::<Listing>(folder);
         self.recent_referrers.clear();
-        self.listings.insert(folder.as_str().into(), Arc::new(new));
+        self.listings.insert(ProjectPath::of(folder), Arc::new(new));
     }
 
     /// Reads one file again, if it has been read.
     pub fn refresh_file(&mut self, path: &Utf8Path) {
-        let Some(old) = self.sources.get(path.as_str()).map(|it| it.clone()) else { return };
+        let Some(old) = self.sources.get(&*ProjectPath::key(path)).map(|it| it.clone()) else {
+            return;
+        };
         let new = self.read_source(path, false);
         let is_same = match (&old, &new) {
             (Ok(old), Ok(new)) => Arc::ptr_eq(old, new),
             _ => old.err() == new.clone().err(),
         };
         if !is_same {
-            self.sources.insert(path.as_str().into(), new);
+            self.sources.insert(ProjectPath::of(path), new);
             self.memo.changed::<Saved>(path);
             self.recent_referrers.clear();
         }

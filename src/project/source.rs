@@ -1,10 +1,10 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::dialects::{self, Facts, Kind};
-use crate::syntax::Parsers;
+use super::{Facts, FileKind, Place};
 use crate::syntax::encoding::Encoding;
 use crate::syntax::lines::LineIndex;
+use crate::syntax::{Format, Parsers};
 
 /// Forty times the largest document seen in a real project.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -15,7 +15,15 @@ pub struct Source {
     pub text: String,
     pub encoding: Encoding,
     lines: OnceLock<LineIndex>,
-    facts: Mutex<Vec<(Kind, Arc<Facts>)>>,
+    facts: Mutex<Vec<Reading>>,
+}
+
+/// The facts of a text as one kind of file.
+#[derive(Debug)]
+struct Reading {
+    kind: Arc<dyn FileKind>,
+    format: Format,
+    facts: Arc<Facts>,
 }
 
 impl Source {
@@ -27,13 +35,17 @@ impl Source {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }
 
-    pub fn facts(&self, kind: Kind, parsers: &mut Parsers) -> Arc<Facts> {
+    pub fn facts(&self, place: &Place, parsers: &mut Parsers) -> Arc<Facts> {
+        let Place { kind, format, .. } = place;
         let mut known = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, facts)) = known.iter().find(|(known, _)| *known == kind) {
-            return Arc::clone(facts);
+        let is_alike = |it: &&Reading| it.format == *format && it.kind.is_same(&**kind);
+        if let Some(reading) = known.iter().find(is_alike) {
+            return Arc::clone(&reading.facts);
         }
-        let facts = Arc::new(dialects::extract(kind, &self.text, parsers));
-        known.push((kind, Arc::clone(&facts)));
+        let mut facts = kind.facts(*format, &self.text, parsers);
+        facts.finish();
+        let facts = Arc::new(facts);
+        known.push(Reading { kind: Arc::clone(kind), format: *format, facts: Arc::clone(&facts) });
         facts
     }
 }

@@ -96,7 +96,7 @@ fn with_written_extension(written: &str, old: &str, new: &str) -> String {
         false => written.rfind('.').unwrap_or(written.len()),
     };
     let new_stem = old.get(stem_len..).and_then(|extension| new.strip_suffix(extension));
-    [new_stem.unwrap_or_else(|| crate::dialects::paths::stem(new)), &written[stem_len..]].concat()
+    [new_stem.unwrap_or_else(|| crate::syntax::paths::stem(new)), &written[stem_len..]].concat()
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{EntryKind, Snapshot, settings};
-use crate::dialects::Format;
+use crate::syntax::Format;
 
 /// Never walked, and so never watched.
-pub(super) const SKIPPED: [&str; 9] =
+pub const SKIPPED: [&str; 9] =
     ["node_modules", "target", ".git", ".hg", ".svn", ".jj", ".venv", "__pycache__", ".next"];
 
 pub struct Walk {

@@ -1,4 +1,4 @@
-//! The XML-like tags of v6 workflows. They are not XML: they sit among Markdown, hold `>` in
+//! The XML-like tags of workflows. They are not XML: they sit among Markdown, hold `>` in
 //! attributes and are named in prose. So only the nesting of known tags is judged.
 
 use super::{Span, lines};

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::support::files_below;
 
 const LAYERS: [&str; 9] =
-    ["syntax", "dialects", "project", "rules", "features", "actions", "lsp", "mcp", "cli"];
+    ["syntax", "project", "check", "features", "actions", "bmad", "lsp", "mcp", "cli"];
 const PROTOCOLS: [(&str, &str); 3] =
     [("tower_lsp_server", "lsp"), ("rmcp", "mcp"), ("clap", "cli")];
 

@@ -2,9 +2,9 @@
 //! place the cursor, then the text that takes the place of that file's.
 
 use super::{assert_spans, empty_project, offset_in};
+use crate::check::check_file;
 use crate::features::{completion, highlighting, hover, navigation, symbols};
 use crate::project::Edit;
-use crate::rules::check_file;
 
 /// A line `=== path` starts a file.
 const PROJECT: &str = include_str!("project.txt");

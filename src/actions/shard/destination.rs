@@ -6,50 +6,23 @@ use rustc_hash::FxHashSet;
 use super::index::INDEX;
 use super::manifest::{Manifest, checksum};
 use super::split::File;
-use crate::project::v4::Root;
-use crate::project::{NewFile, Plan, Snapshot, paths};
+use crate::project::{Homes, NewFile, Plan, Snapshot, paths};
 use crate::syntax::encoding::Encoding;
 
 /// The configured folder of `file`, else `x/` for `x.md`.
 pub fn folder_for(snapshot: &Snapshot, project: &Utf8Path, file: &Utf8Path) -> Utf8PathBuf {
-    let configured = configured(snapshot, project).into_iter().find(|(own, _)| own == file);
-    configured.map(|(_, folder)| folder).unwrap_or_else(|| match file.extension() {
-        Some(_) => file.with_extension(""),
+    match snapshot.get::<Homes>(project).sharded.iter().find(|it| it.whole == file) {
+        Some(configured) => configured.folder.clone(),
+        None if file.extension().is_some() => file.with_extension(""),
         None => format!("{file}-shards").into(),
-    })
+    }
 }
 
 /// The inverse of `folder_for`.
 pub fn source_of(snapshot: &Snapshot, project: &Utf8Path, folder: &Utf8Path) -> Utf8PathBuf {
-    let configured = configured(snapshot, project).into_iter().find(|(_, own)| own == folder);
-    configured.map_or_else(|| format!("{folder}.md").into(), |(file, _)| file)
-}
-
-/// Each document with its shard folder: `prdFile` and `prdShardedLocation`, and their kin in packs.
-fn configured(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8PathBuf)> {
-    let mut pairs = Vec::new();
-    if Root::nearest(snapshot, project).is_none() {
-        return pairs;
-    }
-    for root in Root::all_in(snapshot, project) {
-        let own = snapshot.first_file(&root.folder, &["config.yaml", "config.yml"]);
-        let configs = root.config(snapshot).into_iter().chain(own);
-        for config in configs.filter_map(|path| snapshot.document(&path)) {
-            config.facts.root().walk(&mut |_, map| {
-                for entry in map.entries() {
-                    let Some(kind) = entry.name().strip_suffix("ShardedLocation") else { continue };
-                    let keys = ["File", "Location"].map(|suffix| format!("{kind}{suffix}"));
-                    let file = keys.iter().find_map(|key| map.get(key)?.string());
-                    let folder = entry.value.string().filter(|it| !it.trim().is_empty());
-                    let pair = file.zip(folder);
-                    pairs.extend(
-                        pair.map(|it| (paths::join(project, it.0), paths::join(project, it.1))),
-                    );
-                }
-            });
-        }
-    }
-    pairs
+    let homes = snapshot.get::<Homes>(project);
+    let configured = homes.sharded.iter().find(|it| it.folder == folder);
+    configured.map_or_else(|| format!("{folder}.md").into(), |it| it.whole.clone())
 }
 
 /// Whether the file on disk is just this.

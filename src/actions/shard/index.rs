@@ -11,8 +11,7 @@ use super::names::md_tree_slug;
 use super::part::{self, Part};
 use super::{definitions, links};
 use crate::project::paths;
-use crate::syntax::markdown;
-use crate::syntax::{Span, encoding, lines};
+use crate::syntax::{Span, encoding, lines, markdown};
 
 pub const INDEX: &str = "index.md";
 const CONTENTS: &str = "Table of Contents";

@@ -8,8 +8,7 @@ use super::index::{Entry, INDEX, Index};
 use super::links::Links;
 use super::part::Part;
 use crate::project::Edit;
-use crate::syntax::lines;
-use crate::syntax::markdown;
+use crate::syntax::{lines, markdown};
 
 /// Level 6 has nowhere to go.
 const DEEPEST: u8 = 5;

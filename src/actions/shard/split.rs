@@ -10,8 +10,7 @@ use super::manifest::{Manifest, checksum};
 use super::names::{self, Title};
 use super::part::Part;
 use crate::project::{Edit, paths};
-use crate::syntax::markdown;
-use crate::syntax::{Span, encoding, lines};
+use crate::syntax::{Span, encoding, lines, markdown};
 
 pub struct File {
     pub name: String,

@@ -1,8 +1,8 @@
 //! Findings as GitHub Actions workflow commands, which annotate a pull request.
 
 use super::text;
-use crate::rules::Severity;
-use crate::rules::findings::{Finding, Findings};
+use crate::check::Severity;
+use crate::check::findings::{Finding, Findings};
 
 pub fn render(findings: &Findings) -> String {
     findings.findings.iter().map(annotation).collect::<String>() + &text::summary(&findings.summary)

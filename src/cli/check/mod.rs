@@ -8,9 +8,8 @@ use camino::Utf8PathBuf;
 use super::context::note;
 use super::{Context, Status};
 use crate::actions::{preview, writer};
-use crate::project::Snapshot;
-use crate::rules::findings::Findings;
-use crate::rules::fix;
+use crate::check::findings::Findings;
+use crate::check::fix;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +57,9 @@ impl Arguments {
             _ if self.dry_run => Status::Success,
             Format::Text => context.print_styled(&text::render(&findings))?,
             Format::Json => context.print(format!("{:#}\n", findings.to_json()))?,
-            Format::Sarif => context.print(format!("{:#}\n", sarif::render(&findings)))?,
+            Format::Sarif => {
+                context.print(format!("{:#}\n", sarif::render(&context.snapshot, &findings)))?
+            }
             Format::Github => context.print(github::render(&findings))?,
         };
         let fails = findings.summary.errors > 0 || (self.strict && findings.summary.warnings > 0);
@@ -66,7 +67,7 @@ impl Arguments {
     }
 
     fn apply_fixes(&self, context: &mut Context, paths: &[Utf8PathBuf]) -> Result<()> {
-        let (plan, count) = fix::all_safe(paths, self.stock);
+        let (plan, count) = fix::all_safe(&context.snapshot, paths, self.stock);
         let scope = format!(
             "{} in {}",
             text::counted(count, "finding"),
@@ -77,7 +78,7 @@ impl Arguments {
             note(&format!("Would fix {scope}."));
         } else {
             writer::apply(&context.snapshot, &plan)?;
-            context.snapshot = Snapshot::default();
+            context.snapshot = context.snapshot.afresh();
             note(&format!("Fixed {scope}."));
         }
         Ok(())

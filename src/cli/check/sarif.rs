@@ -3,13 +3,14 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::rules::findings::{Finding, Findings};
-use crate::rules::{self, Rule, Severity};
+use crate::check::findings::{Finding, Findings};
+use crate::check::{self, Rule, Severity};
+use crate::project::Snapshot;
 
 const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn render(findings: &Findings) -> Value {
+pub fn render(snapshot: &Snapshot, findings: &Findings) -> Value {
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -17,10 +18,10 @@ pub fn render(findings: &Findings) -> Value {
             "tool": { "driver": {
                 "name": "callsheet",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": rules::all().map(descriptor).collect::<Vec<_>>(),
+                "rules": check::all(snapshot).map(descriptor).collect::<Vec<_>>(),
             } },
             "columnKind": "unicodeCodePoints",
-            "results": findings.findings.iter().map(result).collect::<Vec<_>>(),
+            "results": findings.findings.iter().map(|it| result(snapshot, it)).collect::<Vec<_>>(),
         }],
     })
 }
@@ -37,10 +38,10 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(Finding { path, diagnostic, start, end, .. }: &Finding) -> Value {
+fn result(snapshot: &Snapshot, Finding { path, diagnostic, start, end, .. }: &Finding) -> Value {
     json!({
         "ruleId": diagnostic.rule.name,
-        "ruleIndex": rules::all().position(|rule| rule.name == diagnostic.rule.name),
+        "ruleIndex": check::all(snapshot).position(|rule| rule.name == diagnostic.rule.name),
         "level": level(diagnostic.severity),
         "message": { "text": plain(&diagnostic.message).replace("](", "\\](") },
         "locations": [{ "physicalLocation": {

@@ -2,8 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::rules::Severity;
-use crate::rules::findings::{Finding, Findings, Summary};
+use crate::check::Severity;
+use crate::check::findings::{Finding, Findings, Summary};
 use crate::syntax::lines;
 
 pub fn render(findings: &Findings) -> String {

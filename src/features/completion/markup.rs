@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Completion, CompletionKind};
-use crate::dialects::{Dialect, Format};
-use crate::project::Document;
+use crate::project::{Document, MarkupUse};
 use crate::syntax::markup::{Fault, Form};
-use crate::syntax::{Span, lines};
+use crate::syntax::{Format, Span, lines};
 
 /// Each form as plain text, as a snippet, and in words.
 const SNIPPETS: [(&str, &str, &str); 5] = [
@@ -27,7 +26,7 @@ const SNIPPETS: [(&str, &str, &str); 5] = [
 
 pub fn complete(document: &Document, cursor: usize) -> Vec<Completion> {
     let (text, markup) = (document.text(), &document.facts.markup);
-    if !matches!(document.dialect(), Dialect::V4(_))
+    if document.kind().markup_use() < MarkupUse::OutsideCode
         || document.facts.embedded.is_some_and(|it| it.touches(cursor))
     {
         return Vec::new();

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::dialects::paths::stem;
-use crate::dialects::{Dialect, Format, PROBE, Reference};
-use crate::project::{Candidate, Document, Snapshot, Source};
+use crate::project::settings::SettingsFile;
+use crate::project::{Candidate, Document, Lookup, PROBE, Reference, Snapshot, Source};
 use crate::syntax::data::Node;
-use crate::syntax::{Span, lines};
+use crate::syntax::paths::stem;
+use crate::syntax::{Format, Span, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CompletionKind {
@@ -117,7 +117,7 @@ fn with_typed(snapshot: &Snapshot, document: &Document, cursor: usize, typed: &s
     let (before, after) = document.text().split_at(cursor);
     let source = Arc::new(Source::new([before, typed, after].concat(), document.source.encoding));
     let facts =
-        snapshot.with_parsers(&document.path, |parsers| source.facts(document.place.kind, parsers));
+        snapshot.with_parsers(&document.path, |parsers| source.facts(&document.place, parsers));
     Document { path: document.path.clone(), place: Arc::clone(&document.place), source, facts }
 }
 
@@ -138,10 +138,8 @@ impl Probe<'_> {
         let document = self.document;
         let Some(reference) = document.facts.reference_at(self.offset()) else { return Vec::new() };
         let taken = self.listed_beside(reference);
-        let mut candidates = document.layout().candidates(snapshot, document, reference);
+        let mut candidates = Lookup::new(snapshot, document).candidates(reference);
         candidates.retain(|candidate| !taken.contains(stem(&candidate.text)));
-        let mut seen = FxHashSet::default();
-        candidates.retain(|candidate| seen.insert(candidate.text.clone()));
         let completion = |candidate: Candidate| {
             let summary =
                 || Some(snapshot.document(candidate.file.as_ref()?)?.facts.summary.clone());
@@ -186,10 +184,11 @@ impl Probe<'_> {
         let Some((path, map, entry)) = document.facts.root().key_at(self.offset()) else {
             return Vec::new();
         };
-        let mut keys = document.layout().keys(snapshot, document, &path);
-        if document.dialect() == Dialect::Settings && path == ["rules"] {
+        let mut keys = document.kind().keys(snapshot, document, &path);
+        if document.is(SettingsFile) && path == ["rules"] {
             keys.extend(
-                crate::rules::all().map(|rule| Candidate::described(rule.name, rule.summary)),
+                crate::check::all(snapshot)
+                    .map(|rule| Candidate::described(rule.name, rule.summary)),
             );
         }
         let mut replace = self.unprobed(entry.key.span);

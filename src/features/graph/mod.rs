@@ -9,8 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
 use super::resources;
-use crate::dialects::Need;
-use crate::project::{Document, Resolution, Snapshot, paths};
+use crate::project::{Document, Need, Resolution, Snapshot, paths};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Node {
@@ -70,7 +69,7 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
             }
             _ => None,
         });
-        let implied = document.layout().implied(snapshot, document);
+        let implied = document.kind().implied(snapshot, document);
         for to in
             named.chain(implied.iter().filter_map(|it| node_at(it))).filter(|to| to.id != from.id)
         {

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use tower_lsp_server::ls_types::*;
 
-use crate::actions::artifacts;
+use crate::bmad::artifacts::actions;
 use crate::features::completion::{self, Completion, CompletionKind};
 use crate::features::rename;
 use crate::lsp::convert::path_of;
@@ -70,12 +70,12 @@ impl Session {
         params: &TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
         let Some((document, cursor)) = self.cursor(params) else { return Ok(None) };
-        let (span, placeholder) =
-            match artifacts::prepare_rename(&self.snapshot, &document, cursor) {
-                Some(number) => (number, document.text()[number].to_owned()),
-                None => rename::subject(&self.snapshot, &document, cursor)
-                    .map(|it| (it.span, it.name))?,
-            };
+        let (span, placeholder) = match actions::prepare_rename(&self.snapshot, &document, cursor) {
+            Some(number) => (number, document.text()[number].to_owned()),
+            None => {
+                rename::subject(&self.snapshot, &document, cursor).map(|it| (it.span, it.name))?
+            }
+        };
         Ok(Some(PrepareRenameResponse::RangeWithPlaceholder {
             range: self.range(&document.source, span),
             placeholder,
@@ -86,8 +86,8 @@ impl Session {
         let Some((document, cursor)) = self.cursor(&params.text_document_position) else {
             return Ok(None);
         };
-        let plan = match artifacts::prepare_rename(&self.snapshot, &document, cursor) {
-            Some(_) => artifacts::rename(&self.snapshot, &document, cursor, &params.new_name)?,
+        let plan = match actions::prepare_rename(&self.snapshot, &document, cursor) {
+            Some(_) => actions::rename(&self.snapshot, &document, cursor, &params.new_name)?,
             None => rename::rename(&self.snapshot, &document, cursor, &params.new_name)?,
         };
         Ok(self.workspace_edit(&plan))

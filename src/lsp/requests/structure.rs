@@ -120,7 +120,7 @@ impl Session {
     pub fn inlay_hint(&self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
         let document = self.document(&params.text_document.uri)?;
         let visible = self.span(&document.source, params.range);
-        let mut hints = document.layout().hints(&self.snapshot, &document);
+        let mut hints = document.kind().hints(&self.snapshot, &document);
         hints.extend(tokens::hint(&self.snapshot, &document));
         let converted =
             hints.into_iter().filter(|hint| visible.touches(hint.offset)).map(|hint| InlayHint {

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Argument, Definition, Values};
-use crate::actions::bundle::subject;
-use crate::actions::starter;
+use crate::bmad::common::starter;
 use crate::mcp::workspace::Workspace;
+use crate::project::Homes;
 use crate::syntax::encoding::BOM;
 
 const FOLDER: &str = "frameworks";
@@ -48,8 +48,8 @@ pub fn all(workspace: &Workspace) -> Vec<Definition> {
     for (file, text) in starter::files_in(FOLDER) {
         add(file, file, Ok(text.to_owned()));
     }
-    for root in subject::roots(&workspace.snapshot, &workspace.project).iter().rev() {
-        let folder = root.folder.join(FOLDER);
+    for root in workspace.snapshot.get::<Homes>(&workspace.project).resource_roots.iter().rev() {
+        let folder = root.join(FOLDER);
         for file in workspace.snapshot.listing(&folder).files().filter(|it| it.ends_with(".json")) {
             let path = folder.join(file);
             let text = workspace.snapshot.source(&path).map(|source| source.text.clone());

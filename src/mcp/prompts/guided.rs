@@ -2,9 +2,7 @@
 
 use super::message::Message;
 use super::{Argument, Definition, project};
-use crate::actions::create_doc;
-use crate::dialects::v4::Folder;
-use crate::project::v4::folder_of;
+use crate::bmad::common::create_doc;
 
 pub fn create_doc() -> Definition {
     let template = "The template's name, such as `prd` or `project-brief`";
@@ -28,7 +26,7 @@ pub fn create_doc() -> Definition {
         match project::procedure(workspace, &["create-doc"]) {
             Some((resource, task)) => {
                 project::attach(&mut message, &resource, &task)?;
-                message.referred_to(&task, |it| folder_of(it).is_some_and(is_guidance));
+                message.referred_to(&task, |it| GUIDANCE.contains(&it.kind));
             }
             None => message.starter_files(&[
                 "tasks/create-doc.md",
@@ -58,7 +56,7 @@ pub fn correct_course() -> Definition {
             Some((resource, task)) => {
                 project::attach(&mut message, &resource, &task)?;
                 match resource.kind {
-                    "task" => message.referred_to(&task, |it| folder_of(it).is_some()),
+                    "task" => message.referred_to(&task, |_| true),
                     _ => message.beside(&task),
                 }
             }
@@ -76,6 +74,4 @@ pub fn correct_course() -> Definition {
 }
 
 /// Any template that the task names is an illustration.
-fn is_guidance(folder: Folder) -> bool {
-    matches!(folder, Folder::Tasks | Folder::Utils | Folder::Data)
-}
+const GUIDANCE: [&str; 3] = ["task", "util", "data file"];

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 
-use crate::actions::starter;
-use crate::dialects::Dialect;
+use crate::bmad::common::{configuration, starter};
 use crate::mcp::workspace::Workspace;
-use crate::project::{Document, v6};
+use crate::project::{Document, Resource};
 use crate::syntax::encoding::BOM;
 
 pub struct Message<'a> {
@@ -41,19 +40,14 @@ impl<'a> Message<'a> {
         self.say(format!("<file path={name:?}>\n{}\n</file>", trimmed(text)));
     }
 
-    /// A document, once, with `{root}` spelt out where that means its v4 root.
+    /// A document, once.
     pub fn document(&mut self, document: &Document) {
         if !self.attached.insert(document.path.clone()) {
             return;
         }
         let name = self.workspace.relative(&document.path);
-        match document.dialect() {
-            Dialect::V4(_) => {
-                let root = self.workspace.relative(&document.place.root);
-                self.file(&name, &document.text().replace("{root}", &root));
-            }
-            _ => self.file(&name, document.text()),
-        }
+        let root = self.workspace.relative(&document.place.root);
+        self.file(&name, &document.kind().text_for_agents(document, &root));
     }
 
     /// A skill's `SKILL.md`, with what its start-up scripts would print.
@@ -64,8 +58,9 @@ impl<'a> Message<'a> {
             "`{{project-root}}` is {project}, and `{{skill-root}}` is {folder} in it."
         ));
         self.document(skill);
-        if snapshot.is_file(&skill.folder().join(v6::DEFAULTS_FILE)) {
-            let merged = v6::resolved::skill(snapshot, project, &folder, false)
+        if configuration::of(snapshot)?.is_customizable(snapshot, skill.folder()) {
+            let merged = configuration::of(snapshot)?
+                .skill(snapshot, project, &folder, false)
                 .with_context(|| format!("cannot resolve the customization of {folder}"))?;
             self.say("This is the skill's customization with every override merged, so no script need be run for it.");
             self.tagged("customization", &format!("{merged:#}"));
@@ -73,13 +68,16 @@ impl<'a> Message<'a> {
         Ok(())
     }
 
-    /// Each document that `document` refers to directly and that `is_wanted` accepts.
-    pub fn referred_to(&mut self, document: &Document, is_wanted: impl Fn(&Document) -> bool) {
+    /// Each resource that `document` refers to directly and that `is_wanted` accepts.
+    pub fn referred_to(&mut self, document: &Document, is_wanted: impl Fn(&Resource) -> bool) {
         let (snapshot, mut targets) = (&self.workspace.snapshot, Vec::new());
         snapshot.each_found(document, |_, found| {
             targets.extend(snapshot.document(&found.location.path))
         });
-        for target in targets.iter().filter(|target| is_wanted(target)) {
+        for target in targets
+            .iter()
+            .filter(|it| it.kind().resource(snapshot, it).is_some_and(|it| is_wanted(&it)))
+        {
             self.document(target);
         }
     }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::workspace::Workspace;
-use crate::rules::did_you_mean;
+use crate::check::did_you_mean;
 
 /// The arguments that were given and are not blank.
 type Values = BTreeMap<String, String>;

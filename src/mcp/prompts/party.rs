@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 
 use super::message::Message;
 use super::{Argument, Definition, project};
-use crate::actions::{bundle, starter};
+use crate::bmad::common::{bundler, configuration, starter};
 use crate::mcp::workspace::Workspace;
-use crate::project::{ReadError, v6};
+use crate::project::ReadError;
 
 /// A memlog only grows, and its end matters most.
 const MEMORY_BYTES: usize = 24_000;
@@ -31,8 +31,9 @@ pub fn definition() -> Definition {
             Some((resource, document)) => project::attach(&mut message, resource, document)?,
             None => message.starter_files(&["tasks/party-mode.md"]),
         }
-        let defaults = own.map(|(_, document)| document.folder().join(v6::DEFAULTS_FILE));
-        match defaults.is_some_and(|path| workspace.snapshot.is_file(&path)) {
+        let (snapshot, configuration) =
+            (&workspace.snapshot, configuration::of(&workspace.snapshot)?);
+        match own.is_some_and(|(_, it)| configuration.is_customizable(snapshot, it.folder())) {
             true => configured_room(&mut message, workspace, party)?,
             false => message.tagged("roster", &agents(workspace, party)?.join("\n")),
         }
@@ -47,7 +48,7 @@ fn configured_room(
     party: Option<&str>,
 ) -> Result<()> {
     let Workspace { snapshot, project, .. } = workspace;
-    let room = v6::resolved::party(snapshot, project, party)?;
+    let room = configuration::of(snapshot)?.party(snapshot, project, party)?;
     message.tagged("roster", &format!("{room:#}"));
     if let Some(scene) = room["scene"].as_str().filter(|scene| !scene.is_empty()) {
         message.tagged("scene", scene);
@@ -61,7 +62,7 @@ fn configured_room(
 
 fn memory(message: &mut Message, workspace: &Workspace, party: Option<&str>) -> Result<()> {
     let Workspace { snapshot, project, .. } = workspace;
-    let Some(path) = v6::party_memlog(snapshot, project, party)? else {
+    let Some(path) = configuration::of(snapshot)?.party_memlog(snapshot, project, party)? else {
         message.say("Memory is off for this party.");
         return Ok(());
     };
@@ -99,7 +100,7 @@ fn agents(workspace: &Workspace, team: Option<&str>) -> Result<Vec<String>> {
     let mut entries = project::entries(workspace);
     entries.retain(|(resource, _)| resource.kind == "agent");
     if let Some(team) = team {
-        let members = bundle::members(&workspace.snapshot, &workspace.project, team)?;
+        let members = bundler::members(&workspace.snapshot, &workspace.project, team)?;
         entries.retain(|(_, document)| members.contains(&document.path));
     }
     let mut seen = BTreeSet::new();

@@ -7,24 +7,18 @@ use anyhow::Result;
 
 use super::message::Message;
 use super::{Argument, Definition, Values};
-use crate::dialects::{Dialect, Target, v4};
 use crate::features::resources;
 use crate::mcp::workspace::Workspace;
-use crate::project::v4::root_of;
 use crate::project::{Document, Resource};
 
 pub type Entry = (Resource, Arc<Document>);
 
-/// Agents, tasks and skills, with those of a v4 core before those of packs.
+/// Agents, tasks and skills, with those of the core before those of packs.
 pub fn entries(workspace: &Workspace) -> Vec<Entry> {
     let Workspace { snapshot, project, .. } = workspace;
     let mut entries = resources::all(snapshot, project);
-    entries.retain(|(resource, document)| match resource.kind {
-        // Before skills, v6 had workflows in their place.
-        "workflow" => matches!(document.dialect(), Dialect::V6(_)),
-        kind => matches!(kind, "agent" | "task" | "skill"),
-    });
-    entries.sort_by_cached_key(|(_, it)| root_of(snapshot, it).is_some_and(|root| root.is_pack));
+    entries.retain(|(_, it)| it.kind().prompt_rank(snapshot, it).is_some());
+    entries.sort_by_cached_key(|(_, it)| it.kind().prompt_rank(snapshot, it));
     entries
 }
 
@@ -68,12 +62,9 @@ fn render(
     let opening = format!("{direction} Paths start at the project, {}.", workspace.project);
     let mut message = Message::new(workspace, &opening);
     attach(&mut message, resource, document)?;
-    let mut dependencies = Vec::new();
-    workspace.snapshot.each_found(document, |reference, found| {
-        if matches!(reference.target, Target::V4(v4::Target::Dependency(_))) {
-            dependencies.push(format!("- {}", workspace.relative(&found.location.path)));
-        }
-    });
+    let dependencies = document.kind().dependencies(&workspace.snapshot, document);
+    let dependencies: Vec<_> =
+        dependencies.iter().map(|it| format!("- {}", workspace.relative(it))).collect();
     if !dependencies.is_empty() {
         message.say(format!(
             "Read a dependency only when you need it. They are at:\n{}",

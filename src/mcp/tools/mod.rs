@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use super::workspace::Workspace;
 use crate::actions::WouldOverwrite;
-use crate::actions::create_doc::NeedsValues;
-use crate::rules::did_you_mean;
+use crate::bmad::common::create_doc::NeedsValues;
+use crate::check::did_you_mean;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {

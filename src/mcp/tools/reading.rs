@@ -9,13 +9,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Call, Effect};
-use crate::actions::artifacts::sprint;
+use crate::bmad::artifacts::actions::sprint;
+use crate::bmad::common::configuration;
+use crate::check::findings::Findings;
 use crate::features::{navigation, resources};
 use crate::mcp::queries;
 use crate::mcp::workspace::Workspace;
-use crate::project::v6::resolved;
 use crate::project::{Document, Location};
-use crate::rules::findings::Findings;
 use crate::syntax::lines::{self, Position, Unit};
 
 /// More would crowd a model's context. The totals always count everything.
@@ -139,11 +139,15 @@ impl Call for Resolve {
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let (snapshot, project) = (&workspace.snapshot, &workspace.path(".")?);
         match self.what {
-            Question::Config => resolved::config(snapshot, project, self.explain),
-            Question::Party => resolved::party(snapshot, project, self.name.as_deref()),
+            Question::Config => {
+                configuration::of(snapshot)?.central(snapshot, project, self.explain)
+            }
+            Question::Party => {
+                configuration::of(snapshot)?.party(snapshot, project, self.name.as_deref())
+            }
             Question::Skill => {
                 let name = self.name.context("give the skill's `name`")?;
-                resolved::skill(snapshot, project, &name, self.explain)
+                configuration::of(snapshot)?.skill(snapshot, project, &name, self.explain)
             }
             Question::Reference => {
                 let targets = match cursor(workspace, self.path.as_deref(), self.line, self.column)?

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Call, Effect};
-use crate::actions::artifacts::sprint;
-use crate::actions::{Outcome, create_doc, shard};
+use crate::actions::{Outcome, shard};
+use crate::bmad::artifacts::actions::sprint;
+use crate::bmad::common::{configuration, create_doc};
 use crate::mcp::memlog;
 use crate::mcp::workspace::Workspace;
-use crate::project::v6;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -159,8 +159,11 @@ impl Call for AppendMemlog {
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let entry = memlog::entry(&self.text, self.kind.as_deref(), self.by.as_deref())?;
-        let path =
-            v6::party_memlog(&workspace.snapshot, &workspace.path(".")?, self.party.as_deref())?;
+        let path = configuration::of(&workspace.snapshot)?.party_memlog(
+            &workspace.snapshot,
+            &workspace.path(".")?,
+            self.party.as_deref(),
+        )?;
         let path = workspace.path(path.context("memory is off for this party")?.as_str())?;
         let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M").to_string();
         let plan = memlog::append(&workspace.snapshot, &path, &entry, &now)?;

@@ -1,7 +1,7 @@
 //! Pairs `[[ ]]` and `{{ }}`. Single brackets are counted too, so that `a[b[0]]` and
 //! `{"a": {"b": 1}}` close nothing.
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use super::{Block, Fault, Form, Markup, Problem, near_miss};
 use crate::syntax::{Span, lines};
 
@@ -63,9 +63,9 @@ pub fn pair(
     let mut offset = 0;
     for token in tokens {
         let form = match token.kind {
-            Kind::Open(Form::Label) | Kind::LooseInstruction => Form::Instruction,
-            Kind::Open(form) | Kind::Close(form) => form,
-            Kind::LooseTag => continue,
+            TokenKind::Open(Form::Label) | TokenKind::LooseInstruction => Form::Instruction,
+            TokenKind::Open(form) | TokenKind::Close(form) => form,
+            TokenKind::LooseTag => continue,
         };
         let is_tag = !matches!(form, Form::Instruction | Form::Placeholder);
         if form != family.form && !is_tag {
@@ -76,7 +76,7 @@ pub fn pair(
         offset = token.span.end;
         match token.kind {
             _ if is_tag => {}
-            Kind::Close(_) => matcher.close(token.span),
+            TokenKind::Close(_) => matcher.close(token.span),
             _ => matcher.open(*token),
         }
     }
@@ -153,13 +153,13 @@ impl Matcher<'_> {
     }
 
     fn open(&mut self, token: Token) {
-        if token.kind == Kind::Open(Form::Placeholder) {
+        if token.kind == TokenKind::Open(Form::Placeholder) {
             let odd = token.span.len() % 2;
             self.singles += odd;
             for start in (token.span.start + odd..token.span.end).step_by(2) {
                 self.push(Form::Placeholder, Span::at(start, 2), false);
             }
-        } else if token.kind == Kind::Open(Form::Instruction) {
+        } else if token.kind == TokenKind::Open(Form::Instruction) {
             self.push(Form::Instruction, token.span, false);
         } else if let Some(span) = near_miss::instruction(self.text, token) {
             self.report(Form::Instruction, span, Fault::Malformed { corrected: "[[LLM:".into() });

@@ -1,6 +1,6 @@
 //! Tells mistyped markup from prose that only resembles it.
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use super::{Form, starts_line};
 use crate::syntax::{Span, lines};
 
@@ -8,7 +8,7 @@ use crate::syntax::{Span, lines};
 pub fn instruction(text: &str, token: Token) -> Option<Span> {
     let rest = lines::after(text, token.span.end);
     let at_line_start = starts_line(text, token.span.start);
-    if token.kind == Kind::LooseInstruction {
+    if token.kind == TokenKind::LooseInstruction {
         // `[LLM: a survey](url)` is a link, and `[LLM: note]` in a sentence is an aside.
         let closed = rest.find(']').map(|at| &rest[at..]);
         let is_aside = closed.is_some_and(|closed| {
@@ -64,7 +64,7 @@ pub fn tag(text: &str, head: Span) -> Option<LooseTag> {
         return None;
     }
 
-    let kind = if closes { Kind::Close(form) } else { Kind::Open(form) };
+    let kind = if closes { TokenKind::Close(form) } else { TokenKind::Open(form) };
     if written == "@{example"
         && rest.trim_start_matches(|c: char| c == '-' || c.is_ascii_digit()).starts_with(':')
         && let Some(end) = balanced_end(text, head.end)

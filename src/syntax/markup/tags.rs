@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use super::{Block, Fault, Form, Markup, Problem, near_miss, starts_line};
 use crate::syntax::{Span, lines};
 
@@ -38,10 +38,10 @@ fn read_tags(text: &str, tokens: &mut Vec<Token>, markup: &mut Markup) -> Vec<Ta
             return false;
         }
         let mut malformed = false;
-        if token.kind == Kind::LooseTag {
+        if token.kind == TokenKind::LooseTag {
             let Some(loose) = near_miss::tag(text, token.span) else { return false };
             *token = loose.token;
-            if let (Some(corrected), Kind::Open(form) | Kind::Close(form)) =
+            if let (Some(corrected), TokenKind::Open(form) | TokenKind::Close(form)) =
                 (loose.corrected, token.kind)
             {
                 malformed = true;
@@ -49,10 +49,10 @@ fn read_tags(text: &str, tokens: &mut Vec<Token>, markup: &mut Markup) -> Vec<Ta
             }
         }
         consumed = token.span.end;
-        if let Kind::Open(form) | Kind::Close(form) = token.kind
+        if let TokenKind::Open(form) | TokenKind::Close(form) = token.kind
             && matches!(form, Form::Repeat | Form::Condition | Form::Example)
         {
-            let (span, closes) = (token.span, matches!(token.kind, Kind::Close(_)));
+            let (span, closes) = (token.span, matches!(token.kind, TokenKind::Close(_)));
             tags.push(Tag { form, span, name: name_of(text, span), closes, malformed });
         }
         true

@@ -14,7 +14,7 @@ unsafe extern "C" {
 const LANGUAGE: LanguageFn = unsafe { LanguageFn::from_raw(tree_sitter_bmad) };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Open(Form),
     Close(Form),
     LooseInstruction,
@@ -23,7 +23,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
@@ -38,19 +38,19 @@ pub fn tokenize(tree: &mut IncrementalTree, text: &str) -> Vec<Token> {
     };
     incremental::walk(&tree, |node| {
         let kind = match node.kind() {
-            "instruction_open" => Kind::Open(Form::Instruction),
-            "loose_instruction_open" => Kind::LooseInstruction,
-            "bracket_open" => Kind::Open(Form::Label),
-            "bracket_close" => Kind::Close(Form::Instruction),
-            "placeholder_open" => Kind::Open(Form::Placeholder),
-            "placeholder_close" => Kind::Close(Form::Placeholder),
-            "repeat_open" => Kind::Open(Form::Repeat),
-            "repeat_close" => Kind::Close(Form::Repeat),
-            "condition_open" => Kind::Open(Form::Condition),
-            "condition_close" => Kind::Close(Form::Condition),
-            "example_open" => Kind::Open(Form::Example),
-            "example_close" => Kind::Close(Form::Example),
-            "loose_tag" => Kind::LooseTag,
+            "instruction_open" => TokenKind::Open(Form::Instruction),
+            "loose_instruction_open" => TokenKind::LooseInstruction,
+            "bracket_open" => TokenKind::Open(Form::Label),
+            "bracket_close" => TokenKind::Close(Form::Instruction),
+            "placeholder_open" => TokenKind::Open(Form::Placeholder),
+            "placeholder_close" => TokenKind::Close(Form::Placeholder),
+            "repeat_open" => TokenKind::Open(Form::Repeat),
+            "repeat_close" => TokenKind::Close(Form::Repeat),
+            "condition_open" => TokenKind::Open(Form::Condition),
+            "condition_close" => TokenKind::Close(Form::Condition),
+            "example_open" => TokenKind::Open(Form::Example),
+            "example_close" => TokenKind::Close(Form::Example),
+            "loose_tag" => TokenKind::LooseTag,
             _ => return,
         };
         tokens.push(Token { kind, span: node.byte_range().into() });

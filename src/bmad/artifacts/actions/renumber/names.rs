@@ -1,0 +1,146 @@
+//! The file names, tracker keys and anchors that hold a changing number.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use camino::Utf8Path;
+
+use super::Renumbering;
+use crate::bmad::artifacts::facts::tracker::Role;
+use crate::bmad::artifacts::facts::{Written, mentions};
+use crate::bmad::artifacts::{
+    Folders, Planned, Sprint, Tracked, anchors, details, is_among_stories,
+};
+use crate::project::{Document, Edit, Move, Snapshot, paths};
+
+#[derive(Default)]
+pub struct Names {
+    /// Files first, and then the folders that hold them.
+    pub moves: Vec<Move>,
+    /// What each name becomes wherever it is written.
+    pub respelt: BTreeMap<String, String>,
+    /// For the name of a file or folder that moves, the names of the folders that hold one.
+    homes: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Names {
+    pub fn gather(
+        snapshot: &Snapshot,
+        sprint: &Sprint,
+        documents: &[Arc<Document>],
+        change: Renumbering,
+    ) -> Self {
+        let mut names = Self::default();
+        let tracked = Tracked::of(snapshot, sprint);
+        for (id, row) in tracked.rows.iter().chain(&tracked.buried) {
+            let (key, reading) =
+                (tracked.text(row.key), row.readings.iter().find(|it| it.id == *id));
+            let new = reading.and_then(|it| respelt(key, *it, row.role != Role::Story, change));
+            // `epic-2` is a mention like any other, and a bare `2-1` could be anything.
+            let is_distinctive =
+                row.role == Role::Story && key.matches(char::is_alphabetic).count() > 1;
+            names.respelt.extend(new.filter(|_| is_distinctive).map(|new| (key.to_owned(), new)));
+        }
+        for document in documents {
+            names.anchors_of(document, change);
+        }
+
+        let folders = Folders::of(snapshot, &sprint.project);
+        let holders = documents.iter().flat_map(|it| it.folder().ancestors());
+        let holders: BTreeSet<&Utf8Path> = holders
+            .filter(|it| folders.claims(it))
+            .chain(documents.iter().map(|it| it.folder()))
+            .collect();
+        let planned = Planned::of(snapshot, sprint);
+        let is_known = |id| {
+            planned.stories.contains_key(&id)
+                || tracked.row(id, Role::Story).is_some()
+                || sprint.story(snapshot, id).is_some()
+        };
+        let own: BTreeSet<&Utf8Path> = documents.iter().map(|it| &*it.path).collect();
+        let stories = sprint.named_ids().filter_map(|id| sprint.story(snapshot, id));
+        let story_folders: BTreeSet<_> =
+            stories.map(|it| it.document.folder().to_owned()).collect();
+        for folder in holders.iter().rev() {
+            for (name, entry) in snapshot.listing(folder).iter() {
+                let from = folder.join(name);
+                let document = snapshot.document(&from);
+                let is_left_alone = document
+                    .as_ref()
+                    .is_some_and(|it| !own.contains(&*it.path) || it.kind().is_record(it));
+                let readings = Written::in_name(name);
+                let is_work =
+                    story_folders.contains(*folder) || is_among_stories(&sprint.project, &from);
+                let leading = readings.iter().find(|it| is_known(it.id)).filter(|_| is_work);
+                let new = match leading {
+                    Some(written) => respelt(name, *written, false, change),
+                    None => mentioned(name, change),
+                };
+                let Some(new) = new.filter(|_| !is_left_alone) else { continue };
+                let stem = |name: &'_ str| crate::syntax::paths::stem(name).to_owned();
+                // Without its extension, `2.1.md` would pass for any version number.
+                if !entry.is_folder()
+                    && stem(name).matches(char::is_alphabetic).count() > 1
+                    && leading.is_some()
+                {
+                    names.respelt.insert(stem(name), stem(&new));
+                }
+                let slash = if entry.is_folder() { "/" } else { "" };
+                names.respelt.insert(format!("{name}{slash}"), format!("{new}{slash}"));
+                let homes = names.homes.entry(format!("{name}{slash}")).or_default();
+                homes.extend(folder.file_name().map(str::to_owned));
+                names.moves.push(Move { from, to: folder.join(new) });
+            }
+        }
+        names
+    }
+
+    /// Whether `name`, after the text `before`, is a namesake in a folder where nothing moves.
+    pub fn is_elsewhere(&self, name: &str, before: &str) -> bool {
+        let (Some(homes), Some(lead)) = (self.homes.get(name), before.strip_suffix('/')) else {
+            return false;
+        };
+        let lead = paths::percent_decoded(lead);
+        let is_relative = lead.ends_with(['.', '}']) || !lead.ends_with(|c: char| !is_break(c));
+        let is_home = |home: &String| {
+            let outer = lead.strip_suffix(home.as_str());
+            outer.is_some_and(|it| !it.ends_with(|c: char| c != '/' && !is_break(c)))
+        };
+        !is_relative && !homes.iter().any(is_home)
+    }
+
+    /// A link's `#story-21-pay` has lost the dot that a mention needs.
+    fn anchors_of(&mut self, document: &Document, change: Renumbering) {
+        let headings = document.headings();
+        let items =
+            details(document).into_iter().flat_map(|it| it.outline.iter().chain(&it.story.title));
+        for item in items.filter(|it| it.is_heading && it.id.depth() > 1) {
+            let heading = headings.get(headings.partition_point(|it| it.span.end < item.span.end));
+            let Some((title, new)) =
+                heading.and_then(|it| Some((&it.title, mentioned(&it.title, change)?)))
+            else {
+                continue;
+            };
+            self.respelt
+                .insert(format!("#{}", anchors::slug(title)), format!("#{}", anchors::slug(&new)));
+        }
+    }
+}
+
+fn respelt(name: &str, written: Written, is_epic: bool, change: Renumbering) -> Option<String> {
+    let new = change.respell(written.id, is_epic, &name[written.span])?;
+    Edit::apply(&[Edit::replace(written.span, new)], name)
+}
+
+/// `epic-2-retro.md` or a title, with its mentions changed.
+fn mentioned(name: &str, change: Renumbering) -> Option<String> {
+    let edits = mentions::find(name).into_iter().filter_map(|it| {
+        Some(Edit::replace(it.span, change.respell(it.id, it.is_epic, &name[it.span])?))
+    });
+    Edit::apply(&edits.collect::<Vec<_>>(), name).filter(|new| new != name)
+}
+
+/// Whether a path in prose ends at `character`.
+pub fn is_break(character: char) -> bool {
+    character.is_whitespace() || "`\"'()[]<>,;*|".contains(character)
+}

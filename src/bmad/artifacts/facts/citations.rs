@@ -1,0 +1,103 @@
+//! Links, and citations such as `[Source: architecture/storage.md#Caching]`.
+
+use super::{Target, prose};
+use crate::project::{Facts, Need, PROBE, Reference};
+use crate::syntax::{Span, lines, paths};
+
+pub(super) fn read(text: &str, facts: &mut Facts) {
+    for &link in &facts.markdown.links {
+        read_link(text, link, &mut facts.references);
+    }
+    for start in memchr::memchr_iter(b'[', text.as_bytes()) {
+        let rest = &text[start + 1..];
+        let label =
+            ["Source", "source", "来源", "Fuente"].iter().find_map(|it| rest.strip_prefix(it));
+        let Some(rest) = label.and_then(|it| it.strip_prefix([':', '：'])) else { continue };
+        let line = lines::after(text, Span::of(text, rest).start);
+        let Some((inside, after)) = line.split_once(']') else { continue };
+        // Where it is a link's label, the link says where it leads.
+        if !after.starts_with('(') && facts.fences.at(start).is_none() {
+            read_citation(text, inside, &mut facts.references);
+        }
+    }
+}
+
+fn is_markdown(path: &str) -> bool {
+    prose::strip_suffix(path, ".md").is_some()
+}
+
+fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
+    let file = paths::link_path(text, link);
+    if let Some(file) = file {
+        let path = &text[file];
+        let need = match path {
+            _ if paths::is_pattern(path) => return,
+            // A site generator gives these their meaning.
+            _ if path.starts_with(['/', '@', '~']) || path.ends_with(".html") => Need::Optional,
+            _ if is_markdown(path) => Need::Expected,
+            _ if paths::has_extension(path) => Need::Likely,
+            _ => Need::Optional,
+        };
+        references.push(Target::Link.at(file, need));
+    }
+    if let Some((lead, anchor)) = text[link].split_once('#')
+        && (file.is_some() || lead.is_empty())
+    {
+        let target = Target::Anchor { file: file.unwrap_or_default(), cited: false };
+        references.push(target.at(Span::of(text, anchor), Need::Optional));
+    }
+}
+
+fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
+    let is_break = |c: char| c.is_whitespace() || "`\"'(),;#§，；、（）".contains(c);
+    let mut files: Vec<Span> = Vec::new();
+    for word in inside.split(is_break).filter(|word| !word.contains("://")) {
+        let word = word.strip_prefix("{project-root}/").unwrap_or(word);
+        let path = word.split(':').next().unwrap_or(word).trim_end_matches('.');
+        let mut span = Span::of(text, path);
+        let lead = &inside[..Span::of(inside, path).start];
+        // In backticks a path may hold spaces.
+        if let Some((_, quoted)) =
+            lead.rsplit_once('`').filter(|_| lead.matches('`').count() % 2 == 1)
+            && quoted.contains('/')
+            && !quoted.contains(['#', '.', '{'])
+        {
+            span.start -= quoted.len();
+        }
+        let is_first = !lead.contains(char::is_alphanumeric);
+        let is_file =
+            paths::has_extension(path) && (is_first || is_markdown(path) || path.contains('/'));
+        if (is_file || (is_first && path.contains(PROBE))) && !lead.ends_with('#') {
+            files.push(span);
+        }
+    }
+    let end = Span::of(text, inside).end;
+    for (index, &file) in files.iter().enumerate().filter(|(_, it)| !paths::is_pattern(&text[**it]))
+    {
+        let path = &text[file];
+        // After words, a path is talked about rather than cited.
+        let lead = text[Span::of(text, inside).start..file.start].trim_end_matches([' ', '`']);
+        let is_cited =
+            index == 0 || lead.ends_with([',', ';', '，', '；', '、']) || lead.ends_with(" and");
+        let is_portable = !path.starts_with(['/', '~']) && !path.contains('\\');
+        let need = match is_markdown(path) && is_cited && is_portable {
+            true if path.contains('/') => Need::Expected,
+            true => Need::Likely,
+            false => Need::Optional,
+        };
+        references.push(Target::Citation.at(file, need));
+        let rest =
+            &text[file.end..files.get(index + 1).map_or(end, |next| next.start).max(file.end)];
+        let Some(anchor) = rest.trim_start_matches(['`', ' ']).strip_prefix(['#', '§']) else {
+            continue;
+        };
+        let anchor =
+            anchor.split(['`', ';', '；']).next().unwrap_or(anchor).trim_matches([' ', ',', '，']);
+        let anchor = anchor.strip_suffix(" and").unwrap_or(anchor);
+        if is_markdown(path) && !anchor.is_empty() {
+            references.push(
+                Target::Anchor { file, cited: true }.at(Span::of(text, anchor), Need::Likely),
+            );
+        }
+    }
+}

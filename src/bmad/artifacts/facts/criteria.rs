@@ -1,0 +1,126 @@
+//! A story's acceptance criteria, and the tasks that cite them.
+
+use std::collections::BTreeMap;
+
+use super::{Id, Target, prose};
+use crate::project::{Facts, Need, PROBE};
+use crate::syntax::{Span, lines};
+
+const HEADINGS: [&str; 7] =
+    ["acceptance", "验收", "驗收", "aceptación", "aceitação", "acceptation", "akzeptanz"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Criterion {
+    pub number: usize,
+    /// The number as written.
+    pub span: Span,
+    pub line: Span,
+}
+
+/// The criterion that `3`, `3a`, `3.2` or, in story 2.1, `2.1.3` means.
+pub fn number(written: &str, story: Option<Id>) -> Option<usize> {
+    let own =
+        written.rsplit_once('.').filter(|(lead, _)| story.is_some() && Id::parse(lead) == story);
+    let digits = own.map_or(written, |(_, last)| last);
+    digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+pub(super) fn numbered(criteria: &[Criterion]) -> BTreeMap<usize, usize> {
+    // Where the numbers start again in each group, a task may count straight through.
+    let restarts = criteria.iter().skip(1).any(|it| it.number == 1);
+    let counted = (0..criteria.len()).filter(|_| restarts).map(|index| (index + 1, index));
+    counted.chain(criteria.iter().enumerate().rev().map(|(index, it)| (it.number, index))).collect()
+}
+
+pub(super) fn read(text: &str, story: Option<Id>, facts: &mut Facts) -> Vec<Criterion> {
+    let mut criteria: Vec<Criterion> = Vec::new();
+    let mut end = 0;
+    for (index, heading) in facts.markdown.headings(text).iter().enumerate().skip(1) {
+        let title = heading.title.to_lowercase();
+        if heading.span.start < end || !HEADINGS.iter().any(|it| title.contains(it)) {
+            continue;
+        }
+        let section = facts.markdown.section(index, text);
+        end = section.end;
+        let found: Vec<_> = text[section].lines().skip(1).filter_map(leading_number).collect();
+        // Under `AC1` labels, a numbered list holds the steps of one criterion.
+        let has_labels = found.first().is_some_and(|&(_, is_labelled)| is_labelled);
+        let mut is_in_steps = false;
+        for (written, is_labelled) in found.into_iter().filter(|&(_, it)| it || !has_labels) {
+            let Some(mut number) = number(written, story) else { continue };
+            // An indented list holds steps too, unless it carries the count on.
+            let is_indented =
+                lines::indentation(lines::before(text, Span::of(text, written).start)).len() > 1;
+            let counts_on =
+                number.checked_sub(1) == Some(criteria.last().map_or(0, |it| it.number));
+            is_in_steps = !is_labelled && is_indented && (is_in_steps || !counts_on);
+            if is_in_steps {
+                continue;
+            }
+            // Markdown counts on where every item is written `1.`.
+            if let Some(last) =
+                criteria.last().filter(|it| !has_labels && text[it.span] == *written)
+            {
+                number = last.number.saturating_add(1);
+            }
+            let span = Span::of(text, written);
+            criteria.push(Criterion { number, span, line: lines::line_at(text, span.start) });
+        }
+    }
+    facts
+        .references
+        .extend(criteria.iter().map(|it| Target::Criterion.at(it.span, Need::Declaration)));
+    read_citations(text, facts);
+    criteria
+}
+
+/// The number that starts a criterion's line, and whether `AC` comes before it.
+fn leading_number(line: &str) -> Option<(&str, bool)> {
+    let start = line.trim_start_matches(|c: char| !c.is_alphanumeric() || c == 'x');
+    let listed = token(start).filter(|number| {
+        let follows = start[number.len()..].trim_start_matches(['*', ' ']);
+        follows.starts_with(['.', ')', '|', '、', ':'])
+    });
+    let after_list =
+        start[listed.map_or(0, str::len)..].trim_start_matches(|c: char| !c.is_alphanumeric());
+    let labelled =
+        after_list.strip_prefix("AC").and_then(|it| token(it.trim_start_matches(['-', ' ', '#'])));
+    labelled.map(|it| (it, true)).or(listed.map(|it| (it, false)))
+}
+
+/// `3`, `3a` or `2.1.3` at the start of `text`.
+fn token(text: &str) -> Option<&str> {
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '.').unwrap_or(text.len());
+    let token = text[..end].trim_end_matches('.');
+    (token.starts_with(|c: char| c.is_ascii_digit()) || token.starts_with(PROBE)).then_some(token)
+}
+
+fn read_citations(text: &str, facts: &mut Facts) {
+    for start in memchr::memmem::find_iter(text.as_bytes(), "AC") {
+        if !text[..start].ends_with(['(', '（']) || prose::is_in_code(text, facts, start) {
+            continue;
+        }
+        let (before, mut rest) = (lines::before(text, start), lines::after(text, start));
+        // Outside a task, or beside another story's id, it may be that story's criterion.
+        let is_task = before.trim_start_matches([' ', '\t', '-', '*', '+']).starts_with('[')
+            || before.contains("Task");
+        let is_own =
+            is_task && super::mentions::find(rest.split(')').next().unwrap_or(rest)).is_empty();
+        loop {
+            rest =
+                rest.trim_start_matches([':', '：', ' ', '#', ',', '，', '、', '-', '–', '&', '/']);
+            if let Some(after) = ["ACs", "AC", "and "].iter().find_map(|it| rest.strip_prefix(it)) {
+                rest = after;
+                continue;
+            }
+            let Some(number) = token(rest) else { break };
+            let need = if is_own { Need::Expected } else { Need::Optional };
+            facts.references.push(Target::Criterion.at(Span::of(text, number), need));
+            rest = &rest[number.len()..];
+            // "(AC: 2 - 100 rows)" goes on in words.
+            if rest.starts_with(" -") || rest.starts_with([':', '：']) {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! A project's PRDs, epics, stories, gates and trackers, and how they join.
+
+pub mod actions;
+pub mod anchors;
+mod candidates;
+mod catalog;
+mod classify;
+mod describe;
+mod facts;
+mod folders;
+mod planned;
+mod resolve;
+mod rules;
+mod sprint;
+mod story_file;
+mod tracked;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+pub use self::catalog::Catalog;
+pub use self::classify::is_among_stories;
+use self::facts::{Details, Target, tracker};
+pub use self::folders::Folders;
+pub use self::planned::Planned;
+pub use self::sprint::Sprint;
+pub use self::story_file::StoryFile;
+pub use self::tracked::{NewRow, Tracked};
+use crate::project::{
+    Candidate, Dialect, Document, Extension, Facts, FileKind, Hint, Lookup, Offer, Place,
+    Reference, ReferenceKind, Resolution, Snapshot,
+};
+use crate::syntax::{Format, Parsers, Span};
+
+pub struct Artifacts;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Artifact {
+    Prd,
+    Epics,
+    Architecture,
+    /// Named like a story. Its text decides whether it is one.
+    Story,
+    Gate,
+    Tracker,
+    Proposal,
+    Memlog,
+    /// Any other Markdown.
+    Note,
+}
+
+pub fn kind_of(document: &Document) -> Option<Artifact> {
+    document.place.of_kind()
+}
+
+pub fn details(document: &Document) -> Option<&Details> {
+    document.facts.details()
+}
+
+impl Dialect for Artifacts {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+        if !matches!(format, Format::Markdown | Format::Yaml) {
+            return None;
+        }
+        let folders = Folders::nearest(snapshot, path.parent()?)?;
+        let kind = classify::kind(snapshot, &folders, path, format)?;
+        let is_claimed = folders.claims(path)
+            || kind == Artifact::Tracker
+            || (kind == Artifact::Story && Catalog::of(snapshot, &folders.project).tracks(path));
+        is_claimed.then(|| Place::new(kind, format, &folders.project, &folders.project))
+    }
+
+    fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+        Folders::nearest(snapshot, folder).map(|folders| folders.project.clone())
+    }
+
+    fn extensions(&self) -> &'static [Extension] {
+        static ALL: &[Extension] = &[&rules::RULES];
+        ALL
+    }
+}
+
+impl ReferenceKind for Target {
+    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
+        resolve::resolve(at.snapshot, at.document, reference.span, *self)
+    }
+
+    fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
+        candidates::of(at.snapshot, at.document, reference.span, *self)
+    }
+
+    fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
+        let hover = describe::reference(at.snapshot, at.document, reference.span, *self)?;
+        // What a document says must not become HTML, a link or an image.
+        Some(hover.replace('<', "\\<").replace("](", "\\]("))
+    }
+}
+
+impl FileKind for Artifact {
+    fn facts(&self, format: Format, text: &str, _: &mut Parsers) -> Facts {
+        facts::read(*self, format, text)
+    }
+
+    fn offers(&self, snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
+        actions::offers(snapshot, document, span)
+    }
+
+    fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
+        match (kind_of(document), path) {
+            (Some(Artifact::Tracker), []) => {
+                tracker::HEADER.map(|(key, it)| Candidate::described(key, it)).into()
+            }
+            (Some(Artifact::Tracker), [tracker::STATUSES]) => {
+                candidates::missing_keys(snapshot, document)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
+        describe::statuses(snapshot, document)
+    }
+
+    fn is_record(&self, document: &Document) -> bool {
+        matches!(kind_of(document), Some(Artifact::Proposal | Artifact::Memlog))
+    }
+}

@@ -1,0 +1,37 @@
+use crate::bmad::artifacts::facts::{Id, Written};
+use crate::bmad::artifacts::{Artifact, details, kind_of};
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "story-id-mismatch",
+    severity: Some(Severity::Warning),
+    summary: "A story or a gate gives another id than its file name",
+    explanation: "The file name decides which story it is, so a copied title makes the file pass for another story. The
+fix takes the id of the name. To change a story's number everywhere, use `callsheet sprint renumber`.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let span = match kind_of(cx.document) {
+        Some(Artifact::Story) => {
+            details(cx.document).and_then(|it| it.story.title).map(|it| it.span)
+        }
+        Some(Artifact::Gate) => cx.facts.root().get("story").map(|it| it.content(cx.text)),
+        _ => None,
+    };
+    let Some((span, id)) = span.and_then(|span| Some((span, Id::parse(&cx.text[span])?))) else {
+        return;
+    };
+    let readings = Written::in_name(cx.document.file_name());
+    if let Some(named) = readings.last().filter(|_| readings.iter().all(|it| it.id != id)) {
+        let spelt = named.id.spelt_like(&cx.text[span]);
+        cx.report(
+            span,
+            format!(
+                "this says story {id}, and the file name says {}; change one of them",
+                named.id
+            ),
+        )
+        .replacement(&spelt, false);
+    }
+}

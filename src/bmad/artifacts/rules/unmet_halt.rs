@@ -1,0 +1,30 @@
+use crate::bmad::artifacts::{Artifact, Sprint, details, kind_of};
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "unmet-halt",
+    severity: Some(Severity::Hint),
+    summary: "A change proposal does not meet a HALT gate of Correct Course",
+    explanation: "Correct Course stops until the trigger is clear, there is evidence, the project has a PRD or epics, the
+impact is analysed, the handoff is clear and the change is explicitly approved. Sections are found by
+their titles or numbers and fields by their labels, so a proposal need not follow the template.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let Some(details) =
+        details(cx.document).filter(|_| kind_of(cx.document) == Some(Artifact::Proposal))
+    else {
+        return;
+    };
+    for unmet in &details.proposal.unmet {
+        cx.report(unmet.span, format!("HALT: {}", unmet.message));
+    }
+    if Sprint::of(cx.snapshot, cx.document).plans.is_empty() {
+        let title = cx.document.headings().first().map(|it| it.content).unwrap_or_default();
+        cx.report(
+            title,
+            "HALT: the project has no PRD or epics to judge the change against; write them first",
+        );
+    }
+}

@@ -1,0 +1,39 @@
+//! Packing agents and teams for a web chat, which a generation provides as an extension.
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::actions::Outcome;
+use crate::project::{Document, Snapshot};
+
+pub struct Request<'a> {
+    /// Any folder of the project.
+    pub folder: &'a Utf8Path,
+    /// Agents, teams, packs or files. None means everything.
+    pub names: &'a [String],
+    pub output: Option<&'a Utf8Path>,
+    pub force: bool,
+}
+
+pub struct Bundler {
+    pub accepts: fn(&Document) -> bool,
+    pub plan: fn(&Snapshot, &Request) -> Result<Outcome>,
+    /// The agents of the team with this name.
+    pub members: fn(&Snapshot, &Utf8Path, &str) -> Result<Vec<Utf8PathBuf>>,
+}
+
+pub fn accepts(snapshot: &Snapshot, document: &Document) -> bool {
+    snapshot.extensions::<Bundler>().any(|it| (it.accepts)(document))
+}
+
+pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
+    (bundler(snapshot)?.plan)(snapshot, request)
+}
+
+pub fn members(snapshot: &Snapshot, folder: &Utf8Path, team: &str) -> Result<Vec<Utf8PathBuf>> {
+    (bundler(snapshot)?.members)(snapshot, folder, team)
+}
+
+fn bundler(snapshot: &Snapshot) -> Result<&'static Bundler> {
+    snapshot.extensions().next().context("no generation of BMad makes bundles")
+}

@@ -1,0 +1,8 @@
+//! What generations share, and the seams by which each does a common job in its own way.
+
+pub mod bundler;
+pub mod configuration;
+pub mod create_doc;
+pub mod init;
+pub mod starter;
+pub mod template;

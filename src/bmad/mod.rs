@@ -1,0 +1,16 @@
+//! What is particular to BMad: a folder for each generation, and the documents that teams write.
+
+pub mod artifacts;
+pub mod common;
+pub mod launch;
+mod v4;
+mod v6;
+
+use crate::project::{Dialects, Snapshot};
+
+static DIALECTS: Dialects = &[&v6::V6, &v4::V4, &artifacts::Artifacts];
+
+/// The disk as every generation reads it.
+pub fn snapshot() -> Snapshot {
+    Snapshot::new(DIALECTS)
+}

@@ -1,0 +1,197 @@
+//! Starts a team or personal override from a key of a skill's `customize.toml`.
+
+use camino::Utf8Path;
+
+use super::facts::{self, Step, Target};
+use super::layers::override_paths;
+use super::{Scope, V6File, kind_of};
+use crate::project::{Document, Edit, NewFile, Offer, Plan, Snapshot, paths};
+use crate::syntax::data::Node;
+use crate::syntax::{Span, lines, toml};
+
+/// The lines to add, and the table that they go under.
+struct Addition {
+    /// The keys that lead to the value or to the array.
+    keys: Vec<String>,
+    /// The `code` or `id` of an item, which is copied whole because it is replaced whole.
+    item: Option<String>,
+    lines: Vec<String>,
+}
+
+pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
+    let scope = Scope::of(snapshot, document.folder());
+    let is_defaults = kind_of(document) == Some(V6File::Defaults);
+    let addition = is_defaults.then(|| Addition::at(document, span.start)).flatten();
+    let (Some(addition), Some(install), Some(id)) =
+        (addition, &scope.install, document.folder().file_name())
+    else {
+        return Vec::new();
+    };
+    let name = addition.item.as_ref().or(addition.keys.last()).cloned().unwrap_or_default();
+    let files = override_paths(install, id).into_iter().zip(["the team", "me"]);
+    let offers = files.map(|(file, whom)| Offer {
+        title: format!(
+            "Override `{name}` for {whom} in {}",
+            paths::relative(&file, &document.place.project)
+        ),
+        plan: addition.plan(snapshot, &file, document),
+    });
+    offers.collect()
+}
+
+impl Addition {
+    fn at(document: &Document, offset: usize) -> Option<Self> {
+        let text = document.text();
+        let line = lines::line_at(text, text.floor_char_boundary(offset));
+        let on_line = document.facts.references.iter().filter(|it| line.covers(it.span));
+        let mut keys = on_line.filter_map(|it| match facts::target(it)? {
+            Target::Key(path) => Some(path),
+            _ => None,
+        });
+        let path = keys.next_back()?;
+        let keys: Vec<&str> = path.iter().map_while(Step::key).collect();
+        let value = document.facts.sound_root()?.at(&keys).filter(|it| !it.is_map())?;
+        let assign = |key: &str, value: &Node| format!("{} = {}", quoted(key), &text[value.span]);
+        let (item, lines) = match path.get(keys.len()) {
+            Some(Step::Item(identity)) => {
+                let item =
+                    value.items().iter().find(|it| identity_of(it) == identity.as_deref())?;
+                let fields = item.entries().iter().map(|it| assign(it.name(), &it.value));
+                (Some(identity.clone()?), fields.collect())
+            }
+            _ if value.items().iter().any(Node::is_map) => return None,
+            // A list is appended to, so a copy would double it.
+            _ if value.is_list() => (None, vec![format!("{} = []", quoted(keys.last()?))]),
+            _ => (None, vec![assign(keys.last()?, value)]),
+        };
+        Some(Self { keys: keys.into_iter().map(str::to_owned).collect(), item, lines })
+    }
+
+    fn plan(
+        &self,
+        snapshot: &Snapshot,
+        file: &Utf8Path,
+        defaults: &Document,
+    ) -> Result<Plan, String> {
+        let project = &defaults.place.project;
+        if snapshot.entry(file).is_none() {
+            let text = self.section(lines::ending(defaults.text()));
+            return Ok(Plan::creating(NewFile::new(file.to_owned(), text), project));
+        }
+        let shown = paths::relative(file, project);
+        let source =
+            snapshot.source(file).map_err(|error| format!("cannot read {shown}: {error}"))?;
+        let (text, tree) = (&source.text, toml::parse(&source.text));
+        let keys: Vec<&str> = self.keys.iter().map(String::as_str).collect();
+        if tree.error.is_some() {
+            return Err(format!("{shown} has a syntax error"));
+        }
+        if self.is_in(&tree.root) {
+            return Err(format!("{shown} overrides it already"));
+        }
+        let ending = lines::ending(text);
+        let table =
+            tree.root.at(&keys[..keys.len() - 1]).filter(|_| self.item.is_none() && keys.len() > 1);
+        let edit = match table.filter(|it| text[it.span].starts_with('[')) {
+            Some(header) => {
+                let end = lines::line_at(text, header.span.start).end;
+                Edit::insert(end, format!("{ending}{}", self.body(ending)))
+            }
+            None => {
+                let gap = ending.repeat(if text.is_empty() {
+                    0
+                } else {
+                    2 - usize::from(text.ends_with('\n'))
+                });
+                Edit::insert(text.len(), gap + &self.section(ending))
+            }
+        };
+        // Inline tables and dotted keys cannot be opened again.
+        let edited =
+            toml::parse(&Edit::apply(std::slice::from_ref(&edit), text).unwrap_or_default());
+        if edited.error.is_some() || !self.is_in(&edited.root) {
+            return Err(format!("{shown} writes this table inline; add the key there by hand"));
+        }
+        Ok(Plan { confined_to: Some(project.clone()), ..Plan::editing(file, edit) })
+    }
+
+    fn is_in(&self, root: &Node) -> bool {
+        let keys: Vec<&str> = self.keys.iter().map(String::as_str).collect();
+        root.at(&keys).is_some_and(|value| {
+            self.item.is_none()
+                || value.items().iter().any(|it| identity_of(it) == self.item.as_deref())
+        })
+    }
+
+    fn body(&self, ending: &str) -> String {
+        self.lines.join("\n").replace("\r\n", "\n").replace('\n', ending)
+    }
+
+    fn section(&self, ending: &str) -> String {
+        let keys: Vec<String> = self.keys.iter().map(|key| quoted(key)).collect();
+        let header = match (&self.item, &keys[..]) {
+            (Some(_), _) => format!("[[{}]]{ending}", keys.join(".")),
+            (None, [] | [_]) => String::new(),
+            (None, [table @ .., _]) => format!("[{}]{ending}", table.join(".")),
+        };
+        format!("{header}{}{ending}", self.body(ending))
+    }
+}
+
+fn identity_of(item: &Node) -> Option<&str> {
+    item.text_at(&["code"]).or(item.text_at(&["id"]))
+}
+
+fn quoted(key: &str) -> String {
+    let is_bare =
+        !key.is_empty() && key.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
+    if is_bare { key.to_owned() } else { serde_json::Value::from(key).to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Fixture;
+
+    const DEFAULTS: &str =
+        "[agent]\nicon = 'x'\nfacts = ['a']\n[[agent.menu]]\ncode = 'A'\nskill = 's'\n";
+
+    fn team_override(key: &str, existing: Option<&str>) -> Result<String, String> {
+        let defaults = DEFAULTS.replace(key, &format!("§{key}"));
+        let existing =
+            existing.map(|it| format!("=== _bmad/custom/s.toml\n{it}")).unwrap_or_default();
+        let mut project = Fixture::new(&format!(
+            "=== _bmad/config.toml\n=== .claude/skills/s/SKILL.md\n=== .claude/skills/s/customize.toml\n{defaults}{existing}"
+        ));
+        let (document, offset) = project.cursor();
+        let mut offers = offers(&project.snapshot, &document, Span::empty(offset));
+        assert!(offers[1].title.ends_with("for me in _bmad/custom/s.user.toml"));
+        project.apply(&offers.remove(0).plan?);
+        Ok(project.read("_bmad/custom/s.toml"))
+    }
+
+    #[test]
+    fn a_scalar_is_copied_a_list_starts_empty_and_an_item_is_whole() {
+        assert_eq!(team_override("icon", None).unwrap(), "[agent]\nicon = 'x'\n");
+        assert_eq!(team_override("facts", None).unwrap(), "[agent]\nfacts = []\n");
+        assert_eq!(
+            team_override("skill", None).unwrap(),
+            "[[agent.menu]]\ncode = 'A'\nskill = 's'\n"
+        );
+    }
+
+    #[test]
+    fn an_existing_override_keeps_its_text_and_line_ends() {
+        let added = team_override("icon", Some("[agent] # ours\r\nfacts = []"));
+        assert_eq!(added.unwrap(), "[agent] # ours\r\nicon = 'x'\r\nfacts = []");
+        let appended = team_override("icon", Some("[[agent.menu]]\ncode = 'B'"));
+        assert_eq!(appended.unwrap(), "[[agent.menu]]\ncode = 'B'\n\n[agent]\nicon = 'x'\n");
+    }
+
+    #[test]
+    fn what_cannot_be_added_says_why() {
+        assert!(team_override("icon", Some("agent.icon = 'y'")).unwrap_err().contains("already"));
+        assert!(team_override("icon", Some("agent = { a = 1 }")).unwrap_err().contains("inline"));
+        assert!(team_override("icon", Some("[agent")).unwrap_err().contains("syntax error"));
+    }
+}

@@ -1,0 +1,87 @@
+//! `files-manifest.csv`: what the installer wrote, and its hashes.
+
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scope::Scope;
+use crate::project::{Query, Snapshot, paths, stock};
+use crate::syntax::csv::Table;
+
+#[derive(Default)]
+struct Manifest {
+    /// By path from the install.
+    files: FxHashMap<String, String>,
+    /// By path from a tool's `skills` folder, where the installer moves these files.
+    skill_files: FxHashMap<String, String>,
+    /// The folders that skills are listed under.
+    skills: FxHashSet<String>,
+}
+
+pub fn hash(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<String> {
+    let scope = Scope::of(snapshot, project);
+    let renamed = || Scope::of(snapshot, path.parent()?).install.clone();
+    let install = &scope.install.clone().or_else(renamed)?;
+    let manifest = snapshot.get::<Manifest>(install);
+    if !path.starts_with(install) {
+        let below = paths::relative(path, project);
+        let (tool, in_tool) = below.split_once("/skills/")?;
+        let is_tool = tool.starts_with('.') && !tool.contains('/');
+        return manifest.skill_files.get(in_tool).filter(|_| is_tool).cloned();
+    }
+    let below = paths::relative(path, install);
+    if below == "_config/bmad-help.csv" {
+        return merged_help_hash(snapshot, install, path);
+    }
+    let was_moved = folders_of(&below).any(|it| {
+        manifest.skills.contains(it) && !snapshot.is_file(&install.join(it).join("SKILL.md"))
+    });
+    manifest.files.get(&below).filter(|_| !was_moved).cloned()
+}
+
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[..at])
+}
+
+fn read(snapshot: &Snapshot, install: &Utf8Path) -> Manifest {
+    let file =
+        snapshot.first_file(install, &["_config/files-manifest.csv", "_cfg/files-manifest.csv"]);
+    let Some(source) = file.and_then(|it| snapshot.source(&it).ok()) else {
+        return Manifest::default();
+    };
+    let table = Table::parse(&source.text);
+    let own_name = format!("{}/", install.file_name().unwrap_or_default());
+    let rows = table.rows.iter().filter_map(|row| {
+        let path = table.get(row, "path")?.text.replace('\\', "/");
+        let path = path.strip_prefix(&own_name).unwrap_or(&path).to_owned();
+        Some((path, table.get(row, "hash")?.text.clone()))
+    });
+    let files: FxHashMap<_, _> = rows.collect();
+    let skills = files.keys().filter_map(|path| path.strip_suffix("/SKILL.md"));
+    let skills: FxHashSet<_> = skills.map(str::to_owned).collect();
+    let skill_files = files.iter().filter_map(|(path, hash)| {
+        let skill = folders_of(path).find(|folder| skills.contains(*folder))?;
+        Some((path[skill.rfind('/').map_or(0, |at| at + 1)..].to_owned(), hash.clone()))
+    });
+    Manifest { skill_files: skill_files.collect(), files, skills }
+}
+
+/// The merged help has no recorded hash. It is stock while it only repeats the modules' own.
+fn merged_help_hash(snapshot: &Snapshot, install: &Utf8Path, path: &Utf8Path) -> Option<String> {
+    let merged = snapshot.document(path)?;
+    let listing = snapshot.listing(install);
+    let parts = listing.folders().map(|module| install.join(module).join("module-help.csv"));
+    let parts: Vec<_> = parts.filter_map(|part| snapshot.source(&part).ok()).collect();
+    let mut named = merged.facts.references.iter().map(|it| &merged.text()[it.span]);
+    let is_repeat = named.all(|name| parts.iter().any(|part| part.text.contains(name)));
+    is_repeat.then(|| stock::sha256(merged.text().as_bytes()))
+}
+
+impl Query for Manifest {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Self> {
+        Arc::new(read(snapshot, folder))
+    }
+}

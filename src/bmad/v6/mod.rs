@@ -1,0 +1,71 @@
+//! BMad v6 installs, source trees, modules and lone skills.
+
+mod candidates;
+mod catalog;
+mod config;
+mod copies;
+mod customize;
+mod explain;
+mod facts;
+mod file_kind;
+mod history;
+mod keys;
+mod kinds;
+mod layers;
+mod manifest;
+mod merge;
+mod party;
+mod path_targets;
+mod resolved;
+mod resolver;
+mod rules;
+mod scope;
+mod strict_toml;
+mod templates;
+mod variables;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use self::catalog::skills;
+use self::config::config_text;
+use self::file_kind::{V6File, kind_of, skill_name_fault};
+use self::kinds::is_bmad;
+use self::layers::Stack;
+use self::resolver::Resolver;
+use self::scope::{DEFAULTS_FILE, SKILL_FILE, Scope};
+use crate::project::{Dialect, Extension, Homes, Move, Place, Snapshot};
+use crate::syntax::Format;
+
+pub struct V6;
+
+impl Dialect for V6 {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+        let folder = path.parent()?;
+        let scope = Scope::of(snapshot, folder);
+        let kind = kinds::of(snapshot, &scope, path, format)?;
+        let root = scope.root().unwrap_or(folder);
+        Some(Place::new(kind, format, root, scope.project().unwrap_or(root)))
+    }
+
+    fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+        Scope::of(snapshot, folder).project().map(Utf8Path::to_owned)
+    }
+
+    fn add_homes(&self, snapshot: &Snapshot, project: &Utf8Path, homes: &mut Homes) {
+        let path = |key| config::config_path(snapshot, project, key);
+        homes.output = path("output_folder");
+        homes.planning = path("planning_artifacts");
+        homes.implementation =
+            path("implementation_artifacts").or_else(|| path("sprint_artifacts"));
+        homes.knowledge = path("project_knowledge");
+    }
+
+    fn companions(&self, snapshot: &Snapshot, moved: &Move) -> Vec<Move> {
+        copies::companions(snapshot, moved)
+    }
+
+    fn extensions(&self) -> &'static [Extension] {
+        static ALL: &[Extension] = &[&rules::RULES, &templates::SHELF, &resolved::CONFIGURATION];
+        ALL
+    }
+}

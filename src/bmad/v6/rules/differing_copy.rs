@@ -1,0 +1,112 @@
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::bmad::v6::{Scope, V6File, copies};
+use crate::check::{Check, Rule, Severity};
+use crate::project::{Edit, Plan, paths, stock};
+use crate::syntax::{Span, lines};
+
+pub static RULE: Rule = Rule {
+    name: "differing-copy",
+    severity: Some(Severity::Warning),
+    summary: "The copies of a skill in several tool folders differ",
+    explanation: "Each tool reads its own copy, so an edit to one reaches only that tool. It is reported on the copy
+that was edited, at the first line that differs, or else on the later copy. The fixes copy the file
+one way or the other. What should survive an update belongs in `_bmad/custom/`.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let (document, root) = (cx.document, &cx.document.place.root);
+    if cx.v6_kind().is_none() || !cx.resolver().scope.in_tool {
+        return;
+    }
+    let mut copies = copies::of_skill(cx.snapshot, root);
+    copies.retain(|copy| Scope::of(cx.snapshot, copy).in_tool);
+    let Some(own) = copies.iter().position(|copy| copy == root) else { return };
+    let below = paths::relative(&document.path, root);
+    let others = copies.iter().enumerate().filter(|&(at, _)| at != own);
+    if cx.v6_kind() == Some(V6File::Skill) && own == 0 {
+        others.clone().for_each(|(_, copy)| compare_listings(cx, root, copy));
+    }
+    for (at, copy) in others {
+        let Some(twin) = cx.snapshot.document(&copy.join(&below)).filter(|it| it.text() != cx.text)
+        else {
+            continue;
+        };
+        let Some(span) = first_difference(cx.text, twin.text()) else { continue };
+        let twin_is_stock = stock::is_unchanged(cx.snapshot, &twin.path);
+        // Two texts cannot match one hash, which saves hashing this one at each keystroke.
+        let [hash, twins_hash] = [document, &*twin].map(|it| stock::recorded_hash(cx.snapshot, it));
+        let is_stock = !(twin_is_stock && hash == twins_hash)
+            && stock::is_unchanged(cx.snapshot, &document.path);
+        if if is_stock == twin_is_stock { at > own } else { is_stock } {
+            continue;
+        }
+        let shown = paths::relative(&twin.path, &document.place.project);
+        let overwrite = |old: &str, new: &str| Edit::replace(Span::at(0, old.len()), new);
+        let (spread, revert) = (overwrite(twin.text(), cx.text), overwrite(cx.text, twin.text()));
+        cx.report(span, format!("from here on this file differs from its copy {shown}"))
+            .plan(format!("Copy this file over {shown}"), Plan::editing(&twin.path, spread))
+            .edit(format!("Replace this file with {shown}"), revert, false);
+        return;
+    }
+}
+
+/// The first line of `text` that `other` does not have there, whatever their line ends.
+fn first_difference(text: &str, other: &str) -> Option<Span> {
+    let mut theirs = lines::spans(other).map(|line| &other[line]);
+    let differing = lines::spans(text).find(|&line| theirs.next() != Some(&text[line]));
+    differing.or_else(|| theirs.next().map(|_| Span::empty(text.len())))
+}
+
+fn compare_listings(cx: &mut Check, own: &Utf8Path, other: &Utf8Path) {
+    let lacking = |has: &Utf8Path, lacks: &Utf8Path| -> Option<Utf8PathBuf> {
+        let files = cx.snapshot.files_under(has);
+        let mut twins =
+            files.paths.iter().filter_map(|it| Some(lacks.join(it.strip_prefix(has).ok()?)));
+        twins.find(|twin| !cx.snapshot.is_file(twin))
+    };
+    if let Some(missing) = lacking(own, other).or_else(|| lacking(other, own)) {
+        let shown = paths::relative(&missing, &cx.document.place.project);
+        let message = format!("the copies of this skill differ: there is no {shown}");
+        cx.report(lines::line_at(cx.text, 0), message).users_doing();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::check::testing::{assert_finds, fixed};
+
+    const FIRST: &str = "=== _bmad/config.toml\n=== .claude/skills/s/SKILL.md\na\nb\n=== .agents/skills/s/SKILL.md\n";
+
+    #[test]
+    fn a_difference_is_reported_once_and_line_ends_are_none() {
+        assert_finds(
+            &RULE,
+            &format!("{FIRST}a\nc\n"),
+            &[("c", "its copy .claude/skills/s/SKILL.md")],
+        );
+        assert_finds(&RULE, &format!("{FIRST}a\r\nb\r\n"), &[]);
+        assert_eq!(fixed(&RULE, &format!("{FIRST}a\nc\n"), "Replace").1, "a\nb\n");
+    }
+
+    #[test]
+    fn the_edited_copy_is_the_one_reported() {
+        let hash = crate::project::stock::sha256(b"stock\n");
+        for [first, second] in [["stock", "edited"], ["edited", "stock"]] {
+            let files = format!(
+                "=== .claude/skills/s/SKILL.md\n{first}\n=== .agents/skills/s/SKILL.md\n{second}\n\
+                === _bmad/config.toml\n=== _bmad/_config/files-manifest.csv\n\
+                path,hash\ncore/s/SKILL.md,{hash}\n"
+            );
+            assert_finds(&RULE, &files, &[("edited", "differs from its copy")]);
+        }
+    }
+
+    #[test]
+    fn a_file_that_one_copy_lacks_is_named() {
+        let files = format!("{FIRST}a\nb\n=== .agents/skills/s/x.md");
+        assert_finds(&RULE, &files, &[("a", "no .claude/skills/s/x.md")]);
+    }
+}

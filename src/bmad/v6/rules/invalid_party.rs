@@ -1,0 +1,53 @@
+use crate::bmad::v6::V6File;
+use crate::bmad::v6::facts::{Target, target};
+use crate::bmad::v6::keys::PARTY_MODES;
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-party",
+    severity: Some(Severity::Warning),
+    summary: "Party Mode names a member, a group or a mode that does not exist",
+    explanation: "An unknown member is left out of the room, and an unknown `default_party` silently seats the installed
+agents. A member answers to its code, its code without `bmad-agent-`, and its name, in any letter
+case; a group only to its exact `id`.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    for broken in
+        cx.broken(|it| matches!(target(it), Some(Target::PartyMember | Target::PartyGroup)))
+    {
+        let problem = match target(broken.reference) {
+            Some(Target::PartyGroup) => format!(
+                "there is no party `{}`, so the installed agents are seated",
+                broken.written
+            ),
+            _ => format!("no agent or party member answers to `{}`", broken.written),
+        };
+        cx.report_broken(broken, &problem);
+    }
+    if matches!(cx.v6_kind(), Some(V6File::Defaults | V6File::Override))
+        && let Some(mode) = cx.facts.root().at(&["workflow", "party_mode"])
+        && mode.string().is_some_and(|it| !it.is_empty() && !PARTY_MODES.contains(&it))
+        && cx.resolver().roster().is_some()
+    {
+        let problem = format!("`party_mode` is one of {}", PARTY_MODES.join(", "));
+        cx.report_misspelt(mode.content(cx.text), &problem, PARTY_MODES);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn members_groups_and_modes() {
+        let files = super::super::install("
+            === _bmad/custom/bmad-party-mode.toml
+            [workflow]
+            default_party = 'Review'
+            party_mode = 'subagents'
+            party_groups = [{ id = 'a', members = ['PM', 'john', 'bmad-agent-pm', 'cass', 'critc'] }, { id = 'open' }]");
+        let expected =
+            [("Review", "Letter case"), ("subagents", "`subagent`"), ("critc", "`critic`")];
+        crate::check::testing::assert_finds(&super::RULE, &files, &expected);
+    }
+}

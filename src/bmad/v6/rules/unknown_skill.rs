@@ -1,0 +1,118 @@
+use crate::bmad::v6::facts::{Target, target};
+use crate::bmad::v6::history::{self, Fate};
+use crate::check::{Check, Rule, Severity};
+use crate::project::{Need, stock};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-skill",
+    severity: Some(Severity::Error),
+    summary: "A menu, a `skill:` entry, a help row or an instruction names a skill that does not exist",
+    explanation: "Skills are sought in the sources, the project's tool folders, the `roots` of `callsheet.toml` and
+the home folder. A skill that BMad renamed is given its successor, if this version has one. A module's
+sources may name BMad's own skills and other modules', so there an unfamiliar name is only a hint.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let broken = cx
+        .broken(|it| matches!(target(it), Some(Target::Skill | Target::Mention | Target::Command)));
+    if broken.is_empty() || cx.is_foreign_skill() {
+        return;
+    }
+    let resolver = cx.resolver();
+    let sees_core = resolver.sees_core();
+    let exists = |id: &str| resolver.has_skill(id) || !sees_core && history::is_shipped(id);
+    for broken in broken {
+        let (id, span) = (broken.written, broken.reference.span);
+        let kind = target(broken.reference);
+        let fate = history::fate(id, &exists).filter(|_| kind != Some(&Target::Command));
+        let was_installed =
+            broken.expected.is_some_and(|it| stock::was_installed(cx.snapshot, cx.document, it));
+        let own = || resolver.skills().map(|(id, _)| id);
+        let is_near =
+            own().map(str::to_owned).chain(history::shipped()).any(|it| super::is_slip(id, &it));
+        let is_kin = || own().any(|it| family(it).is_some() && family(it) == family(id));
+        let is_sure = match kind {
+            _ if is_near || was_installed => true,
+            Some(Target::Mention) => sees_core && id.starts_with("bmad-") || is_kin(),
+            _ => {
+                sees_core
+                    || is_kin()
+                    || resolver.scope.install.is_some() && resolver.scope.source.is_none()
+            }
+        };
+        let level = match broken.reference.need {
+            Need::Required if is_sure => Severity::Error,
+            Need::Expected if is_sure => Severity::Warning,
+            _ => Severity::Hint,
+        };
+        match fate.filter(|_| !was_installed) {
+            Some(Fate::Renamed(successor)) => {
+                cx.report(span, format!("the skill `{id}` is now `{successor}`"))
+                    .at_most(level)
+                    .replacement(&successor, false);
+            }
+            Some(Fate::Removed) => {
+                cx.report(span, format!("BMad has removed the skill `{id}`, with no successor"))
+                    .at_most(level);
+            }
+            // A slash command that is only mentioned may be any module's.
+            None if kind == Some(&Target::Mention)
+                && broken.reference.need == Need::Likely
+                && !is_sure => {}
+            None => {
+                let noun = if kind == Some(&Target::Command) { "command" } else { "skill" };
+                cx.report_broken(broken, &format!("there is no {noun} `{id}`")).at_most(level);
+            }
+        }
+    }
+}
+
+/// The prefix that a module gives its skills: `gds` in `gds-plan`, `cis` in `bmad-cis-plan`.
+fn family(id: &str) -> Option<&str> {
+    let (first, _) = id.strip_prefix("bmad-").unwrap_or(id).split_once('-')?;
+    Some(first).filter(|it| !matches!(*it, "agent" | "create" | "review"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::bmad::v6::rules::install;
+    use crate::check::testing::assert_finds;
+
+    #[test]
+    fn an_install_knows_its_skills_and_their_predecessors() {
+        let files = install(
+            r#"
+            === _bmad/custom/bmad-agent-pm.toml
+            [agent]
+            principles = ["skill:bmad-biuld fast", "skill:vendor:tool", "Invoke the `bmad-shard-doc` skill",
+              "Files go to _bmad-output, says bmad-master"]
+            menu = [{ code = "Q", skill = "bmad-quick-dev" }]"#,
+        );
+        let expected = [
+            ("bmad-biuld", "warning: there is no skill `bmad-biuld`; did you mean `bmad-build`"),
+            ("bmad-shard-doc", "removed"),
+            ("bmad-quick-dev", "error: the skill `bmad-quick-dev` is now `bmad-build`"),
+        ];
+        assert_finds(&RULE, &files, &expected);
+    }
+
+    #[test]
+    fn a_module_may_name_skills_that_are_out_of_sight() {
+        let files = "
+            === m/module.yaml
+            === m/acme-plan/SKILL.md
+            === m/module-help.csv
+            module,skill,preceded-by
+            M,_meta,
+            M,acme-plan,bmad-prd:create
+            M,acme-ship,other-thing";
+        assert_finds(&RULE, files, &[("acme-ship", "warning"), ("other-thing", "hint")]);
+    }
+
+    #[test]
+    fn a_checkout_without_tool_folders_misses_nothing() {
+        assert_finds(&RULE, "=== _bmad/custom/a.toml\nx = 'skill:b'", &[]);
+    }
+}

@@ -1,0 +1,150 @@
+//! Runs the rules, then applies the user's severities and suppressions.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+use super::report::MAX_PER_RULE;
+use super::rules::unreadable_file;
+use super::{Check, Diagnostic, Severity, suppression};
+use crate::project::{Document, Lookup, Query, ReadError, Snapshot, settings, stock};
+
+/// What the rules found in one file.
+#[derive(Debug, Default)]
+pub struct Checked {
+    pub path: Utf8PathBuf,
+    /// `None` if the file is no BMad document, or cannot be read.
+    pub document: Option<Arc<Document>>,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Checked {
+    pub fn text(&self) -> &str {
+        self.document.as_ref().map_or("", |document| document.text())
+    }
+
+    /// The findings to show. Those in a file unchanged since its install need `with_stock`.
+    pub fn shown(&self, snapshot: &Snapshot, with_stock: bool) -> Vec<&Diagnostic> {
+        let hides = !with_stock
+            && !self.diagnostics.is_empty()
+            && stock::is_unchanged(snapshot, &self.path);
+        let is_open = snapshot.is_open(&self.path);
+        let shows = |it: &&Diagnostic| (!hides || it.is_users_doing) && (is_open || !it.is_echo);
+        self.diagnostics.iter().filter(shows).collect()
+    }
+}
+
+pub fn check_file(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Checked> {
+    snapshot.get::<Checked>(path)
+}
+
+impl Query for Checked {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Self> {
+        let mut checked = Checked { path: path.to_owned(), ..Checked::default() };
+        // A fault of ours in one file must not cost the user the others.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            checked.document = snapshot.document(path);
+            checked.diagnostics = match &checked.document {
+                Some(document) => run_rules(snapshot, document),
+                None => read_failure(snapshot, path).into_iter().collect(),
+            };
+        }));
+        if outcome.is_err() {
+            checked.diagnostics =
+                vec![unreadable_file::diagnostic("Callsheet failed on it; please report this")];
+        }
+        Arc::new(checked)
+    }
+}
+
+/// Checks files and whole folders on every core. An identical copy is left to its original
+/// if that is checked too.
+pub fn check_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Arc<Checked>> {
+    let mut files = Vec::new();
+    let mut checked = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let below = snapshot.files_under(path);
+        files.extend_from_slice(&below.paths);
+        let in_project = |folder: &&Utf8PathBuf| folder.iter().any(|part| part.contains("bmad"));
+        checked.extend(below.unreadable_folders.iter().filter(in_project).map(|folder| {
+            let cause = snapshot.listing(folder).error.as_ref().map(ToString::to_string);
+            let diagnostics = vec![unreadable_file::diagnostic(&cause.unwrap_or_default())];
+            Arc::new(Checked { path: folder.clone(), document: None, diagnostics })
+        }));
+    }
+    files.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+    files.dedup();
+    let is_checked =
+        |path: Utf8PathBuf| files.binary_search_by_key(&path.as_str(), |it| it.as_str()).is_ok();
+    let wanted = |path: &&Utf8PathBuf| {
+        snapshot.place(path).is_some() && !snapshot.original_of(path).is_some_and(is_checked)
+    };
+    checked.par_extend(files.par_iter().filter(wanted).map(|path| check_file(snapshot, path)));
+    checked
+}
+
+fn read_failure(snapshot: &Snapshot, path: &Utf8Path) -> Option<Diagnostic> {
+    snapshot.place(path)?;
+    let error = snapshot.source(path).err().filter(|error| *error != ReadError::NotFound)?;
+    let mut diagnostic = unreadable_file::diagnostic(&error.to_string());
+    if let Some(level) =
+        settings::governing(snapshot, path.parent()?).rules.get(diagnostic.rule.name)
+    {
+        diagnostic.severity = Severity::named(level)?;
+    }
+    Some(diagnostic)
+}
+
+fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
+    let settings = settings::governing(snapshot, document.folder());
+    let resolutions = snapshot.resolutions(document);
+    let (text, facts) = (document.text(), &*document.facts);
+    let suppressions = suppression::find(document);
+    let lookup = Lookup::new(snapshot, document);
+    let mut diagnostics = Vec::new();
+    for rule in super::all(snapshot) {
+        let level = settings.rules.get(rule.name);
+        let chosen = level.and_then(|level| Severity::named(level));
+        if level.is_some_and(|level| level == "off") || chosen.or(rule.severity).is_none() {
+            continue;
+        }
+        let mut check = Check {
+            snapshot,
+            document,
+            text,
+            facts,
+            resolutions: &resolutions,
+            lookup: &lookup,
+            rule,
+            found: Vec::new(),
+        };
+        (rule.check)(&mut check);
+        let mut found = check.found;
+        found.sort_by_key(|diagnostic| diagnostic.span);
+        found.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+        let is_cut = found.len() > MAX_PER_RULE;
+        found.truncate(MAX_PER_RULE);
+        if let Some(last) = found.last_mut().filter(|_| is_cut) {
+            last.message += &format!(" (only the first {MAX_PER_RULE} of this rule are shown)");
+        }
+        found.retain(|diagnostic| !suppressions.silence(diagnostic));
+        for diagnostic in &mut found {
+            // What a rule only suspects stays a hint when the rule is raised.
+            let is_doubt =
+                diagnostic.severity == Severity::Hint && rule.severity > Some(Severity::Hint);
+            diagnostic.severity = chosen.filter(|_| !is_doubt).unwrap_or(diagnostic.severity);
+        }
+        diagnostics.append(&mut found);
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics
+}

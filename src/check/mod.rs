@@ -1,0 +1,81 @@
+//! Findings: how rules report them, which of them show, and their fixes.
+
+mod engine;
+pub mod findings;
+pub mod fix;
+#[cfg(test)]
+mod freshness;
+pub mod manual;
+mod report;
+mod rules;
+mod suggest;
+pub mod suppression;
+#[cfg(test)]
+pub mod testing;
+
+pub use engine::{Checked, check_file, check_paths};
+pub use report::{Broken, Check, Diagnostic, MAX_PER_RULE, Report};
+pub use suggest::{closest, did_you_mean};
+
+use crate::project::Snapshot;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Something a careful author might mean.
+    Hint,
+    Info,
+    /// Very probably a mistake.
+    Warning,
+    /// It will break an agent, a build or a script.
+    Error,
+}
+
+impl Severity {
+    pub const ALL: [Self; 4] = [Self::Hint, Self::Info, Self::Warning, Self::Error];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hint => "hint",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|severity| severity.name() == name)
+    }
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    /// The highest severity it reports at; `None` for a rule that is off unless asked for.
+    pub severity: Option<Severity>,
+    pub summary: &'static str,
+    /// Markdown: the harm, the remedy, and whether the fix is safe.
+    pub explanation: &'static str,
+    /// Runs on every document, so it starts by asking whether this one concerns it.
+    pub check: fn(&mut Check),
+}
+
+/// The rules of one dialect, which it provides as an extension.
+pub struct RuleGroup {
+    pub title: &'static str,
+    pub rules: &'static [&'static Rule],
+}
+
+/// The general rules, then each dialect's by its title.
+pub fn groups(snapshot: &Snapshot) -> Vec<&'static RuleGroup> {
+    let mut groups: Vec<_> = [&rules::RULES].into_iter().chain(snapshot.extensions()).collect();
+    groups[1..].sort_by_key(|group| group.title);
+    groups
+}
+
+pub fn all(snapshot: &Snapshot) -> impl Iterator<Item = &'static Rule> + use<> {
+    groups(snapshot).into_iter().flat_map(|group| group.rules.iter().copied())
+}
+
+pub fn named(snapshot: &Snapshot, name: &str) -> Option<&'static Rule> {
+    all(snapshot).find(|rule| rule.name == name)
+}

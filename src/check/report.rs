@@ -1,0 +1,177 @@
+//! What a rule sees, and how it reports.
+
+use camino::Utf8Path;
+
+use super::{Rule, Severity, suggest};
+use crate::project::{
+    Document, Edit, Facts, Fix, Location, Lookup, MarkupUse, Need, Plan, Reference, Resolution,
+    Snapshot, stock,
+};
+use crate::syntax::markup::Problem;
+use crate::syntax::{Format, Span};
+
+/// How many findings one rule reports in one file.
+pub const MAX_PER_RULE: usize = 500;
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    /// The best one first.
+    pub fixes: Vec<Fix>,
+    pub related: Vec<(Location, String)>,
+    /// Shown even in a stock file, because the cause lies in something the user did.
+    pub is_users_doing: bool,
+    /// It repeats a finding of another file, and so shows only while this one is open.
+    pub is_echo: bool,
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
+        let severity = rule.severity.unwrap_or(Severity::Warning);
+        let (fixes, related) = (Vec::new(), Vec::new());
+        Self {
+            rule,
+            severity,
+            span,
+            message,
+            fixes,
+            related,
+            is_users_doing: false,
+            is_echo: false,
+        }
+    }
+}
+
+pub struct Check<'a> {
+    pub snapshot: &'a Snapshot,
+    pub document: &'a Document,
+    pub text: &'a str,
+    pub facts: &'a Facts,
+    pub(super) resolutions: &'a [Resolution],
+    pub lookup: &'a Lookup<'a>,
+    pub(super) rule: &'static Rule,
+    pub(super) found: Vec<Diagnostic>,
+}
+
+/// A reference that should have a target and has none.
+#[derive(Clone, Copy)]
+pub struct Broken<'a> {
+    pub reference: &'a Reference,
+    pub written: &'a str,
+    pub expected: Option<&'a Utf8Path>,
+}
+
+impl<'a> Check<'a> {
+    pub fn report(&mut self, span: Span, message: impl Into<String>) -> Report<'_> {
+        let diagnostic = self.found.push_mut(Diagnostic::new(self.rule, span, message.into()));
+        Report { diagnostic, path: &self.document.path }
+    }
+
+    /// Each reference with what the resolver made of it.
+    pub fn resolved(&self) -> impl Iterator<Item = (&'a Reference, &'a Resolution)> + use<'a> {
+        self.facts.references.iter().zip(self.resolutions)
+    }
+
+    /// The broken references that `is_mine` accepts.
+    pub fn broken<F: Fn(&Reference) -> bool>(&self, is_mine: F) -> Vec<Broken<'a>> {
+        let text = self.text;
+        let broken = self.resolved().filter_map(|(reference, resolution)| match resolution {
+            Resolution::Missing { expected }
+                if reference.need > Need::Optional && is_mine(reference) =>
+            {
+                Some(Broken {
+                    reference,
+                    written: &text[reference.span],
+                    expected: expected.as_deref(),
+                })
+            }
+            _ => None,
+        });
+        broken.take(MAX_PER_RULE + 1).collect()
+    }
+
+    /// Reports a broken reference at the severity of its need, with the nearest candidate.
+    pub fn report_broken(&mut self, broken: Broken, problem: &str) -> Report<'_> {
+        let Broken { reference, written, expected } = broken;
+        let (snapshot, document) = (self.snapshot, self.document);
+        let was_installed = expected.is_some_and(|it| stock::was_installed(snapshot, document, it));
+        let candidates = self.lookup.candidates(reference);
+        let suggestion = suggest::closest(written, candidates.iter().map(|it| it.text.as_str()));
+        let advice = match &suggestion {
+            _ if was_installed => "; it was installed and has since been removed".to_owned(),
+            Some(suggestion) => suggestion.advice(),
+            None => String::new(),
+        };
+        let mut report = self.report(reference.span, format!("{problem}{advice}"));
+        report.diagnostic.is_users_doing = was_installed;
+        report = match reference.need {
+            Need::Required => report,
+            Need::Expected => report.at_most(Severity::Warning),
+            _ => report.at_most(Severity::Hint),
+        };
+        match suggestion {
+            Some(it) => {
+                report.replacement(it.text, it.is_certain() && reference.need > Need::Likely)
+            }
+            None => report,
+        }
+    }
+
+    /// Faults in markup. Only a template's code is sure to be markup too.
+    pub fn markup_problems(&self) -> impl Iterator<Item = &'a Problem> + use<'a> {
+        let is_template = self.document.kind().markup_use() == MarkupUse::Everywhere;
+        let code_is_live = is_template || self.document.format() == Format::Yaml;
+        self.facts.markup.problems.iter().filter(move |problem| code_is_live || !problem.in_code)
+    }
+}
+
+/// A finding being written.
+pub struct Report<'a> {
+    diagnostic: &'a mut Diagnostic,
+    path: &'a Utf8Path,
+}
+
+impl Report<'_> {
+    pub fn at_most(self, severity: Severity) -> Self {
+        self.diagnostic.severity = self.diagnostic.severity.min(severity);
+        self
+    }
+
+    pub fn users_doing(self) -> Self {
+        self.diagnostic.is_users_doing = true;
+        self
+    }
+
+    pub fn echo(self) -> Self {
+        self.diagnostic.is_echo = true;
+        self
+    }
+
+    pub fn related(self, path: &Utf8Path, span: Span, note: impl Into<String>) -> Self {
+        let location = Location { path: path.to_owned(), span: Some(span) };
+        self.diagnostic.related.push((location, note.into()));
+        self
+    }
+
+    /// A fix that needs the user's judgement.
+    pub fn plan(self, title: impl Into<String>, plan: Plan) -> Self {
+        self.diagnostic.fixes.push(Fix { title: title.into(), plan, safe: false });
+        self
+    }
+
+    /// A fix in this file. A `safe` one is applied by `check --fix`.
+    pub fn edit(self, title: impl Into<String>, edit: Edit, safe: bool) -> Self {
+        let plan = Plan::editing(self.path, edit);
+        self.diagnostic.fixes.push(Fix { title: title.into(), plan, safe });
+        self
+    }
+
+    /// A fix that writes `text` over the reported span.
+    pub fn replacement(self, text: &str, safe: bool) -> Self {
+        let edit = Edit::replace(self.diagnostic.span, text);
+        self.edit(format!("Change to `{text}`"), edit, safe)
+    }
+}

@@ -1,0 +1,30 @@
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-key",
+    severity: Some(Severity::Error),
+    summary: "A YAML mapping has the same key twice",
+    explanation:
+        "Some parsers refuse the file, and the others drop the first value without a word. Merge the
+two entries.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let path = &cx.document.path;
+    for &(repeat, first) in cx.facts.data.iter().flat_map(|tree| &tree.duplicate_keys) {
+        let message = format!("`{}` is set twice in this mapping; merge the two", &cx.text[repeat]);
+        cx.report(repeat, message).related(path, first, "first set here");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_finds;
+
+    #[test]
+    fn only_siblings_clash() {
+        let files = "=== .bmad-core/workflows/a.yaml\na: {b: 1}\nb: 2\na: 3\n";
+        assert_finds(&super::RULE, files, &[("a", "set twice")]);
+    }
+}

@@ -1,0 +1,96 @@
+use crate::check::{self, Check, Rule, Severity, closest, manual};
+use crate::project::settings;
+use crate::syntax::data::{Entry, Node};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-settings",
+    severity: Some(Severity::Error),
+    summary: "`callsheet.toml` has a key or a value that means nothing",
+    explanation: "The entry is ignored and the rest of the file still applies. The fix takes the nearest known
+name. A root that does not exist is a warning.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    if !cx.document.is(settings::SettingsFile) {
+        return;
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
+    for entry in root.entries() {
+        match entry.name() {
+            "rules" if entry.value.is_map() => {
+                entry.value.entries().iter().for_each(|it| check_level(cx, it))
+            }
+            "rules" => _ = cx.report(entry.value.span, "`rules` must be a table"),
+            "exclude" | "roots" => check_paths(cx, entry),
+            _ => unknown(cx, &entry.key, "setting", settings::KEYS.map(|(key, _)| key)),
+        }
+    }
+}
+
+fn check_level(cx: &mut Check, entry: &Entry) {
+    if check::named(cx.snapshot, entry.name()).is_none() {
+        unknown(cx, &entry.key, "rule", check::all(cx.snapshot).map(|rule| rule.name));
+    } else if !manual::levels().any(|level| entry.value.string() == Some(level)) {
+        unknown(cx, &entry.value, "severity", manual::levels());
+    }
+}
+
+fn check_paths(cx: &mut Check, entry: &Entry) {
+    if !entry.value.is_list() {
+        cx.report(entry.value.span, format!("`{}` must be a list of strings", entry.name()));
+    }
+    for item in entry.value.items() {
+        let Some(written) = item.string() else {
+            cx.report(item.span, format!("expected a string, found {}", item.describe()));
+            continue;
+        };
+        if entry.name() == "exclude" {
+            if let Err(error) = settings::glob(written) {
+                cx.report(item.span, format!("invalid glob: {}", error.kind()));
+            }
+        } else if !cx.snapshot.is_folder(&settings::root_path(cx.document.folder(), written)) {
+            cx.report(item.span, format!("there is no folder `{written}`"))
+                .at_most(Severity::Warning);
+        }
+    }
+}
+
+fn unknown(cx: &mut Check, node: &Node, what: &str, known: impl IntoIterator<Item = &'static str>) {
+    let span = node.content(cx.text);
+    let known: Vec<_> = known.into_iter().collect();
+    let problem = format!("unknown {what} `{}`", &cx.text[span]);
+    match closest(&cx.text[span], known.iter().copied()) {
+        Some(near) => cx.report(span, problem + &near.advice()).replacement(near.text, false),
+        None if known.len() < 10 => {
+            cx.report(span, format!("{problem}; expected one of {}", known.join(", ")))
+        }
+        None => cx.report(span, format!("{problem}; `callsheet explain` lists them")),
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_finds;
+
+    #[test]
+    fn unknown_names_get_a_suggestion() {
+        let files = "
+            === callsheet.toml
+            exlude = []
+            exclude = ['a[', 3]
+            roots = ['gone']
+            [rules]
+            missing-dependancy = 'off'
+            encoding = 'warn'";
+        let expected = [
+            ("exlude", "did you mean `exclude`"),
+            ("'a['", "invalid glob"),
+            ("3", "found a number"),
+            ("'gone'", "warning: there is no folder"),
+            ("missing-dependancy", "did you mean `missing-dependency`"),
+            ("warn", "did you mean `warning`"),
+        ];
+        assert_finds(&super::RULE, files, &expected);
+    }
+}

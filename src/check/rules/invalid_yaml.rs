@@ -1,0 +1,70 @@
+use crate::check::{Check, Rule, Severity};
+use crate::project::Edit;
+use crate::syntax::Format;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-yaml",
+    severity: Some(Severity::Error),
+    summary: "YAML does not parse",
+    explanation: "Installers, builders and scripts stop at invalid YAML, or skip the file. Only the first error is
+reported, at its cause. References after it are not demanded until it is mended. In front matter
+that only a model reads, it is a warning.
+
+Where a value only lacks quotes, a fix adds them.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let error = cx.facts.data.as_ref().and_then(|tree| tree.error.as_ref());
+    let Some(error) = error.filter(|_| cx.document.format() != Format::Toml) else { return };
+    // An unclosed fence runs on into prose, and has its own finding.
+    if cx.facts.fences.unclosed.as_ref().is_some_and(|fence| Some(fence.body) == cx.facts.embedded)
+    {
+        return;
+    }
+    let in_front_matter =
+        cx.facts.markdown.front_matter.is_some_and(|it| it.span.covers(error.span));
+    let is_parsed_by_tools = !in_front_matter || cx.document.file_name() == "SKILL.md";
+    let quoted = error
+        .quotable
+        .map(|span| Edit::replace(span, format!("'{}'", cx.text[span].replace('\'', "''"))));
+    let report = cx.report(error.span, format!("invalid YAML: {}", error.message));
+    let report =
+        report.at_most(if is_parsed_by_tools { Severity::Error } else { Severity::Warning });
+    if let Some(edit) = quoted {
+        report.edit("Put the value in quotes", edit, false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::check::testing::{assert_finds, fixed};
+
+    #[test]
+    fn an_error_in_a_header_is_placed_in_the_markdown_file() {
+        let files = "=== .bmad-core/agents/a.md\n# 🧭\n\n```yaml\nagent:\n  id a\n  name: A\n```\n";
+        assert_finds(&RULE, files, &[("id", "needs a colon")]);
+    }
+
+    #[test]
+    fn early_command_lines_and_other_fences_are_no_fault() {
+        let files = "
+            === .bmad-core/agents/a.md
+            ```yml
+            commands:
+              - \"*map\" - Draw the map
+            ```
+            === .bmad-core/tasks/b.md
+            ```yaml
+            a: b: c
+            ```";
+        assert_finds(&RULE, files, &[]);
+    }
+
+    #[test]
+    fn a_value_is_quoted() {
+        let (_, text) = fixed(&RULE, "=== .bmad-core/templates/a.yaml\ntitle: {{x}}'s\n", "quotes");
+        assert_eq!(text, "title: '{{x}}''s'\n");
+    }
+}

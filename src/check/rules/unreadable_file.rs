@@ -1,0 +1,17 @@
+use crate::check::{Diagnostic, Rule, Severity};
+use crate::syntax::Span;
+
+pub static RULE: Rule = Rule {
+    name: "unreadable-file",
+    severity: Some(Severity::Error),
+    summary: "A BMad file cannot be read",
+    explanation:
+        "The file was not checked, and an agent may not be able to load it either. The message
+names the cause: its permissions, its size, or that it is a pipe or a device.",
+    // There is no document to check, so the engine reports this itself.
+    check: |_| {},
+};
+
+pub fn diagnostic(cause: &str) -> Diagnostic {
+    Diagnostic::new(&RULE, Span::default(), format!("this cannot be checked: {cause}"))
+}

@@ -1,0 +1,135 @@
+//! What a dialect knows about one kind of file.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::{Candidate, Document, Facts, Offer, Place, Snapshot};
+use crate::syntax::{Format, Parsers, Span};
+
+/// A file or a folder that has a name of its own: an agent, a task, a skill, a step.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Resource {
+    pub kind: &'static str,
+    pub name: String,
+    /// What a rename moves: the file, or the folder that it leads.
+    pub path: Utf8PathBuf,
+}
+
+/// A note shown inside a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint {
+    pub offset: usize,
+    pub label: String,
+}
+
+/// How far template markup counts in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MarkupUse {
+    None,
+    /// It has placeholders, but nothing checks them.
+    Placeholders,
+    OutsideCode,
+    Everywhere,
+}
+
+/// Equality between kinds of any dialect.
+pub trait SameKind: Any {
+    fn is_same(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> SameKind for T {
+    fn is_same(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+pub trait FileKind: SameKind + Debug + Send + Sync {
+    /// Facts depend on the text alone, never on where it is, so identical files share them.
+    fn facts(&self, format: Format, text: &str, parsers: &mut Parsers) -> Facts;
+
+    fn markup_use(&self) -> MarkupUse {
+        MarkupUse::None
+    }
+
+    /// The keys of the YAML or TOML map that `path` leads to.
+    fn keys(&self, _: &Snapshot, _: &Document, _path: &[&str]) -> Vec<Candidate> {
+        Vec::new()
+    }
+
+    /// Markdown about a whole document, shown under its summary.
+    fn outline(&self, _: &Snapshot, _: &Document) -> Option<String> {
+        None
+    }
+
+    fn hints(&self, _: &Snapshot, _: &Document) -> Vec<Hint> {
+        Vec::new()
+    }
+
+    /// The resource that this document is, or leads.
+    fn resource(&self, _: &Snapshot, _: &Document) -> Option<Resource> {
+        None
+    }
+
+    /// The document whose resource this one is part of: a skill's `SKILL.md`.
+    fn owner(&self, _: &Snapshot, _: &Document) -> Option<Utf8PathBuf> {
+        None
+    }
+
+    /// The files that this one includes without naming them, as a team does with `*`.
+    fn implied(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
+        Vec::new()
+    }
+
+    /// The folders whose documents could use this one, if it is there only to be used.
+    fn users_within(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
+        Vec::new()
+    }
+
+    /// The file that this one is an identical copy of, and that is reported in its place.
+    fn original(&self, _: &Snapshot, _path: &Utf8Path, _: &Place) -> Option<Utf8PathBuf> {
+        None
+    }
+
+    /// The SHA-256, or the start of it in hex, that an installer recorded for `path`.
+    fn installed_hash(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Option<String> {
+        None
+    }
+
+    /// Whether the document tells of the past, as a done story or a report does, so that what
+    /// has gone stale in it is only a hint.
+    fn is_history(&self, _: &Snapshot, _: &Document) -> bool {
+        false
+    }
+
+    /// History and generated files, which a rename leaves alone.
+    fn is_record(&self, _: &Document) -> bool {
+        false
+    }
+
+    /// The text as an installer would hand it to an agent, if `root` is the folder that owns it.
+    fn text_for_agents(&self, document: &Document, _root: &str) -> String {
+        document.text().to_owned()
+    }
+
+    /// Whether an agent can be set to work on this document, and how soon it is offered.
+    fn prompt_rank(&self, _: &Snapshot, _: &Document) -> Option<u8> {
+        None
+    }
+
+    /// The files that this one lists for loading on demand.
+    fn dependencies(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
+        Vec::new()
+    }
+
+    /// The actions at `span` whose plans are small enough to make at once.
+    fn offers(&self, _: &Snapshot, _: &Document, _: Span) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// Why the resource that this document leads cannot be called `name`.
+    fn refuses_name(&self, _: &Snapshot, _: &Document, _name: &str) -> Option<String> {
+        None
+    }
+}
