@@ -4,7 +4,7 @@ use std::fmt::Write;
 use super::navigation;
 use crate::project::{Document, Location, Lookup, Snapshot, paths};
 use crate::syntax::markup::{Block, Form};
-use crate::syntax::{Span, lines};
+use crate::syntax::{Span, lines, markdown};
 
 const MAX_USERS: usize = 8;
 
@@ -47,7 +47,9 @@ fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
     let Some(document) = snapshot.document(&target.path) else { return path };
     let mut text =
         match document.kind().resource(snapshot, &document).filter(|_| target.span.is_none()) {
-            Some(resource) => format!("**{}** {} · {path}", escape(&resource.name), resource.kind),
+            Some(resource) => {
+                format!("**{}** {} · {path}", markdown::inert(&resource.name), resource.kind)
+            }
             None => path,
         };
     let about = match target.span {
@@ -59,7 +61,7 @@ fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
     };
     let outline = document.kind().outline(snapshot, &document).filter(|_| target.span.is_none());
     for part in [
-        escape(about.trim().trim_start_matches(['#', ' '])),
+        markdown::inert(about.trim().trim_start_matches(['#', ' '])),
         outline.unwrap_or_default(),
         users(snapshot, from, target),
     ] {
@@ -86,11 +88,6 @@ fn users(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
         1..=MAX_USERS => format!("Used by {shown}"),
         count => format!("Used by {shown} and {} more", count - MAX_USERS),
     }
-}
-
-/// Keeps a file's words from becoming a link, an image or HTML in the hover.
-fn escape(text: &str) -> String {
-    text.replace('<', "\\<").replace("](", "\\](")
 }
 
 fn meaning(block: &Block) -> &'static str {

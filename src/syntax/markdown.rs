@@ -205,6 +205,11 @@ fn without_tabs_after_fences(text: &str) -> Cow<'_, str> {
     copy
 }
 
+/// Keeps a file's words from becoming a link, an image or HTML in a hover.
+pub fn inert(text: &str) -> String {
+    text.replace('<', "\\<").replace("](", "\\](")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::facts::tracker::Role;
 use super::facts::{Status, Target, VERDICTS};
 use super::planned::Requirements;
-use super::{Artifact, Planned, Sprint, Tracked, details, kind_of, resolve};
-use crate::project::{Candidate, Document, Snapshot, paths};
+use super::{Artifact, Planned, Sprint, Tracked, details, kind_of};
+use crate::project::{Candidate, Document, Snapshot};
 use crate::syntax::Span;
 
 pub fn of(snapshot: &Snapshot, document: &Document, span: Span, target: Target) -> Vec<Candidate> {
@@ -55,28 +55,6 @@ pub fn of(snapshot: &Snapshot, document: &Document, span: Span, target: Target) 
             .into_iter()
             .map(|it| Candidate { text: it.to_owned(), ..Candidate::default() })
             .collect(),
-        Target::Link | Target::Citation | Target::Gate => {
-            let mut bases = resolve::bases(snapshot, document, target);
-            bases.truncate(if target == Target::Link { 1 } else { bases.len() });
-            paths::candidates(snapshot, document, &text[span], &bases)
-        }
-        Target::Anchor { file, cited } => {
-            let mut candidates = Vec::new();
-            for target in resolve::anchored(snapshot, document, file, cited)
-                .iter()
-                .filter_map(|it| snapshot.document(it))
-            {
-                for heading in target.headings() {
-                    let anchor = if cited {
-                        heading.title.replace(['[', ']', '`', ';'], "")
-                    } else {
-                        super::anchors::slug(&heading.title)
-                    };
-                    candidates.push(Candidate::described(anchor, target.file_name()));
-                }
-            }
-            candidates
-        }
     }
 }
 

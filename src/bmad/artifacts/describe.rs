@@ -38,20 +38,12 @@ pub fn reference(
         Target::Criterion => {
             Some(document.text()[resolve::criterion(document, span)?.line].trim().to_owned())
         }
-        Target::Anchor { .. } => {
-            let location =
-                resolve::resolve(snapshot, document, span, target).found()?.location.clone();
-            let target = snapshot.document(&location.path)?;
-            Some(excerpt(
-                &target.text()[lines::line_at(target.text(), location.span?.start).start..],
-            ))
-        }
-        Target::Status | Target::Link | Target::Citation | Target::Gate => None,
+        Target::Status => None,
     }
 }
 
 /// The first line of `text`, and what follows up to the next heading or code.
-fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     let near = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
     let end = ["\n#", "\n```"].iter().filter_map(|it| near.find(it)).min();
     let cut = if end.is_none() && near.len() < text.len() { "…" } else { "" };

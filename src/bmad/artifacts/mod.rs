@@ -1,13 +1,13 @@
 //! A project's PRDs, epics, stories, gates and trackers, and how they join.
 
 pub mod actions;
-pub mod anchors;
 mod candidates;
 mod catalog;
 mod classify;
 mod describe;
 mod facts;
 mod folders;
+mod links;
 mod planned;
 mod resolve;
 mod rules;
@@ -90,8 +90,7 @@ impl ReferenceKind for Target {
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let hover = describe::reference(at.snapshot, at.document, reference.span, *self)?;
-        // What a document says must not become HTML, a link or an image.
-        Some(hover.replace('<', "\\<").replace("](", "\\]("))
+        Some(crate::syntax::markdown::inert(&hover))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::bmad::artifacts::anchors::Sections;
 use crate::bmad::artifacts::facts::proposal::Change;
 use crate::bmad::artifacts::facts::{Id, prose};
+use crate::bmad::artifacts::links::sections::Sections;
 use crate::bmad::artifacts::{Artifact, Catalog, Folders, Planned, Sprint, details};
 use crate::project::{Document, Edit, Offer, Plan, Snapshot, paths};
 use crate::syntax::{Span, lines};

@@ -1,6 +1,5 @@
 //! What a team writes while it works: PRDs, epics, stories, gates, trackers and proposals.
 
-mod citations;
 pub mod criteria;
 mod id;
 pub mod mentions;
@@ -15,7 +14,7 @@ pub mod tracker;
 
 pub use self::id::{Id, Written};
 pub use self::status::{Stated, Status};
-use super::Artifact;
+use super::{Artifact, links};
 use crate::project::{Facts, Need, Reference};
 use crate::syntax::{Format, Span};
 
@@ -31,15 +30,6 @@ pub enum Target {
     Criterion,
     /// A status in a story or a tracker, or a gate's verdict.
     Status,
-    Link,
-    Citation,
-    /// The path in a story's `Gate:` line.
-    Gate,
-    /// What follows `#` or `§`. An empty `file` is the document itself.
-    Anchor {
-        file: Span,
-        cited: bool,
-    },
 }
 
 #[derive(Debug, Default)]
@@ -91,7 +81,7 @@ fn read_markdown(kind: Artifact, text: &str, facts: &mut Facts, details: &mut De
     }
     facts.references.extend(mentions::being_typed(text));
     details.requirements = requirements::read(kind, text, facts);
-    citations::read(text, facts);
+    links::scan::read(text, facts);
     if kind == Artifact::Proposal {
         // A proposal names what is yet to be, and later what once was.
         facts.references.iter_mut().for_each(|it| it.need = it.need.min(Need::Optional));

@@ -72,7 +72,7 @@ pub fn squashed(text: &str) -> String {
 }
 
 /// `text` without `suffix`, whatever its ASCII case.
-pub(super) fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+pub fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
     let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
     end.eq_ignore_ascii_case(suffix).then_some(rest)
 }

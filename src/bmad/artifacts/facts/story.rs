@@ -6,7 +6,8 @@ use super::criteria::{self, Criterion};
 use super::mentions::Mention;
 use super::outline::{self, Item};
 use super::{Stated, Status, Target, VERDICTS, prose};
-use crate::project::{Facts, Need};
+use crate::bmad::artifacts::links::Citation;
+use crate::project::{Facts, Need, Reference};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Span, lines, paths};
 
@@ -162,7 +163,11 @@ fn gate_lines(text: &str, facts: &mut Facts) -> Option<Span> {
         let path = names
             .find(|it| (it.ends_with(".yml") || it.ends_with(".yaml")) && !paths::is_pattern(it));
         if let Some(path) = path.filter(|_| !rest.contains("](")) {
-            facts.references.push(Target::Gate.at(Span::of(text, path), Need::Expected));
+            facts.references.push(Reference::new(
+                Span::of(text, path),
+                Citation::OfGate,
+                Need::Expected,
+            ));
         }
     }
     verdict

@@ -1,4 +1,4 @@
-use crate::bmad::artifacts::facts::Target;
+use crate::bmad::artifacts::links::{Citation, Link};
 use crate::check::{Check, Rule, Severity, closest};
 use crate::project::spelling::Style;
 use crate::project::{Need, Resolution, paths};
@@ -18,11 +18,9 @@ code may be yet to be written. Change proposals are history, and are not checked
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx
-        .broken(|it| matches!(Target::of(it), Some(Target::Link | Target::Citation | Target::Gate)))
-    {
+    for broken in cx.broken(|it| it.is::<Link>() || it.is::<Citation>()) {
         // A bare name may live outside the project, unless it is nearly the name of a file here.
-        if Target::of(broken.reference) == Some(Target::Citation)
+        if broken.reference.of_kind() == Some(&Citation::OfSource)
             && broken.reference.need == Need::Likely
         {
             let candidates = cx.lookup.candidates(broken.reference);
@@ -34,7 +32,7 @@ fn check(cx: &mut Check) {
     }
     for (reference, resolution) in cx.resolved() {
         if let Resolution::Found(found) = resolution
-            && Target::of(reference) == Some(Target::Link)
+            && reference.is::<Link>()
             && reference.need > Need::Optional
             && found.spelling.as_ref().is_some_and(|it| it.style != Style::FromFile)
         {

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::bmad::artifacts::facts::prose::squashed;
 use crate::bmad::artifacts::{Folders, kind_of};
 use crate::check::{Check, Rule, Severity};
-use crate::project::{Document, Snapshot};
+use crate::project::{Document, Query, Snapshot};
 use crate::syntax::{Format, Span};
 
 pub static RULE: Rule = Rule {
@@ -41,7 +41,8 @@ fn check(cx: &mut Check) {
     }
     let listing = cx.snapshot.listing(&folder);
     let names = listing.files().filter(|name| *name != "index.md");
-    let shards: Vec<_> = names.filter_map(|name| shard(cx.snapshot, &folder.join(name))).collect();
+    let shards: Vec<_> =
+        names.filter_map(|name| cx.snapshot.get::<Shard>(&folder.join(name))).collect();
     let headings = cx.document.headings().iter().filter(|it| it.level <= 2 && it.top_level);
     let headings: Vec<_> = headings.map(|it| (it, squashed(&it.title))).collect();
     if !headings.iter().any(|(_, title)| shards.iter().any(|it| it.title == *title)) {
@@ -75,16 +76,17 @@ fn check(cx: &mut Check) {
     }
 }
 
-fn shard(snapshot: &Snapshot, path: &Utf8Path) -> Option<Arc<Shard>> {
-    let read = || {
+impl Query for Shard {
+    type Value = Option<Arc<Self>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
         let document = snapshot.document(path)?;
         let first = document.headings().first()?;
         let body = document.text()[first.span.end..].split(COPIED_DEFINITIONS).next()?;
         let digest = digest(&document, Span::of(document.text(), body));
         let (title, heading) = (squashed(&first.title), first.content);
-        Some(Arc::new(Shard { document, title, heading, digest }))
-    };
-    Option::clone(&snapshot.derive(path, read))
+        Some(Arc::new(Self { document, title, heading, digest }))
+    }
 }
 
 /// A hash of what `span` says, without what sharding rewrites or carries along.

@@ -1,4 +1,4 @@
-use crate::bmad::artifacts::facts::Target;
+use crate::bmad::artifacts::links::Anchor;
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -12,7 +12,7 @@ probably renamed or never there.",
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| matches!(Target::of(it), Some(Target::Anchor { .. }))) {
+    for broken in cx.broken(|it| it.is::<Anchor>()) {
         cx.report_broken(
             broken,
             &format!("the cited file has no section like `{}`", broken.written),

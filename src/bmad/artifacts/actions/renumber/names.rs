@@ -8,9 +8,8 @@ use camino::Utf8Path;
 use super::Renumbering;
 use crate::bmad::artifacts::facts::tracker::Role;
 use crate::bmad::artifacts::facts::{Written, mentions};
-use crate::bmad::artifacts::{
-    Folders, Planned, Sprint, Tracked, anchors, details, is_among_stories,
-};
+use crate::bmad::artifacts::links::sections;
+use crate::bmad::artifacts::{Folders, Planned, Sprint, Tracked, details, is_among_stories};
 use crate::project::{Document, Edit, Move, Snapshot, paths};
 
 #[derive(Default)]
@@ -121,8 +120,10 @@ impl Names {
             else {
                 continue;
             };
-            self.respelt
-                .insert(format!("#{}", anchors::slug(title)), format!("#{}", anchors::slug(&new)));
+            self.respelt.insert(
+                format!("#{}", sections::slug(title)),
+                format!("#{}", sections::slug(&new)),
+            );
         }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
-use super::details;
-use super::facts::prose::squashed;
-use super::facts::{mentions, requirements};
-use crate::project::{Document, Snapshot, paths};
+use crate::bmad::artifacts::details;
+use crate::bmad::artifacts::facts::prose::squashed;
+use crate::bmad::artifacts::facts::{mentions, requirements};
+use crate::project::{Document, Query, Snapshot, paths};
 use crate::syntax::Span;
 
 /// A document's headings, ready to compare.
@@ -39,22 +39,27 @@ fn section_number(title: &str) -> Option<&str> {
     (!number.is_empty()).then_some(number)
 }
 
+impl Query for Sections {
+    type Value = Option<Arc<Self>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        let document = snapshot.document(path)?;
+        let headings = document.headings().iter();
+        let titles: Vec<_> =
+            headings.map(|it| (squashed(&it.title), squashed(bare(&it.title)))).collect();
+        let mut by_title = [FxHashMap::default(), FxHashMap::default()];
+        for (index, (whole, bare)) in titles.iter().enumerate() {
+            for (known, title) in by_title.iter_mut().zip([whole, bare]) {
+                known.entry(title.clone()).or_insert_with(Vec::new).push(index);
+            }
+        }
+        Some(Arc::new(Self { document, titles, by_title, body: OnceLock::new() }))
+    }
+}
+
 impl Sections {
     pub fn of(snapshot: &Snapshot, path: &Utf8Path) -> Option<Arc<Self>> {
-        let read = || {
-            let document = snapshot.document(path)?;
-            let headings = document.headings().iter();
-            let titles: Vec<_> =
-                headings.map(|it| (squashed(&it.title), squashed(bare(&it.title)))).collect();
-            let mut by_title = [FxHashMap::default(), FxHashMap::default()];
-            for (index, (whole, bare)) in titles.iter().enumerate() {
-                for (known, title) in by_title.iter_mut().zip([whole, bare]) {
-                    known.entry(title.clone()).or_insert_with(Vec::new).push(index);
-                }
-            }
-            Some(Arc::new(Self { document, titles, by_title, body: OnceLock::new() }))
-        };
-        Option::clone(&snapshot.derive(path, read))
+        snapshot.get::<Self>(path)
     }
 
     /// The heading or the definition that `anchor` names. Only a cited one may name it in part.

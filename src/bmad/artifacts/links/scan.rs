@@ -1,10 +1,11 @@
 //! Links, and citations such as `[Source: architecture/storage.md#Caching]`.
 
-use super::{Target, prose};
+use super::{Anchor, Citation, Link};
+use crate::bmad::artifacts::facts::prose;
 use crate::project::{Facts, Need, PROBE, Reference};
 use crate::syntax::{Span, lines, paths};
 
-pub(super) fn read(text: &str, facts: &mut Facts) {
+pub fn read(text: &str, facts: &mut Facts) {
     for &link in &facts.markdown.links {
         read_link(text, link, &mut facts.references);
     }
@@ -38,13 +39,13 @@ fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
             _ if paths::has_extension(path) => Need::Likely,
             _ => Need::Optional,
         };
-        references.push(Target::Link.at(file, need));
+        references.push(Reference::new(file, Link, need));
     }
     if let Some((lead, anchor)) = text[link].split_once('#')
         && (file.is_some() || lead.is_empty())
     {
-        let target = Target::Anchor { file: file.unwrap_or_default(), cited: false };
-        references.push(target.at(Span::of(text, anchor), Need::Optional));
+        let kind = Anchor { file: file.unwrap_or_default(), cited: false };
+        references.push(Reference::new(Span::of(text, anchor), kind, Need::Optional));
     }
 }
 
@@ -85,7 +86,7 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
             true => Need::Likely,
             false => Need::Optional,
         };
-        references.push(Target::Citation.at(file, need));
+        references.push(Reference::new(file, Citation::OfSource, need));
         let rest =
             &text[file.end..files.get(index + 1).map_or(end, |next| next.start).max(file.end)];
         let Some(anchor) = rest.trim_start_matches(['`', ' ']).strip_prefix(['#', '§']) else {
@@ -95,9 +96,11 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
             anchor.split(['`', ';', '；']).next().unwrap_or(anchor).trim_matches([' ', ',', '，']);
         let anchor = anchor.strip_suffix(" and").unwrap_or(anchor);
         if is_markdown(path) && !anchor.is_empty() {
-            references.push(
-                Target::Anchor { file, cited: true }.at(Span::of(text, anchor), Need::Likely),
-            );
+            references.push(Reference::new(
+                Span::of(text, anchor),
+                Anchor { file, cited: true },
+                Need::Likely,
+            ));
         }
     }
 }

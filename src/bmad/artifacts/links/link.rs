@@ -1,0 +1,24 @@
+use super::missing::is_out_of_sight;
+use crate::project::spelling::Style;
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::syntax::Span;
+
+/// The destination of a Markdown link.
+#[derive(Debug)]
+pub struct Link;
+
+impl ReferenceKind for Link {
+    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
+        let written = at.written(reference).trim_start_matches('/');
+        let span = Span::of(at.document.text(), written);
+        let bases = [Style::FromFile, Style::From(at.document.place.project.clone())];
+        match paths::resolve(at.snapshot, at.document, span, &bases) {
+            Resolution::Missing { .. } if is_out_of_sight(at, written) => Resolution::Unknown,
+            resolution => resolution,
+        }
+    }
+
+    fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
+        paths::candidates(at.snapshot, at.document, at.written(reference), &[Style::FromFile])
+    }
+}
