@@ -159,3 +159,33 @@ pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {
     let inside = path.strip_prefix(project).unwrap_or(path).as_str().to_lowercase();
     inside.contains("/spec-") || words(&inside).any(|word| SIGNS.contains(&word))
 }
+
+fn inside(project: &Utf8Path, path: &Utf8Path) -> String {
+    path.strip_prefix(project).unwrap_or(path).as_str().to_lowercase()
+}
+
+pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
+    let above = inside(project, path.parent().unwrap_or(path));
+    words(&above).any(|word| SHELVED.contains(&word))
+}
+
+/// A retrospective, a report, a review, or a note with a date in its name.
+pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
+    const SIGNS: [&str; 11] = [
+        "retro",
+        "retrospective",
+        "report",
+        "review",
+        "assessment",
+        "validation",
+        "summary",
+        "audit",
+        "readiness",
+        "verification",
+        "completion",
+    ];
+    let inside = inside(project, path);
+    let is_year = |it: &str| matches!(it.len(), 4 | 8) && it.starts_with("20");
+    words(&inside).any(|word| SIGNS.contains(&word.trim_end_matches('s')))
+        || inside.split(|c: char| !c.is_ascii_digit()).any(is_year)
+}

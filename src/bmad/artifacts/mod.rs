@@ -7,6 +7,7 @@ mod classify;
 mod describe;
 mod facts;
 mod folders;
+mod history;
 mod links;
 mod planned;
 mod resolve;
@@ -117,6 +118,10 @@ impl FileKind for Artifact {
 
     fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
         describe::statuses(snapshot, document)
+    }
+
+    fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
+        history::is_history(snapshot, document, *self)
     }
 
     fn is_record(&self, document: &Document) -> bool {
