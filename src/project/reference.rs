@@ -63,6 +63,11 @@ pub trait ReferenceKind: Any + Debug + Send + Sync {
     fn explain(&self, _: &Lookup, _: &Reference) -> Option<String> {
         None
     }
+
+    /// The value that it stands for, in a few words, to show beside it.
+    fn hint(&self, _: &Lookup, _: &Reference) -> Option<String> {
+        None
+    }
 }
 
 /// Text that could stand in a reference or at a cursor.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::spelling::Spelling;
+use super::spelling::{Spelling, Style};
 use super::{Document, Lookup, Need, ProjectPath, Query, Reference, Snapshot, paths};
 use crate::syntax::Span;
 
@@ -39,6 +39,11 @@ impl Resolution {
 
     pub fn file(path: Utf8PathBuf, spelling: Option<Spelling>) -> Self {
         Self::Found(Box::new(Found { location: Location { path, span: None }, spelling }))
+    }
+
+    /// The file at `path`, which the text at `span` names in this style.
+    pub fn spelt(path: Utf8PathBuf, span: Span, style: Style) -> Self {
+        Self::file(path.clone(), Some(Spelling { span, names: path, style }))
     }
 
     pub fn symbol(path: Utf8PathBuf, span: Span) -> Self {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::references::Named;
 use super::{Root, facts, keys, manifest, outline};
 use crate::project::{
     Candidate, Document, Facts, FileKind, Location, MarkupUse, Place, Resource, Snapshot, paths,
@@ -107,7 +108,7 @@ impl FileKind for V4File {
     fn dependencies(&self, snapshot: &Snapshot, document: &Document) -> Vec<Utf8PathBuf> {
         let mut paths = Vec::new();
         snapshot.each_found(document, |reference, found| {
-            if matches!(reference.of_kind(), Some(facts::Target::Dependency(_))) {
+            if Named::is_dependency(reference) {
                 paths.push(found.location.path.clone());
             }
         });

@@ -8,7 +8,7 @@ mod keys;
 mod lookup;
 mod manifest;
 mod outline;
-mod resolve;
+mod references;
 mod root;
 mod rules;
 mod templates;

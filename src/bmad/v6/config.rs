@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::catalog::Catalog;
 use super::layers::Stack;
 use super::scope::Scope;
-use crate::project::{Query, Snapshot, paths};
+use crate::project::{Query, Resolution, Snapshot, paths};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, yaml};
 
@@ -172,4 +172,10 @@ pub fn config_text(snapshot: &Snapshot, folder: &Utf8Path, key: &str) -> Option<
 pub fn config_path(snapshot: &Snapshot, folder: &Utf8Path, key: &str) -> Option<Utf8PathBuf> {
     let (config, project) = installed(snapshot, folder)?;
     config.locate(&config.get(key)?.value, &project)
+}
+
+impl Setting {
+    pub fn resolution(&self) -> Resolution {
+        Resolution::symbol(self.path.clone(), self.span)
+    }
 }

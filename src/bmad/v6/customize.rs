@@ -2,8 +2,9 @@
 
 use camino::Utf8Path;
 
-use super::facts::{self, Step, Target};
+use super::facts::Step;
 use super::layers::override_paths;
+use super::references::LayerKey;
 use super::{Scope, V6File, kind_of};
 use crate::project::{Document, Edit, NewFile, Offer, Plan, Snapshot, paths};
 use crate::syntax::data::Node;
@@ -44,10 +45,7 @@ impl Addition {
         let text = document.text();
         let line = lines::line_at(text, text.floor_char_boundary(offset));
         let on_line = document.facts.references.iter().filter(|it| line.covers(it.span));
-        let mut keys = on_line.filter_map(|it| match facts::target(it)? {
-            Target::Key(path) => Some(path),
-            _ => None,
-        });
+        let mut keys = on_line.filter_map(|it| Some(&it.of_kind::<LayerKey>()?.0));
         let path = keys.next_back()?;
         let keys: Vec<&str> = path.iter().map_while(Step::key).collect();
         let value = document.facts.sound_root()?.at(&keys).filter(|it| !it.is_map())?;

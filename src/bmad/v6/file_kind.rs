@@ -8,7 +8,8 @@ use super::{
     scope,
 };
 use crate::project::{
-    Candidate, Document, Facts, FileKind, Hint, MarkupUse, Offer, Place, Resource, Snapshot, paths,
+    Candidate, Document, Facts, FileKind, Hint, Lookup, MarkupUse, Offer, Place, Reference,
+    Resource, Snapshot, paths,
 };
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Parsers, Span};
@@ -88,7 +89,13 @@ impl FileKind for V6File {
     }
 
     fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
-        Resolver::new(snapshot, document).hints()
+        let (lookup, text) = (Lookup::new(snapshot, document), document.text());
+        let hint = |reference: &Reference| {
+            let value = reference.kind.hint(&lookup, reference)?;
+            let offset = text.len() - text[reference.span.end..].trim_start_matches('}').len();
+            (!value.is_empty()).then(|| Hint { offset, label: format!("= {value}") })
+        };
+        document.facts.references.iter().filter_map(hint).collect()
     }
 
     fn resource(&self, snapshot: &Snapshot, document: &Document) -> Option<Resource> {

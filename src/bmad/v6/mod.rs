@@ -15,7 +15,7 @@ mod layers;
 mod manifest;
 mod merge;
 mod party;
-mod path_targets;
+mod references;
 mod resolved;
 mod resolver;
 mod rules;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::config::{CORE_KEYS, Config, Setting};
+use super::config::{Config, Setting};
 use super::facts::{self, Variable};
-use super::resolver::{Resolver, located};
+use super::resolver::Resolver;
 use super::scope::{SKILL_FILE, is_workflow_file};
-use crate::project::{Document, Query, Resolution, Snapshot, paths};
+use crate::project::{Document, Query, Snapshot, paths};
 
 struct IsRendered;
 
@@ -65,35 +65,6 @@ impl Resolver<'_> {
             .or_else(|| inherited().map(|(it, document)| (Some(Arc::clone(document)), it)))
     }
 
-    pub(super) fn variable(&self, name: &str) -> Option<Resolution> {
-        if matches!(name, "project-root" | "skill-root" | "skill-name") {
-            return None;
-        }
-        if let Some((definer, variable)) = self.definition(name) {
-            let document = definer.as_deref().unwrap_or(self.document);
-            return Some(Resolution::symbol(document.path.clone(), variable.name));
-        }
-        self.config().get(name).map(symbol)
-    }
-
-    pub(super) fn setting(&self, table: &str, key: &str) -> Option<Resolution> {
-        let stack = self.stack().filter(|stack| stack.has_base)?;
-        let is_strict = self.is_rendered();
-        let mut layers = stack.layers.iter().take(if is_strict { 1 } else { usize::MAX });
-        let found = layers.find_map(|layer| {
-            let mut value = layer.own.get(table)?;
-            for part in key.split('.') {
-                // What follows a list is a field of its items, which only a model reads.
-                if value.is_table() || is_strict {
-                    value = value.get(part)?;
-                }
-            }
-            located(stack.location(value))
-        });
-        // A skill may speak of another kind of skill's table.
-        found.or(stack.merged.get(table).map(|_| Resolution::MISSING))
-    }
-
     /// The central settings that `{{.key}}` or `{{config.table.key}}` can mean.
     pub fn rendered_settings(&self, written: &str) -> Vec<Setting> {
         let (table, key) = written.rsplit_once('.').map_or((None, written), |(a, b)| (Some(a), b));
@@ -107,28 +78,6 @@ impl Resolver<'_> {
         settings
     }
 
-    pub(super) fn rendered(&self, written: &str) -> Option<Resolution> {
-        if !self.is_rendered() {
-            return None;
-        }
-        if let Some(setting) = self.rendered_settings(written).first() {
-            return Some(symbol(setting));
-        }
-        let central =
-            self.scope.install.as_ref().map(|it| super::Stack::central(self.snapshot, it));
-        let elsewhere =
-            central.as_ref().and_then(|it| located(it.location(it.merged.at(written.split('.'))?)));
-        // Personal answers are often left out of a checkout.
-        let is_core = CORE_KEYS.contains(&written.trim_start_matches("core."))
-            || written.ends_with("user_skill_level");
-        let is_known = match self.scope.source {
-            Some(_) => self.sees_core(),
-            None => central.is_some_and(|it| it.has_base),
-        };
-        elsewhere.or((is_known && !is_core && !written.starts_with("agents."))
-            .then_some(Resolution::MISSING))
-    }
-
     /// The keys of the file that `config_source` names, if it can be found.
     pub(super) fn sourced_settings(&self) -> Option<Vec<(String, Setting)>> {
         let file = self.target_of_variable("config_source", 0)?;
@@ -140,18 +89,4 @@ impl Resolver<'_> {
         let settings: Vec<_> = visible.map(|(key, it)| (key.clone(), it.clone())).collect();
         (!settings.is_empty()).then_some(settings)
     }
-
-    pub(super) fn sourced_key(&self, key: &str) -> Option<Resolution> {
-        let settings = self.sourced_settings()?;
-        let found = settings.iter().find(|(name, _)| name == key).map(|(_, it)| symbol(it));
-        let is_inherited = self.scope.source.is_some() && CORE_KEYS.contains(&key);
-        // Lists and tables are no settings, yet they are keys.
-        let file = self.snapshot.document(&self.target_of_variable("config_source", 0)?)?;
-        let is_unread = file.facts.sound_root().is_none_or(|root| root.get(key).is_some());
-        found.or((!is_inherited && !is_unread).then_some(Resolution::MISSING))
-    }
-}
-
-fn symbol(setting: &Setting) -> Resolution {
-    Resolution::symbol(setting.path.clone(), setting.span)
 }

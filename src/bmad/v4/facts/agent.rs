@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Target, reference};
 use crate::bmad::v4::Folder;
-use crate::project::{Facts, Need, Symbol};
+use crate::bmad::v4::references::{Named, OwnName, RootedPath};
+use crate::project::{Facts, Need, Reference, Symbol};
 use crate::syntax::data::{self, Entry, Node};
 use crate::syntax::{Parsers, Span, lines};
 
@@ -16,13 +16,15 @@ pub fn extract(text: &str, parsers: &mut Parsers, facts: &mut Facts) {
     let root = &tree.root;
 
     if let Some(id) = root.at(&["agent", "id"]).filter(|id| id.text().is_some()) {
-        facts.references.push(reference(id.content(text), Target::OwnName, Need::Declaration));
+        facts.references.push(Reference::new(id.content(text), OwnName, Need::Declaration));
     }
     for list in root.get("dependencies").map_or(&[][..], Node::entries) {
-        let target =
-            Folder::named(list.name()).map_or(Target::CustomDependency, Target::Dependency);
         for name in list.value.items().iter().filter(|item| item.text().is_some()) {
-            facts.references.push(reference(name.content(text), target, Need::Required));
+            let span = name.content(text);
+            facts.references.push(match Folder::named(list.name()) {
+                Some(folder) => Reference::new(span, Named::Dependency(folder), Need::Required),
+                None => Reference::new(span, RootedPath::CustomDependency, Need::Required),
+            });
         }
     }
     if let Some(commands) = root.get("commands") {

@@ -1,8 +1,8 @@
 //! The references in the fields of teams, workflows and YAML templates.
 
-use super::{Target, reference};
+use crate::bmad::v4::references::{Named, OwnName, PlainPath, RootedPath};
 use crate::bmad::v4::{Folder, V4File};
-use crate::project::{Facts, Need, Reference};
+use crate::project::{Facts, Need, Reference, ReferenceKind};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, paths};
 
@@ -31,8 +31,8 @@ struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    fn add(&mut self, name: &str, target: Target, need: Need) {
-        self.references.push(reference(Span::of(self.text, name), target, need));
+    fn add(&mut self, name: &str, target: impl ReferenceKind, need: Need) {
+        self.references.push(Reference::new(Span::of(self.text, name), target, need));
     }
 
     /// The strings of a value that is one string or a list of them, as written.
@@ -45,14 +45,14 @@ impl<'a> Found<'a> {
     fn team(&mut self, root: &Node) {
         for (key, folder) in [("agents", Folder::Agents), ("workflows", Folder::Workflows)] {
             for name in self.names(root.get(key)).into_iter().filter(|&name| name != "*") {
-                self.add(name, Target::Name(folder), Need::Required);
+                self.add(name, Named::In(folder), Need::Required);
             }
         }
     }
 
     fn workflow(&mut self, root: &Node) {
         for id in self.names(root.at(&["workflow", "id"])) {
-            self.add(id, Target::OwnName, Need::Declaration);
+            self.add(id, OwnName, Need::Declaration);
         }
         for agents in self.names(root.get("agents")) {
             self.agents(agents);
@@ -64,12 +64,12 @@ impl<'a> Found<'a> {
             for agents in self.names(step.get("agent")) {
                 self.agents(agents);
             }
-            for (key, target) in [("uses", Target::Uses), ("task", Target::Name(Folder::Tasks))] {
+            for (key, target) in [("uses", Named::Used), ("task", Named::In(Folder::Tasks))] {
                 for name in self.names(step.get(key)).into_iter().filter(|name| is_name(name)) {
                     match name.split_once('/') {
                         None => self.add(name, target, Need::Required),
                         Some((folder, _)) if Folder::named(folder).is_some() => {
-                            self.add(name, Target::RootPath, Need::Required);
+                            self.add(name, RootedPath::Own, Need::Required);
                         }
                         Some(_) => {}
                     }
@@ -86,7 +86,7 @@ impl<'a> Found<'a> {
         for name in alternatives.split('/').filter(|name| !name.is_empty()) {
             let optional = is_anyone(name) || is_anyone(alternatives);
             let need = if optional { Need::Optional } else { Need::Required };
-            self.add(name, Target::Name(Folder::Agents), need);
+            self.add(name, Named::In(Folder::Agents), need);
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a> Found<'a> {
             };
             if keys.last().is_some_and(is_path) && !node.is_list() {
                 for path in self.names(Some(node)).into_iter().filter(|it| !paths::is_pattern(it)) {
-                    self.add(path, Target::ProjectPath, Need::Optional);
+                    self.add(path, PlainPath::FromProject, Need::Optional);
                 }
             }
         });
@@ -109,7 +109,7 @@ impl<'a> Found<'a> {
         for name in tasks.into_iter().filter(|name| is_name(name)) {
             // A plain word is a setting, such as `none` or `optional`.
             let need = if name.contains(['-', '.']) { Need::Expected } else { Need::Optional };
-            self.add(name, Target::Name(Folder::Tasks), need);
+            self.add(name, Named::In(Folder::Tasks), need);
         }
     }
 }

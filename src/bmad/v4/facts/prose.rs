@@ -1,8 +1,8 @@
 //! The references in running text: `tasks#name`, `{root}/...`, links and bare names.
 
-use super::{Target, reference};
+use crate::bmad::v4::references::{Mention, Named, PlainPath, RootedPath};
 use crate::bmad::v4::{Folder, V4File};
-use crate::project::{Facts, Need};
+use crate::project::{Facts, Need, Reference};
 use crate::syntax::markup::Form;
 use crate::syntax::{Span, inline_code, lines, paths};
 
@@ -21,7 +21,7 @@ pub fn extract(kind: V4File, text: &str, facts: &mut Facts) {
     let link_need = if kind == V4File::Other { Need::Likely } else { Need::Optional };
     for path in facts.markdown.links.iter().filter_map(|&link| paths::link_path(text, link)) {
         if !paths::is_pattern(&text[path]) && !text[path].starts_with(".bmad-core/") {
-            facts.references.push(reference(path, Target::Link, link_need));
+            facts.references.push(Reference::new(path, PlainPath::Link, link_need));
         }
     }
     let mut taken: Vec<Span> = facts.references.iter().map(|it| it.span).collect();
@@ -34,10 +34,13 @@ pub fn extract(kind: V4File, text: &str, facts: &mut Facts) {
     while let Some(word) = next_word(text, offset) {
         offset = word.end;
         if Span::find(&taken, word.start).is_none()
-            && let Some((span, target, need)) = scanner.read(word)
+            && let Some(reference) = scanner.read(word)
         {
-            offset = offset.max(span.end);
-            found.push(reference(span, target, scanner.soften(span, need)));
+            offset = offset.max(reference.span.end);
+            found.push(Reference {
+                need: scanner.soften(reference.span, reference.need),
+                ..reference
+            });
         }
     }
     facts.references.append(&mut found);
@@ -75,17 +78,17 @@ impl<'a> Scanner<'a> {
         Self { text, facts, quoted: inline_code::find(text), illustrations, commands }
     }
 
-    fn read(&self, word: Span) -> Option<(Span, Target, Need)> {
+    fn read(&self, word: Span) -> Option<Reference> {
         let (before, written, after) =
             (&self.text[..word.start], &self.text[word], &self.text[word.end..]);
         if written == "root" && before.ends_with('{') && after.starts_with("}/") {
-            return self.path(word.start - 1, word.end + 2, Target::RootPath, Need::Expected);
+            return self.path(word.start - 1, word.end + 2, RootedPath::Own, Need::Expected);
         }
         if written == "bmad-core" && after.starts_with('/') {
             let lead = before.strip_suffix('.').unwrap_or(before);
             let in_url = lead.ends_with('/') && !lead.ends_with(" ./") && !lead.ends_with("`./");
             let need = if in_url { Need::Optional } else { Need::Expected };
-            return self.path(lead.len(), word.end + 1, Target::CorePath, need);
+            return self.path(lead.len(), word.end + 1, RootedPath::Core, need);
         }
         let next_folder = after
             .strip_prefix('/')
@@ -93,7 +96,7 @@ impl<'a> Scanner<'a> {
         if before.ends_with('.')
             && next_folder.is_some_and(|(name, _)| Folder::named(name).is_some())
         {
-            return self.path(word.start - 1, word.end + 1, Target::PackPath, Need::Expected);
+            return self.path(word.start - 1, word.end + 1, RootedPath::Pack, Need::Expected);
         }
         if before.ends_with(['/', '-', '.', '#', '\\']) {
             return None;
@@ -101,23 +104,19 @@ impl<'a> Scanner<'a> {
         match Folder::named(written) {
             Some(folder) if after.starts_with('#') => self.hash_name(folder, word.end + 1),
             Some(_) if after.starts_with('/') => {
-                let (span, target, _) =
-                    self.path(word.start, word.start, Target::RootPath, Need::Optional)?;
-                let is_ours = [".md", ".yaml"].iter().any(|it| self.text[span].ends_with(it));
-                let is_ours = is_ours && is_resource_name(&self.text[span]);
-                Some((span, target, if is_ours { Need::Likely } else { Need::Optional }))
+                let path = self.path(word.start, word.start, RootedPath::Own, Need::Optional)?;
+                let is_ours = [".md", ".yaml"].iter().any(|it| self.text[path.span].ends_with(it));
+                let is_ours = is_ours && is_resource_name(&self.text[path.span]);
+                Some(Reference {
+                    need: if is_ours { Need::Likely } else { Need::Optional },
+                    ..path
+                })
             }
             _ => self.mention(word),
         }
     }
 
-    fn path(
-        &self,
-        lead: usize,
-        start: usize,
-        target: Target,
-        need: Need,
-    ) -> Option<(Span, Target, Need)> {
+    fn path(&self, lead: usize, start: usize, target: RootedPath, need: Need) -> Option<Reference> {
         let span = paths::path_from(self.text, start, paths::quote_before(self.text, lead));
         let written = &self.text[span];
         if written.is_empty() || paths::is_pattern(written) {
@@ -132,10 +131,10 @@ impl<'a> Scanner<'a> {
             true => need,
             false => Need::Optional,
         };
-        Some((span, target, need))
+        Some(Reference::new(span, target, need))
     }
 
-    fn hash_name(&self, folder: Folder, start: usize) -> Option<(Span, Target, Need)> {
+    fn hash_name(&self, folder: Folder, start: usize) -> Option<Reference> {
         let name = word_from(self.text, start);
         let written = &self.text[name];
         if !written.starts_with(char::is_alphanumeric)
@@ -148,14 +147,14 @@ impl<'a> Scanner<'a> {
         let in_quoted_markup = Span::find(&self.quoted, start)
             .is_some_and(|code| code.len() < 400 && self.text[code].contains("[["));
         let need = if is_filler || in_quoted_markup { Need::Optional } else { Need::Required };
-        Some((name, Target::Name(folder), need))
+        Some(Reference::new(name, Named::In(folder), need))
     }
 
-    fn mention(&self, word: Span) -> Option<(Span, Target, Need)> {
+    fn mention(&self, word: Span) -> Option<Reference> {
         let (before, written, after) =
             (&self.text[..word.start], &self.text[word], &self.text[word.end..]);
         if before.ends_with('@') {
-            return Some((word, Target::Name(Folder::Agents), Need::Optional));
+            return Some(Reference::new(word, Named::In(Folder::Agents), Need::Optional));
         }
         let nouns = ["task", "template", "checklist"];
         let is_named = written.contains(['-', '.'])
@@ -175,7 +174,7 @@ impl<'a> Scanner<'a> {
             true => Need::Likely,
             false => Need::Optional,
         };
-        Some((word, Target::Mention, need))
+        Some(Reference::new(word, Mention, need))
     }
 
     fn soften(&self, span: Span, need: Need) -> Need {

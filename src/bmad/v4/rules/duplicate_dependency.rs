@@ -1,7 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::target;
-use crate::bmad::v4::facts::Target;
+use crate::bmad::v4::references::Named;
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
 use crate::syntax::{Span, lines};
@@ -19,7 +18,7 @@ fn check(cx: &mut Check) {
     let (text, path) = (cx.text, &cx.document.path);
     let mut seen = FxHashMap::default();
     for (reference, resolution) in cx.resolved() {
-        let Some(Target::Dependency(folder)) = target(reference) else { continue };
+        let Some(&Named::Dependency(folder)) = reference.of_kind() else { continue };
         let span = reference.span;
         let name = resolution.found().map_or(&text[span], |found| found.location.path.as_str());
         let first = *seen.entry((folder, name)).or_insert(span);

@@ -1,5 +1,5 @@
-use super::{skeleton, target};
-use crate::bmad::v4::facts::Target;
+use super::skeleton;
+use crate::bmad::v4::references::{Named, RootedPath};
 use crate::bmad::v4::{Folder, root_of};
 use crate::check::{Check, Rule, Severity};
 
@@ -16,11 +16,11 @@ The fixes take the nearest name or create the file. Correcting letter case or th
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| target(it) == Some(Target::CustomDependency)) {
+    for broken in cx.broken(|it| it.of_kind() == Some(&RootedPath::CustomDependency)) {
         cx.report_broken(broken, &format!("there is no file `{}`", broken.written));
     }
-    for broken in cx.broken(|it| matches!(target(it), Some(Target::Dependency(_)))) {
-        let Some(Target::Dependency(folder)) = target(broken.reference) else { continue };
+    for broken in cx.broken(Named::is_dependency) {
+        let Some(&Named::Dependency(folder)) = broken.reference.of_kind() else { continue };
         let root = root_of(cx.snapshot, cx.document);
         let holds = |other: &Folder| {
             root.iter().any(|it| it.find(cx.snapshot, *other, broken.written).is_some())

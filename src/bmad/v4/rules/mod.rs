@@ -11,9 +11,7 @@ mod skeleton;
 mod unknown_reference;
 mod unlisted_dependency;
 
-use super::facts::Target;
 use crate::check::RuleGroup;
-use crate::project::Reference;
 
 pub static RULES: RuleGroup = RuleGroup {
     title: "BMad v4",
@@ -30,7 +28,3 @@ pub static RULES: RuleGroup = RuleGroup {
         &missing_always_load::RULE,
     ],
 };
-
-fn target(reference: &Reference) -> Option<Target> {
-    reference.of_kind().copied()
-}

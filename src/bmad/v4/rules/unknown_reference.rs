@@ -1,6 +1,7 @@
-use super::{skeleton, target};
-use crate::bmad::v4::facts::Target;
+use super::skeleton;
+use crate::bmad::v4::references::{Mention, Named, PlainPath, RootedPath};
 use crate::check::{Check, Rule, Severity};
+use crate::project::Reference;
 
 pub static RULE: Rule = Rule {
     name: "unknown-reference",
@@ -15,13 +16,17 @@ The fixes take the nearest name or create the file. Correcting letter case or th
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| {
-        target(it).is_some_and(|it| !matches!(it, Target::Dependency(_) | Target::CustomDependency))
-    }) {
-        let what = match target(broken.reference) {
-            Some(Target::Name(folder)) => folder.noun(),
-            Some(Target::Uses) => "template, checklist or task",
-            Some(Target::Mention) => "template",
+    let is_path = |it: &Reference| {
+        it.is::<PlainPath>()
+            || it.of_kind::<RootedPath>().is_some_and(|it| *it != RootedPath::CustomDependency)
+    };
+    let is_name =
+        |it: &Reference| it.is::<Mention>() || it.is::<Named>() && !Named::is_dependency(it);
+    for broken in cx.broken(|it| is_path(it) || is_name(it)) {
+        let what = match broken.reference.of_kind() {
+            Some(Named::In(folder)) => folder.noun(),
+            Some(Named::Used) => "template, checklist or task",
+            _ if broken.reference.is::<Mention>() => "template",
             _ => "file",
         };
         let creation = skeleton::creation(cx.document, broken.expected);

@@ -1,7 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::target;
-use crate::bmad::v4::facts::Target;
+use crate::bmad::v4::references::Named;
 use crate::bmad::v4::{Folder, folder_of};
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
@@ -25,14 +24,13 @@ fn check(cx: &mut Check) {
     else {
         return;
     };
-    let is_dependency = |reference: &_| matches!(target(reference), Some(Target::Dependency(_)));
-    let listed = || cx.facts.references.iter().filter(|it| is_dependency(it));
+    let listed = || cx.facts.references.iter().filter(|it| Named::is_dependency(it));
     let with_extension = listed().next().is_none_or(|first| has_extension(&cx.text[first.span]));
     let mut known: FxHashSet<&str> = listed().map(|it| stem(&cx.text[it.span])).collect();
     let commands = root.get("commands").map(|commands| commands.span);
 
     for (reference, resolution) in cx.resolved() {
-        let is_explicit = matches!(target(reference), Some(Target::Name(_)));
+        let is_explicit = matches!(reference.of_kind(), Some(Named::In(_)));
         let is_use =
             is_explicit || commands.is_some_and(|commands| commands.covers(reference.span));
         let Some(path) = resolution.found().map(|found| &found.location.path).filter(|_| is_use)

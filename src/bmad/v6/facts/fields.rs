@@ -1,8 +1,9 @@
 //! The references in YAML files and front matter.
 
+use super::Finder;
 use super::prose::leading_name;
-use super::{Finder, Target};
 use crate::bmad::v6::V6File;
+use crate::bmad::v6::references::{Local, OwnName, SkillName, TeamAgent};
 use crate::project::Need;
 use crate::syntax::data::Node;
 
@@ -11,7 +12,7 @@ pub fn extract(finder: &mut Finder) {
     match finder.kind {
         V6File::Skill => {
             if let Some(name) = root.get("name").and_then(|it| finder.written(it)) {
-                finder.add(name, Target::OwnName, Need::Declaration);
+                finder.add(name, OwnName, Need::Declaration);
             }
         }
         V6File::AgentSource => prompts(finder, root.items_at(&["agent", "prompts"])),
@@ -59,11 +60,9 @@ fn field<'a>(finder: &mut Finder<'a>, keys: &[&str], value: &'a str) {
                 ceiling = Need::Optional;
             }
         }
-        (V6File::Team, ["agents"]) if value != "*" => {
-            finder.add(value, Target::Agent, Need::Expected)
-        }
+        (V6File::Team, ["agents"]) if value != "*" => finder.add(value, TeamAgent, Need::Expected),
         (V6File::Team, ["party"]) => finder.bound_path(value, Need::Required),
-        (V6File::Module, ["agents", "code"]) => finder.add(value, Target::Skill, Need::Likely),
+        (V6File::Module, ["agents", "code"]) => finder.add(value, SkillName::Field, Need::Likely),
         (V6File::Module, _) => ceiling = Need::Optional,
         _ if keys.iter().any(|key| is_output_key(key)) => ceiling = Need::Optional,
         (V6File::Instructions | V6File::Skill, [_]) if is_binding_key(key) => {
@@ -79,7 +78,7 @@ impl<'a> Finder<'a> {
     pub fn menu_field(&mut self, key: &str, value: &'a str) {
         match (key, value.strip_prefix('#')) {
             ("action", Some(id)) if leading_name(id) == id => {
-                self.add(id, Target::Local("prompt"), Need::Required);
+                self.add(id, Local("prompt"), Need::Required);
             }
             (
                 "workflow" | "validate-workflow" | "exec" | "tmpl" | "data" | "route" | "checklist",
@@ -101,7 +100,7 @@ impl<'a> Finder<'a> {
     pub fn skill_entry(&mut self, value: &'a str, need: Need) -> bool {
         let Some(rest) = value.strip_prefix("skill:") else { return false };
         if let Some(name) = rest.split_whitespace().next() {
-            self.add(name, Target::Skill, need);
+            self.add(name, SkillName::Field, need);
         }
         true
     }

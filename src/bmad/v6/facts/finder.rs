@@ -1,8 +1,8 @@
 //! What the scanners of one file share.
 
-use super::{Details, Target, Variable};
+use super::{Details, Variable};
 use crate::bmad::v6::V6File;
-use crate::project::{Facts, Need, Reference, Symbol};
+use crate::project::{Facts, Need, Reference, ReferenceKind, Symbol};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, inline_code};
 
@@ -53,7 +53,7 @@ impl<'a> Finder<'a> {
         self.asides.iter().any(|spans| Span::find(spans, offset).is_some())
     }
 
-    pub fn add(&mut self, part: &str, target: Target, need: Need) {
+    pub fn add(&mut self, part: &str, target: impl ReferenceKind, need: Need) {
         self.references.push(Reference::new(self.span(part), target, need));
     }
 

@@ -12,29 +12,10 @@ use rustc_hash::FxHashMap;
 
 use self::finder::Finder;
 use super::V6File;
-use crate::project::{Facts, Need, Reference};
+use crate::project::{Facts, Need};
 use crate::syntax::csv::Table;
 use crate::syntax::markdown::Markdown;
 use crate::syntax::{Format, Parsers, Span, tags};
-
-/// Where a path starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Base {
-    Project,
-    /// After `{bmad_folder}/`.
-    Install,
-    Skill,
-    /// After the variable of this name.
-    Variable(Span),
-    /// The file, its skill or its module; it is surely one of theirs.
-    Near,
-    /// The same, but it may be a path in the user's project.
-    Bare,
-    /// A file name alone.
-    Name,
-    /// In `[[bmad-snapshot:...]]`.
-    Snapshot,
-}
 
 /// One step down a TOML tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,43 +32,6 @@ impl Step {
             Self::Item(_) => None,
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
-    /// `bound` if it is the value of a key that something loads.
-    Path {
-        base: Base,
-        bound: bool,
-    },
-    /// A skill's id in a field.
-    Skill,
-    /// A word in prose that may be a skill's id.
-    Mention,
-    /// A slash command in a help CSV.
-    Command,
-    /// The `name` of a skill.
-    OwnName,
-    /// A key after `{workflow.` or `{agent.`.
-    Setting(&'static str),
-    /// `{{.key}}`.
-    RenderedKey,
-    /// `{{config.a.b}}`.
-    RenderedPath,
-    /// A key after `{config_source}:`.
-    SourcedKey,
-    /// Any other `{name}`.
-    Variable,
-    /// A key of a TOML layer.
-    Key(Vec<Step>),
-    /// A one-word value in an override.
-    Choice(Vec<Step>),
-    /// A step, an anchor or a prompt of the same file.
-    Local(&'static str),
-    /// An agent in a team.
-    Agent,
-    PartyMember,
-    PartyGroup,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -108,10 +52,6 @@ pub struct Details {
 
 pub fn details(facts: &Facts) -> Option<&Details> {
     facts.details()
-}
-
-pub fn target(reference: &Reference) -> Option<&Target> {
-    reference.of_kind()
 }
 
 pub fn is_step_file(name: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Base, Finder, Target, is_step_file};
+use super::{Finder, is_step_file};
+use crate::bmad::v6::references::{Base, FilePath};
 use crate::project::Need;
 use crate::syntax::{Span, lines, paths};
 
@@ -87,13 +88,13 @@ impl<'a> Finder<'a> {
     fn add_path(&mut self, path: &'a str, base: Base, bound: bool, need: Need) {
         if !paths::is_pattern(path) {
             let need = if is_stand_in(path) { Need::Optional } else { need };
-            return self.add(path, Target::Path { base, bound }, need);
+            return self.add(path, FilePath { base, bound }, need);
         }
         // The folders before the first slot are still a path.
         let fixed = path.split_inclusive('/').take_while(|part| !paths::is_pattern(part));
         let folder = &path[..fixed.map(str::len).sum()];
         if folder.contains(char::is_alphanumeric) {
-            self.add(folder, Target::Path { base, bound: false }, Need::Optional);
+            self.add(folder, FilePath { base, bound: false }, Need::Optional);
         }
     }
 

@@ -1,8 +1,11 @@
 //! Paths, variables and skill names in running text.
 
+use super::Finder;
 use super::path_forms::is_hedged;
-use super::{Base, Finder, Target};
 use crate::bmad::v6::V6File;
+use crate::bmad::v6::references::{
+    Base, FilePath, PlainVariable, Rendered, SkillName, SkillSetting, SourcedKey,
+};
 use crate::project::Need;
 use crate::syntax::{self, Span, lines, paths};
 
@@ -81,7 +84,7 @@ impl<'a> Finder<'a> {
             return;
         }
         if let Some(path) = word.strip_prefix("bmad-snapshot:") {
-            let target = Target::Path { base: Base::Snapshot, bound: true };
+            let target = FilePath { base: Base::Snapshot, bound: true };
             let is_whole = self.text[self.span(word).end..].starts_with("]]");
             if !paths::is_pattern(path) && !path.is_empty() {
                 self.add(path, target, if is_whole { Need::Required } else { Need::Optional });
@@ -91,7 +94,7 @@ impl<'a> Finder<'a> {
         if let Some(name) = word.strip_prefix("skill:") {
             let name = leading_name(name);
             return if !name.is_empty() {
-                self.add(name, Target::Mention, Need::Optional)
+                self.add(name, SkillName::Mention, Need::Optional)
             };
         }
         let word = word.strip_prefix("file:").unwrap_or(word);
@@ -149,7 +152,7 @@ impl<'a> Finder<'a> {
             true if is_invoked => Need::Expected,
             true => Need::Likely,
         };
-        self.add(name, Target::Mention, need);
+        self.add(name, SkillName::Mention, need);
     }
 
     /// The variable whose brace is at `open`.
@@ -171,27 +174,19 @@ impl<'a> Finder<'a> {
             let span = self.span(name);
             let is_loose = !is_tight || self.is_aside(open) || is_illustration(self.text, span);
             let need = if is_loose { Need::Optional } else { Need::Expected };
-            self.add(key, Target::Setting(table), need);
+            self.add(key, SkillSetting(table), need);
         } else if let Some(key) = name.strip_prefix('.').filter(|_| is_double && is_tight) {
-            self.add(key, Target::RenderedKey, Need::Required);
+            self.add(key, Rendered::Key, Need::Required);
         } else if let Some(key) = name.strip_prefix("config.").filter(|_| is_double) {
-            self.add(
-                key,
-                Target::RenderedPath,
-                if is_tight { Need::Required } else { Need::Optional },
-            );
+            self.add(key, Rendered::Path, if is_tight { Need::Required } else { Need::Optional });
         } else if !name.contains('.') && !self.text[..open].ends_with('$') {
-            self.add(name, Target::Variable, Need::Optional);
+            self.add(name, PlainVariable, Need::Optional);
             let key =
                 after.strip_prefix("}:").filter(|_| name == "config_source").map(leading_name);
             if let Some(key) = key.filter(|key| !key.is_empty()) {
                 let is_value =
                     self.facts.embedded.map_or(self.facts.data.is_some(), |it| it.contains(open));
-                self.add(
-                    key,
-                    Target::SourcedKey,
-                    if is_value { Need::Expected } else { Need::Optional },
-                );
+                self.add(key, SourcedKey, if is_value { Need::Expected } else { Need::Optional });
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Steps, anchors, prompts and menu items, as tags write them.
 
-use super::{Finder, Target};
+use super::Finder;
 use crate::bmad::v6::V6File;
+use crate::bmad::v6::references::Local;
 use crate::project::Need;
 use crate::syntax::Span;
 use crate::syntax::tags::{self, Form, Tag};
@@ -54,10 +55,10 @@ fn read(finder: &mut Finder, tag: &Tag, extent: Span) {
             ("anchor", "id") => finder.define_local("anchor", value, extent),
             ("prompt", "id") => finder.define_local("prompt", value, extent),
             ("goto", "step") if !is_slot => {
-                finder.add(&text[value], Target::Local("step"), Need::Required);
+                finder.add(&text[value], Local("step"), Need::Required);
             }
             ("goto", "anchor") if !is_slot => {
-                finder.add(&text[value], Target::Local("anchor"), Need::Required);
+                finder.add(&text[value], Local("anchor"), Need::Required);
             }
             ("item" | "handler", key) if finder.kind == V6File::CompiledAgent => {
                 finder.menu_field(key, &text[value]);

@@ -1,8 +1,9 @@
 //! The references in help CSVs, manifests and party lists. Columns go by name.
 
+use super::Finder;
 use super::prose::leading_name;
-use super::{Finder, Target};
 use crate::bmad::v6::V6File;
+use crate::bmad::v6::references::SkillName;
 use crate::project::Need;
 use crate::syntax::csv::Table;
 
@@ -23,13 +24,13 @@ pub fn extract(finder: &mut Finder) {
 fn read_cell<'a>(finder: &mut Finder<'a>, column: &str, cell: &'a str) {
     match column {
         "skill" if cell == "_meta" => {}
-        "skill" => finder.add(cell, Target::Skill, Need::Expected),
+        "skill" => finder.add(cell, SkillName::Field, Need::Expected),
         // Each is `skill` or `skill:action`.
         "preceded-by" | "followed-by" | "after" | "before" => {
             let names = cell.split([',', '|', ';', ' ']).map(leading_name);
             for name in names.filter(|name| !name.is_empty()) {
                 let need = if name.contains('-') { Need::Expected } else { Need::Optional };
-                finder.add(name, Target::Skill, need);
+                finder.add(name, SkillName::Field, need);
             }
         }
         "workflow-file" | "path" => {
@@ -38,7 +39,7 @@ fn read_cell<'a>(finder: &mut Finder<'a>, column: &str, cell: &'a str) {
             }
         }
         "command" if leading_name(cell) == cell => {
-            finder.add(cell, Target::Command, Need::Expected)
+            finder.add(cell, SkillName::Command, Need::Expected)
         }
         _ => finder.scan(cell, Need::Optional),
     }

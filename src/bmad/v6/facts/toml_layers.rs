@@ -2,8 +2,9 @@
 
 use super::fields::{is_binding_key, is_output_key};
 use super::prose::leading_name;
-use super::{Finder, Step, Target};
+use super::{Finder, Step};
 use crate::bmad::v6::V6File;
+use crate::bmad::v6::references::{Choice, LayerKey, PartyGroup, PartyMember, SkillName};
 use crate::project::Need;
 use crate::syntax::Span;
 use crate::syntax::data::Node;
@@ -29,8 +30,11 @@ fn visit(finder: &mut Finder, node: &Node, path: &mut Vec<Step>) {
             let need =
                 if finder.kind == V6File::Defaults { Need::Declaration } else { Need::Optional };
             let is_agent = matches!(&path[..], [Step::Key(table), _] if table == "agents");
-            let target = if is_agent { Target::Skill } else { Target::Key(path.clone()) };
-            finder.add(&finder.text[name], target, need);
+            if is_agent {
+                finder.add(&finder.text[name], SkillName::Field, need);
+            } else {
+                finder.add(&finder.text[name], LayerKey(path.clone()), need);
+            }
             if finder.kind != V6File::Override && !is_agent {
                 finder.define(
                     "key",
@@ -52,18 +56,18 @@ fn string<'a>(finder: &mut Finder<'a>, value: &'a str, path: &[Step]) {
     match (finder.kind, &keys[..]) {
         _ if value.is_empty() => return,
         (V6File::Package, [.., "skill" | "skills" | "required_skills" | "recommended_skills"]) => {
-            return finder.add(value, Target::Skill, Need::Optional);
+            return finder.add(value, SkillName::Field, Need::Optional);
         }
         (V6File::Config | V6File::Package | V6File::Material, _) => ceiling = Need::Optional,
         (_, ["agent", "menu", "skill"]) => {
             let name = value.split_whitespace().next().unwrap_or(value);
-            return finder.add(name, Target::Skill, Need::Required);
+            return finder.add(name, SkillName::Field, Need::Required);
         }
         (_, ["workflow", "party_groups", "members"]) => {
-            return finder.add(value, Target::PartyMember, Need::Expected);
+            return finder.add(value, PartyMember, Need::Expected);
         }
         (_, ["workflow", "default_party"]) => {
-            return finder.add(value, Target::PartyGroup, Need::Expected);
+            return finder.add(value, PartyGroup, Need::Expected);
         }
         _ if finder.skill_entry(value, Need::Expected) => return,
         _ if value.starts_with("file:") => {
@@ -82,7 +86,7 @@ fn string<'a>(finder: &mut Finder<'a>, value: &'a str, path: &[Step]) {
     }
     let is_word = leading_name(value) == value;
     if is_override && is_word && !value.starts_with("bmad-") {
-        return finder.add(value, Target::Choice(path.to_vec()), Need::Optional);
+        return finder.add(value, Choice(path.to_vec()), Need::Optional);
     }
     finder.scan(value, ceiling);
 }

@@ -1,5 +1,5 @@
-use crate::bmad::v6::facts::{Target, target};
 use crate::bmad::v6::history::{self, Fate};
+use crate::bmad::v6::references::SkillName;
 use crate::check::{Check, Rule, Severity};
 use crate::project::Need;
 
@@ -13,8 +13,8 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &mut Check) {
     for (reference, resolution) in cx.resolved() {
-        let (Some(Target::Skill | Target::Mention), Some(found)) =
-            (target(reference), resolution.found())
+        let (Some(SkillName::Field | SkillName::Mention), Some(found)) =
+            (reference.of_kind(), resolution.found())
         else {
             continue;
         };

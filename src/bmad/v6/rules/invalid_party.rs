@@ -1,6 +1,6 @@
 use crate::bmad::v6::V6File;
-use crate::bmad::v6::facts::{Target, target};
 use crate::bmad::v6::keys::PARTY_MODES;
+use crate::bmad::v6::references::{PartyGroup, PartyMember};
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -14,16 +14,15 @@ case; a group only to its exact `id`.",
 };
 
 fn check(cx: &mut Check) {
-    for broken in
-        cx.broken(|it| matches!(target(it), Some(Target::PartyMember | Target::PartyGroup)))
-    {
-        let problem = match target(broken.reference) {
-            Some(Target::PartyGroup) => format!(
-                "there is no party `{}`, so the installed agents are seated",
-                broken.written
-            ),
-            _ => format!("no agent or party member answers to `{}`", broken.written),
-        };
+    for broken in cx.broken(|it| it.is::<PartyMember>()) {
+        cx.report_broken(
+            broken,
+            &format!("no agent or party member answers to `{}`", broken.written),
+        );
+    }
+    for broken in cx.broken(|it| it.is::<PartyGroup>()) {
+        let problem =
+            format!("there is no party `{}`, so the installed agents are seated", broken.written);
         cx.report_broken(broken, &problem);
     }
     if matches!(cx.v6_kind(), Some(V6File::Defaults | V6File::Override))

@@ -1,7 +1,6 @@
 use crate::bmad::v6::SKILL_FILE;
-use crate::bmad::v6::facts::{Base, Target, target};
-use crate::check::Broken;
-use crate::check::{Check, Rule, Severity};
+use crate::bmad::v6::references::{Base, FilePath};
+use crate::check::{Broken, Check, Rule, Severity};
 use crate::project::{Need, NewFile, Plan, paths};
 use crate::syntax::{Format, Span};
 
@@ -19,7 +18,7 @@ The fixes take the nearest name or create the file. Correcting letter case or th
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| matches!(target(it), Some(Target::Path { .. }))) {
+    for broken in cx.broken(|it| it.is::<FilePath>()) {
         let Broken { reference, written, expected } = broken;
         let is_link = Span::find(&cx.facts.markdown.links, reference.span.start).is_some()
             || cx.text[..reference.span.start].ends_with("](");
@@ -41,7 +40,7 @@ fn check(cx: &mut Check) {
             continue;
         }
         let is_snapshot =
-            matches!(target(reference), Some(Target::Path { base: Base::Snapshot, .. }));
+            matches!(reference.of_kind(), Some(FilePath { base: Base::Snapshot, .. }));
         let problem = match expected {
             None if is_snapshot => format!(
                 "`{written}` must be a plain path from the skill's folder, and not {SKILL_FILE}"
@@ -71,7 +70,7 @@ fn check(cx: &mut Check) {
 
 /// The way to the one file of the skill or module that has the same name.
 fn namesake(cx: &Check, broken: Broken) -> Option<String> {
-    let Some(Target::Path { base: Base::Near | Base::Bare, .. }) = target(broken.reference) else {
+    let Some(FilePath { base: Base::Near | Base::Bare, .. }) = broken.reference.of_kind() else {
         return None;
     };
     let scope = &cx.resolver().scope;

@@ -1,5 +1,5 @@
 use crate::bmad::v6::Scope;
-use crate::bmad::v6::facts::{Base, Target, target};
+use crate::bmad::v6::references::{Base, FilePath};
 use crate::check::{Check, Rule, Severity};
 use crate::project::{Need, paths};
 
@@ -14,7 +14,7 @@ Invoke the other skill by name, or copy what is needed.",
 
 fn check(cx: &mut Check) {
     for (reference, resolution) in cx.resolved().filter(|(it, _)| it.need > Need::Likely) {
-        if let Some(Target::Path { base: Base::Near | Base::Skill, .. }) = target(reference)
+        if let Some(FilePath { base: Base::Near | Base::Skill, .. }) = reference.of_kind()
             && let Some(found) = resolution.found()
             && paths::below(&found.location.path, &cx.document.place.root).is_none()
             && cx.resolver().scope.skill.is_some()

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::bmad::v6::V6File;
-use crate::bmad::v6::facts::{Target, target};
+use crate::bmad::v6::references::PlainVariable;
 use crate::check::{Check, Rule};
 
 pub static RULE: Rule = Rule {
@@ -40,7 +40,7 @@ fn check(cx: &mut Check) {
             cx.report(entry.key.span, "say when to use the skill, with \"Use when\" or \"Use if\"");
         }
     }
-    for reference in cx.facts.references.iter().filter(|it| target(it) == Some(&Target::Variable)) {
+    for reference in cx.facts.references.iter().filter(|it| it.is::<PlainVariable>()) {
         if &cx.text[reference.span] == "installed_path" {
             cx.report(reference.span, "write a relative path instead of `{installed_path}`");
         }

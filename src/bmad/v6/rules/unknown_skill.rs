@@ -1,5 +1,5 @@
-use crate::bmad::v6::facts::{Target, target};
 use crate::bmad::v6::history::{self, Fate};
+use crate::bmad::v6::references::SkillName;
 use crate::check::{Check, Rule, Severity};
 use crate::project::{Need, stock};
 
@@ -14,8 +14,7 @@ sources may name BMad's own skills and other modules', so there an unfamiliar na
 };
 
 fn check(cx: &mut Check) {
-    let broken = cx
-        .broken(|it| matches!(target(it), Some(Target::Skill | Target::Mention | Target::Command)));
+    let broken = cx.broken(|it| it.is::<SkillName>());
     if broken.is_empty() || cx.is_foreign_skill() {
         return;
     }
@@ -24,8 +23,8 @@ fn check(cx: &mut Check) {
     let exists = |id: &str| resolver.has_skill(id) || !sees_core && history::is_shipped(id);
     for broken in broken {
         let (id, span) = (broken.written, broken.reference.span);
-        let kind = target(broken.reference);
-        let fate = history::fate(id, &exists).filter(|_| kind != Some(&Target::Command));
+        let kind = broken.reference.of_kind();
+        let fate = history::fate(id, &exists).filter(|_| kind != Some(&SkillName::Command));
         let was_installed =
             broken.expected.is_some_and(|it| stock::was_installed(cx.snapshot, cx.document, it));
         let own = || resolver.skills().map(|(id, _)| id);
@@ -34,7 +33,7 @@ fn check(cx: &mut Check) {
         let is_kin = || own().any(|it| family(it).is_some() && family(it) == family(id));
         let is_sure = match kind {
             _ if is_near || was_installed => true,
-            Some(Target::Mention) => sees_core && id.starts_with("bmad-") || is_kin(),
+            Some(SkillName::Mention) => sees_core && id.starts_with("bmad-") || is_kin(),
             _ => {
                 sees_core
                     || is_kin()
@@ -57,11 +56,11 @@ fn check(cx: &mut Check) {
                     .at_most(level);
             }
             // A slash command that is only mentioned may be any module's.
-            None if kind == Some(&Target::Mention)
+            None if kind == Some(&SkillName::Mention)
                 && broken.reference.need == Need::Likely
                 && !is_sure => {}
             None => {
-                let noun = if kind == Some(&Target::Command) { "command" } else { "skill" };
+                let noun = if kind == Some(&SkillName::Command) { "command" } else { "skill" };
                 cx.report_broken(broken, &format!("there is no {noun} `{id}`")).at_most(level);
             }
         }

@@ -1,4 +1,4 @@
-use crate::bmad::v6::facts::{Target, target};
+use crate::bmad::v6::references::{Local, TeamAgent};
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -11,10 +11,10 @@ file, and a team's `agents` must exist.",
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| matches!(target(it), Some(Target::Local(_) | Target::Agent))) {
-        let problem = match target(broken.reference) {
-            Some(Target::Local(kind)) => format!("this file has no {kind} `{}`", broken.written),
-            _ => format!("there is no agent `{}`", broken.written),
+    for broken in cx.broken(|it| it.is::<Local>() || it.is::<TeamAgent>()) {
+        let problem = match broken.reference.of_kind() {
+            Some(Local(kind)) => format!("this file has no {kind} `{}`", broken.written),
+            None => format!("there is no agent `{}`", broken.written),
         };
         cx.report_broken(broken, &problem);
     }

@@ -1,9 +1,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::bmad::v6::V6File;
-use crate::bmad::v6::facts::{Target, target};
-use crate::check::MAX_PER_RULE;
-use crate::check::{Check, Rule, Severity};
+use crate::bmad::v6::references::{PlainVariable, Rendered, SkillSetting, SourcedKey};
+use crate::check::{Check, MAX_PER_RULE, Rule, Severity};
 use crate::project::Resolution;
 
 pub static RULE: Rule = Rule {
@@ -22,11 +21,9 @@ const BUILT_IN: [&str; 2] = ["project-root", "skill-root"];
 fn check(cx: &mut Check) {
     let Some(kind) = cx.v6_kind() else { return };
     for (reference, resolution) in cx.resolved() {
-        let (Some(target), Resolution::Missing { expected: None }) =
-            (target(reference), resolution)
-        else {
+        if *resolution != Resolution::MISSING {
             continue;
-        };
+        }
         let (key, span) = (&cx.text[reference.span], reference.span);
         // The renderer reads examples and templates too.
         let stops_render = || {
@@ -35,21 +32,21 @@ fn check(cx: &mut Check) {
                 && cx.text[span.end..].starts_with('}')
                 && cx.resolver().is_rendered()
         };
-        let (problem, is_fatal) = match target {
-            Target::Setting(table) => (
+        let (problem, is_fatal) = match reference.of_kind() {
+            Some(SkillSetting(table)) => (
                 format!("the skill's customize.toml has no `{key}` in `[{table}]`"),
                 *table == "workflow" && stops_render(),
             ),
-            Target::RenderedKey | Target::RenderedPath if stops_render() => {
+            _ if reference.is::<Rendered>() && stops_render() => {
                 (format!("the central configuration has no `{key}`"), true)
             }
-            Target::SourcedKey => {
+            _ if reference.is::<SourcedKey>() => {
                 (format!("the file that `config_source` names has no `{key}`"), false)
             }
             _ => continue,
         };
         if is_fatal || reference.need > crate::project::Need::Optional {
-            let names = cx.resolver().candidates(reference);
+            let names = cx.lookup.candidates(reference);
             cx.report_misspelt(span, &problem, names.iter().map(|it| it.text.as_str()))
                 .at_most(if is_fatal { Severity::Error } else { Severity::Warning });
         }
@@ -65,7 +62,7 @@ fn check_plain(cx: &mut Check) {
     for (reference, resolution) in cx.resolved() {
         let name = &cx.text[reference.span];
         let is_slot = || cx.text[..reference.span.start].trim_end().ends_with("{{");
-        if target(reference) != Some(&Target::Variable)
+        if !reference.is::<PlainVariable>()
             || *resolution != Resolution::Unknown
             || BUILT_IN.contains(&name)
             || is_slot()

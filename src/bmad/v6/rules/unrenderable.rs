@@ -1,6 +1,6 @@
 use crate::bmad::v6::V6File;
-use crate::bmad::v6::facts::{Target, target};
 use crate::bmad::v6::merge::Shape;
+use crate::bmad::v6::references::{Rendered, SkillSetting};
 use crate::check::{Check, Rule, Severity};
 use crate::syntax::Span;
 
@@ -32,8 +32,8 @@ fn check(cx: &mut Check) {
     }
     for (reference, _) in cx.resolved().filter(|(_, it)| it.found().is_some()) {
         let (key, span) = (&cx.text[reference.span], reference.span);
-        match target(reference) {
-            Some(Target::RenderedKey) => {
+        match reference.of_kind() {
+            _ if reference.of_kind() == Some(&Rendered::Key) => {
                 if let [first, second, ..] = &cx.resolver().rendered_settings(key)[..] {
                     let (first, second) = (&first.table, &second.table);
                     let message = format!(
@@ -46,7 +46,7 @@ fn check(cx: &mut Check) {
                     cx.report(span, message).at_most(Severity::Warning);
                 }
             }
-            Some(Target::Setting("workflow"))
+            Some(SkillSetting("workflow"))
                 if cx.text[span.end..].starts_with('}') && cx.resolver().is_rendered() =>
             {
                 let stack = cx.resolver().stack().unwrap_or_default();

@@ -2,17 +2,52 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::facts::{self, Base, Target};
-use super::layers::skill_of;
-use super::resolver::Resolver;
-use super::{V6File, kind_of};
+use crate::bmad::v6::layers::skill_of;
+use crate::bmad::v6::resolver::Resolver;
+use crate::bmad::v6::{V6File, facts, kind_of};
 use crate::project::spelling::{Spelling, Style};
-use crate::project::{Candidate, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
 use crate::syntax::Span;
 
 const INSTALL_NAMES: [&str; 3] = ["_bmad", ".bmad", "bmad"];
 /// How many variables a path may pass through.
 const MAX_INDIRECTION: usize = 4;
+
+/// Where a path starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Project,
+    /// After `{bmad_folder}/`.
+    Install,
+    Skill,
+    /// After the variable of this name.
+    Variable(Span),
+    /// The file, its skill or its module; it is surely one of theirs.
+    Near,
+    /// The same, but it may be a path in the user's project.
+    Bare,
+    /// A file name alone.
+    Name,
+    /// In `[[bmad-snapshot:...]]`.
+    Snapshot,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FilePath {
+    pub base: Base,
+    /// Whether it is the value of a key that something loads.
+    pub bound: bool,
+}
+
+impl ReferenceKind for FilePath {
+    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
+        Resolver::of(at).path(reference.span, self.base, self.bound, 0)
+    }
+
+    fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
+        Resolver::of(at).path_candidates(reference.span, self.base)
+    }
+}
 
 /// How to look for a path.
 #[derive(Default)]
@@ -32,7 +67,7 @@ impl Search {
 }
 
 impl Resolver<'_> {
-    pub(super) fn path(&self, span: Span, base: Base, bound: bool, depth: usize) -> Resolution {
+    fn path(&self, span: Span, base: Base, bound: bool, depth: usize) -> Resolution {
         let written = &self.document.text()[span];
         if base == Base::Project && self.current_install_name(written).is_some() {
             return Resolution::MISSING;
@@ -58,7 +93,7 @@ impl Resolver<'_> {
         other.unwrap_or(if search.is_closed { resolution } else { Resolution::Unknown })
     }
 
-    pub(super) fn path_candidates(&self, span: Span, base: Base) -> Vec<Candidate> {
+    fn path_candidates(&self, span: Span, base: Base) -> Vec<Candidate> {
         let written = &self.document.text()[span];
         let mut search = self.search(written, base, false, 0);
         if matches!(base, Base::Near | Base::Bare) && written.starts_with("./") {
@@ -260,7 +295,7 @@ impl Resolver<'_> {
     }
 
     /// The file or folder that a variable's definition names.
-    pub(super) fn target_of_variable(&self, name: &str, depth: usize) -> Option<Utf8PathBuf> {
+    pub fn target_of_variable(&self, name: &str, depth: usize) -> Option<Utf8PathBuf> {
         let (definer, variable) = self.definition(name).filter(|_| depth < MAX_INDIRECTION)?;
         let document = definer.as_deref().unwrap_or(self.document);
         if matches!(&document.text()[variable.value], "." | "./") {
@@ -270,9 +305,9 @@ impl Resolver<'_> {
         let inside = references
             [references.partition_point(|it| it.span.start < variable.value.start)..]
             .iter();
-        inside.take_while(|it| it.span.end <= variable.value.end).find_map(
-            |it| match facts::target(it)? {
-                &Target::Path { base, bound } if it.span.end == variable.value.end => {
+        inside.take_while(|it| it.span.end <= variable.value.end).find_map(|it| {
+            match it.of_kind()? {
+                &FilePath { base, bound } if it.span.end == variable.value.end => {
                     let resolution = Resolver::new(self.snapshot, document).path(
                         it.span,
                         base,
@@ -282,7 +317,7 @@ impl Resolver<'_> {
                     Some(resolution.found()?.location.path.clone())
                 }
                 _ => None,
-            },
-        )
+            }
+        })
     }
 }

@@ -1,0 +1,38 @@
+use crate::bmad::v6::Resolver;
+use crate::bmad::v6::explain::explain_key;
+use crate::bmad::v6::facts::Step;
+use crate::bmad::v6::resolver::located;
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
+
+/// The value of `default_party`.
+#[derive(Debug)]
+pub struct PartyGroup;
+
+impl ReferenceKind for PartyGroup {
+    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
+        let resolver = Resolver::of(at);
+        let Some(roster) = resolver.roster() else { return Resolution::Unknown };
+        match roster
+            .group(at.written(reference))
+            .and_then(|(_, id)| located(roster.stack.location(id)))
+        {
+            Some(group) => group,
+            None if resolver.is_packaged(&roster.stack) => Resolution::Unknown,
+            None => Resolution::MISSING,
+        }
+    }
+
+    fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
+        let Some(roster) = Resolver::of(at).roster() else { return Vec::new() };
+        let groups = roster.groups().filter_map(|(group, id)| {
+            Some(Candidate::described(id.text()?, group.get("name").unwrap_or(id).text()?))
+        });
+        groups.collect()
+    }
+
+    fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
+        let [table, list] = ["workflow", "party_groups"].map(|key| Step::Key(key.to_owned()));
+        let item = Step::Item(Some(at.written(reference).to_owned()));
+        explain_key(&*Resolver::of(at).stack()?, &[table, list, item])
+    }
+}
