@@ -22,12 +22,15 @@ pub struct Context {
 impl Context {
     pub fn new() -> Result<Self> {
         let folder = std::env::current_dir().context("cannot find the working directory")?;
-        let folder = folder.try_into().context("the working directory's name is not UTF-8")?;
-        Ok(Self { snapshot: crate::bmad::snapshot(), folder })
+        let folder: Utf8PathBuf =
+            folder.try_into().context("the working directory's name is not UTF-8")?;
+        let snapshot = crate::bmad::snapshot();
+        let folder = snapshot.respelt(&ProjectPath::new(&folder, "."));
+        Ok(Self { snapshot, folder })
     }
 
     pub fn absolute(&self, path: &Utf8Path) -> Utf8PathBuf {
-        ProjectPath::new(&self.folder, path).into()
+        self.snapshot.respelt(&ProjectPath::new(&self.folder, path))
     }
 
     pub fn relative(&self, path: &Utf8Path) -> String {

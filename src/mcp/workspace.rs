@@ -36,7 +36,8 @@ impl Workspace {
             !self.is_adrift,
             "the server was not started in a project; start it as `callsheet mcp DIR`"
         );
-        let path = Utf8PathBuf::from(ProjectPath::new(&self.project, written));
+        let path = ProjectPath::new(&self.project, written);
+        let path = self.snapshot.respelt(&path);
         writer::ensure_inside(&self.project, &path)?;
         Ok(path)
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{MAX_FILE_BYTES, ReadError};
 
@@ -29,6 +30,10 @@ impl EntryKind {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     pub(super) entries: BTreeMap<Box<str>, EntryKind>,
+    /// The real path of each entry that is a symbolic link.
+    pub(super) links: BTreeMap<Box<str>, Utf8PathBuf>,
+    /// The folder was asked for in the wrong letter case, so it counts as missing.
+    pub(super) is_misspelt: bool,
     pub error: Option<ReadError>,
 }
 
@@ -36,13 +41,16 @@ impl Listing {
     pub(super) fn read(folder: &Utf8Path) -> Self {
         let entries = match fs::read_dir(folder) {
             Ok(entries) => entries,
-            Err(error) => return Self { entries: BTreeMap::new(), error: Some(error.into()) },
+            Err(error) => return Self { error: Some(error.into()), ..Self::default() },
         };
+        let mut links = BTreeMap::new();
         let entries = entries.flatten().filter_map(|entry| {
+            let name: Box<str> = entry.file_name().into_string().ok()?.into();
             let mut file_type = entry.file_type().ok()?;
             let is_link = file_type.is_symlink();
             if is_link {
                 file_type = fs::metadata(entry.path()).ok()?.file_type();
+                links.extend(real_path(&folder.join(&*name)).map(|real| (name.clone(), real)));
             }
             let kind = match (file_type.is_dir(), is_link) {
                 (true, true) => EntryKind::LinkedFolder,
@@ -50,9 +58,25 @@ impl Listing {
                 _ if file_type.is_file() => EntryKind::File,
                 _ => EntryKind::Special,
             };
-            Some((entry.file_name().into_string().ok()?.into(), kind))
+            Some((name, kind))
         });
-        Self { entries: entries.collect(), error: None }
+        Self { entries: entries.collect(), links, ..Self::default() }
+    }
+
+    pub(super) fn misspelt() -> Self {
+        Self { is_misspelt: true, error: Some(ReadError::NotFound), ..Self::default() }
+    }
+
+    /// The entry that differs from `name` at most in how its accents are stored.
+    pub(super) fn composed_alike(&self, name: &str) -> Option<&str> {
+        self.iter().map(|(it, _)| it).find(|it| !it.is_ascii() && it.nfc().eq(name.nfc()))
+    }
+
+    /// The entry that a case-blind disk would open for `name`.
+    pub(super) fn folded_alike(&self, name: &str) -> Option<&str> {
+        let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
+        let wanted = folded(name);
+        self.iter().map(|(it, _)| it).find(|it| folded(it) == wanted)
     }
 
     /// By name.
@@ -67,6 +91,11 @@ impl Listing {
     pub fn folders(&self) -> impl Iterator<Item = &str> {
         self.iter().filter(|(_, kind)| kind.is_folder()).map(|(name, _)| name)
     }
+}
+
+/// `path` with every link followed, if it exists.
+pub fn real_path(path: &Utf8Path) -> Option<Utf8PathBuf> {
+    dunce::canonicalize(path).ok()?.try_into().ok()
 }
 
 /// `known_regular` saves a system call. Without the check, opening a pipe would block.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::{Document, Move, Query, ReadError, Snapshot, Walk, settings};
+use super::{Document, Move, Place, Query, ReadError, Snapshot, Walk, paths, settings};
 
 /// The files below a folder that are in a format BMad uses, in order.
 #[derive(Default)]
@@ -28,6 +28,7 @@ impl Query for Files {
             files.paths.extend(paths);
             pending.extend(folders);
         }
+        files.paths.retain(|path| !walk.has_elsewhere(path));
         files.paths.sort_unstable_by(|a, b| a.as_str().cmp(b.as_str()));
         Arc::new(files)
     }
@@ -64,7 +65,16 @@ impl Snapshot {
 
     pub fn original_of(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
         let place = self.place(path)?;
-        place.kind.original(self, path, &place)
+        place.kind.original(self, path, &place).or_else(|| self.linked_original(path, &place))
+    }
+
+    /// The document of the same kind and project that a linked file leads to.
+    fn linked_original(&self, path: &Utf8Path, place: &Place) -> Option<Utf8PathBuf> {
+        let target = self.link_target(path)?;
+        let original =
+            place.project.join(target.strip_prefix(paths::real_path(&place.project)?).ok()?);
+        let theirs = self.place(&original)?;
+        (theirs.project == place.project && theirs.kind.is_same(&*place.kind)).then_some(original)
     }
 
     pub fn companions(&self, moved: &Move) -> Vec<Move> {

@@ -4,15 +4,16 @@ use std::borrow::Cow;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
+pub use super::disk::real_path;
 use super::spelling::{Spelling, Style};
-use super::{Candidate, Document, Resolution, Snapshot};
+use super::{Candidate, Document, ProjectPath, Resolution, Snapshot};
 use crate::syntax::Span;
 
 /// `path` from `base`, with `.` and `..` worked out.
 pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
     let path = path.as_ref();
     let mut joined = Utf8PathBuf::with_capacity(base.as_str().len() + path.as_str().len() + 1);
-    joined.push(base);
+    joined.push(&*ProjectPath::key(base));
     for component in path.components() {
         match component {
             Utf8Component::CurDir => {}
@@ -83,6 +84,7 @@ pub fn resolve(
             path = join(base, &*percent_decoded(written));
         }
         if snapshot.entry(&path).is_some() {
+            let path = snapshot.stored(&path).into_owned();
             let spelling = Spelling { span, names: path.clone(), style: style.clone() };
             return Resolution::file(path, Some(spelling));
         }

@@ -25,8 +25,13 @@ impl ProjectPath {
 
     /// The text of `of(path)`, to look it up by.
     pub(super) fn key(path: &Utf8Path) -> Cow<'_, str> {
-        if cfg!(windows) { windows_spelling(path.as_str()) } else { path.as_str().into() }
+        spelling(path.as_str(), cfg!(windows))
     }
+}
+
+/// Elsewhere a backslash and a colon are letters of a name.
+fn spelling(path: &str, is_windows: bool) -> Cow<'_, str> {
+    if is_windows { windows_spelling(path) } else { path.into() }
 }
 
 fn windows_spelling(path: &str) -> Cow<'_, str> {
@@ -63,7 +68,13 @@ impl From<ProjectPath> for Utf8PathBuf {
 
 #[cfg(test)]
 mod tests {
-    use super::windows_spelling;
+    use super::{spelling, windows_spelling};
+
+    #[test]
+    fn only_windows_has_two_separators() {
+        assert_eq!(spelling(r"c:/a\b", true), r"C:\a\b");
+        assert_eq!(spelling(r"/p/a\b", false), r"/p/a\b");
+    }
 
     #[test]
     fn every_windows_spelling_of_a_file_gives_one_key() {

@@ -31,6 +31,17 @@ impl Source {
         Self { text, encoding, lines: OnceLock::new(), facts: Mutex::default() }
     }
 
+    /// Refuses what no rule could read. A stray NUL further down is the `encoding` rule's.
+    pub(super) fn checked(text: String, encoding: Encoding) -> Result<Arc<Self>, ReadError> {
+        if text.len() > MAX_FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        if text.trim_start().lines().next().is_some_and(|first| first.contains('\0')) {
+            return Err(ReadError::NotText);
+        }
+        Ok(Arc::new(Self::new(text, encoding)))
+    }
+
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }
@@ -55,6 +66,8 @@ pub enum ReadError {
     NotFound,
     NotAFile,
     TooLarge,
+    /// Binary, or in an encoding of which not even the ASCII can be read.
+    NotText,
     Io(String),
 }
 
@@ -66,6 +79,10 @@ impl fmt::Display for ReadError {
             Self::TooLarge => {
                 write!(out, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
             }
+            Self::NotText => write!(
+                out,
+                "it is not UTF-8, and may be UTF-16 with no byte-order mark; save it as UTF-8"
+            ),
             Self::Io(cause) => write!(out, "{cause}"),
         }
     }

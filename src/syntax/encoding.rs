@@ -1,5 +1,7 @@
 //! Bytes to text and back, so that an edit keeps the encoding a file was saved in.
 
+use encoding_rs::{UTF_8, UTF_16BE};
+
 pub const BOM: &str = "\u{feff}";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -7,9 +9,9 @@ pub enum Encoding {
     #[default]
     Utf8,
     Utf8WithBom,
+    /// With a byte-order mark.
     Utf16 {
         big_endian: bool,
-        bom: bool,
     },
     /// Neither UTF-8 nor UTF-16. Bad bytes read as U+FFFD, so the text cannot be written back.
     Invalid {
@@ -18,44 +20,19 @@ pub enum Encoding {
 }
 
 /// The text, without its byte-order mark.
-pub fn decode(mut bytes: Vec<u8>) -> (String, Encoding) {
-    match bytes[..] {
-        [0xFF, 0xFE, ..] => return decode_utf16(&bytes[2..], false, true),
-        [0xFE, 0xFF, ..] => return decode_utf16(&bytes[2..], true, true),
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => return decode_utf16(&bytes, false, false),
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => return decode_utf16(&bytes, true, false),
-        _ => {}
-    }
-    let mut encoding = Encoding::Utf8;
-    if bytes.starts_with(BOM.as_bytes()) {
-        bytes.drain(..BOM.len());
-        encoding = Encoding::Utf8WithBom;
-    }
-    match String::from_utf8(bytes) {
-        Ok(text) => (text, encoding),
-        Err(error) => (
-            String::from_utf8_lossy(error.as_bytes()).into_owned(),
-            Encoding::Invalid { first_bad_offset: error.utf8_error().valid_up_to() },
-        ),
-    }
-}
-
-fn decode_utf16(bytes: &[u8], big_endian: bool, bom: bool) -> (String, Encoding) {
-    let (pairs, odd_byte) = bytes.as_chunks::<2>();
-    let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-    let mut text = String::with_capacity(pairs.len());
-    let mut first_bad = None;
-    let decoded = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok);
-    for character in decoded.chain(odd_byte.iter().map(|_| None)) {
-        if character.is_none() {
-            first_bad.get_or_insert(text.len());
-        }
-        text.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
-    }
-    match first_bad {
-        Some(first_bad_offset) => (text, Encoding::Invalid { first_bad_offset }),
-        None => (text, Encoding::Utf16 { big_endian, bom }),
-    }
+pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
+    let (text, marked, is_damaged) = UTF_8.decode(&bytes);
+    let encoding = if is_damaged {
+        let first_bad_offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        Encoding::Invalid { first_bad_offset }
+    } else if marked != UTF_8 {
+        Encoding::Utf16 { big_endian: marked == UTF_16BE }
+    } else if bytes.starts_with(BOM.as_bytes()) {
+        Encoding::Utf8WithBom
+    } else {
+        Encoding::Utf8
+    };
+    (text.into_owned(), encoding)
 }
 
 /// The inverse of `decode`; `None` where decoding lost bytes.
@@ -63,10 +40,9 @@ pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
     match encoding {
         Encoding::Utf8 => Some(text.into()),
         Encoding::Utf8WithBom => Some([BOM, text].concat().into()),
-        Encoding::Utf16 { big_endian, bom } => {
+        Encoding::Utf16 { big_endian } => {
             let bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-            let mark = bom.then_some(0xFEFF);
-            Some(mark.into_iter().chain(text.encode_utf16()).flat_map(bytes).collect())
+            Some(BOM.encode_utf16().chain(text.encode_utf16()).flat_map(bytes).collect())
         }
         Encoding::Invalid { .. } => None,
     }
@@ -84,8 +60,7 @@ mod tests {
     #[test]
     fn every_encoding_round_trips() {
         let text = "# Café 🧭\r\n";
-        let utf16 = [(false, false), (false, true), (true, false), (true, true)]
-            .map(|(big_endian, bom)| Encoding::Utf16 { big_endian, bom });
+        let utf16 = [false, true].map(|big_endian| Encoding::Utf16 { big_endian });
         for encoding in [Encoding::Utf8, Encoding::Utf8WithBom].into_iter().chain(utf16) {
             assert_eq!(decode(encode(text, encoding).unwrap()), (text.to_owned(), encoding));
         }

@@ -1,4 +1,5 @@
 use crate::check::{Diagnostic, Rule, Severity};
+use crate::project::ReadError;
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
@@ -13,5 +14,7 @@ names the cause: its permissions, its size, or that it is a pipe or a device.",
 };
 
 pub fn diagnostic(cause: &str) -> Diagnostic {
-    Diagnostic::new(&RULE, Span::default(), format!("this cannot be checked: {cause}"))
+    let is_encoding = cause == ReadError::NotText.to_string();
+    let rule = if is_encoding { &super::encoding::RULE } else { &RULE };
+    Diagnostic::new(rule, Span::default(), format!("this cannot be checked: {cause}"))
 }

@@ -157,3 +157,31 @@ fn names_may_hold_spaces_and_any_script() {
     let messages: Vec<_> = project.check(&[]).into_iter().map(|it| it.message).collect();
     assert_eq!(messages, ["there is no task `计画`; did you mean `计划.md`?"]);
 }
+
+#[test]
+fn utf16_without_a_mark_gets_one_finding_and_is_never_written() {
+    let project = project();
+    for path in SAMPLES {
+        let text = project.read(path);
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes = utf16(&text, order).split_off(2);
+            project.write(path, &bytes);
+            let found = project.check(&["--fix", path]);
+            assert!(
+                matches!(&found[..], [it] if it.rule == "encoding" && it.message.contains("not UTF-8")),
+                "{found:#?}"
+            );
+            assert_eq!(project.contents()[path], bytes);
+        }
+        project.write(path, text);
+    }
+}
+
+#[test]
+fn a_name_with_decomposed_accents_is_found_by_the_typed_one() {
+    let project = project();
+    project.write("docs/re\u{301}sume\u{301}/cafe\u{301}.md", "# Menu\n");
+    project.write("docs/prd.md", "# A\n\n[a](résumé/café.md#menu) [b](résumé/café.md#wine)\n");
+    let rules: Vec<_> = project.check(&["docs"]).into_iter().map(|it| it.rule).collect();
+    assert_eq!(rules, ["unknown-anchor"]);
+}
