@@ -8,7 +8,7 @@ use crate::syntax::encoding;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that holds index.md and the shards
+    /// The folder of index.md and the shards, or the document that was split
     dir: Utf8PathBuf,
     /// The document to write [default: standard output]
     file: Option<Utf8PathBuf>,

@@ -1,8 +1,9 @@
 use anyhow::Result;
 use camino::Utf8PathBuf;
 
+use super::context::note;
 use super::{Context, Status};
-use crate::bmad::common::bundler::{self, Request};
+use crate::bmad::common::bundler::{self, Bundles, Request};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,7 +27,9 @@ impl Arguments {
         let output = self.output.map(|output| context.absolute(&output));
         let request =
             Request { folder, names: &self.names, output: output.as_deref(), force: self.force };
-        let outcome = bundler::plan(snapshot, &request)?;
-        context.finish(&outcome, self.dry_run)
+        let Bundles { outcome, skipped } = bundler::plan(snapshot, &request)?;
+        context.finish(&outcome, self.dry_run)?;
+        skipped.iter().for_each(|line| note(line));
+        Ok(if skipped.is_empty() { Status::Success } else { Status::FaultsFound })
     }
 }

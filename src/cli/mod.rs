@@ -3,11 +3,14 @@
 mod assemble;
 mod bundle;
 mod check;
+mod completions;
 mod context;
 mod create_doc;
 mod explain;
 mod graph;
 mod init;
+mod log;
+mod lsp;
 mod mcp;
 mod resolve;
 mod shard;
@@ -16,7 +19,7 @@ mod sprint;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use self::context::{Context, Status};
 use crate::actions::WouldOverwrite;
@@ -26,50 +29,64 @@ use crate::actions::WouldOverwrite;
 #[command(
     name = "callsheet",
     version,
-    after_help = "Exit status: 0 success, 1 errors found, 2 the job could not be done."
+    after_help = "Exit status: 0 success, 1 errors found, 2 the job could not be done.\n\
+        Set CALLSHEET_LOG=debug for a log on standard error."
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
+/// Each command with the module that holds its `Arguments` and their `run`.
+macro_rules! commands {
+    ($($(#[$help:meta])* $name:ident => $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($(#[$help])* $name($module::Arguments),)*
+        }
+
+        impl Command {
+            fn run(self, context: &mut Context) -> Result<Status> {
+                match self {
+                    $(Self::$name(arguments) => arguments.run(context),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
     /// Run the language server on standard input and output
-    Lsp {
-        /// Accepted because some editors pass it; there is no other transport
-        #[arg(long)]
-        stdio: bool,
-    },
+    Lsp => lsp,
     /// Report broken references, malformed markup and other faults
-    Check(check::Arguments),
+    Check => check,
     /// Describe a rule, or list them all
-    Explain(explain::Arguments),
+    Explain => explain,
     /// Start a document from a template
-    CreateDoc(create_doc::Arguments),
+    CreateDoc => create_doc,
     /// Split a document at its level-2 headings
     #[command(visible_alias = "shard-doc")]
-    Shard(shard::Arguments),
+    Shard => shard,
     /// Join a folder of shards into one document
-    Assemble(assemble::Arguments),
+    Assemble => assemble,
     /// Install the starter method
-    Init(init::Arguments),
+    Init => init,
     /// Pack agents and teams into text files for a web chat
-    Bundle(bundle::Arguments),
+    Bundle => bundle,
     /// Draw what depends on what
-    Graph(graph::Arguments),
+    Graph => graph,
     /// Print a v6 configuration with its override layers merged
-    Resolve(resolve::Arguments),
+    Resolve => resolve,
     /// Show and maintain the sprint tracker
-    Sprint(sprint::Arguments),
+    Sprint => sprint,
     /// Run the MCP server on standard input and output
-    Mcp(mcp::Arguments),
+    Mcp => mcp,
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions => completions,
 }
 
 pub fn run() -> ExitCode {
-    match Cli::parse().command.run() {
+    match execute(Cli::parse().command) {
         Ok(Status::Success) => ExitCode::SUCCESS,
         Ok(Status::FaultsFound) => ExitCode::from(1),
         Err(error) => {
@@ -80,31 +97,8 @@ pub fn run() -> ExitCode {
     }
 }
 
-impl Command {
-    fn run(self) -> Result<Status> {
-        // The process ends next, and freeing a large project takes a tenth of checking it.
-        let context = Box::leak(Box::new(Context::new()?));
-        match self {
-            // The protocol asks for status 1 when `exit` comes without `shutdown`.
-            Self::Lsp { .. } => {
-                Ok(if crate::lsp::serve()? { Status::Success } else { Status::FaultsFound })
-            }
-            Self::Graph(arguments) => arguments.run(context),
-            Self::Check(arguments) => arguments.run(context),
-            Self::Explain(arguments) => arguments.run(context),
-            Self::CreateDoc(arguments) => arguments.run(context),
-            Self::Shard(arguments) => arguments.run(context),
-            Self::Assemble(arguments) => arguments.run(context),
-            Self::Init(arguments) => arguments.run(context),
-            Self::Bundle(arguments) => arguments.run(context),
-            Self::Resolve(arguments) => arguments.run(context),
-            Self::Sprint(arguments) => arguments.run(context),
-            Self::Mcp(arguments) => arguments.run(context),
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "callsheet", &mut script);
-                context.print(script)
-            }
-        }
-    }
+fn execute(command: Command) -> Result<Status> {
+    log::start();
+    // The process ends next, and freeing a large project takes a tenth of checking it.
+    command.run(Box::leak(Box::new(Context::new()?)))
 }

@@ -1,5 +1,4 @@
 use anyhow::Result;
-use serde_json::Value;
 
 use super::{Context, Status};
 use crate::bmad::common::configuration::{self, UnknownParty};
@@ -39,30 +38,21 @@ struct Options {
     keys: Vec<String>,
 }
 
-impl Options {
-    fn select(&self, all: Value) -> Value {
-        if self.keys.is_empty() {
-            return all;
-        }
-        let find = |key: &str| key.split('.').try_fold(&all, |value, part| value.get(part));
-        self.keys.iter().filter_map(|key| Some((key.clone(), find(key)?.clone()))).collect()
-    }
-}
-
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         let (snapshot, folder) = (&context.snapshot, &context.folder);
+        let layers = configuration::of(snapshot)?;
         let json = match &self.subject {
-            Subject::Config(options) => options.select(configuration::of(snapshot)?.central(
-                snapshot,
-                folder,
-                options.explain,
-            )?),
-            Subject::Skill { name, options } => options.select(
-                configuration::of(snapshot)?.skill(snapshot, folder, name, options.explain)?,
+            Subject::Config(options) => configuration::select(
+                layers.central(snapshot, folder, options.explain)?,
+                &options.keys,
+            ),
+            Subject::Skill { name, options } => configuration::select(
+                layers.skill(snapshot, folder, name, options.explain)?,
+                &options.keys,
             ),
             Subject::Party { party } => {
-                let room = configuration::of(snapshot)?.party(snapshot, folder, party.as_deref());
+                let room = layers.party(snapshot, folder, party.as_deref());
                 if let Some(UnknownParty { json, .. }) =
                     room.as_ref().err().and_then(|it| it.downcast_ref())
                 {

@@ -31,7 +31,8 @@ pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<
         let keys = document.kind().keys(snapshot, document, &path);
         let meaning =
             keys.into_iter().find(|key| key.text == entry.name()).and_then(|key| key.detail);
-        let rule = crate::check::named(snapshot, entry.name()).filter(|_| path == ["rules"]);
+        let rule =
+            if path == ["rules"] { crate::check::named(snapshot, entry.name()) } else { None };
         return Some((entry.key.span, meaning.or(rule.map(|rule| rule.documentation()))?));
     }
     let title = document.headings().first().filter(|title| title.span.contains(cursor))?;
@@ -45,21 +46,21 @@ pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<
 fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
     let path = format!("`{}`", paths::relative(&target.path, &from.place.project));
     let Some(document) = snapshot.document(&target.path) else { return path };
-    let mut text =
-        match document.kind().resource(snapshot, &document).filter(|_| target.span.is_none()) {
-            Some(resource) => {
-                format!("**{}** {} · {path}", markdown::inert(&resource.name), resource.kind)
-            }
-            None => path,
-        };
+    let is_whole = target.span.is_none();
+    let mut text = match document.kind().resource(snapshot, &document) {
+        Some(resource) if is_whole => {
+            format!("**{}** {} · {path}", markdown::inert(&resource.name), resource.kind)
+        }
+        _ => path,
+    };
     let about = match target.span {
         Some(span) => {
             [lines::before(document.text(), span.start), lines::after(document.text(), span.start)]
                 .concat()
         }
-        None => document.facts.summary.clone(),
+        None => super::plain_text::summary(&document),
     };
-    let outline = document.kind().outline(snapshot, &document).filter(|_| target.span.is_none());
+    let outline = if is_whole { document.kind().outline(snapshot, &document) } else { None };
     for part in [
         markdown::inert(about.trim().trim_start_matches(['#', ' '])),
         outline.unwrap_or_default(),

@@ -28,13 +28,34 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Locat
 }
 
 /// `uses` as seen from `from`, with identical copies listed once.
-pub fn without_copies(snapshot: &Snapshot, from: &Document, mut uses: Vec<Use>) -> Vec<Use> {
+fn without_copies(snapshot: &Snapshot, from: &Document, mut uses: Vec<Use>) -> Vec<Use> {
     let all: BTreeSet<_> = uses.iter().map(|it| it.document.path.clone()).collect();
     uses.retain(|it| {
         let original = snapshot.original_of(&it.document.path);
         it.document.path == from.path || !original.is_some_and(|original| all.contains(&original))
     });
     uses
+}
+
+/// Every reference to the file itself.
+pub fn references_to_file(snapshot: &Snapshot, document: &Document) -> Vec<Location> {
+    let uses = snapshot.uses_in_project(document, &whole(document));
+    without_copies(snapshot, document, uses).iter().map(place_of).collect()
+}
+
+/// The uses of the resource that a document is, if it is one. They may lag behind typing.
+pub fn uses_of_resource(snapshot: &Snapshot, document: &Document) -> Option<Vec<Location>> {
+    document.kind().resource(snapshot, document)?;
+    let uses = without_copies(snapshot, document, snapshot.recent_uses(document, &whole(document)));
+    Some(uses.iter().filter(|it| it.reference.need != Need::Declaration).map(place_of).collect())
+}
+
+pub fn whole(document: &Document) -> Location {
+    Location { path: document.path.clone(), span: None }
+}
+
+fn place_of(found: &Use) -> Location {
+    Location { path: found.document.path.clone(), span: Some(found.reference.span) }
 }
 
 pub fn references(

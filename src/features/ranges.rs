@@ -1,18 +1,18 @@
 //! Folding and selection ranges.
 
-use crate::project::{Document, Snapshot};
-use crate::syntax::blocks::BlockKind;
+use crate::project::Document;
+use crate::syntax::blocks::{self, BlockKind};
 use crate::syntax::{Format, Span};
 
 /// Every stretch of the document that is a unit, and whether it is worth folding.
-fn units(snapshot: &Snapshot, document: &Document) -> Vec<(Span, bool)> {
+fn units(document: &Document) -> Vec<(Span, bool)> {
     let (text, facts) = (document.text(), &document.facts);
     let mut units = Vec::new();
     for index in 0..document.headings().len() {
         units.push((Span::of(text, text[facts.markdown.section(index, text)].trim_end()), true));
     }
     if document.format() == Format::Markdown {
-        let blocks = snapshot.with_parsers(&document.path, |parsers| parsers.blocks(text));
+        let blocks = blocks::parse(text);
         units.extend(
             blocks.into_iter().map(|(kind, span)| {
                 (span, matches!(kind, BlockKind::Fence | BlockKind::Container))
@@ -41,10 +41,9 @@ fn units(snapshot: &Snapshot, document: &Document) -> Vec<(Span, bool)> {
 }
 
 /// First and last lines, at most one range from each line.
-pub fn folding(snapshot: &Snapshot, document: &Document) -> Vec<(usize, usize)> {
+pub fn folding(document: &Document) -> Vec<(usize, usize)> {
     let index = document.source.lines();
-    let foldable =
-        units(snapshot, document).into_iter().filter(|&(span, folds)| folds && !span.is_empty());
+    let foldable = units(document).into_iter().filter(|&(span, folds)| folds && !span.is_empty());
     let mut ranges: Vec<_> = foldable
         .map(|(span, _)| (index.line_of(span.start), index.line_of(span.end - 1)))
         .collect();
@@ -55,10 +54,9 @@ pub fn folding(snapshot: &Snapshot, document: &Document) -> Vec<(usize, usize)> 
 }
 
 /// For each cursor, ever larger ranges around it.
-pub fn selections(snapshot: &Snapshot, document: &Document, cursors: &[usize]) -> Vec<Vec<Span>> {
+pub fn selections(document: &Document, cursors: &[usize]) -> Vec<Vec<Span>> {
     const MAX_STEPS: usize = 32;
-    let mut spans: Vec<Span> =
-        units(snapshot, document).into_iter().map(|(span, _)| span).collect();
+    let mut spans: Vec<Span> = units(document).into_iter().map(|(span, _)| span).collect();
     spans.push(Span::at(0, document.text().len()));
     spans.sort_by_key(|span| span.len());
     let around = |&cursor: &usize| {

@@ -111,8 +111,10 @@ fn renamed(
         .strip_prefix(name)
         .or(file_name.find('.').map(|at| &file_name[at..]))
         .unwrap_or_default();
-    let new_name =
-        new_name.rsplit('/').next().filter(|_| !new_name.contains("..")).unwrap_or(new_name);
+    let new_name = match new_name.rsplit_once('/') {
+        Some((_, last)) if !new_name.contains("..") => last,
+        _ => new_name,
+    };
     let new_name = new_name.strip_suffix(extension).unwrap_or(new_name);
     // The name will stand unquoted in YAML, CSV and prose.
     let is_word = new_name.starts_with(char::is_alphanumeric)
@@ -128,9 +130,9 @@ fn renamed(
         Move { from: path.to_owned(), to: path.with_file_name(format!("{new_name}{extension}")) };
     let refusal =
         snapshot.document(lead).and_then(|it| it.kind().refuses_name(snapshot, &it, new_name));
-    match refusal.filter(|_| moved.from != moved.to) {
-        Some(reason) => bail!(reason),
-        None => ensure_free(snapshot, &moved).map(|()| moved),
+    match refusal {
+        Some(reason) if moved.from != moved.to => bail!(reason),
+        _ => ensure_free(snapshot, &moved).map(|()| moved),
     }
 }
 
@@ -148,8 +150,17 @@ fn ensure_free(snapshot: &Snapshot, moved: &Move) -> Result<()> {
     }
 }
 
-/// What must change with `moves`, which someone else makes: references, copies and overrides.
-pub fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result<Plan> {
+/// What must change with `moves`, which someone else makes.
+pub fn after_moves(snapshot: &Snapshot, moves: &[Move]) -> Result<Plan> {
+    let project = moves.iter().find_map(|moved| {
+        let own = snapshot.place(&moved.from).map(|place| place.project.clone());
+        own.or_else(|| snapshot.project_of(&moved.from))
+    });
+    project.map_or_else(|| Ok(Plan::default()), |project| follow(snapshot, &project, moves))
+}
+
+/// The references, copies and overrides that go with `moves`.
+fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result<Plan> {
     let mut plan = Plan::default();
     for companion in moves.iter().flat_map(|moved| snapshot.companions(moved)) {
         if !moves.iter().chain(&plan.moves).any(|known| companion.from.starts_with(&known.from)) {
@@ -162,9 +173,10 @@ pub fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result
         let mut edits: Vec<Edit> = Vec::new();
         snapshot.each_found(document, |_, found| {
             let Some(spelling) = &found.spelling else { return };
-            let overlaps = edits.last().is_some_and(|last| last.span.end > spelling.span.start);
-            let respelt =
-                spelling.after(&all_moves, &document.path, document.text()).filter(|_| !overlaps);
+            if edits.last().is_some_and(|last| last.span.end > spelling.span.start) {
+                return;
+            }
+            let respelt = spelling.after(&all_moves, &document.path, document.text());
             edits.extend(respelt.map(|text| Edit::replace(spelling.span, text)));
         });
         if !edits.is_empty() {

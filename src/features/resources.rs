@@ -27,8 +27,8 @@ pub fn named(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Result<Vec<
     };
     let mut found: Vec<_> =
         resources.iter().filter(is_meant).map(|(_, it)| Arc::clone(it)).collect();
-    if found.is_empty() && path.starts_with(project) {
-        found.extend(snapshot.document(&path).filter(|_| snapshot.is_file(&path)));
+    if found.is_empty() && path.starts_with(project) && snapshot.is_file(&path) {
+        found.extend(snapshot.document(&path));
     }
     let names = resources.iter().map(|(resource, _)| resource.name.as_str());
     ensure!(

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::project::{Document, Hint, Need, Snapshot};
-use crate::syntax::Format;
 
 /// A rule of thumb: four ASCII characters make a token, and any other character makes one.
 pub fn estimate(text: &str) -> usize {
@@ -35,7 +34,7 @@ pub fn hint(snapshot: &Snapshot, document: &Document) -> Option<Hint> {
             format!("≈{} tokens, ≈{} with its files (estimate)", rounded(own), rounded(own + rest))
         }
     };
-    let title = document.headings().first().filter(|_| document.format() == Format::Markdown);
+    let title = document.headings().first();
     let offset = title
         .map_or_else(|| crate::syntax::lines::line_at(document.text(), 0).end, |it| it.span.end);
     Some(Hint { offset, label })

@@ -2,57 +2,21 @@
 
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
 use tower_lsp_server::ls_types::{self as lsp, Uri};
 
-use super::session::Session;
+use super::workspace::Workspace;
 use crate::check::{Checked, Diagnostic, Severity};
-use crate::project::{Document, Edit, Location, Plan, ProjectPath, Source, paths};
+use crate::features::file_uri::{self, path_of};
+use crate::project::{Document, Edit, Location, Plan, Source};
 use crate::syntax::Span;
 use crate::syntax::lines::Position;
 
-const NOT_IN_A_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
-/// `None` for `untitled:`, `git:` and whatever else is no file.
-pub fn path_of(uri: &str) -> Option<Utf8PathBuf> {
-    let written = spelt_path(uri, cfg!(windows))?;
-    let path = ProjectPath::new("".into(), written);
-    path.is_absolute().then(|| path.into())
-}
-
-fn spelt_path(uri: &str, windows: bool) -> Option<String> {
-    let (_, rest) =
-        uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
-    let (host, path) = match rest.strip_prefix("//") {
-        Some(rest) => rest.split_at(rest.find('/')?),
-        None => ("", rest),
-    };
-    let path = paths::percent_decoded(path);
-    match path.as_bytes() {
-        _ if !matches!(host, "" | "localhost") => windows.then(|| format!("//{host}{path}")),
-        [b'/', drive, b':', ..] if windows => {
-            Some(format!("{}{}", drive.to_ascii_uppercase() as char, &path[2..]))
-        }
-        _ => Some(path.into_owned()),
-    }
-}
-
-fn spelt_uri(path: &str, windows: bool) -> String {
-    let path = if windows { path.replace('\\', "/") } else { path.to_owned() };
-    let encoded = utf8_percent_encode(&path, NOT_IN_A_PATH).to_string();
-    match path.strip_prefix("//") {
-        Some(_) => format!("file:{encoded}"),
-        None if windows => format!("file:///{}", encoded.replacen("%3A", ":", 1)),
-        None => format!("file://{encoded}"),
-    }
-}
-
-impl Session {
+impl Workspace {
     pub fn uri(&self, path: &Utf8Path) -> Option<Uri> {
         let own = self.open.get(path).map(|open| open.uri.clone());
-        own.or_else(|| spelt_uri(path.as_str(), cfg!(windows)).parse().ok())
+        own.or_else(|| file_uri::of(path).parse().ok())
     }
 
     pub fn document(&self, uri: &Uri) -> Option<Arc<Document>> {
@@ -123,7 +87,16 @@ impl Session {
     }
 
     /// A plan's edits and moves. New files are written by the server, since editors leave them empty.
-    pub fn workspace_edit(&self, plan: &Plan) -> Option<lsp::WorkspaceEdit> {
+    pub fn workspace_edit(&self, plan: &Plan) -> Result<lsp::WorkspaceEdit> {
+        // It would rewrite the references and leave the file where it is.
+        ensure!(
+            plan.moves.is_empty() || self.client.renames_files,
+            "this change moves a file, and the editor does not say that it can do that"
+        );
+        self.converted(plan).context("a file of this change cannot be read")
+    }
+
+    fn converted(&self, plan: &Plan) -> Option<lsp::WorkspaceEdit> {
         let text_edits = |path: &Utf8Path, edits: &[Edit]| {
             let source = self.snapshot.source(path).ok()?;
             let converted = edits
@@ -156,25 +129,5 @@ impl Session {
             document_changes: Some(lsp::DocumentChanges::Operations(operations)),
             ..Default::default()
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn windows_uris_name_one_path_however_they_are_spelt() {
-        for uri in ["file:///c%3A/a%20b", "file:///C:/a%20b"] {
-            assert_eq!(spelt_path(uri, true).unwrap(), "C:/a b");
-        }
-        assert_eq!(spelt_path("file://server/share/x", true).unwrap(), "//server/share/x");
-        assert_eq!(spelt_uri("C:\\a b", true), "file:///C:/a%20b");
-        assert_eq!(spelt_uri("\\\\server\\share\\x", true), "file://server/share/x");
-    }
-
-    #[test]
-    fn other_schemes_are_no_files() {
-        assert_eq!([path_of("untitled:/a.md"), path_of("git:/a/b.md?x")], [None, None]);
     }
 }

@@ -5,11 +5,21 @@ use tower_lsp_server::ls_types::{Position, TextDocumentContentChangeEvent, Uri};
 
 use crate::syntax::lines::Unit;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnDisk {
+    Present,
+    /// A new file, which counts as part of the project before it is saved.
+    NotYet,
+    /// Editors keep a document open after its file is deleted or moved. It no longer counts.
+    Gone,
+}
+
 pub struct OpenDocument {
     /// As the client spells it.
     pub uri: Uri,
     pub version: i32,
     pub text: Rope,
+    pub on_disk: OnDisk,
 }
 
 impl OpenDocument {

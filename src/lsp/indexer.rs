@@ -65,7 +65,7 @@ impl Indexer {
         Self { with_stock, ..Self::default() }
     }
 
-    pub fn tops(&self) -> impl Iterator<Item = &Utf8Path> {
+    fn tops(&self) -> impl Iterator<Item = &Utf8Path> {
         self.walks.iter().map(Walk::top)
     }
 

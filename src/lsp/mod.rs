@@ -3,10 +3,10 @@
 //! Handlers hand each message, in order, to one thread that owns the project (`worker`).
 
 mod capabilities;
-mod code_actions;
 mod commands;
 mod convert;
 mod documents;
+mod failure;
 mod indexer;
 mod outbox;
 mod requests;
@@ -15,6 +15,7 @@ mod session;
 mod transport;
 mod watcher;
 mod worker;
+mod workspace;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,17 +28,12 @@ const MAX_IN_FLIGHT: usize = usize::MAX;
 
 /// Serves until `exit` or the end of input, and tells whether `shutdown` came first.
 pub fn serve() -> anyhow::Result<bool> {
-    let traffic = Arc::new(transport::Traffic::default());
-    let observer = Arc::clone(&traffic);
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .on_thread_park(move || observer.note_idle())
-        .build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let was_shut_down = Arc::new(AtomicBool::new(false));
     runtime.block_on(async {
         let (service, socket) =
             LspService::new(|client| server::Backend::new(client, Arc::clone(&was_shut_down)));
-        let backend = service.inner().clone();
-        let (input, output) = transport::stdio(traffic, move |edit| backend.edit(edit));
+        let (input, output) = transport::stdio();
         tokio::spawn(
             Server::new(input, output, socket).concurrency_level(MAX_IN_FLIGHT).serve(service),
         )

@@ -1,5 +1,6 @@
 //! Messages to the client. Nothing waits for its answers, since some clients give none.
 
+use serde_json::json;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::notification::Progress;
@@ -11,6 +12,8 @@ pub enum Outgoing {
     Progress(UnboundedReceiver<WorkDoneProgress>),
     RefreshLenses,
     RefreshHints,
+    /// Asks the editor to report disk changes, since some file systems tell us nothing.
+    WatchFiles,
 }
 
 pub struct Outbox(UnboundedSender<Outgoing>);
@@ -54,12 +57,28 @@ async fn deliver(client: Client, message: Outgoing) {
             tokio::spawn(async move { client.show_document(params).await });
         }
         Outgoing::Progress(reports) => _ = tokio::spawn(show_progress(client, reports)),
+        Outgoing::WatchFiles => {
+            _ = tokio::spawn(async move { client.register_capability(vec![file_watch()]).await })
+        }
         Outgoing::RefreshLenses => {
             _ = tokio::spawn(async move { client.code_lens_refresh().await })
         }
         Outgoing::RefreshHints => {
             _ = tokio::spawn(async move { client.inlay_hint_refresh().await })
         }
+    }
+}
+
+fn file_watch() -> Registration {
+    // A folder that comes or goes is reported under its own name alone.
+    let watchers = json!([
+        { "globPattern": "**/*.{md,yaml,yml,toml,csv,xml,txt}", "kind": WatchKind::Change },
+        { "globPattern": "**/*", "kind": WatchKind::Create | WatchKind::Delete },
+    ]);
+    Registration {
+        id: "callsheet/files".to_owned(),
+        method: "workspace/didChangeWatchedFiles".to_owned(),
+        register_options: Some(json!({ "watchers": watchers })),
     }
 }
 

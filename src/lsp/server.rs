@@ -4,19 +4,17 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ropey::Rope;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use super::capabilities::{self, ClientFlags};
-use super::convert::path_of;
-use super::documents::OpenDocument;
+use super::commands;
 use super::outbox::Outbox;
 use super::session::Session;
 use super::worker::Worker;
+use crate::features::file_uri::path_of;
 
-#[derive(Clone)]
 pub struct Backend {
     worker: Worker,
     was_shut_down: Arc<AtomicBool>,
@@ -27,36 +25,26 @@ impl Backend {
         Self { worker: Worker::start(Outbox::new(client)), was_shut_down }
     }
 
-    pub fn edit(&self, params: DidChangeTextDocumentParams) {
-        let Some(path) = path_of(params.text_document.uri.as_str()) else { return };
-        self.worker.tell(move |session| {
-            let Some(document) = session.open.get_mut(&path) else { return };
-            document.version = params.text_document.version;
-            params
-                .content_changes
-                .iter()
-                .for_each(|change| document.apply(change, session.client.unit));
-            session.mark_edited(path);
-        });
-    }
-
     fn changed_on_disk<'a>(&self, uris: impl Iterator<Item = &'a Uri>) {
         let paths: Vec<_> = uris.filter_map(|uri| path_of(uri.as_str())).collect();
         self.worker.tell(|session| session.disk_changes().replaced.extend(paths));
     }
 }
 
-/// Requests that a method of `Session` answers, and that cannot fail.
-macro_rules! queries {
-    ($($method:ident($params:ty) -> $result:ty;)*) => {$(
+/// Requests that the method of `Workspace` with the same name answers. `$as_result` is `Ok`
+/// for those that cannot fail.
+macro_rules! requests {
+    ($as_result:path; $($method:ident($params:ty) -> $result:ty;)*) => {$(
         async fn $method(&self, params: $params) -> Result<Option<$result>> {
-            self.worker.ask(move |session| Ok(Session::$method(session, &params))).await
+            let answer = move |session: &mut Session| $as_result(session.workspace.$method(&params));
+            self.worker.ask(stringify!($method), answer).await
         }
     )*};
 }
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        tracing::info!(editor = ?params.client_info, "connected");
         let client = ClientFlags::read(&params);
         #[expect(deprecated, reason = "clients without workspace folders send only this")]
         let root = params.root_uri;
@@ -64,7 +52,8 @@ impl LanguageServer for Backend {
         let folders: Vec<_> = folders.chain(root).filter_map(|uri| path_of(uri.as_str())).collect();
         self.worker.tell(move |session| session.configure(client, folders));
         Ok(InitializeResult {
-            capabilities: capabilities::offered(client).map_err(|_| Error::internal_error())?,
+            capabilities: capabilities::offered(client, &commands::names())
+                .map_err(|_| Error::internal_error())?,
             server_info: Some(ServerInfo {
                 name: "callsheet".into(),
                 version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -83,18 +72,15 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let TextDocumentItem { uri, version, text, .. } = params.text_document;
-        let Some(path) = path_of(uri.as_str()) else { return };
-        self.worker.tell(move |session| {
-            session
-                .open
-                .insert(path.clone(), OpenDocument { uri, version, text: Rope::from(text) });
-            session.mark_edited(path);
-        });
+        if let Some(path) = path_of(params.text_document.uri.as_str()) {
+            self.worker.tell(move |session| session.open(path, params.text_document));
+        }
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.edit(params);
+        if let Some(path) = path_of(params.text_document.uri.as_str()) {
+            self.worker.tell(move |session| session.edit(path, &params));
+        }
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -112,38 +98,26 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        self.worker.tell(move |session| {
-            let path = |folder: &WorkspaceFolder| path_of(folder.uri.as_str());
-            params
-                .event
-                .removed
-                .iter()
-                .filter_map(path)
-                .for_each(|folder| session.stop_indexing(&folder));
-            params.event.added.iter().filter_map(path).for_each(|folder| session.index(&folder));
+        let [removed, added] = [params.event.removed, params.event.added].map(|folders| {
+            folders.iter().filter_map(|folder| path_of(folder.uri.as_str())).collect::<Vec<_>>()
         });
-    }
-
-    async fn prepare_rename(
-        &self,
-        params: TextDocumentPositionParams,
-    ) -> Result<Option<PrepareRenameResponse>> {
-        self.worker.ask(move |session| session.prepare_rename(&params)).await
-    }
-
-    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.worker.ask(move |session| session.rename(&params)).await
-    }
-
-    async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.worker.ask(move |session| session.will_rename_files(&params)).await
+        self.worker.tell(move |session| session.change_folders(&removed, added));
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
-        self.worker.ask(move |session| session.execute_command(params).map(Some)).await
+        let execute = |session: &mut Session| commands::execute(session, params).map(Some);
+        self.worker.ask("execute_command", execute).await
     }
 
-    queries! {
+    requests! {
+        std::convert::identity;
+        prepare_rename(TextDocumentPositionParams) -> PrepareRenameResponse;
+        rename(RenameParams) -> WorkspaceEdit;
+        will_rename_files(RenameFilesParams) -> WorkspaceEdit;
+    }
+
+    requests! {
+        Ok;
         completion(CompletionParams) -> CompletionResponse;
         code_action(CodeActionParams) -> CodeActionResponse;
         code_lens(CodeLensParams) -> Vec<CodeLens>;

@@ -3,17 +3,18 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Instant;
 
 use tokio::sync::oneshot;
-use tower_lsp_server::jsonrpc::{Error, ErrorCode};
+use tower_lsp_server::jsonrpc::Error;
 
+use super::failure;
 use super::outbox::Outbox;
 use super::session::Session;
-use crate::actions::WouldOverwrite;
+use super::watcher::Watcher;
 
 /// As much as a main thread has, for the deepest trees that the parsers allow.
 const STACK_BYTES: usize = 16 << 20;
-const REQUEST_FAILED: i64 = -32803;
 
 type Job = Box<dyn FnOnce(&mut Session) + Send>;
 
@@ -25,9 +26,12 @@ impl Worker {
         let (sender, jobs) = mpsc::channel();
         let worker = Self(sender);
         let for_watcher = worker.clone();
+        let watcher = move || {
+            Watcher::new(move |event| for_watcher.tell(|session| session.disk_changes().add(event)))
+        };
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         // Without the thread each request fails, and says so.
-        let _ = thread.spawn(move || run(Session::new(outbox, for_watcher), &jobs));
+        let _ = thread.spawn(move || run(Session::new(outbox, watcher()), &jobs));
         worker
     }
 
@@ -38,28 +42,25 @@ impl Worker {
     /// Queues the request at once, so that it sees exactly the edits sent before it.
     pub fn ask<T: Send + 'static, F: FnOnce(&mut Session) -> anyhow::Result<T> + Send + 'static>(
         &self,
+        method: &'static str,
         request: F,
     ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
         let (reply, answer) = oneshot::channel();
         self.tell(move |session| {
             // Cancelling a request drops its receiver.
             if !reply.is_closed() {
+                let started = Instant::now();
                 session.catch_up();
-                let _ = reply.send(request(session));
+                let answer = request(session);
+                match &answer {
+                    Ok(_) => tracing::debug!(method, took = ?started.elapsed(), "answered"),
+                    Err(error) => tracing::info!(method, "refused: {error:#}"),
+                }
+                let _ = reply.send(answer);
             }
         });
-        async {
-            let failed = Error {
-                message: "Callsheet failed on this request; please report it".into(),
-                ..Error::internal_error()
-            };
-            answer.await.map_err(|_| failed)?.map_err(|error| Error {
-                code: ErrorCode::ServerError(REQUEST_FAILED),
-                message: format!("{error:#}").into(),
-                data: error
-                    .is::<WouldOverwrite>()
-                    .then(|| serde_json::json!({ "wouldOverwrite": true })),
-            })
+        async move {
+            answer.await.map_err(|_| failure::bug(method))?.map_err(|it| failure::refusal(&it))
         }
     }
 }
@@ -86,15 +87,15 @@ mod tests {
     #[tokio::test]
     async fn a_panic_costs_one_request_and_a_cancelled_one_never_runs() {
         let worker = Worker::start(Outbox::discarding());
-        let error = worker.ask::<(), _>(|_| panic!("planted")).await.unwrap_err();
-        assert_eq!(error.code, ErrorCode::InternalError);
+        let error = worker.ask::<(), _>("a", |_| panic!("planted")).await.unwrap_err();
+        assert_eq!(error.code, Error::internal_error().code);
 
         let (release, held) = mpsc::channel::<()>();
         let (ran, witness) = mpsc::channel();
         worker.tell(move |_| _ = held.recv());
-        drop(worker.ask(move |_| Ok(ran.send(())?)));
+        drop(worker.ask("b", move |_| Ok(ran.send(())?)));
         drop(release);
-        assert_eq!(worker.ask(|_| Ok(7)).await, Ok(7));
+        assert_eq!(worker.ask("c", |_| Ok(7)).await, Ok(7));
         assert!(witness.try_recv().is_err());
     }
 }

@@ -2,7 +2,6 @@
 
 mod memlog;
 mod prompts;
-mod queries;
 mod resources;
 mod server;
 mod tools;

@@ -1,14 +1,8 @@
-//! The block tree of a Markdown document, from tree-sitter-md. It is too slow for every
-//! keystroke, so only folding and selection ranges ask for it.
+//! The blocks of a Markdown document, for folding and selection.
 
-use std::time::Duration;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
-use super::Span;
-use super::incremental::{self, IncrementalTree};
-
-const BUDGET: Duration = Duration::from_secs(1);
-/// tree-sitter-md keeps four bytes per open container in a buffer of 1,024, and aborts past it.
-const MAX_LINE_PREFIX: usize = 200;
+use super::{Span, encoding, markdown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlockKind {
@@ -19,36 +13,26 @@ pub enum BlockKind {
     Other,
 }
 
-/// Every block, parents first. Empty where the document is too large or too deep to parse.
-pub(super) fn parse(tree: &mut IncrementalTree, text: &str) -> Vec<(BlockKind, Span)> {
-    let is_prefix = |byte: &u8| byte.is_ascii_digit() || b" \t>-*+.)".contains(byte);
-    let too_deep = |line: &str| {
-        let tabs = |byte: u8| if byte == b'\t' { 4 } else { 1 };
-        line.bytes().take_while(is_prefix).map(tabs).sum::<usize>() > MAX_LINE_PREFIX
-            && line.contains([' ', '\t', '>'])
-    };
+/// Every block, parents first.
+pub fn parse(text: &str) -> Vec<(BlockKind, Span)> {
+    let trimmed = |written: &str| Span::of(text, written.trim());
+    let front_matter = markdown::front_matter(text).map(|it| it.span);
+    let body = &text[front_matter.map_or(encoding::content_start(text), |it| it.end)..];
     let mut blocks = Vec::new();
-    if text.split(['\n', '\r']).any(too_deep) {
-        return blocks;
-    }
-    let Some(tree) = tree.parse(&tree_sitter_md::LANGUAGE.into(), text, Some(BUDGET)) else {
-        return blocks;
-    };
-    incremental::walk(&tree, |node| {
-        let kind = match node.kind() {
-            "atx_heading" | "setext_heading" => BlockKind::Heading,
-            "fenced_code_block" => BlockKind::Fence,
-            "list" | "list_item" | "pipe_table" | "block_quote" | "html_block"
-            | "minus_metadata" => BlockKind::Container,
-            "paragraph" | "pipe_table_row" | "pipe_table_cell" | "code_fence_content" => {
-                BlockKind::Other
+    blocks.extend(front_matter.map(|span| (BlockKind::Container, trimmed(&text[span]))));
+    for (event, range) in Parser::new_ext(body, Options::ENABLE_TABLES).into_offset_iter() {
+        let Event::Start(tag) = event else { continue };
+        let kind = match tag {
+            Tag::Heading { .. } => BlockKind::Heading,
+            Tag::CodeBlock(CodeBlockKind::Fenced(_)) => BlockKind::Fence,
+            Tag::List(_) | Tag::Item | Tag::Table(_) | Tag::BlockQuote(_) | Tag::HtmlBlock => {
+                BlockKind::Container
             }
-            _ => return,
+            Tag::Paragraph | Tag::TableHead | Tag::TableRow | Tag::TableCell => BlockKind::Other,
+            _ => continue,
         };
-        if let Some(written) = text.get(node.byte_range()) {
-            blocks.push((kind, Span::of(text, written.trim())));
-        }
-    });
+        blocks.extend(body.get(range).map(|written| (kind, trimmed(written))));
+    }
     blocks
 }
 
@@ -56,10 +40,10 @@ pub(super) fn parse(tree: &mut IncrementalTree, text: &str) -> Vec<(BlockKind, S
 mod tests {
     use super::*;
     use crate::syntax::fences::Fences;
-    use crate::syntax::markdown;
+    use crate::syntax::incremental::{self, IncrementalTree};
 
     #[test]
-    fn both_markdown_parsers_find_the_same_headings_and_fences() {
+    fn an_independent_parser_finds_the_same_headings_and_fences() {
         let pieces = [
             "# One",
             "## Two *x*",
@@ -73,26 +57,32 @@ mod tests {
             "<!--\n## no\n-->",
         ];
         let mut random = fastrand::Rng::with_seed(7);
-        let mut tree = IncrementalTree::default();
+        let mut oracle = IncrementalTree::default();
         for _ in 0..200 {
             let text: String =
                 (0..8).map(|_| [random.choice(pieces).unwrap(), "\n\n"].concat()).collect();
-            let blocks = parse(&mut tree, &text);
+            let (mut headings, mut fences) = (Vec::new(), Vec::new());
+            let tree = oracle.parse(&tree_sitter_md::LANGUAGE.into(), &text, None).unwrap();
+            incremental::walk(&tree, |node| match node.kind() {
+                "atx_heading" | "setext_heading" => headings.push(node.start_byte()),
+                "fenced_code_block" => fences.push(node.start_byte()),
+                _ => {}
+            });
+            let blocks = parse(&text);
             let starts = |wanted| -> Vec<_> {
                 blocks.iter().filter(|(kind, _)| *kind == wanted).map(|(_, at)| at.start).collect()
             };
-            let headings: Vec<_> =
-                markdown::headings(&text).iter().map(|it| it.span.start).collect();
-            let fences: Vec<_> =
-                Fences::find(&text).closed.iter().map(|it| it.opener.start).collect();
             assert_eq!(starts(BlockKind::Heading), headings, "{text}");
             assert_eq!(starts(BlockKind::Fence), fences, "{text}");
+            assert!(markdown::headings(&text).iter().map(|it| it.span.start).eq(headings));
+            assert!(Fences::find(&text).closed.iter().map(|it| it.opener.start).eq(fences));
         }
     }
 
     #[test]
-    fn very_deep_nesting_is_declined() {
-        let text = format!("{}a\n", "> ".repeat(400));
-        assert_eq!(parse(&mut IncrementalTree::default(), &text), []);
+    fn front_matter_is_one_block_and_no_heading() {
+        let expected =
+            [(BlockKind::Container, Span::new(0, 12)), (BlockKind::Other, Span::new(14, 15))];
+        assert_eq!(parse("---\na: 1\n---\n\nb\n"), expected);
     }
 }

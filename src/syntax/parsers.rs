@@ -1,4 +1,3 @@
-use super::blocks::{self, BlockKind};
 use super::data::Tree;
 use super::incremental::IncrementalTree;
 use super::markup::{self, Markup};
@@ -9,7 +8,6 @@ use super::{Span, yaml};
 #[derive(Default)]
 pub struct Parsers {
     markup: IncrementalTree,
-    blocks: IncrementalTree,
     yaml: Option<ParsedYaml>,
 }
 
@@ -23,10 +21,6 @@ impl Parsers {
     /// `regions` are the stretches of code, such as fences, that pair their brackets apart.
     pub fn markup(&mut self, text: &str, regions: &[Span]) -> Markup {
         markup::parse(&mut self.markup, text, regions)
-    }
-
-    pub fn blocks(&mut self, text: &str) -> Vec<(BlockKind, Span)> {
-        blocks::parse(&mut self.blocks, text)
     }
 
     /// YAML embedded at `offset` of a document. An edit outside it only moves its spans.

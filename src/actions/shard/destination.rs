@@ -71,9 +71,10 @@ impl Changes {
             {
                 continue;
             }
-            match is_untouched(name) {
-                true => changes.plan.deletes.push(folder.join(name)),
-                false => changes.orphans.push(name.to_owned()),
+            if is_untouched(name) {
+                changes.plan.deletes.push(folder.join(name));
+            } else {
+                changes.orphans.push(name.to_owned());
             }
         }
         for File { name, text } in files {
@@ -87,6 +88,8 @@ impl Changes {
             }
             changes.plan.creates.push(NewFile { path, text, encoding, overwrite });
         }
+        // The old index vouches for the old shards, so it must outlast them if the write is cut short.
+        changes.plan.creates.sort_by_key(|file| file.path.ends_with(INDEX));
         changes
     }
 }

@@ -1,5 +1,5 @@
 //! `index.md`: the text before the first section, and a list of the shards.
-//! We write md-tree's list, and also read the flat one that an agent writes by hand.
+//! We write md-tree's list, and also read the flat list or the table that an agent writes.
 
 use anyhow::Result;
 use pulldown_cmark::Event;
@@ -56,7 +56,11 @@ impl Index {
         if index.manifest.is_none() && index.preamble.trim() == format!("# {CONTENTS}") {
             index.preamble.clear();
         }
-        let prose = index.read_list(&text[heading.end..]);
+        let mut prose = index.read_list(&text[heading.end..], listed_link);
+        // Beside a list, a table of links is the index's own text.
+        if index.entries.is_empty() && index.manifest.is_none() {
+            prose = index.read_list(&prose, tabled_link);
+        }
         if !prose.trim().is_empty() {
             index.preamble += &[prose.trim_matches(['\r', '\n']), eol, eol].concat();
         }
@@ -64,10 +68,10 @@ impl Index {
     }
 
     /// Takes the entries from `text`, and gives back the other lines.
-    fn read_list(&mut self, text: &str) -> String {
+    fn read_list(&mut self, text: &str, link_of: fn(&str) -> Option<&str>) -> String {
         let (mut prose, mut seen) = (String::new(), FxHashSet::default());
         for line in lines::spans(text) {
-            let link = listed_link(&text[line]);
+            let link = link_of(&text[line]);
             let (file, anchor) = link.map_or(("", ""), |it| it.split_once('#').unwrap_or((it, "")));
             let name = paths::percent_decoded(file.strip_prefix("./").unwrap_or(file));
             let leaves = name.starts_with('/') || name.split(['/', '\\']).any(|it| it == "..");
@@ -82,6 +86,9 @@ impl Index {
                 prose += &text[lines::with_ending(text, line)];
             } else if name != INDEX && seen.insert(name.to_string()) {
                 self.entries.push(Entry::File(name.into_owned()));
+                if is_table_row(&text[line]) {
+                    drop_table_head(&mut prose);
+                }
             }
         }
         prose
@@ -130,7 +137,8 @@ pub fn lists_shards(text: &str) -> bool {
     let is_heading = |line: &str| line.strip_prefix("## ").is_some_and(is_contents_title);
     let is_shard = |link: &str| link.starts_with("./") && link.ends_with(".md");
     let list = text.lines().skip_while(|line| !is_heading(line));
-    Manifest::find(text).is_some() || list.filter_map(listed_link).any(is_shard)
+    let mut links = list.filter_map(|line| listed_link(line).or_else(|| tabled_link(line)));
+    Manifest::find(text).is_some() || links.any(is_shard)
 }
 
 /// The heading and the list. `parts` begin with the index's own text.
@@ -186,7 +194,31 @@ fn listed_link(line: &str) -> Option<&str> {
     let is_marker = |character: char| character.is_ascii_digit() || "-*+.)".contains(character);
     let (marker, item) = line.trim_start().split_once(' ')?;
     let link = item.trim_start_matches([' ', '*']).strip_prefix('[')?;
-    let destination = link.split_once("](").filter(|_| marker.chars().all(is_marker))?.1;
+    if marker.chars().all(is_marker) { destination(link) } else { None }
+}
+
+/// The destination of the first link in a row of a table, if it leads to a Markdown file.
+fn tabled_link(line: &str) -> Option<&str> {
+    if is_table_row(line) { destination(line).filter(|it| it.contains(".md")) } else { None }
+}
+
+fn is_table_row(line: &str) -> bool {
+    line.trim_start().starts_with('|') || line.contains(" | ")
+}
+
+/// The two rows that head a table mean nothing without the rows below them.
+fn drop_table_head(prose: &mut String) {
+    let mut rows = prose.split_inclusive('\n').rev();
+    if let (Some(rule), Some(head)) = (rows.next(), rows.next())
+        && rule.contains('|')
+        && rule.chars().all(|it| it.is_whitespace() || "|-:".contains(it))
+    {
+        prose.truncate(prose.len() - rule.len() - head.len());
+    }
+}
+
+fn destination(link: &str) -> Option<&str> {
+    let (_, destination) = link.split_once("](")?;
     match destination.strip_prefix('<') {
         Some(bracketed) => bracketed.split('>').next(),
         None => destination.split([')', ' ']).next(),

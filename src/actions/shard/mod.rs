@@ -23,7 +23,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use self::index::{INDEX, Index};
 use super::{Outcome, WouldOverwrite, writer};
-use crate::project::{NewFile, Plan, Snapshot, Source, paths};
+use crate::project::{NewFile, Plan, ReadError, Snapshot, Source, paths};
 use crate::syntax::encoding::{self, Encoding};
 use crate::syntax::markdown::Heading;
 
@@ -84,9 +84,10 @@ pub fn plan(
     }
     let plan = Plan { confined_to: Some(bound), ..changes.plan };
     let (file, noun) = (shown(file), if count == 1 { "shard" } else { "shards" });
-    let mut message = match plan.is_empty() {
-        true => format!("The shards of {file} in {} are up to date", shown(&folder)),
-        false => format!("Split {file} into {count} {noun} in {}", shown(&folder)),
+    let mut message = if plan.is_empty() {
+        format!("The shards of {file} in {} are up to date", shown(&folder))
+    } else {
+        format!("Split {file} into {count} {noun} in {}", shown(&folder))
     };
     if !changes.orphans.is_empty() {
         message += &format!(". Kept, edited but no longer listed: {}", changes.orphans.join(", "));
@@ -94,9 +95,10 @@ pub fn plan(
     Ok(Outcome { plan, message, show: Some(folder.join(INDEX)) })
 }
 
-/// The document that the shards in `folder` make. The path of the index will do as well.
+/// The document that the shards in `folder` make. The index, a shard or the whole document
+/// will do as well.
 pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
-    let folder = shard_folder(snapshot, folder);
+    let folder = &shard_folder(snapshot, folder)?;
     let project = project_of(snapshot, folder);
     let read_inside = |name: &str| {
         let path = paths::join(folder, name);
@@ -131,7 +133,7 @@ pub fn assemble_plan(
     file: Option<&Utf8Path>,
     force: bool,
 ) -> Result<Outcome> {
-    let folder = shard_folder(snapshot, folder);
+    let folder = &shard_folder(snapshot, folder)?;
     let project = project_of(snapshot, folder);
     let assembled = assemble(snapshot, folder)?;
     let warning = assembled.warning();
@@ -144,7 +146,7 @@ pub fn assemble_plan(
     let mut plan = Plan { confined_to: file.is_none().then_some(project), ..Plan::default() };
     let mut message = if destination::holds(snapshot, &path, &text, encoding) {
         format!("{to} already matches the shards in {from}")
-    } else if snapshot.is_file(&path) && !force {
+    } else if is_saved(snapshot, &path) && !force {
         return Err(WouldOverwrite(format!("{to} exists and differs from the shards")).into());
     } else {
         plan.creates.push(NewFile { path: path.clone(), text, encoding, overwrite: force });
@@ -205,7 +207,25 @@ fn shown(snapshot: &Snapshot, path: &Utf8Path) -> String {
     project.map_or_else(|| path.to_string(), |project| paths::relative(path, &project))
 }
 
-fn shard_folder<'a>(snapshot: &Snapshot, path: &'a Utf8Path) -> &'a Utf8Path {
-    let is_index = path.file_name() == Some(INDEX) && snapshot.is_file(path);
-    path.parent().filter(|_| is_index).unwrap_or(path)
+/// Whether a file is on disk. An editor may still hold one that was deleted.
+pub fn is_saved(snapshot: &Snapshot, path: &Utf8Path) -> bool {
+    snapshot.is_file(path) && !matches!(snapshot.saved_source(path), Err(ReadError::NotFound))
+}
+
+fn shard_folder(snapshot: &Snapshot, path: &Utf8Path) -> Result<Utf8PathBuf> {
+    let Some((parent, name)) = paths::split(path) else { return Ok(path.to_owned()) };
+    if !snapshot.is_file(path) {
+        return Ok(path.to_owned());
+    }
+    let own = destination::folder_for(snapshot, &project_of(snapshot, path), path);
+    if name != INDEX && snapshot.is_file(&own.join(INDEX)) {
+        return Ok(own);
+    }
+    ensure!(
+        name == INDEX || is_index(snapshot, &parent.join(INDEX)),
+        "{} has no shards in {}; use the {INDEX} of a folder of shards",
+        shown(snapshot, path),
+        shown(snapshot, &own)
+    );
+    Ok(parent.to_owned())
 }

@@ -15,9 +15,16 @@ pub struct Request<'a> {
     pub force: bool,
 }
 
+/// The sound bundles. It is an error if there is none.
+pub struct Bundles {
+    pub outcome: Outcome,
+    /// For each fault, a line that names it and the bundles that it keeps from being written.
+    pub skipped: Vec<String>,
+}
+
 pub struct Bundler {
     pub accepts: fn(&Document) -> bool,
-    pub plan: fn(&Snapshot, &Request) -> Result<Outcome>,
+    pub plan: fn(&Snapshot, &Request) -> Result<Bundles>,
     /// The agents of the team with this name.
     pub members: fn(&Snapshot, &Utf8Path, &str) -> Result<Vec<Utf8PathBuf>>,
 }
@@ -26,7 +33,7 @@ pub fn accepts(snapshot: &Snapshot, document: &Document) -> bool {
     snapshot.extensions::<Bundler>().any(|it| (it.accepts)(document))
 }
 
-pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
+pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Bundles> {
     (bundler(snapshot)?.plan)(snapshot, request)
 }
 

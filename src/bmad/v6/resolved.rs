@@ -13,7 +13,7 @@ use super::layers::Stack;
 use super::merge::Merged;
 use super::party::{PARTY_SKILL, Roster};
 use super::scope::{DEFAULTS_FILE, Scope};
-use crate::bmad::common::configuration::{Configuration, UnknownParty};
+use crate::bmad::common::configuration::{self, Configuration, UnknownParty};
 use crate::project::{Snapshot, paths};
 
 pub static CONFIGURATION: &dyn Configuration = &Layered;
@@ -39,16 +39,13 @@ impl Configuration for Layered {
         Ok(to_json(&*customization(snapshot, folder, name)?, explain))
     }
 
-    fn of_file(&self, snapshot: &Snapshot, path: &Utf8Path, explain: bool) -> Result<Json> {
-        let folder = if snapshot.is_folder(path) { path } else { path.parent().unwrap_or(path) };
+    fn skill_of(&self, snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
+        let folder = configuration::folder_of(snapshot, path);
         let name = path.file_name().and_then(|name| name.split('.').next());
         let overridden = if folder.ends_with("custom") { name } else { None };
         let is_meant =
             |id: &String| overridden == Some(id) || folder.iter().any(|part| part == *id);
-        match skills(snapshot, folder).into_iter().map(|(id, _)| id).find(is_meant) {
-            Some(skill) => self.skill(snapshot, folder, &skill, explain),
-            None => self.central(snapshot, folder, explain),
-        }
+        skills(snapshot, folder).into_iter().map(|(id, _)| id).find(is_meant)
     }
 
     fn is_customizable(&self, snapshot: &Snapshot, skill: &Utf8Path) -> bool {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::plain_text;
 use crate::project::settings::SettingsFile;
 use crate::project::{Candidate, Document, Lookup, PROBE, Reference, Snapshot, Source};
 use crate::syntax::data::Node;
@@ -59,6 +60,23 @@ pub fn complete(snapshot: &Snapshot, document: &Document, cursor: usize) -> Vec<
         }
     }
     if completions.is_empty() { markup::complete(document, cursor) } else { completions }
+}
+
+/// A full stop or a dash in prose is no wish for markup.
+pub fn drop_unasked_markup(completions: &mut Vec<Completion>, cursor: usize) {
+    completions.retain(|it| it.kind != CompletionKind::Markup || it.replace.start + 2 <= cursor);
+}
+
+/// Keeps those that hold a typed name with a hyphen, and tells whether there was one. Helix
+/// matches only the word after the last hyphen, and nearly every name has one.
+pub fn narrow(completions: &mut Vec<Completion>, document: &Document, cursor: usize) -> bool {
+    let typed = |it: &Completion| &document.text()[it.replace.start..cursor];
+    let is_narrowed =
+        completions.iter().any(|it| typed(it).contains('-') && it.text.starts_with(typed(it)));
+    if is_narrowed {
+        completions.retain(|it| it.text.contains(typed(it)));
+    }
+    is_narrowed
 }
 
 /// What might have to stand around the probe word for the text to read as the user intends.
@@ -142,7 +160,7 @@ impl Probe<'_> {
         candidates.retain(|candidate| !taken.contains(stem(&candidate.text)));
         let completion = |candidate: Candidate| {
             let summary =
-                || Some(snapshot.document(candidate.file.as_ref()?)?.facts.summary.clone());
+                || Some(plain_text::summary(&*snapshot.document(candidate.file.as_ref()?)?));
             Completion {
                 kind: if candidate.file.is_some() {
                     CompletionKind::File

@@ -5,6 +5,7 @@ pub mod render;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
@@ -85,6 +86,34 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
         edges.retain(|edge| reached.contains(&edge.from));
     }
     Graph { nodes: nodes.into_values().collect(), edges }
+}
+
+/// All that the resource of one file leads to.
+pub fn of_file(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Result<Graph> {
+    let lead = snapshot.document(path).and_then(|it| resources::leading(snapshot, &it));
+    let (_, lead) = lead.with_context(|| {
+        let name = path.file_name().unwrap_or_default();
+        format!("{name} has no dependencies to draw; open an agent, a task, a template or a skill")
+    })?;
+    Ok(build(snapshot, project, Some(&[lead])))
+}
+
+impl Graph {
+    /// Lets each skill stand for the steps and other files in its folder.
+    pub fn fold_parts_into_skills(&mut self) {
+        let skills = self.nodes.iter().filter(|node| node.kind == "skill");
+        let by_folder: BTreeMap<_, _> =
+            skills.filter_map(|it| Some((it.path.as_ref()?.parent()?, &it.id))).collect();
+        let skill_of = |node: &Node| {
+            let skill = node.path.as_ref()?.ancestors().find_map(|it| by_folder.get(it))?;
+            (**skill != node.id).then(|| (node.id.clone(), (*skill).clone()))
+        };
+        let parts: BTreeMap<String, String> = self.nodes.iter().filter_map(skill_of).collect();
+        let shown = |id: &String| parts.get(id).unwrap_or(id).clone();
+        let edges = self.edges.iter().map(|it| Edge { from: shown(&it.from), to: shown(&it.to) });
+        self.edges = edges.filter(|edge| edge.from != edge.to).collect();
+        self.nodes.retain(|node| !parts.contains_key(&node.id));
+    }
 }
 
 fn reachable(mut pending: Vec<String>, edges: &BTreeSet<Edge>) -> BTreeSet<String> {

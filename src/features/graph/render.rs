@@ -27,9 +27,12 @@ fn numbered_edges(graph: &Graph) -> impl Iterator<Item = (usize, usize)> {
 }
 
 pub fn mermaid(graph: &Graph) -> String {
-    let escape = |c: char| match c.is_alphanumeric() || " -./".contains(c) {
-        true => c.to_string(),
-        false => format!("#{};", u32::from(c)),
+    let escape = |c: char| {
+        if c.is_alphanumeric() || " -./".contains(c) {
+            c.to_string()
+        } else {
+            format!("#{};", u32::from(c))
+        }
     };
     let mut out = "flowchart LR\n".to_owned();
     for (number, node) in graph.nodes.iter().enumerate() {

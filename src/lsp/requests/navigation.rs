@@ -1,13 +1,17 @@
 use tower_lsp_server::ls_types::*;
 
-use crate::features::{hover, navigation};
-use crate::lsp::session::Session;
+use crate::features::{hover, navigation, plain_text};
+use crate::lsp::workspace::Workspace;
 
-impl Session {
+impl Workspace {
     pub fn hover(&self, params: &HoverParams) -> Option<Hover> {
         let (document, cursor) = self.cursor(&params.text_document_position_params)?;
         let (span, value) = hover::hover(&self.snapshot, &document, cursor)?;
-        let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+        let contents = HoverContents::Markup(if self.client.markdown_hovers {
+            MarkupContent { kind: MarkupKind::Markdown, value }
+        } else {
+            MarkupContent { kind: MarkupKind::PlainText, value: plain_text::of(&value) }
+        });
         Some(Hover { contents, range: Some(self.range(&document.source, span)) })
     }
 

@@ -3,30 +3,51 @@ use tower_lsp_server::ls_types::*;
 use crate::features::symbols::{self, Outline};
 use crate::features::{highlighting, ranges, tokens};
 use crate::lsp::capabilities::TOKEN_TYPES;
-use crate::lsp::session::Session;
+use crate::lsp::workspace::Workspace;
 use crate::project::{Source, paths};
 use crate::syntax::lines;
 
-fn symbol_kind(kind: &str) -> SymbolKind {
+fn symbol_kind(kind: &str, takes_later_kinds: bool) -> SymbolKind {
+    let later = |kind, instead| if takes_later_kinds { kind } else { instead };
     match kind {
         "section" => SymbolKind::STRING,
-        "key" => SymbolKind::KEY,
+        "key" => later(SymbolKind::KEY, SymbolKind::PROPERTY),
         "block" => SymbolKind::NAMESPACE,
         "agent" => SymbolKind::CLASS,
         "team" | "epic" => SymbolKind::PACKAGE,
         "skill" | "workflow" => SymbolKind::MODULE,
         "task" | "command" | "step" => SymbolKind::FUNCTION,
-        "template" => SymbolKind::STRUCT,
-        _ => SymbolKind::OBJECT,
+        "template" => later(SymbolKind::STRUCT, SymbolKind::CLASS),
+        _ => later(SymbolKind::OBJECT, SymbolKind::VARIABLE),
     }
 }
 
-impl Session {
+#[expect(deprecated, reason = "the field must be filled in")]
+fn flat(uri: &Uri, nested: Vec<DocumentSymbol>, parent: Option<&str>) -> Vec<SymbolInformation> {
+    let with_children = |it: DocumentSymbol| {
+        let children = flat(uri, it.children.unwrap_or_default(), Some(&it.name));
+        let own = SymbolInformation {
+            name: it.name,
+            kind: it.kind,
+            tags: None,
+            deprecated: None,
+            location: Location::new(uri.clone(), it.range),
+            container_name: parent.map(str::to_owned),
+        };
+        std::iter::once(own).chain(children)
+    };
+    nested.into_iter().flat_map(with_children).collect()
+}
+
+impl Workspace {
     pub fn document_symbol(&self, params: &DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
         let document = self.document(&params.text_document.uri)?;
-        Some(DocumentSymbolResponse::Nested(
-            self.nested(&document.source, symbols::outline(&document)),
-        ))
+        let nested = self.nested(&document.source, symbols::outline(&document));
+        Some(if self.client.nested_symbols {
+            DocumentSymbolResponse::Nested(nested)
+        } else {
+            DocumentSymbolResponse::Flat(flat(&params.text_document.uri, nested, None))
+        })
     }
 
     #[expect(deprecated, reason = "the field must be filled in")]
@@ -34,7 +55,7 @@ impl Session {
         let symbol = |it: Outline| DocumentSymbol {
             name: it.name,
             detail: None,
-            kind: symbol_kind(it.kind),
+            kind: symbol_kind(it.kind, self.client.later_symbol_kinds),
             tags: None,
             deprecated: None,
             range: self.range(source, it.extent),
@@ -46,7 +67,7 @@ impl Session {
 
     #[expect(deprecated, reason = "the field must be filled in")]
     pub fn symbol(&self, params: &WorkspaceSymbolParams) -> Option<WorkspaceSymbolResponse> {
-        let folders: Vec<_> = self.indexer.tops().map(ToOwned::to_owned).collect();
+        let folders: Vec<_> = self.tops();
         let found =
             symbols::search(&self.snapshot, &folders, &params.query).into_iter().filter_map(|it| {
                 let place = self.snapshot.place(&it.location.path)?;
@@ -57,7 +78,7 @@ impl Session {
                         paths::relative(&place.root, &place.project)
                     )),
                     name: it.name,
-                    kind: symbol_kind(it.kind),
+                    kind: symbol_kind(it.kind, self.client.later_workspace_symbol_kinds),
                     tags: None,
                     deprecated: None,
                     location: self.location(&it.location)?,
@@ -73,7 +94,7 @@ impl Session {
             end_line: last as u32,
             ..Default::default()
         };
-        Some(ranges::folding(&self.snapshot, &document).into_iter().map(range).collect())
+        Some(ranges::folding(&document).into_iter().map(range).collect())
     }
 
     pub fn selection_range(&self, params: &SelectionRangeParams) -> Option<Vec<SelectionRange>> {
@@ -88,7 +109,7 @@ impl Session {
                 })
             })
         };
-        ranges::selections(&self.snapshot, &document, &cursors).into_iter().map(linked).collect()
+        ranges::selections(&document, &cursors).into_iter().map(linked).collect()
     }
 
     pub fn semantic_tokens_full(

@@ -3,26 +3,22 @@
 
 mod frames;
 mod repair;
-mod shortcut;
 
 use std::io::{self, Write};
 use std::pin::Pin;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, ready};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
-use tower_lsp_server::ls_types::DidChangeTextDocumentParams;
 
 use self::repair::{Refusal, Respellings};
-pub use self::shortcut::Traffic;
 
 pub struct Input {
     frames: mpsc::UnboundedReceiver<Vec<u8>>,
     current: io::Cursor<Vec<u8>>,
-    traffic: Arc<Traffic>,
 }
 
 pub struct Output;
@@ -34,25 +30,14 @@ fn respellings() -> MutexGuard<'static, Respellings> {
     RESPELLINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// `on_edit` gets the edits that take the shortcut.
-pub fn stdio(
-    traffic: Arc<Traffic>,
-    on_edit: impl Fn(DidChangeTextDocumentParams) + Send + 'static,
-) -> (Input, Output) {
+pub fn stdio() -> (Input, Output) {
     let (sender, frames) = mpsc::unbounded_channel();
-    let input = Input { frames, current: io::Cursor::default(), traffic: Arc::clone(&traffic) };
+    let input = Input { frames, current: io::Cursor::default() };
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(frame) = frames::read(&mut input) {
-            if let Some(edit) = frame.as_ref().ok().and_then(|body| traffic.unhindered_edit(body)) {
-                on_edit(edit);
-                continue;
-            }
             match frame.and_then(|body| repair::message(&body, &mut respellings())) {
-                Ok(message) => {
-                    traffic.note_sent();
-                    _ = sender.send(frames::write(&message));
-                }
+                Ok(message) => _ = sender.send(frames::write(&message)),
                 Err(refusal) => refuse(&refusal),
             }
         }
@@ -83,6 +68,7 @@ fn send_message(message: &impl Serialize) -> io::Result<()> {
 }
 
 fn refuse(Refusal { id, code, message }: &Refusal) {
+    tracing::warn!("refused a message: {message}");
     let response =
         json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } });
     let _ = send(&frames::write(&response));
@@ -102,7 +88,6 @@ impl AsyncRead for Input {
     ) -> Poll<io::Result<()>> {
         if self.current.position() == self.current.get_ref().len() as u64 {
             self.current = io::Cursor::new(ready!(self.frames.poll_recv(cx)).unwrap_or_default());
-            self.traffic.note_read();
         }
         Pin::new(&mut self.current).poll_read(cx, buffer)
     }

@@ -83,11 +83,21 @@ fn parse(text: &str) -> Result<Framework> {
     Ok(framework)
 }
 
+fn absent(Argument { name, optional, .. }: &Argument) -> String {
+    if *optional {
+        String::new()
+    } else {
+        format!("(Take the {name} from what I have said, or ask me for it.)")
+    }
+}
+
 impl Framework {
     fn into_definition(self) -> Definition {
         let (name, title, description) =
             (self.name.clone(), self.title.clone(), self.description.clone());
-        let arguments = self.arguments.clone();
+        // A client that passes one word for each argument must be able to pass none.
+        let optional = |it: &Argument| Argument::optional(&it.name, &it.description);
+        let arguments = self.arguments.iter().map(optional).collect();
         let definition =
             Definition::new(
                 &name,
@@ -118,11 +128,14 @@ impl Framework {
         let mut parts = text.split("{{");
         let mut filled = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            let is_argument =
-                |(name, _): &(&str, &str)| self.arguments.iter().any(|it| it.name == *name);
-            match part.split_once("}}").filter(is_argument) {
-                Some((name, rest)) => {
-                    filled.extend([values.get(name).map_or("", String::as_str), rest])
+            let slot = part.split_once("}}").and_then(|(name, rest)| {
+                Some((self.arguments.iter().find(|it| it.name == name)?, rest))
+            });
+            match slot {
+                Some((argument, rest)) => {
+                    filled +=
+                        &values.get(&argument.name).cloned().unwrap_or_else(|| absent(argument));
+                    filled += rest;
                 }
                 None => filled.extend(["{{", part]),
             }

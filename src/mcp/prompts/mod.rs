@@ -16,6 +16,12 @@ use serde_json::Value;
 use super::workspace::Workspace;
 use crate::check::did_you_mean;
 
+/// The arguments that are one word by nature.
+const NAMES: [&str; 2] = ["template", "party"];
+/// Claude Code splits what follows a prompt's name at its spaces, and drops what is left over.
+const CUT_SHORT: &str = "\n\nMy client may have passed on only the first word of what I typed. \
+    If the word does not stand on its own, use my whole message, or ask me.";
+
 /// The arguments that were given and are not blank.
 type Values = BTreeMap<String, String>;
 type Render = Box<dyn Fn(&Workspace, &Values) -> Result<String>>;
@@ -71,15 +77,19 @@ impl Definition {
             ensure!(is_given, "`{}` needs the argument `{name}`: {description}", self.name);
         }
         let known: Vec<_> = self.arguments.iter().map(|it| it.name.as_str()).collect();
-        for key in values.keys().filter(|_| !self.takes_any_argument) {
+        for key in values.keys() {
             let (name, takes) = (&self.name, known.join("`, `"));
             ensure!(
-                known.contains(&key.as_str()),
+                self.takes_any_argument || known.contains(&key.as_str()),
                 "`{name}` has no argument `{key}`; it takes `{takes}`"
             );
         }
         Ok(values)
     }
+}
+
+fn is_one_word(text: &str) -> bool {
+    !text.trim().contains(char::is_whitespace)
 }
 
 /// Of two with one name, the first is kept.
@@ -113,7 +123,11 @@ pub fn get(workspace: &Workspace, name: &str, arguments: JsonObject) -> Result<G
         let advice = did_you_mean(name, all.iter().map(|it| it.name.as_str()));
         format!("there is no prompt `{name}`{advice}")
     })?;
-    let text = (definition.render)(workspace, &definition.values(arguments)?)?;
+    let values = definition.values(arguments)?;
+    let mut text = (definition.render)(workspace, &values)?;
+    if values.iter().any(|(key, value)| !NAMES.contains(&key.as_str()) && is_one_word(value)) {
+        text += CUT_SHORT;
+    }
     let messages = vec![PromptMessage::new_text(Role::User, text)];
     Ok(GetPromptResult::new(messages).with_description(&definition.description))
 }

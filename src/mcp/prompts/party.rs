@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 
 use super::message::Message;
-use super::{Argument, Definition, project};
+use super::{Argument, Definition, is_one_word, project};
 use crate::bmad::common::{bundler, configuration, starter};
 use crate::mcp::workspace::Workspace;
 use crate::project::ReadError;
@@ -20,26 +20,37 @@ pub fn definition() -> Definition {
     ];
     let description = "Hold a discussion among the project's agents";
     Definition::new("party-mode", description, arguments, |workspace, values| {
-        let party = values.get("party").map(|it| it.trim());
-        let mut message = Message::new(
-            workspace,
-            "Host a discussion among the agents in the roster below, following the procedure. The \
-             roster is already resolved.",
-        );
-        let own = project::procedure(workspace, &["party-mode", "bmad-party-mode"]);
-        match &own {
-            Some((resource, document)) => project::attach(&mut message, resource, document)?,
-            None => message.starter_files(&["tasks/party-mode.md"]),
-        }
-        let (snapshot, configuration) =
-            (&workspace.snapshot, configuration::of(&workspace.snapshot)?);
-        match own.is_some_and(|(_, it)| configuration.is_customizable(snapshot, it.folder())) {
-            true => configured_room(&mut message, workspace, party)?,
-            false => message.tagged("roster", &agents(workspace, party)?.join("\n")),
-        }
-        message.given("topic", values.get("topic"));
-        Ok(message.finish())
+        let (topic, party) = (values.get("topic"), values.get("party").map(|it| it.trim()));
+        render(workspace, topic, party).or_else(|error| match topic.zip(party) {
+            // Most likely the first two words of a sentence.
+            Some((first, second)) if is_one_word(first) => {
+                let text = render(workspace, Some(&format!("{first} {second}")), None)?;
+                Ok(format!("{text}\n\nTell me that this is the default party, since {error:#}."))
+            }
+            _ => Err(error),
+        })
     })
+}
+
+fn render(workspace: &Workspace, topic: Option<&String>, party: Option<&str>) -> Result<String> {
+    let mut message = Message::new(
+        workspace,
+        "Host a discussion among the agents in the roster below, following the procedure. The \
+         roster is already resolved.",
+    );
+    let own = project::procedure(workspace, &["party-mode", "bmad-party-mode"]);
+    match &own {
+        Some((resource, document)) => project::attach(&mut message, resource, document)?,
+        None => message.starter_files(&["tasks/party-mode.md"]),
+    }
+    let (snapshot, configuration) = (&workspace.snapshot, configuration::of(&workspace.snapshot)?);
+    if own.is_some_and(|(_, it)| configuration.is_customizable(snapshot, it.folder())) {
+        configured_room(&mut message, workspace, party)?;
+    } else {
+        message.tagged("roster", &agents(workspace, party)?.join("\n"));
+    }
+    message.given("topic", topic);
+    Ok(message.finish())
 }
 
 fn configured_room(

@@ -1,83 +1,40 @@
-//! The tools. Each is a type whose fields are its arguments and give its schema.
+//! The tools, one to a file. None leaves the project, or overwrites without `force`.
 
-mod reading;
-mod writing;
+mod append_memlog;
+mod assemble_doc;
+mod call;
+mod check;
+mod create_doc;
+mod find_references;
+mod places;
+mod resolve;
+mod search_queries;
+mod shard_doc;
+mod size;
+mod sprint_status;
+mod sprint_sync;
 
-use anyhow::{Context, Result};
-use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool, ToolAnnotations};
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
+use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool};
 use serde_json::Value;
 
+use self::call::{Entry, entry};
 use super::workspace::Workspace;
 use crate::actions::WouldOverwrite;
 use crate::bmad::common::create_doc::NeedsValues;
 use crate::check::did_you_mean;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
-    ReadsOnly,
-    /// It only ever adds.
-    Adds,
-    /// It may change or replace what is there.
-    Replaces,
-}
-
-trait Call: DeserializeOwned + JsonSchema + 'static {
-    const NAME: &str;
-    const DESCRIPTION: &str;
-    const EFFECT: Effect;
-
-    /// A string is returned as it is, and anything else as JSON.
-    fn run(self, workspace: &Workspace) -> Result<Value>;
-}
-
-struct Entry {
-    name: &'static str,
-    describe: fn() -> Tool,
-    run: fn(&Workspace, JsonObject) -> Result<Value>,
-}
-
-static ALL: [Entry; 10] = [
-    entry::<reading::Check>(),
-    entry::<reading::FindReferences>(),
-    entry::<reading::Resolve>(),
-    entry::<writing::CreateDoc>(),
-    entry::<writing::ShardDoc>(),
-    entry::<writing::AssembleDoc>(),
-    entry::<reading::SprintStatus>(),
-    entry::<writing::SprintSync>(),
-    entry::<writing::AppendMemlog>(),
-    entry::<reading::GenerateSearchQueries>(),
+static ALL: &[Entry] = &[
+    entry::<check::Check>(),
+    entry::<find_references::FindReferences>(),
+    entry::<resolve::Resolve>(),
+    entry::<create_doc::CreateDoc>(),
+    entry::<shard_doc::ShardDoc>(),
+    entry::<assemble_doc::AssembleDoc>(),
+    entry::<sprint_status::SprintStatus>(),
+    entry::<sprint_sync::SprintSync>(),
+    entry::<append_memlog::AppendMemlog>(),
+    entry::<search_queries::GenerateSearchQueries>(),
 ];
-
-const fn entry<T: Call>() -> Entry {
-    Entry { name: T::NAME, describe: describe::<T>, run: run::<T> }
-}
-
-fn describe<T: Call>() -> Tool {
-    let hints = ToolAnnotations::new()
-        .read_only(T::EFFECT == Effect::ReadsOnly)
-        .destructive(T::EFFECT == Effect::Replaces)
-        .open_world(false);
-    Tool::new(T::NAME, T::DESCRIPTION, JsonObject::new())
-        .with_input_schema::<T>()
-        .with_annotations(hints)
-}
-
-fn run<T: Call>(workspace: &Workspace, arguments: JsonObject) -> Result<Value> {
-    let parse = |arguments: &JsonObject| serde_json::from_value::<T>(arguments.clone().into());
-    let call = parse(&arguments).with_context(|| {
-        // serde does not say which value has the wrong type, so each is tried alone.
-        let is_wrong = |(key, value): &(&String, &Value)| {
-            let alone = parse(&JsonObject::from_iter([((*key).clone(), (*value).clone())]));
-            alone.is_err_and(|error| !error.to_string().starts_with("missing field"))
-        };
-        let wrong = arguments.iter().find(is_wrong);
-        wrong.map_or("bad arguments".to_owned(), |(key, _)| format!("bad argument `{key}`"))
-    })?;
-    call.run(workspace)
-}
 
 pub fn list() -> Vec<Tool> {
     ALL.iter().map(|entry| (entry.describe)()).collect()
@@ -93,17 +50,21 @@ pub fn call(
         let advice = did_you_mean(name, ALL.iter().map(|entry| entry.name));
         return Err(ErrorData::invalid_params(format!("there is no tool `{name}`{advice}"), None));
     };
+    tracing::debug!(name, "calling a tool");
     Ok(match (entry.run)(workspace, arguments) {
-        Ok(Value::String(text)) => CallToolResult::success(vec![ContentBlock::text(text)]),
+        Ok(Value::String(text)) => {
+            CallToolResult::success(vec![ContentBlock::text(size::shortened(&text))])
+        }
         Ok(object @ Value::Object(_)) => CallToolResult::structured(object),
         Ok(other) => CallToolResult::success(vec![ContentBlock::text(other.to_string())]),
         Err(error) => {
-            let advice = match error.is::<WouldOverwrite>() {
-                true => "; ask the user before you overwrite with `force`",
-                false if error.is::<NeedsValues>() => {
-                    " (here `--set` is `values`, and `-o` is `output`)"
-                }
-                false => "",
+            tracing::info!(name, "refused: {error:#}");
+            let advice = if error.is::<WouldOverwrite>() {
+                "; ask the user before you overwrite with `force`"
+            } else if error.is::<NeedsValues>() {
+                " (here `--set` is `values`, and `-o` is `output`)"
+            } else {
+                ""
             };
             CallToolResult::error(vec![ContentBlock::text(format!("{error:#}{advice}"))])
         }

@@ -3,6 +3,10 @@
 mod build;
 mod diagnose;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::data::{self, Tree};
 use super::lines;
 
@@ -35,12 +39,25 @@ pub fn parse(text: &str) -> Tree {
     tree
 }
 
+/// Whether a reader of YAML 1.1 or 1.2 takes `text`, written bare, for something else than a string.
+pub fn is_typed(text: &str) -> bool {
+    static TYPED: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?ix-u) ^(?:
+            true | false | yes | no | on | off | y | n | null | ~ | = | << | [-+]?\.(?:inf|nan)
+            | [-+]?0[xob][0-9a-f_]+
+            | [-+]?(?:\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)? | \.\d[\d_]*)(?:e[-+]?\d+)?
+            | \d{4}-\d\d?-\d\d?(?:[t\s]+\d\d?:\d\d:[-+:.\dz\s]+)?
+        )$";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    TYPED.is_match(text)
+}
+
 /// `text` as a YAML scalar that reads back as that very string, on one line.
 pub fn scalar(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || " _-./".contains(c);
     let reads_back = || build::build(text).0.root.string() == Some(text);
-    let is_old_boolean = ["yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
-    if text.chars().all(is_plain) && !is_old_boolean && reads_back() {
+    if text.chars().all(is_plain) && !is_typed(text) && reads_back() {
         return text.to_owned();
     }
     // JSON leaves these as they are, but YAML forbids them or reads them as line breaks.
@@ -114,6 +131,16 @@ mod tests {
         let mut nodes = 0;
         parse(&bomb).root.walk(&mut |_, _| nodes += 1);
         assert!(nodes < 50_000, "{nodes}");
+    }
+
+    #[test]
+    fn what_an_older_reader_would_retype_is_quoted() {
+        for text in ["2024-01-01", "0x1F", "0o7", "1_000", "1e3", "Yes", "n", "007"] {
+            assert_eq!(scalar(text), format!("\"{text}\""));
+        }
+        for text in ["1-2-lend", "1.2.3", "1-2-3", "notes", "0xygen"] {
+            assert_eq!(scalar(text), text);
+        }
     }
 
     #[test]

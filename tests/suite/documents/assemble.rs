@@ -131,3 +131,13 @@ fn an_index_cannot_have_a_file_outside_the_project_read() {
         assert!(project.refuse(&["assemble", "app/doc"]).contains("outside the project"), "{link}");
     }
 }
+
+#[test]
+fn a_table_lists_the_shards_only_where_no_list_does() {
+    let table = "| Part | About |\n| --- | --- |\n| [B](./b.md) | Bees |\n";
+    let project = Project::new(&[("d/a.md", "# A\n"), ("d/b.md", "# B\n")]);
+    project.write("d/index.md", format!("# T\n\n{table}"));
+    assert_eq!(project.succeed(&["assemble", "d"]), "# T\n\n## B\n");
+    project.write("d/index.md", format!("# T\n\n{table}\n- [A](./a.md)\n"));
+    assert_eq!(project.succeed(&["assemble", "d"]), format!("# T\n\n{table}\n## A\n"));
+}

@@ -114,3 +114,13 @@ fn the_starters_architecture_gives_the_files_that_are_always_loaded() {
         assert!(project.read(path.as_str().unwrap()).starts_with("# "));
     }
 }
+
+#[test]
+fn the_index_is_replaced_after_the_shards_that_it_vouches_for() {
+    let project = sharded("## A\n\n## Z\n");
+    project.write("doc.md", "## A\n\nnew\n\n## Z\n\nnew\n");
+    let order = project.succeed(&["shard", "doc.md", "--dry-run"]);
+    assert!(order.lines().last().unwrap().contains("index.md"), "{order}");
+    project.write("doc/a.md", "# A\n\nnew\n");
+    project.succeed(&["shard", "doc.md"]);
+}

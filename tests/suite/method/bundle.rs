@@ -149,7 +149,7 @@ fn a_pack_installed_without_a_core_bundles() {
 }
 
 #[test]
-fn a_fault_writes_nothing_and_names_its_cause() {
+fn a_faulty_bundle_is_named_with_its_cause_and_the_others_are_written() {
     for (path, text, cause) in [
         (
             "agents/b.md",
@@ -165,9 +165,16 @@ fn a_fault_writes_nothing_and_names_its_cause() {
     ] {
         let project = small();
         project.write(&format!("bmad-core/{path}"), text);
-        let error = project.refuse(&["bundle"]);
+        let (name, kind) =
+            if path.starts_with("agents") { ("b", "agents") } else { ("all", "teams") };
+        let error = project.refuse(&["bundle", name]);
         assert!(error.contains(cause), "{error}");
         assert!(!project.path("dist").exists());
+
+        let all = project.run(&["bundle"]);
+        assert!(all.status == 1 && all.stderr.contains(cause), "{all:?}");
+        assert!(project.path("dist/agents/a.txt").exists());
+        assert!(!project.path(&format!("dist/{kind}/{name}.txt")).exists());
     }
 }
 

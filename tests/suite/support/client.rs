@@ -45,7 +45,14 @@ impl<'a> Client<'a> {
             "rootUri": client.uri(""),
             "capabilities": {
                 "window": { "workDoneProgress": true, "showDocument": { "support": true } },
-                "textDocument": { "completion": { "completionItem": { "snippetSupport": true } } },
+                "workspace": { "workspaceEdit": { "resourceOperations": ["rename"] } },
+                "textDocument": {
+                    "completion": { "completionItem": { "snippetSupport": true } },
+                    "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+                    "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+                    "hover": { "contentFormat": ["markdown"] },
+                    "rename": { "prepareSupport": true },
+                },
             },
         });
         params.as_object_mut().unwrap().extend(overrides.as_object().unwrap().clone());

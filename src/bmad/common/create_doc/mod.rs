@@ -2,6 +2,7 @@
 
 mod catalog;
 mod markdown;
+mod output;
 mod pieces;
 mod project_values;
 mod renderer;
@@ -11,17 +12,15 @@ mod tests;
 mod values;
 mod yaml_text;
 
-use std::fmt;
-
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::catalog::Loaded;
 pub use self::catalog::{Shelf, Template, is_template, templates};
+pub use self::output::NeedsValues;
 use self::renderer::Renderer;
 use self::values::Values;
-use super::template;
-use crate::actions::{Outcome, WouldOverwrite, writer};
+use crate::actions::{Outcome, WouldOverwrite, shard, writer};
 use crate::project::{NewFile, Plan, Snapshot, paths};
 use crate::syntax::{Format, lines};
 
@@ -37,25 +36,6 @@ pub struct Request {
     pub guidance: bool,
     pub force: bool,
 }
-
-/// The error for an output path with placeholders that nothing fills.
-#[derive(Debug)]
-pub struct NeedsValues {
-    pattern: String,
-    keys: Vec<String>,
-    /// An output for a caller that cannot ask: each placeholder's name stands for its value.
-    pub draft: Utf8PathBuf,
-}
-
-impl fmt::Display for NeedsValues {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let options: Vec<_> = self.keys.iter().map(|key| format!("--set {key}=...")).collect();
-        let (pattern, options) = (&self.pattern, options.join(" "));
-        write!(out, "the template writes to {pattern}; give {options}, or name a file with -o")
-    }
-}
-
-impl std::error::Error for NeedsValues {}
 
 /// The text of a template of the project or the starter.
 pub fn template_text(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<String> {
@@ -75,14 +55,14 @@ pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
         .with_context(|| format!("cannot render {}", request.template))?;
     let path = match &request.output {
         Some(output) => paths::join(&request.folder, output),
-        None => output_path(&template, &renderer.values, &project)?,
+        None => output::path(snapshot, &template, &renderer.values, &project)?,
     };
 
     let shown = paths::relative(&path, &project);
     if template.path.as_ref() == Some(&path) {
         bail!("{shown} is the template itself; name another file with -o");
     }
-    if snapshot.is_file(&path) && !request.force {
+    if shard::is_saved(snapshot, &path) && !request.force {
         return Err(WouldOverwrite(format!("{shown} already exists")).into());
     }
     let mut message = format!("Wrote {shown}");
@@ -118,21 +98,4 @@ fn render(template: &Loaded, renderer: &mut Renderer) -> Result<String> {
     let text = text.replace("\r\n", "\n");
     Ok(format!("{}\n", text.trim_end().trim_start_matches('\n'))
         .replace('\n', lines::ending(written)))
-}
-
-fn output_path(template: &Loaded, values: &Values, project: &Utf8Path) -> Result<Utf8PathBuf> {
-    let pattern =
-        template::output_path(&template.source.text, &template.facts).unwrap_or_else(|| {
-            let folder = if template.has_markup { "docs" } else { "{{planning_artifacts}}" };
-            let extension =
-                if sections::writes_yaml(template.facts.root()) { "yaml" } else { "md" };
-            format!("{folder}/{}.{extension}", template.short_name)
-        });
-    let (filled, keys) = values.fill_path(&pattern);
-    let path = paths::join(project, filled);
-    writer::ensure_inside(project, &path).context("cannot use the template's output path")?;
-    match keys.is_empty() {
-        true => Ok(path),
-        false => Err(NeedsValues { pattern, keys, draft: path }.into()),
-    }
 }

@@ -161,10 +161,10 @@ pub fn is_list_marker(word: &str) -> bool {
 pub fn comment(words: &str, on_one_line: bool) -> String {
     let words = words.trim().replace("-->", "--&gt;").replace("--!>", "--!&gt;");
     let words = words.replace("[[LLM:", "(").replace("[[", "(").replace("]]", ")");
-    match on_one_line {
-        true => format!("<!-- {} -->", one_line(&words)),
-        false if words.contains('\n') => format!("<!--\n{words}\n-->"),
-        false => format!("<!-- {words} -->"),
+    if on_one_line || !words.contains('\n') {
+        format!("<!-- {} -->", one_line(&words))
+    } else {
+        format!("<!--\n{words}\n-->")
     }
 }
 
@@ -178,9 +178,12 @@ fn escaped(value: &str, text: &str, slot: Span, fence: Option<&str>, written: &s
     let before = lines::before(text, slot.start);
     match fence {
         Some("mermaid") if pieces::own_lines(text, slot).is_none() => {
-            let entity = |character: char| match "\"#;<>[](){}|".contains(character) {
-                true => format!("#{};", character as u32),
-                false => character.to_string(),
+            let entity = |character: char| {
+                if "\"#;<>[](){}|".contains(character) {
+                    format!("#{};", character as u32)
+                } else {
+                    character.to_string()
+                }
             };
             one_line(value).chars().map(entity).collect()
         }

@@ -192,9 +192,10 @@ impl<'a> Section<'a> {
         };
         let mut table = row(columns.clone()) + &row(vec!["---".to_owned(); columns.len()]);
         for cells in self.list("rows") {
-            table += &row(match cells.is_map() {
-                true => cells.entries().iter().map(|entry| text_of(&entry.value)).collect(),
-                false => texts(cells.one_or_many()),
+            table += &row(if cells.is_map() {
+                cells.entries().iter().map(|entry| text_of(&entry.value)).collect()
+            } else {
+                texts(cells.one_or_many())
             });
         }
         match template {

@@ -68,7 +68,9 @@ fn fill_scalar(scalar: &str, values: &Values) -> String {
             let plain = scalar.split(" #").next().unwrap_or(scalar).trim_end();
             let value = values.fill(plain, str::to_owned);
             let tree = yaml::parse(&format!("key: {value}"));
-            let is_plain = tree.error.is_none() && tree.root.text_at(&["key"]) == Some(&value);
+            let is_plain = tree.error.is_none()
+                && tree.root.text_at(&["key"]) == Some(&value)
+                && !yaml::is_typed(&value);
             let is_untouched_list = value == plain && tree.error.is_none() && first.start > 0;
             (if is_plain || is_untouched_list { value } else { quoted(&value) })
                 + &scalar[plain.len()..]

@@ -130,9 +130,12 @@ impl Packer<'_> {
     /// The lists that BMad's builder reads, or with `extra` those that it drops, which go last.
     fn dependencies(&mut self, agent: &Document, extra: bool) {
         let lists = agent.facts.root().get("dependencies").map_or(&[][..], Node::entries);
-        let rank = |key: &str| match self.root.is_pack {
-            true => Some(0),
-            false => CORE_ORDER.iter().position(|folder| folder.name() == key),
+        let rank = |key: &str| {
+            if self.root.is_pack {
+                Some(0)
+            } else {
+                CORE_ORDER.iter().position(|folder| folder.name() == key)
+            }
         };
         let mut lists: Vec<_> =
             lists.iter().filter(|it| rank(it.name()).is_none() == extra).collect();
@@ -152,8 +155,10 @@ impl Packer<'_> {
 
     /// A list of no known kind, such as `schemas`, need not name files at all.
     fn in_custom_folder(&self, kind: &str, name: &str) -> Option<Utf8PathBuf> {
-        let is_folder_name = !kind.is_empty() && !kind.contains(['.', '/', '\\', ':']);
-        self.root.search.iter().filter(|_| is_folder_name).find_map(|root| {
+        if kind.is_empty() || kind.contains(['.', '/', '\\', ':']) {
+            return None;
+        }
+        self.root.search.iter().find_map(|root| {
             let path = paths::join(&root.join(kind), name);
             (path.starts_with(root.join(kind)) && self.snapshot.is_file(&path)).then_some(path)
         })

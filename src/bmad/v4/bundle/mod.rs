@@ -5,6 +5,7 @@ mod contents;
 mod render;
 pub mod subject;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use anyhow::{Result, bail, ensure};
@@ -13,7 +14,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use self::contents::Contents;
 use super::{Folder, folder_of};
 use crate::actions::{Outcome, WouldOverwrite};
-use crate::bmad::common::bundler::{Bundler, Request};
+use crate::bmad::common::bundler::{Bundler, Bundles, Request};
 use crate::features::tokens;
 use crate::project::{Document, NewFile, Plan, Snapshot, paths};
 
@@ -21,23 +22,26 @@ use crate::project::{Document, NewFile, Plan, Snapshot, paths};
 fn plan(
     snapshot: &Snapshot,
     &Request { folder, names, output, force }: &Request,
-) -> Result<Outcome> {
+) -> Result<Bundles> {
     let (project, subjects) = subject::select(snapshot, folder, names)?;
     let dist = output.map_or_else(|| project.join("dist"), Utf8Path::to_owned);
     let mut plan =
         Plan { confined_to: output.is_none().then(|| project.clone()), ..Plan::default() };
-    let (mut report, mut faults, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut report, mut foreign) = (Vec::new(), Vec::new());
+    let mut faults: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for subject in &subjects {
         let contents = Contents::of(snapshot, subject);
         for fault in &contents.faults {
-            if !faults.contains(fault) {
-                faults.push(fault.clone());
-            }
+            faults.entry(fault.clone()).or_default().insert(subject.name());
+        }
+        if !contents.faults.is_empty() {
+            continue;
         }
         let (path, text) = (dist.join(subject.output()), render::bundle(subject, &contents));
-        let shown = match path.starts_with(&project) {
-            true => paths::relative(&path, &project),
-            false => path.to_string(),
+        let shown = if path.starts_with(&project) {
+            paths::relative(&path, &project)
+        } else {
+            path.to_string()
         };
         let existing = snapshot.source(&path).ok();
         let is_current = existing.as_ref().is_some_and(|it| it.text == text);
@@ -55,8 +59,8 @@ fn plan(
             plan.creates.push(NewFile { overwrite, ..NewFile::new(path, text) });
         }
     }
-    if !faults.is_empty() {
-        bail!("no bundle was written:\n  {}", faults.join("\n  "));
+    if report.is_empty() {
+        bail!("no bundle was written:\n  {}", Vec::from_iter(faults.into_keys()).join("\n  "));
     }
     if let [first, others @ ..] = &foreign[..] {
         let more = match others.len() {
@@ -66,8 +70,12 @@ fn plan(
         let cause = format!("{first} was edited or built by another tool{more}");
         return Err(WouldOverwrite(cause).into());
     }
-    let show = subjects.first().filter(|_| subjects.len() == 1).map(|it| dist.join(it.output()));
-    Ok(Outcome { plan, message: report.join("\n"), show })
+    let show = if let [only] = &subjects[..] { Some(dist.join(only.output())) } else { None };
+    let skipped = faults
+        .into_iter()
+        .map(|(fault, names)| format!("Skipped {}: {fault}", Vec::from_iter(names).join(", ")));
+    let outcome = Outcome { plan, message: report.join("\n"), show };
+    Ok(Bundles { outcome, skipped: skipped.collect() })
 }
 
 /// The agent files of the team called `name`.

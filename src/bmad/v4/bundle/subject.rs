@@ -28,9 +28,10 @@ impl Subject {
     /// The bundle's path below the output folder.
     pub fn output(&self) -> String {
         let kind = if self.folder == Folder::Teams { "teams" } else { "agents" };
-        match self.root.is_pack {
-            true => format!("expansion-packs/{}/{kind}/{}.txt", id(&self.root), self.name()),
-            false => format!("{kind}/{}.txt", self.name()),
+        if self.root.is_pack {
+            format!("expansion-packs/{}/{kind}/{}.txt", id(&self.root), self.name())
+        } else {
+            format!("{kind}/{}.txt", self.name())
         }
     }
 
@@ -41,7 +42,7 @@ impl Subject {
 
 /// A pack's name, or `bmad-core`. With a dot before it, it is the folder of an install.
 pub fn id(root: &Root) -> &str {
-    let name = root.folder.file_name().filter(|_| root.is_pack);
+    let name = if root.is_pack { root.folder.file_name() } else { None };
     name.unwrap_or(starter::INSTALLED_AS).trim_start_matches('.')
 }
 

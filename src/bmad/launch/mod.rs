@@ -1,9 +1,18 @@
-//! Which actions a place in a file offers.
+//! What an editor can start from a place in a file, whichever generation it belongs to.
+
+mod named_doc;
+mod progress;
+mod rename;
+mod tool_copies;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::artifacts::kind_of;
-use super::common::{bundler, create_doc};
+pub use self::named_doc::{Questions, create_doc};
+pub use self::progress::progress;
+pub use self::rename::{prepare_rename, rename};
+use super::artifacts::{Artifact, kind_of};
+use super::common::bundler;
+use super::common::create_doc::is_template;
 use crate::actions::shard;
 use crate::features::navigation;
 use crate::project::{Document, Snapshot};
@@ -36,26 +45,25 @@ pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Launch> {
 
     let named = document.as_ref().and_then(|it| navigation::definition(snapshot, it, span.start));
     let candidates = named.map(|(_, target)| target.path).into_iter().chain([path.to_owned()]);
-    if let Some(template) = candidates.into_iter().find(|it| create_doc::is_template(snapshot, it))
-    {
+    if let Some(template) = candidates.into_iter().find(|it| is_template(snapshot, it)) {
         let title = format!("Create document from {}", template.file_name().unwrap_or_default());
         add(title, Job::CreateDoc(template), true);
     }
     if document.as_ref().is_some_and(|it| bundler::accepts(snapshot, it)) {
         add(format!("Bundle {name} for a web chat"), Job::Bundle, false);
     }
-    let is_artifact = document.as_ref().is_some_and(|it| kind_of(it).is_some());
+    let artifact = document.as_deref().and_then(kind_of);
     if shard::is_index(snapshot, path) {
         add("Assemble the shards into one document".to_owned(), Job::Assemble, true);
-    } else if can_shard(snapshot, path, document.as_deref()) {
+    } else if artifact != Some(Artifact::Story) && can_shard(snapshot, path, document.as_deref()) {
         let in_project = || path.parent().and_then(|folder| snapshot.project_of(folder)).is_some();
         add(
             format!("Shard {name} by its sections"),
             Job::Shard,
-            is_artifact || (document.is_none() && in_project()),
+            artifact.is_some() || (document.is_none() && in_project()),
         );
     }
-    if is_artifact {
+    if artifact.is_some() {
         add("Start a sprint change proposal".to_owned(), Job::StartProposal, false);
     }
     launches

@@ -1,6 +1,9 @@
 //! The server's state, and the order in which it catches up with changes: the edited
 //! document first, then other open ones, and the rest of the workspace when typing pauses.
 
+mod folders;
+mod open_files;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,30 +16,24 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::capabilities::ClientFlags;
-use super::documents::OpenDocument;
 use super::indexer::{Indexer, Report};
 use super::outbox::{Outbox, Outgoing};
 use super::transport;
 use super::watcher::{Changes, Watcher};
-use super::worker::Worker;
-use crate::project::Snapshot;
+use super::workspace::Workspace;
 
 const TYPING_PAUSE: Duration = Duration::from_millis(200);
 /// Lets the editor open its first document before indexing takes the cores.
 const START_DELAY: Duration = Duration::from_millis(50);
 /// Lets a program finish writing a file before it is read.
 const DISK_SETTLING: Duration = Duration::from_millis(25);
+const FILES_PER_REPORT: usize = 500;
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Session {
-    pub snapshot: Snapshot,
-    pub client: ClientFlags,
-    pub outbox: Outbox,
-    pub open: FxHashMap<Utf8PathBuf, OpenDocument>,
-    pub indexer: Indexer,
+    pub workspace: Workspace,
+    indexer: Indexer,
     watcher: Arc<Watcher>,
-    /// The workspace, until the client is ready to hear about it.
-    waiting_folders: Vec<Utf8PathBuf>,
     /// Open documents whose text the snapshot has not seen yet.
     edited: BTreeSet<Utf8PathBuf>,
     /// Open documents that a change elsewhere may affect.
@@ -51,18 +48,19 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(outbox: Outbox, worker: Worker) -> Self {
-        let on_event = move |event| worker.tell(|session| session.disk_changes().add(event));
-        let watcher = Arc::new(Watcher::new(on_event));
+    pub fn new(outbox: Outbox, watcher: Watcher) -> Self {
+        let watcher = Arc::new(watcher);
         let observer = Arc::clone(&watcher);
         Self {
-            snapshot: crate::bmad::snapshot().live(move |folder| observer.watch(folder)),
-            client: ClientFlags::default(),
-            outbox,
-            open: FxHashMap::default(),
+            workspace: Workspace {
+                snapshot: crate::bmad::snapshot().live(move |folder| observer.watch(folder)),
+                client: ClientFlags::default(),
+                outbox,
+                open: FxHashMap::default(),
+                folders: Vec::new(),
+            },
             indexer: Indexer::default(),
             watcher,
-            waiting_folders: Vec::new(),
             edited: BTreeSet::new(),
             affected: BTreeSet::new(),
             disk: None,
@@ -72,48 +70,6 @@ impl Session {
             progress: None,
             needs_refresh: false,
         }
-    }
-
-    pub fn configure(&mut self, client: ClientFlags, folders: Vec<Utf8PathBuf>) {
-        (self.client, self.indexer) = (client, Indexer::new(client.with_stock));
-        self.waiting_folders = folders;
-    }
-
-    pub fn start(&mut self) {
-        std::mem::take(&mut self.waiting_folders).iter().for_each(|folder| self.index(folder));
-    }
-
-    pub fn index(&mut self, folder: &Utf8Path) {
-        if self.indexer.covers(folder) {
-            return;
-        }
-        self.watcher.watch_tree(folder);
-        self.indexer.add(folder);
-        self.needs_refresh = true;
-        if self.client.progress && self.progress.is_none() {
-            self.progress = Some(self.outbox.progress("Indexing BMad files"));
-        }
-    }
-
-    pub fn stop_indexing(&mut self, folder: &Utf8Path) {
-        let kept: Vec<_> =
-            self.indexer.tops().filter(|&top| top != folder).map(Utf8Path::to_owned).collect();
-        self.indexer = Indexer::new(self.client.with_stock);
-        kept.iter().for_each(|top| self.index(top));
-        self.published.keys().for_each(|path| self.indexer.queue(path.clone()));
-    }
-
-    pub fn mark_edited(&mut self, path: Utf8PathBuf) {
-        self.edited.insert(path);
-    }
-
-    pub fn close(&mut self, path: &Utf8Path) {
-        self.edited.remove(path);
-        self.snapshot.close(path);
-        // Published while the client's own spelling of the URI is still known.
-        self.publish(path, &self.indexer.report(&self.snapshot, path), false);
-        self.open.remove(path);
-        self.absorb();
     }
 
     pub fn disk_changes(&mut self) -> &mut Changes {
@@ -148,12 +104,13 @@ impl Session {
         if !self.edited.is_empty() {
             self.check_edited();
         } else if let Some(path) = self.affected.pop_first() {
-            self.publish(&path, &self.indexer.report(&self.snapshot, &path), false);
+            self.publish(&path, &self.indexer.report(&self.workspace.snapshot, &path), false);
         } else if self.disk.as_ref().is_some_and(|(_, due)| *due <= now) {
             self.read_disk();
         } else if self.next_poll.is_some_and(|due| due <= now) {
             self.next_poll = Some(now + POLL_INTERVAL);
-            self.disk_changes().replaced = self.watcher.unwatched();
+            let unwatched = self.watcher.unwatched();
+            self.disk_changes().replaced.extend(unwatched);
         } else if self.indexer.is_idle() {
             self.finish_indexing();
         } else {
@@ -163,20 +120,24 @@ impl Session {
             self.next_poll = Some(now + POLL_INTERVAL);
             let warning = "The system is out of file watches, so Callsheet polls for changes. \
                 On Linux, raise fs.inotify.max_user_watches and max_user_instances.";
-            self.outbox.send(Outgoing::Message(MessageType::WARNING, warning.to_owned()));
+            tracing::warn!("{warning}");
+            self.workspace.outbox.send(Outgoing::Message(MessageType::WARNING, warning.to_owned()));
         }
     }
 
     fn check_edited(&mut self) {
         let edited = std::mem::take(&mut self.edited);
         for path in &edited {
-            self.snapshot.set_text(path, String::from(&self.open[path].text));
+            self.workspace.snapshot.set_text(path, String::from(&self.workspace.open[path].text));
         }
         for path in &edited {
-            self.publish(path, &self.indexer.report(&self.snapshot, path), true);
+            self.publish(path, &self.indexer.report(&self.workspace.snapshot, path), true);
             // With no workspace, or outside it, an open file brings in its own project.
-            if let Some(place) = self.snapshot.place(path) {
-                self.index(&place.project);
+            if let Some(place) = self.workspace.snapshot.place(path)
+                && !self.indexer.covers(&place.project)
+            {
+                self.workspace.folders.push(place.project.clone());
+                self.index_folders();
             }
             self.resume_indexing = Instant::now() + TYPING_PAUSE;
         }
@@ -188,34 +149,36 @@ impl Session {
     /// Setting watches takes longer than the first check, so that check goes first.
     fn start_watching(&mut self) {
         if self.watcher.start() {
-            self.snapshot.refresh_all();
+            self.workspace.snapshot.refresh_all();
             self.absorb();
         }
     }
 
     fn read_disk(&mut self) {
         let Some((changes, _)) = self.disk.take() else { return };
+        tracing::debug!(?changes.written, ?changes.replaced, changes.overflowed, "the disk changed");
+        self.follow_open_files();
         if changes.overflowed {
-            self.snapshot.refresh_all();
+            self.workspace.snapshot.refresh_all();
         }
-        self.snapshot.refresh(&changes.replaced);
-        changes.written.iter().for_each(|file| self.snapshot.refresh_file(file));
+        self.workspace.snapshot.refresh(&changes.replaced);
+        changes.written.iter().for_each(|file| self.workspace.snapshot.refresh_file(file));
         self.absorb();
         self.needs_refresh |= !self.affected.is_empty() || !self.indexer.is_idle();
     }
 
     fn absorb(&mut self) {
-        self.affected.extend(self.indexer.absorb(&mut self.snapshot));
+        self.affected.extend(self.indexer.absorb(&mut self.workspace.snapshot));
     }
 
     fn index_some(&mut self) {
         self.start_watching();
         let before = self.indexer.checked_count;
-        for (path, report) in self.indexer.step(&self.snapshot) {
+        for (path, report) in self.indexer.step(&self.workspace.snapshot) {
             self.publish(&path, &report, false);
         }
-        if let Some(progress) =
-            self.progress.as_ref().filter(|_| before / 500 != self.indexer.checked_count / 500)
+        if let Some(progress) = &self.progress
+            && before / FILES_PER_REPORT != self.indexer.checked_count / FILES_PER_REPORT
         {
             let message = Some(format!("{} files", self.indexer.checked_count));
             let _ = progress.send(WorkDoneProgress::Report(WorkDoneProgressReport {
@@ -227,34 +190,42 @@ impl Session {
 
     fn finish_indexing(&mut self) {
         let _progress = self.progress.take();
-        if !std::mem::take(&mut self.needs_refresh) || self.open.is_empty() {
+        tracing::debug!(checks = self.indexer.checked_count, "the workspace is checked");
+        if !std::mem::take(&mut self.needs_refresh) || self.workspace.open.is_empty() {
             return;
         }
-        if self.client.lens_refresh {
-            self.outbox.send(Outgoing::RefreshLenses);
+        if self.workspace.client.lens_refresh {
+            self.workspace.outbox.send(Outgoing::RefreshLenses);
         }
-        if self.client.hint_refresh {
-            self.outbox.send(Outgoing::RefreshHints);
+        if self.workspace.client.hint_refresh {
+            self.workspace.outbox.send(Outgoing::RefreshHints);
         }
-        for place in self.open.keys().filter_map(|path| self.snapshot.place(path)) {
-            self.snapshot.prepare_uses(&place.project);
+        for place in
+            self.workspace.open.keys().filter_map(|path| self.workspace.snapshot.place(path))
+        {
+            self.workspace.snapshot.prepare_uses(&place.project);
         }
     }
 
     /// `always` answers an edit even when nothing changed, so the client learns the version.
     fn publish(&mut self, path: &Utf8Path, report: &Report, always: bool) {
-        let is_open = self.snapshot.is_open(path);
-        let shown = report.diagnostics.iter().filter(|_| is_open || self.indexer.covers(path));
-        let diagnostics: Vec<_> = shown.map(|it| self.diagnostic(&report.checked, it)).collect();
+        let is_open = self.workspace.snapshot.is_open(path);
+        let shown =
+            if is_open || self.indexer.covers(path) { &report.diagnostics[..] } else { &[] };
+        let diagnostics: Vec<_> =
+            shown.iter().map(|it| self.workspace.diagnostic(&report.checked, it)).collect();
         if !always && self.published.get(path).map_or(&[][..], Vec::as_slice) == diagnostics {
             return;
         }
-        match diagnostics.is_empty() {
-            true => self.published.remove(path),
-            false => self.published.insert(path.to_owned(), diagnostics.clone()),
-        };
-        let version = self.open.get(path).filter(|_| is_open).map(|open| open.version);
-        if let Some(uri) = self.uri(path) {
+        if diagnostics.is_empty() {
+            self.published.remove(path);
+        } else {
+            self.published.insert(path.to_owned(), diagnostics.clone());
+        }
+        let version =
+            if is_open { self.workspace.open.get(path).map(|open| open.version) } else { None };
+        tracing::debug!(%path, version, count = diagnostics.len(), "publishing diagnostics");
+        if let Some(uri) = self.workspace.uri(path) {
             let params = lsp::PublishDiagnosticsParams { uri, diagnostics, version };
             transport::notify("textDocument/publishDiagnostics", &params);
         }

@@ -1,0 +1,13 @@
+use anyhow::Result;
+
+use super::call::{Call, Command, Run};
+use crate::actions::Outcome;
+use crate::bmad::common::bundler::{self, Request};
+
+pub static COMMAND: Command = Command { name: "callsheet.bundle", run: Run::Writes(run) };
+
+fn run(call: &Call) -> Result<Outcome> {
+    let (names, output) = (&[call.path.to_string()], call.output.as_deref());
+    let request = Request { folder: &call.folder, names, output, force: call.force };
+    Ok(bundler::plan(call.snapshot, &request)?.outcome)
+}

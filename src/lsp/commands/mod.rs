@@ -1,0 +1,86 @@
+//! `workspace/executeCommand`. The server writes files itself and then shows the result:
+//! a file created through a workspace edit stays empty on disk in most editors.
+
+pub mod apply_action;
+pub mod assemble;
+pub mod bundle;
+mod call;
+pub mod create_doc;
+mod graph;
+mod resolve;
+pub mod shard;
+mod templates;
+
+use anyhow::{Context, Result};
+use camino::Utf8PathBuf;
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::{ExecuteCommandParams, MessageType};
+
+pub use self::call::Command;
+use self::call::{Call, Run};
+use super::outbox::Outgoing;
+use super::session::Session;
+use crate::actions::{Outcome, writer};
+
+static ALL: &[&Command] = &[
+    &create_doc::COMMAND,
+    &shard::COMMAND,
+    &assemble::COMMAND,
+    &bundle::COMMAND,
+    &apply_action::COMMAND,
+    &templates::COMMAND,
+    &graph::COMMAND,
+    &resolve::COMMAND,
+];
+
+pub fn names() -> Vec<&'static str> {
+    ALL.iter().map(|command| command.name).collect()
+}
+
+pub fn execute(session: &mut Session, params: ExecuteCommandParams) -> Result<Value> {
+    tracing::info!(params.command, "running a command");
+    let result = run(session, &params.command, params.arguments.into_iter().next());
+    // Most editors only log a failed request.
+    if let Err(error) = &result
+        && !session.workspace.client.shows_references
+    {
+        session.workspace.outbox.send(Outgoing::Message(MessageType::ERROR, format!("{error:#}")));
+    }
+    result
+}
+
+fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Value> {
+    let command = ALL.iter().find(|command| command.name == name);
+    let command = command.with_context(|| format!("there is no command {name}"))?;
+    let call = Call::new(&session.workspace, command.name, argument)?;
+    match command.run {
+        Run::Answers(answer) => answer(&call),
+        Run::Writes(plan) => {
+            let outcome = plan(&call)?;
+            write(session, outcome)
+        }
+    }
+}
+
+fn write(session: &mut Session, Outcome { plan, message, show }: Outcome) -> Result<Value> {
+    let snapshot = &session.workspace.snapshot;
+    writer::apply(snapshot, &plan)?;
+    let written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
+    let moved = plan.moves.iter().flat_map(|it| [&it.from, &it.to]);
+    // New folders are news to the snapshot too, and the next request must not wait for the watcher.
+    let changed: Vec<Utf8PathBuf> = (written.clone().chain(moved).chain(&plan.deletes))
+        .flat_map(|path| path.ancestors().take_while(|it| !snapshot.is_folder(it)))
+        .map(ToOwned::to_owned)
+        .collect();
+    session.disk_changes().replaced.extend(changed);
+
+    let workspace = &session.workspace;
+    workspace.outbox.send(Outgoing::Message(MessageType::INFO, message.clone()));
+    if let Some(uri) = show.and_then(|path| workspace.uri(&path))
+        && workspace.client.shows_documents
+    {
+        workspace.outbox.send(Outgoing::Show(uri));
+    }
+    let written: Vec<_> = written.map(|path| workspace.uri(path)).collect();
+    Ok(json!({ "message": message, "written": written }))
+}

@@ -1,0 +1,33 @@
+//! A request that failed, in the protocol's terms.
+
+use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc::{Error, ErrorCode};
+
+use crate::actions::WouldOverwrite;
+use crate::bmad::launch::Questions;
+
+const REQUEST_FAILED: i64 = -32803;
+
+pub fn bug(method: &str) -> Error {
+    tracing::error!(method, "the request panicked");
+    Error {
+        message: "Callsheet failed on this request; please report it".into(),
+        ..Error::internal_error()
+    }
+}
+
+pub fn refusal(error: &anyhow::Error) -> Error {
+    Error {
+        code: ErrorCode::ServerError(REQUEST_FAILED),
+        message: format!("{error:#}").into(),
+        data: remedy(error),
+    }
+}
+
+/// What a client can ask its user, before it tries again.
+fn remedy(error: &anyhow::Error) -> Option<Value> {
+    match error.downcast_ref() {
+        Some(Questions(questions)) => Some(json!({ "needsValues": questions })),
+        None => error.is::<WouldOverwrite>().then(|| json!({ "wouldOverwrite": true })),
+    }
+}

@@ -1,0 +1,110 @@
+//! Code actions and code lenses.
+
+use camino::Utf8Path;
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::*;
+
+use crate::bmad::launch::{self, Job};
+use crate::check;
+use crate::features::choices::{self, Choice};
+use crate::features::file_uri::path_of;
+use crate::features::navigation;
+use crate::lsp::commands::{self, apply_action, assemble, bundle, create_doc, shard};
+use crate::lsp::workspace::Workspace;
+use crate::project::Offer;
+use crate::syntax::Span;
+
+impl Workspace {
+    pub fn code_action(&self, params: &CodeActionParams) -> Option<CodeActionResponse> {
+        let (uri, path) = (&params.text_document.uri, path_of(params.text_document.uri.as_str())?);
+        let span = self.span(&*self.snapshot.source(&path).ok()?, params.range);
+        let choices = choices::at(&self.snapshot, &path, span).into_iter();
+        let mut actions: Vec<_> = choices.map(|it| self.action(&path, params, it)).collect();
+        actions.extend(launch::at(&self.snapshot, &path, span).into_iter().map(|it| CodeAction {
+            command: self.command_for(&it.title, &it.job, uri),
+            title: it.title,
+            kind: Some(CodeActionKind::REFACTOR),
+            ..Default::default()
+        }));
+        if let Some(only) = &params.context.only {
+            actions.retain(|action| action.kind.as_ref().is_some_and(|kind| only.contains(kind)));
+        }
+        let actions = actions.into_iter();
+        Some(if self.client.action_literals {
+            actions.map(CodeActionOrCommand::CodeAction).collect()
+        } else {
+            actions.filter_map(|it| it.command).map(CodeActionOrCommand::Command).collect()
+        })
+    }
+
+    /// With an edit where the editor can make the change, else with a command that has us write it.
+    fn action(&self, path: &Utf8Path, params: &CodeActionParams, choice: Choice) -> CodeAction {
+        let Choice { offer: Offer { title, plan }, fixes, is_preferred } = choice;
+        let edit = plan.ok().filter(|plan| {
+            self.client.action_literals && plan.creates.is_empty() && plan.deletes.is_empty()
+        });
+        let edit = edit.and_then(|plan| self.workspace_edit(&plan).ok());
+        let again =
+            json!({ "uri": params.text_document.uri, "range": params.range, "title": title });
+        let kind =
+            if fixes.is_some() { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR };
+        CodeAction {
+            kind: Some(kind),
+            diagnostics: fixes
+                .map(|it| vec![self.diagnostic(&check::check_file(&self.snapshot, path), &it)]),
+            is_preferred: is_preferred.then_some(true),
+            command: edit.is_none().then(|| command(&title, &apply_action::COMMAND, again)),
+            edit,
+            title,
+            ..Default::default()
+        }
+    }
+
+    pub fn code_lens(&self, params: &CodeLensParams) -> Option<Vec<CodeLens>> {
+        let (uri, path) = (&params.text_document.uri, path_of(params.text_document.uri.as_str())?);
+        let launches = launch::at(&self.snapshot, &path, Span::default());
+        let prominent = launches.iter().filter(|it| it.is_prominent);
+        let commands = (prominent.filter_map(|it| self.command_for(&it.title, &it.job, uri)))
+            .chain(launch::progress(&self.snapshot, &path).map(label))
+            .chain(self.reference_count(&path, uri));
+        let lens =
+            |command| CodeLens { range: Range::default(), command: Some(command), data: None };
+        Some(commands.map(lens).collect())
+    }
+
+    fn reference_count(&self, path: &Utf8Path, uri: &Uri) -> Option<Command> {
+        let uses = navigation::uses_of_resource(&self.snapshot, &*self.snapshot.document(path)?)?;
+        let locations: Vec<_> = uses.iter().filter_map(|it| self.location(it)).collect();
+        let title =
+            format!("{} reference{}", locations.len(), if locations.len() == 1 { "" } else { "s" });
+        if !self.client.shows_references {
+            return Some(label(title));
+        }
+        let arguments = vec![json!(uri), json!(Position::default()), json!(locations)];
+        Some(Command::new(title, "callsheet.showReferences".to_owned(), Some(arguments)))
+    }
+
+    fn command_for(&self, title: &str, job: &Job, uri: &Uri) -> Option<Command> {
+        let (runs, argument) = match job {
+            Job::CreateDoc(template) => {
+                (&create_doc::COMMAND, json!({ "template": self.uri(template)?, "uri": uri }))
+            }
+            Job::StartProposal => {
+                (&create_doc::COMMAND, json!({ "template": launch::PROPOSAL_TEMPLATE, "uri": uri }))
+            }
+            Job::Shard => (&shard::COMMAND, json!({ "uri": uri })),
+            Job::Assemble => (&assemble::COMMAND, json!({ "uri": uri })),
+            Job::Bundle => (&bundle::COMMAND, json!({ "uri": uri })),
+        };
+        Some(command(title, runs, argument))
+    }
+}
+
+fn command(title: &str, runs: &commands::Command, argument: Value) -> Command {
+    Command::new(title.to_owned(), runs.name.to_owned(), Some(vec![argument]))
+}
+
+/// A lens that only informs.
+fn label(title: String) -> Command {
+    Command::new(title, String::new(), None)
+}

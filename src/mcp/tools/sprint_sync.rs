@@ -1,0 +1,27 @@
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::call::{Call, Effect};
+use crate::bmad::artifacts::actions::sprint;
+use crate::mcp::workspace::Workspace;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SprintSync {
+    /// Show the change as a diff and write nothing.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+impl Call for SprintSync {
+    const NAME: &str = "sprint_sync";
+    const DESCRIPTION: &str =
+        "Create the sprint tracker, or bring it in line with the epics and story files.";
+    const EFFECT: Effect = Effect::Replaces;
+
+    fn run(self, workspace: &Workspace) -> Result<Value> {
+        workspace.finish(sprint::sync(&workspace.snapshot, &workspace.path(".")?)?, self.dry_run)
+    }
+}
