@@ -8,7 +8,8 @@ mod v6;
 
 use crate::project::{Dialects, Snapshot};
 
-static DIALECTS: Dialects = &[&v6::V6, &v4::V4, &artifacts::Artifacts];
+static DIALECTS: Dialects =
+    &[&v6::V6, &v4::V4, &artifacts::Artifacts, &common::agent_notes::AgentNotes];
 
 /// The disk as every generation reads it.
 pub fn snapshot() -> Snapshot {

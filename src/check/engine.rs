@@ -1,4 +1,4 @@
-//! Runs the rules, then applies the user's severities and suppressions.
+//! Runs the rules, at the severities that the user chose, on what the user has not suppressed.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -6,10 +6,9 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::report::MAX_PER_RULE;
 use super::rules::unreadable_file;
 use super::{Check, Diagnostic, Severity, suppression};
-use crate::project::{Document, Lookup, Query, ReadError, Snapshot, settings, stock};
+use crate::project::{Document, Lookup, Query, ReadError, Snapshot, settings};
 
 /// What the rules found in one file.
 #[derive(Debug, Default)]
@@ -22,18 +21,21 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn text(&self) -> &str {
-        self.document.as_ref().map_or("", |document| document.text())
+    pub fn shown(&self, snapshot: &Snapshot, with_stock: bool) -> Vec<&Diagnostic> {
+        let shown = super::visibility::each_place(
+            snapshot,
+            self,
+            super::visibility::View { with_stock, ..Default::default() },
+        )
+        .diagnostics;
+        self.diagnostics
+            .iter()
+            .filter(|it| shown.iter().any(|other| other.span == it.span))
+            .collect()
     }
 
-    /// The findings to show. Those in a file unchanged since its install need `with_stock`.
-    pub fn shown(&self, snapshot: &Snapshot, with_stock: bool) -> Vec<&Diagnostic> {
-        let hides = !with_stock
-            && !self.diagnostics.is_empty()
-            && stock::is_unchanged(snapshot, &self.path);
-        let is_open = snapshot.is_open(&self.path);
-        let shows = |it: &&Diagnostic| (!hides || it.is_users_doing) && (is_open || !it.is_echo);
-        self.diagnostics.iter().filter(shows).collect()
+    pub fn text(&self) -> &str {
+        self.document.as_ref().map_or("", |document| document.text())
     }
 }
 
@@ -124,6 +126,7 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
             facts,
             resolutions: &resolutions,
             lookup: &lookup,
+            suppressions: &suppressions,
             rule,
             found: Vec::new(),
         };
@@ -131,20 +134,22 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
         let mut found = check.found;
         found.sort_by_key(|diagnostic| diagnostic.span);
         found.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-        let is_cut = found.len() > MAX_PER_RULE;
-        found.truncate(MAX_PER_RULE);
-        if let Some(last) = found.last_mut().filter(|_| is_cut) {
-            last.message += &format!(" (only the first {MAX_PER_RULE} of this rule are shown)");
-        }
-        found.retain(|diagnostic| !suppressions.silence(diagnostic));
+        found.retain(|diagnostic| !suppressions.silence(rule, diagnostic.span));
         for diagnostic in &mut found {
             // What a rule only suspects stays a hint when the rule is raised.
             let is_doubt =
                 diagnostic.severity == Severity::Hint && rule.severity > Some(Severity::Hint);
-            diagnostic.severity = chosen.filter(|_| !is_doubt).unwrap_or(diagnostic.severity);
+            if let Some(chosen) = chosen
+                && !is_doubt
+            {
+                diagnostic.severity = chosen;
+            }
         }
         diagnostics.append(&mut found);
     }
+    let explained: Vec<_> = diagnostics.iter().filter_map(|it| it.explains).collect();
+    diagnostics
+        .retain(|it| it.explains.is_some() || !explained.iter().any(|by| by.covers(it.span)));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics
 }

@@ -2,22 +2,23 @@
 
 use camino::Utf8PathBuf;
 
-use super::check_paths;
-use crate::project::{Edit, Plan, Snapshot};
+use super::visibility::{self, View};
+use super::{Diagnostic, check_paths};
+use crate::project::{Document, Edit, Fix, Plan, Snapshot};
 use crate::syntax::Span;
 
 /// One fix may uncover or overlap another, so fixing repeats until nothing is left.
 const MAX_PASSES: usize = 20;
 
 /// The plan, which is against the disk, and how many findings it mends.
-pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> (Plan, usize) {
+pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> (Plan, usize) {
     let mut snapshot = disk.afresh();
     let (mut plan, mut count) = (Plan::default(), 0);
     for _ in 0..MAX_PASSES {
         let mut changed = Vec::new();
         for checked in check_paths(&snapshot, paths) {
             let mut chosen: Vec<Edit> = Vec::new();
-            for diagnostic in checked.shown(&snapshot, with_stock) {
+            for diagnostic in visibility::each_place(&snapshot, &checked, view).diagnostics {
                 let fix = diagnostic.fixes.iter().find(|fix| fix.safe);
                 let Some(edits) = fix.and_then(|fix| fix.plan.edits.get(&checked.path)) else {
                     continue;
@@ -48,6 +49,26 @@ pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> (Pl
         }
     }
     (plan, count)
+}
+
+/// The safe fixes of all findings in the project that have the same cause as `diagnostic`, if
+/// there are several.
+pub fn of_cause(snapshot: &Snapshot, document: &Document, diagnostic: &Diagnostic) -> Option<Fix> {
+    let safe = |it: &Diagnostic| it.fixes.iter().find(|fix| fix.safe).map(|fix| fix.plan.clone());
+    let (cause, _) = diagnostic.cause.as_ref().zip(safe(diagnostic))?;
+    let is_alike =
+        |it: &&Diagnostic| it.rule.name == diagnostic.rule.name && it.cause.as_ref() == Some(cause);
+    let (mut plan, mut count) = (Plan::default(), 0);
+    for checked in check_paths(snapshot, std::slice::from_ref(&document.place.project)) {
+        let visible = visibility::each_place(snapshot, &checked, View::default()).diagnostics;
+        for (path, edits) in
+            visible.iter().filter(is_alike).filter_map(safe).flat_map(|it| it.edits)
+        {
+            plan.edits.entry(path).or_default().extend(edits);
+            count += 1;
+        }
+    }
+    (count > 1).then(|| Fix { title: format!("Mend all {count} places"), plan, safe: false })
 }
 
 fn overlap(a: Span, b: Span) -> bool {

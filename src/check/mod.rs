@@ -1,23 +1,28 @@
 //! Findings: how rules report them, which of them show, and their fixes.
 
+pub mod baseline;
 mod engine;
 pub mod findings;
 pub mod fix;
 #[cfg(test)]
 mod freshness;
+mod grouping;
 pub mod manual;
 mod report;
 mod rules;
+pub mod since;
 mod suggest;
 pub mod suppression;
 #[cfg(test)]
 pub mod testing;
+pub mod visibility;
 
 pub use engine::{Checked, check_file, check_paths};
-pub use report::{Broken, Check, Diagnostic, MAX_PER_RULE, Report};
+pub use report::{Broken, Check, Diagnostic, Report};
 pub use suggest::{closest, did_you_mean};
+pub use visibility::MAX_PER_RULE;
 
-use crate::project::Snapshot;
+use crate::project::{Need, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -39,6 +44,15 @@ impl Severity {
             Self::Info => "info",
             Self::Warning => "warning",
             Self::Error => "error",
+        }
+    }
+
+    /// Of a reference that has no target.
+    pub fn of_need(need: Need) -> Self {
+        match need {
+            Need::Required => Self::Error,
+            Need::Expected => Self::Warning,
+            _ => Self::Hint,
         }
     }
 

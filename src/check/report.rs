@@ -2,16 +2,17 @@
 
 use camino::Utf8Path;
 
+use super::suppression::Suppressions;
 use super::{Rule, Severity, suggest};
 use crate::project::{
     Document, Edit, Facts, Fix, Location, Lookup, MarkupUse, Need, Plan, Reference, Resolution,
-    Snapshot, stock,
+    Snapshot, absence, paths, stock,
 };
 use crate::syntax::markup::Problem;
 use crate::syntax::{Format, Span};
 
-/// How many findings one rule reports in one file.
-pub const MAX_PER_RULE: usize = 500;
+/// Finding the nearest name costs a pass over all names, so a flood of findings gets none.
+const MAX_SUGGESTIONS: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -26,6 +27,19 @@ pub struct Diagnostic {
     pub is_users_doing: bool,
     /// It repeats a finding of another file, and so shows only while this one is open.
     pub is_echo: bool,
+    /// Whether time alone can make it true, as with a link, so that in history it is a hint.
+    pub ages: bool,
+    pub cause: Option<Cause>,
+    /// The stretch of the file in which every other finding only follows from this one.
+    pub explains: Option<Span>,
+}
+
+/// What several findings of one rule, in any files, may have in common.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cause {
+    pub key: String,
+    /// The message for all of them, if their own differ.
+    pub summary: Option<String>,
 }
 
 impl Diagnostic {
@@ -41,6 +55,9 @@ impl Diagnostic {
             related,
             is_users_doing: false,
             is_echo: false,
+            ages: false,
+            cause: None,
+            explains: None,
         }
     }
 }
@@ -52,6 +69,7 @@ pub struct Check<'a> {
     pub facts: &'a Facts,
     pub(super) resolutions: &'a [Resolution],
     pub lookup: &'a Lookup<'a>,
+    pub(super) suppressions: &'a Suppressions<'a>,
     pub(super) rule: &'static Rule,
     pub(super) found: Vec<Diagnostic>,
 }
@@ -90,15 +108,17 @@ impl<'a> Check<'a> {
             }
             _ => None,
         });
-        broken.take(MAX_PER_RULE + 1).collect()
+        broken.filter(|it| !self.suppressions.silence(self.rule, it.reference.span)).collect()
     }
 
     /// Reports a broken reference at the severity of its need, with the nearest candidate.
+    /// References that lack the same file have one cause.
     pub fn report_broken(&mut self, broken: Broken, problem: &str) -> Report<'_> {
         let Broken { reference, written, expected } = broken;
         let (snapshot, document) = (self.snapshot, self.document);
         let was_installed = expected.is_some_and(|it| stock::was_installed(snapshot, document, it));
-        let candidates = self.lookup.candidates(reference);
+        let has_room = self.found.len() < MAX_SUGGESTIONS;
+        let candidates = if has_room { self.lookup.candidates(reference) } else { Vec::new() };
         let suggestion = suggest::closest(written, candidates.iter().map(|it| it.text.as_str()));
         let advice = match &suggestion {
             _ if was_installed => "; it was installed and has since been removed".to_owned(),
@@ -106,18 +126,37 @@ impl<'a> Check<'a> {
             None => String::new(),
         };
         let mut report = self.report(reference.span, format!("{problem}{advice}"));
+        report = report.at_most(Severity::of_need(reference.need)).ages();
         report.diagnostic.is_users_doing = was_installed;
-        report = match reference.need {
-            Need::Required => report,
-            Need::Expected => report.at_most(Severity::Warning),
-            _ => report.at_most(Severity::Hint),
-        };
+        if let Some(file) = expected {
+            report = report.caused_by(file.as_str());
+        }
         match suggestion {
             Some(it) => {
                 report.replacement(it.text, it.is_certain() && reference.need > Need::Likely)
             }
             None => report,
         }
+    }
+
+    /// `report_broken` for a path. All paths into one missing folder have one cause, and what
+    /// git leaves out of a clone is not missed.
+    pub fn report_missing_file(&mut self, broken: Broken) -> Option<Report<'_>> {
+        let (snapshot, project) = (self.snapshot, &self.document.place.project);
+        if broken.expected.is_some_and(|it| absence::is_left_out_by_git(snapshot, project, it)) {
+            return None;
+        }
+        let report = self.report_broken(broken, &format!("there is no file `{}`", broken.written));
+        if let Some(file) = broken.expected
+            && let Some(folder) = absence::outermost(snapshot, file)
+            && folder != file
+            && report.diagnostic.fixes.is_empty()
+        {
+            let summary = format!("there is no folder `{}/`", paths::relative(folder, project));
+            report.diagnostic.cause =
+                Some(Cause { key: folder.to_string(), summary: Some(summary) });
+        }
+        Some(report)
     }
 
     /// Faults in markup. Only a template's code is sure to be markup too.
@@ -142,6 +181,22 @@ impl Report<'_> {
 
     pub fn users_doing(self) -> Self {
         self.diagnostic.is_users_doing = true;
+        self
+    }
+
+    pub fn ages(self) -> Self {
+        self.diagnostic.ages = true;
+        self
+    }
+
+    /// Findings of this rule with the same `key` are shown as one.
+    pub fn caused_by(self, key: impl Into<String>) -> Self {
+        self.diagnostic.cause = Some(Cause { key: key.into(), summary: None });
+        self
+    }
+
+    pub fn explaining(self, stretch: Span) -> Self {
+        self.diagnostic.explains = Some(stretch);
         self
     }
 

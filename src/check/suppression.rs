@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Diagnostic;
+use super::{Diagnostic, Rule};
 use crate::project::{Document, Edit, Fix, Plan};
 use crate::syntax::data::Value;
 use crate::syntax::{Format, Span, lines};
@@ -16,10 +16,9 @@ pub struct Suppressions<'a> {
 }
 
 impl Suppressions<'_> {
-    pub fn silence(&self, diagnostic: &Diagnostic) -> bool {
+    pub fn silence(&self, rule: &Rule, at: Span) -> bool {
         self.silenced.iter().any(|(span, rules)| {
-            span.touches(diagnostic.span.start)
-                && (rules.is_empty() || rules.contains(diagnostic.rule.name))
+            span.touches(at.start) && (rules.is_empty() || rules.contains(rule.name))
         })
     }
 }

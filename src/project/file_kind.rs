@@ -5,6 +5,7 @@ use std::fmt::Debug;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::stock::Provenance;
 use super::{Candidate, Document, Facts, Offer, Place, Snapshot};
 use crate::syntax::{Format, Parsers, Span};
 
@@ -95,6 +96,15 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
     /// The SHA-256, or the start of it in hex, that an installer recorded for `path`.
     fn installed_hash(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Option<String> {
         None
+    }
+
+    fn provenance(&self, _: &Snapshot, _: &Document) -> Provenance {
+        Provenance::Team
+    }
+
+    /// Whether an agent follows this file step by step, and so opens the paths in it.
+    fn instructs(&self) -> bool {
+        false
     }
 
     /// Whether the document tells of the past, as a done story or a report does, so that what

@@ -1,5 +1,6 @@
 //! The snapshot, the resolver, plans, and the seams that BMad's generations plug into.
 
+pub mod absence;
 mod dialect;
 mod disk;
 mod document;

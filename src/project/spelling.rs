@@ -99,6 +99,15 @@ fn with_written_extension(written: &str, old: &str, new: &str) -> String {
     [new_stem.unwrap_or_else(|| crate::syntax::paths::stem(new)), &written[stem_len..]].concat()
 }
 
+/// `way` as a link's destination, starting with `./` if `model` does.
+pub fn for_link(way: &str, model: &str) -> String {
+    let lead = if model.starts_with("./") && !way.starts_with("../") { "./" } else { "" };
+    let escape = |it: char| {
+        if " ()#%<>".contains(it) { format!("%{:02X}", u32::from(it)) } else { it.to_string() }
+    };
+    lead.to_owned() + &way.chars().map(escape).collect::<String>()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,4 +1,4 @@
-//! Whether a file is as its installer left it.
+//! Whose a file is: the team's, or an installer's.
 
 use std::fmt::Write;
 
@@ -7,6 +7,27 @@ use sha2::{Digest, Sha256};
 
 use super::{Document, Query, Snapshot};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    Team,
+    /// BMad's, and the team may have edited it.
+    Altered,
+    /// BMad's by its name, with no hash to show an edit.
+    Presumed,
+    /// BMad's: as it was installed, generated, or in a vendored copy of its source.
+    Stock,
+    /// Left by an install that has since been replaced.
+    Leftover,
+}
+
+impl Provenance {
+    /// What an installer's manifest says of `document`, if it lists it.
+    pub fn recorded(snapshot: &Snapshot, document: &Document) -> Option<Self> {
+        recorded_hash(snapshot, document)?;
+        Some(if is_unchanged(snapshot, &document.path) { Self::Stock } else { Self::Altered })
+    }
+}
+
 struct IsUnchanged;
 
 impl Query for IsUnchanged {
@@ -14,18 +35,20 @@ impl Query for IsUnchanged {
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> bool {
         let Some(document) = snapshot.document(path) else { return false };
-        let Some(recorded) = recorded_hash(snapshot, &document) else { return false };
-        let (text, matches) =
-            (document.text(), |text: &str| sha256(text.as_bytes()).starts_with(&recorded));
-        matches(text) || {
-            let unix = text.replace("\r\n", "\n");
-            let windows = unix.replace('\n', "\r\n");
-            [unix, windows].iter().any(|other| other != text && matches(other))
-        }
+        recorded_hash(snapshot, &document).is_some_and(|hash| has_hash(document.text(), &hash))
     }
 }
 
 /// Line ends do not count, since git changes them on checkout.
+pub fn has_hash(text: &str, recorded: &str) -> bool {
+    let matches = |text: &str| sha256(text.as_bytes()).starts_with(recorded);
+    matches(text) || {
+        let unix = text.replace("\r\n", "\n");
+        let windows = unix.replace('\n', "\r\n");
+        [unix, windows].iter().any(|other| other != text && matches(other))
+    }
+}
+
 pub fn is_unchanged(snapshot: &Snapshot, path: &Utf8Path) -> bool {
     snapshot.get::<IsUnchanged>(path)
 }

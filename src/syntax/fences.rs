@@ -41,7 +41,7 @@ impl Fences {
         {
             return Self { closed, unclosed: None };
         }
-        let culprit = closed_by_an_opener(text, &found[..=left_open]).unwrap_or(left_open);
+        let culprit = culprit(text, &found, left_open);
         let opener = found.remove(culprit);
         let end = found.get(culprit).map_or(text.len(), |next| next.line.start);
         Self { closed: pair(text, &found, true).0, unclosed: Some(fence(text, opener, end)) }
@@ -131,26 +131,47 @@ fn swallows_prose(text: &str, fence: &Fence, found: &[FenceLine]) -> bool {
     })
 }
 
-/// A missing closer turns the next bare opener into a closer and shifts every later pair.
-/// An opener gives itself away: a blank line before it and text right after.
-fn closed_by_an_opener(text: &str, found: &[FenceLine]) -> Option<usize> {
-    let mut open = None;
-    for (index, line) in found.iter().enumerate() {
-        match open.take() {
-            Some(opener) if line.info.is_empty() => {
-                let previous = text[..line.line.start].strip_suffix('\n').unwrap_or_default();
-                let previous = previous.strip_suffix('\r').unwrap_or(previous);
-                let next = lines::after(text, lines::with_ending(text, line.line).end);
-                if lines::before(previous, previous.len()).trim().is_empty()
-                    && !next.trim().is_empty()
-                {
-                    return Some(opener);
-                }
+/// A missing closer shifts every later pair, so the line left open is often innocent. The culprit
+/// is the one without which the others pair most naturally.
+fn culprit(text: &str, found: &[FenceLine], left_open: usize) -> usize {
+    const MAX_SUSPECTS: usize = 16;
+    let mut suspects = oddities(text, found.iter());
+    suspects.truncate(MAX_SUSPECTS);
+    suspects.push(left_open);
+    let oddities_without = |&suspect: &usize| {
+        oddities(text, found[..suspect].iter().chain(&found[suspect + 1..])).len()
+    };
+    suspects.into_iter().min_by_key(oddities_without).unwrap_or(left_open)
+}
+
+/// For each line that looks out of place, the index of the opener around it; then those left open.
+fn oddities<'a>(text: &str, found: impl Iterator<Item = &'a FenceLine>) -> Vec<usize> {
+    let (mut odd, mut open) = (Vec::new(), Vec::<(usize, &FenceLine)>::new());
+    for (index, line) in found.enumerate() {
+        match open.last() {
+            None => open.push((index, line)),
+            Some((_, opener)) if !text[line.marker].starts_with(&text[opener.marker]) => {}
+            Some(&(outer, _)) if !line.info.is_empty() => {
+                odd.push(outer);
+                open.push((index, line));
             }
-            _ => open = Some(index),
+            Some(&(outer, _)) => {
+                odd.extend(looks_like_an_opener(text, line).then_some(outer));
+                open.pop();
+            }
         }
     }
-    None
+    odd.extend(open.iter().map(|(index, _)| index));
+    odd
+}
+
+/// An opener gives itself away: a blank line or a colon before it, and text right after.
+fn looks_like_an_opener(text: &str, line: &FenceLine) -> bool {
+    let previous = text[..line.line.start].strip_suffix('\n').unwrap_or_default();
+    let previous = previous.strip_suffix('\r').unwrap_or(previous);
+    let previous = lines::before(previous, previous.len()).trim_end_matches([' ', '*']);
+    let next = lines::after(text, lines::with_ending(text, line.line).end);
+    (previous.is_empty() || previous.ends_with(':')) && !next.trim().is_empty()
 }
 
 #[cfg(test)]
@@ -175,6 +196,9 @@ mod tests {
         assert_eq!(unclosed_line("```js\nx\n\ntext\n\n```sh\nls\n```\n"), Some(1));
         assert_eq!(unclosed_line("```js\nx\n\ntext\n\n```\nls\n```\n\nend\n"), Some(1));
         assert_eq!(unclosed_line("```js\nx\n```\n\n```\nls\n"), Some(5));
+        let stray_then_bare = "```\n\ntext\n```js\nx\n```\n\n```\na\n```\n\n```\nb\n```\n";
+        assert_eq!(unclosed_line(stray_then_bare), Some(1));
+        assert_eq!(unclosed_line("```md\n```md\nx\n```\n\nto:\n```\na\n```\n"), Some(1));
     }
 
     #[test]

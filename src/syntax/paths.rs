@@ -80,7 +80,65 @@ pub fn is_hedged(text: &str, span: Span) -> bool {
     is_hedged_between(lines::before(text, span.start), lines::after(text, span.end))
 }
 
-/// The same, given the rest of the line on both sides.
+/// Whether the sentence up to `span` gives it as an illustration.
+pub fn is_example(text: &str, span: Span) -> bool {
+    let before = lines::before(text, span.start);
+    let sentence = before[sentence_ends(before).next_back().unwrap_or(0)..].to_lowercase();
+    let cues =
+        ["e.g.", "example", " like ", "such as", "never", "not ", "n't ", "avoid", "wrong", "❌"];
+    cues.iter().any(|cue| sentence.contains(cue))
+}
+
+/// Whether `span` is in a table, under a heading such as "Example".
+pub fn is_in_example_column(text: &str, span: Span) -> bool {
+    let is_row = |line: &&str| line.trim_start().starts_with('|');
+    let before = lines::before(text, span.start);
+    if !is_row(&before) {
+        return false;
+    }
+    let above = text[..span.start - before.len()].lines().rev();
+    let heading = above
+        .take_while(is_row)
+        .last()
+        .and_then(|row| row.split('|').nth(before.matches('|').count()));
+    heading.is_some_and(|it| {
+        ["example", "e.g.", "sample"].iter().any(|cue| it.to_lowercase().contains(cue))
+    })
+}
+
+/// Whether `span` is one of several places that are tried in turn.
+pub fn is_in_fallback_chain(text: &str, span: Span) -> bool {
+    const ONWARD: [&str; 9] = [
+        "if absent",
+        "if missing",
+        "if not found",
+        "if it is missing",
+        "if that fails",
+        "if not there",
+        "fall back",
+        "falling back",
+        "fallback",
+    ];
+    const LEADS: [&str; 6] =
+        ["first that", "first one that", "first existing", "first match", "try each", "fallback"];
+    let has = |line: &str, cues: &[&str]| {
+        let line = line.to_lowercase();
+        cues.iter().any(|cue| line.contains(cue))
+    };
+    let is_item =
+        |line: &&str| line.trim_start().starts_with(|it: char| it.is_ascii_digit() || it == '-');
+    let own = lines::line_at(text, span.start);
+    let next = lines::after(text, lines::with_ending(text, own).end)
+        .trim_start_matches(|it: char| !it.is_alphabetic());
+    let is_followed = has(lines::after(text, span.end), &ONWARD)
+        || has(&next[..next.floor_char_boundary(20)], &ONWARD);
+    let lead = || {
+        text[..own.start].lines().rev().take(12).find(|it| !is_item(it) && !it.trim().is_empty())
+    };
+    is_followed || is_item(&&text[own]) && lead().is_some_and(|it| has(it, &LEADS))
+}
+
+/// `is_hedged`, given the rest of the line on both sides.
 pub fn is_hedged_between(before: &str, after: &str) -> bool {
     let before = &before[sentence_ends(before).next_back().unwrap_or(0)..];
     let after = &after[..sentence_ends(after).next().unwrap_or(after.len())];
@@ -124,6 +182,13 @@ fn has_guard(sentence: &str) -> bool {
 fn sentence_ends(line: &str) -> impl DoubleEndedIterator<Item = usize> {
     let after_stops = memchr::memchr_iter(b'.', line.as_bytes()).map(|at| at + 1);
     after_stops.filter(|&at| line[at..].starts_with(' ') && !line[..at].ends_with("e.g."))
+}
+
+/// `path/to/x.md`, `step-NN-name.md` and their kin.
+pub fn is_stand_in(path: &str) -> bool {
+    let is_filler =
+        |word: &str| matches!(word, "N" | "NN" | "XX" | "X" | "Y" | "foo" | "xxx" | "XXX");
+    path.contains("path/to/") || path.split(['/', '-', '.']).any(is_filler)
 }
 
 #[cfg(test)]

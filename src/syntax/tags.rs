@@ -135,10 +135,14 @@ fn pair(text: &str, tags: &[Tag], by_indentation: bool) -> Nesting {
         let before = lines::before(text, tag.span.start);
         before.trim_start().is_empty().then_some(before.len())
     };
-    // A bare tag in mid-sentence may be a word of that sentence.
+    // A tag in mid-sentence may be a word of that sentence.
     let is_meant = |tag: &Tag| {
         let before = lines::before(text, tag.span.start).trim_end();
-        !tag.attributes.is_empty() || before.is_empty() || before.ends_with('>')
+        let after = lines::after(text, tag.span.end);
+        let goes_on = after.starts_with([',', '.'])
+            || after.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_lowercase));
+        let is_word = tag.attributes.is_empty() || goes_on && before.ends_with(char::is_alphabetic);
+        !is_word || before.is_empty() || before.ends_with('>')
     };
     let unclosed = |tag: &Tag, until| Problem::Unclosed { tag: tag.span, name: tag.name, until };
     let is_known = |tag: &&Tag| is_block(&text[tag.name]) || LEAVES.contains(&&text[tag.name]);

@@ -1,8 +1,11 @@
 //! What generations share, and the seams by which each does a common job in its own way.
 
+pub mod agent_notes;
 pub mod bundler;
 pub mod configuration;
 pub mod create_doc;
 pub mod init;
+pub mod method_path;
+pub mod shipped;
 pub mod starter;
 pub mod template;

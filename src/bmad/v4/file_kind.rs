@@ -5,7 +5,8 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::references::Named;
-use super::{Root, facts, keys, manifest, outline};
+use super::{Root, facts, keys, manifest, outline, provenance};
+use crate::project::stock::Provenance;
 use crate::project::{
     Candidate, Document, Facts, FileKind, Location, MarkupUse, Place, Resource, Snapshot, paths,
 };
@@ -113,6 +114,14 @@ impl FileKind for V4File {
             }
         });
         paths
+    }
+
+    fn provenance(&self, snapshot: &Snapshot, document: &Document) -> Provenance {
+        provenance::of(snapshot, document)
+    }
+
+    fn instructs(&self) -> bool {
+        !matches!(self, Self::Other | Self::In(Folder::Data))
     }
 
     fn keys(&self, _: &Snapshot, _: &Document, path: &[&str]) -> Vec<Candidate> {

@@ -8,6 +8,7 @@ mod keys;
 mod lookup;
 mod manifest;
 mod outline;
+mod provenance;
 mod references;
 mod root;
 mod rules;
@@ -68,7 +69,8 @@ impl Dialect for V4 {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&rules::RULES, &templates::SHELF, &bundle::BUNDLER];
+        static ALL: &[Extension] =
+            &[&rules::RULES, &templates::SHELF, &bundle::BUNDLER, &references::OWN_PATHS];
         ALL
     }
 }

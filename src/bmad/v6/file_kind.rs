@@ -4,9 +4,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::facts::{self, is_step_file};
 use super::{
-    Resolver, SKILL_FILE, Scope, catalog, copies, customize, is_bmad, layers, manifest, resolver,
-    scope,
+    Resolver, SKILL_FILE, Scope, catalog, copies, customize, is_bmad, layers, manifest, provenance,
+    resolver, scope,
 };
+use crate::project::stock::Provenance;
 use crate::project::{
     Candidate, Document, Facts, FileKind, Hint, Lookup, MarkupUse, Offer, Place, Reference,
     Resource, Snapshot, paths,
@@ -40,6 +41,8 @@ pub enum V6File {
     /// `*.customize.yaml`.
     AgentOverride,
     Team,
+    /// The install's `manifest.yaml`.
+    Manifest,
     /// A help CSV, a manifest or a party list.
     Catalog,
     /// `bmod.toml` or `roster.toml`.
@@ -78,6 +81,17 @@ impl FileKind for V6File {
     fn prompt_rank(&self, snapshot: &Snapshot, document: &Document) -> Option<u8> {
         let kind = self.resource(snapshot, document)?.kind;
         matches!(kind, "agent" | "task" | "skill" | "workflow").then_some(0)
+    }
+
+    fn provenance(&self, snapshot: &Snapshot, document: &Document) -> Provenance {
+        provenance::of(snapshot, document)
+    }
+
+    fn instructs(&self) -> bool {
+        !matches!(
+            self,
+            Self::Material | Self::Guide | Self::Catalog | Self::Manifest | Self::Package
+        )
     }
 
     fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {

@@ -37,6 +37,7 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
             ["_config" | "_cfg", "agents", _] if name.ends_with(".customize.yaml") => {
                 return Some(V6File::AgentOverride);
             }
+            ["_config" | "_cfg", "manifest.yaml"] => return Some(V6File::Manifest),
             ["_config" | "_cfg", _] if CATALOGS.contains(&name) => return Some(V6File::Catalog),
             ["_config" | "_cfg" | "_memory" | "memory", ..] => return None,
             [_, "config.yaml"] => return Some(V6File::Material),

@@ -10,13 +10,32 @@ use crate::project::{Query, Snapshot, paths, stock};
 use crate::syntax::csv::Table;
 
 #[derive(Default)]
-struct Manifest {
+pub struct Manifest {
     /// By path from the install.
     files: FxHashMap<String, String>,
     /// By path from a tool's `skills` folder, where the installer moves these files.
     skill_files: FxHashMap<String, String>,
     /// The folders that skills are listed under.
     skills: FxHashSet<String>,
+}
+
+impl Manifest {
+    /// Whether it is of a release that installs skills.
+    pub fn has_skills(&self) -> bool {
+        !self.skills.is_empty()
+    }
+
+    /// Whether it lists `path`, or anything in it. The path starts at the install.
+    pub fn lists(&self, path: &str) -> bool {
+        self.files.keys().any(|it| {
+            it.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        })
+    }
+
+    /// The hash of a file, by its path from a tool's `skills` folder.
+    pub fn skill_file(&self, path: &str) -> Option<&str> {
+        self.skill_files.get(path).map(String::as_str)
+    }
 }
 
 pub fn hash(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<String> {

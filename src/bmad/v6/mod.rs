@@ -12,9 +12,11 @@ mod history;
 mod keys;
 mod kinds;
 mod layers;
+mod leftovers;
 mod manifest;
 mod merge;
 mod party;
+mod provenance;
 mod references;
 mod resolved;
 mod resolver;
@@ -65,7 +67,8 @@ impl Dialect for V6 {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&rules::RULES, &templates::SHELF, &resolved::CONFIGURATION];
+        static ALL: &[Extension] =
+            &[&rules::RULES, &templates::SHELF, &resolved::CONFIGURATION, &references::OWN_PATHS];
         ALL
     }
 }

@@ -131,6 +131,18 @@ impl Scope {
     }
 }
 
+/// The file of an install that findings about the whole install are reported in.
+pub fn lead_file(snapshot: &Snapshot, install: &Utf8Path) -> Option<Utf8PathBuf> {
+    let names = [
+        "_config/manifest.yaml",
+        "_cfg/manifest.yaml",
+        "config.toml",
+        "core/config.yaml",
+        "bmm/config.yaml",
+    ];
+    snapshot.first_file(install, &names)
+}
+
 fn is_container(folder: &Utf8Path) -> bool {
     matches!(folder.file_name(), Some("src" | "skills" | "modules"))
 }
@@ -163,7 +175,14 @@ fn is_module(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
             it.text.lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("code:"))
         })
     };
+    let has_skills = || {
+        snapshot
+            .listing(folder)
+            .folders()
+            .any(|it| snapshot.is_file(&folder.join(it).join(SKILL_FILE)))
+    };
     has("_module-installer")
         || has("bmod.toml")
-        || has("module.yaml") && (has("module-help.csv") || has("agents") || has_code())
+        || has("module.yaml")
+            && (has("module-help.csv") || has("agents") || has_code() || has_skills())
 }

@@ -31,6 +31,7 @@ fn check(cx: &mut Check) {
     let report = cx.report(error.span, format!("invalid YAML: {}", error.message));
     let report =
         report.at_most(if is_parsed_by_tools { Severity::Error } else { Severity::Warning });
+    let report = if is_parsed_by_tools { report } else { report.ages() };
     if let Some(edit) = quoted {
         report.edit("Put the value in quotes", edit, false);
     }

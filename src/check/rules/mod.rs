@@ -1,11 +1,13 @@
 //! The rules that hold for any file, one to a file.
 
+mod absolute_path;
 mod duplicate_key;
 mod encoding;
 mod invalid_settings;
 mod invalid_toml;
 mod invalid_yaml;
 mod malformed_markup;
+mod merge_conflict;
 mod mismatched_markup;
 mod unclosed_fence;
 mod unclosed_markup;
@@ -21,6 +23,7 @@ pub static RULES: RuleGroup = RuleGroup {
     rules: &[
         &unreadable_file::RULE,
         &encoding::RULE,
+        &merge_conflict::RULE,
         &invalid_yaml::RULE,
         &invalid_toml::RULE,
         &duplicate_key::RULE,
@@ -30,6 +33,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &unopened_markup::RULE,
         &mismatched_markup::RULE,
         &malformed_markup::RULE,
+        &absolute_path::RULE,
         &unused_resource::RULE,
         &invalid_settings::RULE,
     ],

@@ -1,5 +1,6 @@
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
+use crate::syntax::fences::Fence;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
@@ -7,16 +8,18 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Error),
     summary: "A code fence is never closed",
     explanation: "Everything up to the next fence reads as code, and every later fence is turned inside out. For an
-agent's header this is an error, since the builder then finds no header. Elsewhere it is a warning.
-Fences nested at equal length, which models read well, are accepted.
+agent's header this is an error, since the builder then finds no header. Elsewhere it is a warning,
+and a hint in finished work. Fences nested at equal length, which models read well, are accepted. Code
+that holds the heading of the next numbered step is reported even if a later fence closes it.
 
 The fix closes the fence before the next heading; check that the code ends there.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    let Some(fence) = &cx.facts.fences.unclosed else { return };
-    let text = cx.text;
+    let (text, fences) = (cx.text, &cx.facts.fences);
+    let swallowing = || fences.closed.iter().find(|it| swallows_a_section(cx, it));
+    let Some(fence) = fences.unclosed.as_ref().or_else(swallowing) else { return };
     let opener = &text[fence.opener];
     let marker = &opener[..opener.len() - opener.trim_start_matches(['`', '~']).len()];
     let body = &text[fence.body];
@@ -25,9 +28,47 @@ fn check(cx: &mut Check) {
     let indentation = " ".repeat(lines::before(text, fence.opener.start).len());
     let edit = Edit::insert(end, format!("{}{indentation}{marker}", lines::ending(text)));
     let is_header = Some(fence.body) == cx.facts.embedded;
-    cx.report(fence.opener, format!("this code fence is never closed; end it with {marker}"))
-        .at_most(if is_header { Severity::Error } else { Severity::Warning })
+    let fault =
+        if fences.unclosed.is_some() { "is never closed" } else { "runs on into the next section" };
+    // A fence that runs to the end of the file hides nothing that follows.
+    let is_harmless = fence.body.end == text.len()
+        && code.len() == body.trim_end().len()
+        && !cx.document.kind().instructs();
+    let level = if is_header {
+        Severity::Error
+    } else if is_harmless {
+        Severity::Hint
+    } else {
+        Severity::Warning
+    };
+    cx.report(fence.opener, format!("this code fence {fault}; end it with {marker}"))
+        .at_most(level)
+        .ages()
         .edit("Close the fence", edit, false);
+}
+
+/// Whether code holds what is plainly the next step of the text around it. That happens when a
+/// fence loses its closer and a stray one further down keeps the count even.
+fn swallows_a_section(cx: &Check, fence: &Fence) -> bool {
+    let (text, body) = (cx.text, &cx.text[fence.body]);
+    let is_prose = matches!(
+        &text[fence.language],
+        "" | "markdown" | "md" | "text" | "txt" | "plaintext" | "mdx"
+    );
+    let Some(at) = ["\n\n##", "\n\r\n##"].iter().find_map(|it| body.find(it)) else { return false };
+    let is_quoted = ["<<", "\"\"\"", "`", ": |"].iter().any(|it| body[..at].contains(it));
+    let numbered = |line: &str| {
+        let digits = line.find(|it: char| it.is_ascii_digit())?;
+        let number = line[digits..].split(|it: char| !it.is_ascii_digit()).next()?;
+        Some((line[..digits].to_owned(), number.parse::<u32>().ok()?))
+    };
+    let Some((lead, number)) =
+        numbered(lines::after(body, body.len() - body[at..].trim_start().len()))
+    else {
+        return false;
+    };
+    let previous = text[..fence.opener.start].lines().rev().find(|line| line.starts_with(&lead));
+    !is_prose && !is_quoted && previous.and_then(numbered) == Some((lead, number.wrapping_sub(1)))
 }
 
 #[cfg(test)]

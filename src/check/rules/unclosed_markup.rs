@@ -1,4 +1,3 @@
-use crate::check::MAX_PER_RULE;
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
 use crate::syntax::markup::{Fault, Form, Problem};
@@ -24,7 +23,7 @@ fn check(cx: &mut Check) {
         Fault::Unclosed { closer, half_closer } => Some((problem, closer, *half_closer)),
         _ => None,
     });
-    for (problem, closer, half_closer) in unclosed.take(MAX_PER_RULE + 1) {
+    for (problem, closer, half_closer) in unclosed {
         let stretch = stretch(cx, problem);
         let is_tight = |&at: &usize| match problem.form {
             Form::Placeholder => !cx.text[problem.span.end..at].contains('\n'),

@@ -1,4 +1,3 @@
-use crate::check::MAX_PER_RULE;
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
 use crate::syntax::markup::Fault;
@@ -16,7 +15,7 @@ opener may be what is missing, `check --fix` does not.",
 
 fn check(cx: &mut Check) {
     let strays = cx.markup_problems().filter(|problem| problem.fault == Fault::Unopened);
-    for span in strays.map(|problem| problem.span).take(MAX_PER_RULE + 1) {
+    for span in strays.map(|problem| problem.span) {
         let (before, after) = (lines::before(cx.text, span.start), lines::after(cx.text, span.end));
         let removed = match before.trim().is_empty() && after.trim().is_empty() {
             true => lines::with_ending(

@@ -3,13 +3,15 @@ mod sarif;
 mod text;
 
 use anyhow::{Result, ensure};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::context::note;
 use super::{Context, Status};
-use crate::actions::{preview, writer};
+use crate::actions::{Outcome, preview, writer};
 use crate::check::findings::Findings;
-use crate::check::fix;
+use crate::check::visibility::{Known, View};
+use crate::check::{Severity, baseline, fix, since};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,18 +20,33 @@ pub struct Arguments {
     paths: Vec<Utf8PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Also show findings in files that are unchanged since their install
+    /// Also show the faults of BMad's own files, and of leftovers
     #[arg(long)]
     stock: bool,
     /// Exit with 1 on warnings too
     #[arg(long)]
     strict: bool,
     /// Apply the safe fixes, then report what is left
-    #[arg(long)]
+    #[arg(long, group = "writes")]
     fix: bool,
-    /// Print the fixes as a diff and change nothing
-    #[arg(long, requires = "fix")]
+    /// Print what --fix or --write-baseline would change, and change nothing
+    #[arg(long, requires = "writes")]
     dry_run: bool,
+    /// Count the findings by rule in place of listing them
+    #[arg(long)]
+    statistics: bool,
+    /// Leave out what is less grave; `hint` lists every hint
+    #[arg(long, value_name = "LEVEL", value_parser = severity())]
+    min_severity: Option<Severity>,
+    /// Record today's findings in callsheet-baseline.json, so that only new ones show
+    #[arg(long, group = "writes", conflicts_with_all = ["since", "no_baseline"])]
+    write_baseline: bool,
+    /// Also show the findings that the baseline holds
+    #[arg(long)]
+    no_baseline: bool,
+    /// Show only findings that are new since a git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,25 +66,76 @@ impl Arguments {
         if paths.is_empty() {
             paths.push(context.project());
         }
-        if self.fix {
-            self.apply_fixes(context, &paths)?;
+        if self.write_baseline {
+            let (plan, count) =
+                baseline::plan(&context.snapshot, &context.project(), &paths, self.stock)?;
+            let files: Vec<_> = plan.creates.iter().map(|it| context.relative(&it.path)).collect();
+            let message =
+                format!("Recorded {} in {}", text::counted(count, "finding"), files.join(", "));
+            return context.finish(&Outcome { plan, message, show: None }, self.dry_run);
         }
-        let findings = Findings::gather(&context.snapshot, &paths, &context.folder, self.stock);
-        match self.format {
-            _ if self.dry_run => Status::Success,
-            Format::Text => context.print_styled(&text::render(&findings))?,
-            Format::Json => context.print(format!("{:#}\n", findings.to_json()))?,
-            Format::Sarif => {
-                context.print(format!("{:#}\n", sarif::render(&context.snapshot, &findings)))?
-            }
-            Format::Github => context.print(github::render(&findings))?,
+        let earlier = self
+            .since
+            .as_ref()
+            .map(|it| since::findings_at(&context.snapshot, it, &paths, self.stock));
+        let earlier = earlier.transpose()?;
+        let known = match &earlier {
+            Some(earlier) => Known::Before(earlier),
+            None if self.no_baseline => Known::Nothing,
+            None => Known::InBaseline,
         };
+        let view = View { with_stock: self.stock, known };
+        if self.fix {
+            self.apply_fixes(context, &paths, view)?;
+        }
+        let least = self.min_severity.unwrap_or(Severity::Hint);
+        let findings = Findings::of(&context.snapshot, &paths, &self.base(context), view, least)?;
+        if !self.dry_run {
+            self.print(context, &findings)?;
+        }
         let fails = findings.summary.errors > 0 || (self.strict && findings.summary.warnings > 0);
         Ok(if fails { Status::FaultsFound } else { Status::Success })
     }
 
-    fn apply_fixes(&self, context: &mut Context, paths: &[Utf8PathBuf]) -> Result<()> {
-        let (plan, count) = fix::all_safe(&context.snapshot, paths, self.stock);
+    /// GitHub reads paths from the repository's root, wherever a step runs.
+    fn base(&self, context: &Context) -> Utf8PathBuf {
+        let Context { snapshot, folder, .. } = context;
+        let is_top = |it: &&Utf8Path| snapshot.entry(&it.join(".git")).is_some();
+        let workspace = || {
+            let workspace = Utf8PathBuf::from(std::env::var("GITHUB_WORKSPACE").ok()?);
+            (workspace.is_absolute() && folder.starts_with(&workspace)).then_some(workspace)
+        };
+        let top = match self.format {
+            Format::Text | Format::Json => None,
+            Format::Sarif | Format::Github => {
+                folder.ancestors().find(is_top).map(Into::into).or_else(workspace)
+            }
+        };
+        top.unwrap_or_else(|| folder.clone())
+    }
+
+    fn print(&self, context: &Context, findings: &Findings) -> Result<Status> {
+        match self.format {
+            Format::Json => {
+                let mut json = findings.to_json();
+                if self.statistics {
+                    json["statistics"] = serde_json::to_value(findings.by_rule())?;
+                }
+                context.print(format!("{json:#}\n"))
+            }
+            Format::Sarif => {
+                context.print(format!("{:#}\n", sarif::render(&context.snapshot, findings)))
+            }
+            _ if self.statistics => context.print(text::statistics(findings)),
+            Format::Github => context.print(github::render(findings)),
+            Format::Text => {
+                context.print_styled(&text::render(findings, self.min_severity.is_some()))
+            }
+        }
+    }
+
+    fn apply_fixes(&self, context: &mut Context, paths: &[Utf8PathBuf], view: View) -> Result<()> {
+        let (plan, count) = fix::all_safe(&context.snapshot, paths, view);
         let scope = format!(
             "{} in {}",
             text::counted(count, "finding"),
@@ -83,4 +151,9 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    let names = PossibleValuesParser::new(Severity::ALL.map(Severity::name));
+    names.map(|name| Severity::named(&name).unwrap_or(Severity::Hint))
 }

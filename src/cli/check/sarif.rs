@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::check::findings::{Finding, Findings};
+use crate::check::findings::{Finding, Findings, Region};
 use crate::check::{self, Rule, Severity};
 use crate::project::Snapshot;
 
@@ -11,6 +11,7 @@ const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn render(snapshot: &Snapshot, findings: &Findings) -> Value {
+    let rules: Vec<_> = check::all(snapshot).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -18,10 +19,10 @@ pub fn render(snapshot: &Snapshot, findings: &Findings) -> Value {
             "tool": { "driver": {
                 "name": "callsheet",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": check::all(snapshot).map(descriptor).collect::<Vec<_>>(),
+                "rules": rules.iter().copied().map(descriptor).collect::<Vec<_>>(),
             } },
             "columnKind": "unicodeCodePoints",
-            "results": findings.findings.iter().map(|it| result(snapshot, it)).collect::<Vec<_>>(),
+            "results": findings.findings.iter().map(|it| result(&rules, it)).collect::<Vec<_>>(),
         }],
     })
 }
@@ -30,30 +31,43 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.name,
         "shortDescription": { "text": plain(rule.summary) },
+        "fullDescription": { "text": plain(rule.explanation.split("\n\n").next().unwrap_or_default()) },
         "help": { "text": plain(rule.explanation), "markdown": plain(rule.explanation) },
         "defaultConfiguration": {
             "enabled": rule.severity.is_some(),
-            "level": rule.severity.map_or("none", level),
+            "level": level(rule.severity.unwrap_or(Severity::Warning)),
         },
     })
 }
 
-fn result(snapshot: &Snapshot, Finding { path, diagnostic, start, end, .. }: &Finding) -> Value {
+fn result(rules: &[&Rule], Finding { region, diagnostic, related, .. }: &Finding) -> Value {
+    let related = related.iter().enumerate().map(|(id, (region, note))| {
+        json!({ "id": id, "physicalLocation": location(region), "message": message(note) })
+    });
     json!({
         "ruleId": diagnostic.rule.name,
-        "ruleIndex": check::all(snapshot).position(|rule| rule.name == diagnostic.rule.name),
+        "ruleIndex": rules.iter().position(|rule| rule.name == diagnostic.rule.name),
         "level": level(diagnostic.severity),
-        "message": { "text": plain(&diagnostic.message).replace("](", "\\](") },
-        "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": utf8_percent_encode(path, NOT_IN_A_PATH).to_string() },
-            "region": {
-                "startLine": start.line,
-                "startColumn": start.column,
-                "endLine": end.line,
-                "endColumn": end.column,
-            },
-        } }],
+        "message": message(&diagnostic.message),
+        "locations": [{ "physicalLocation": location(region) }],
+        "relatedLocations": related.collect::<Vec<_>>(),
     })
+}
+
+fn location(Region { path, start, end }: &Region) -> Value {
+    json!({
+        "artifactLocation": { "uri": utf8_percent_encode(path, NOT_IN_A_PATH).to_string() },
+        "region": {
+            "startLine": start.line,
+            "startColumn": start.column,
+            "endLine": end.line,
+            "endColumn": end.column,
+        },
+    })
+}
+
+fn message(text: &str) -> Value {
+    json!({ "text": plain(text).replace("](", "\\](") })
 }
 
 /// In a SARIF message a single brace starts an argument's placeholder.

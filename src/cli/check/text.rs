@@ -3,40 +3,74 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::check::Severity;
-use crate::check::findings::{Finding, Findings, Summary};
+use crate::check::findings::{Finding, Findings, Region, RuleCount, Summary};
 use crate::syntax::lines;
 
-pub fn render(findings: &Findings) -> String {
+/// More hints than this are only counted, unless they are asked for.
+const MAX_HINTS: usize = 10;
+const MAX_RELATED: usize = 3;
+
+/// Errors come first, and hints last with a line each.
+pub fn render(findings: &Findings, lists_all_hints: bool) -> String {
     let mut out = String::new();
-    let (hints, faults): (Vec<_>, Vec<_>) =
+    let (hints, mut faults): (Vec<_>, Vec<_>) =
         findings.findings.iter().partition(|finding| finding.diagnostic.severity == Severity::Hint);
-    // Hints come first and take a line each, so that the faults stay on the screen.
-    for Finding { path, start, diagnostic, .. } in &hints {
-        let line = format!(
-            "{path}:{}:{}: hint[{}]: {}",
-            start.line, start.column, diagnostic.rule.name, diagnostic.message
+    faults.sort_by_key(|finding| std::cmp::Reverse(finding.diagnostic.severity));
+    for finding in faults {
+        let (path, message) =
+            (one_line(&finding.region.path), one_line(&finding.diagnostic.message));
+        let related = finding.related.iter().take(MAX_RELATED);
+        let notes = related.map(|(at, note)| {
+            Level::NOTE.no_name().message(format!("{}: {}", place(at), one_line(note)))
+        });
+        out +=
+            &Renderer::styled().render(&[with_excerpt(finding, &path, &message).elements(notes)]);
+        out += "\n\n";
+    }
+    if hints.len() > MAX_HINTS && !lists_all_hints {
+        return out
+            + summary(&findings.summary).trim_end()
+            + " --min-severity hint lists the hints.\n";
+    }
+    for Finding { region, diagnostic, .. } in &hints {
+        out += &format!(
+            "{}: hint[{}]: {}\n",
+            place(region),
+            diagnostic.rule.name,
+            one_line(&diagnostic.message)
         );
-        out += &line.replace(char::is_control, " ");
-        out.push('\n');
     }
     if !hints.is_empty() {
         out.push('\n');
     }
-    for finding in faults {
-        out += &Renderer::styled().render(&[with_excerpt(finding)]);
-        out += "\n\n";
-    }
     out + &summary(&findings.summary)
 }
 
-fn with_excerpt(finding: &Finding) -> Group<'_> {
-    let Finding { path, source, diagnostic, start, .. } = finding;
+pub fn statistics(findings: &Findings) -> String {
+    let line = |RuleCount { rule, severity, count, fixable }| {
+        let mends = if fixable > 0 { format!(" (--fix mends {fixable})") } else { String::new() };
+        format!("{count:>5}  {severity:7}  {rule}{mends}\n")
+    };
+    findings.by_rule().into_iter().map(line).collect::<String>() + &summary(&findings.summary)
+}
+
+fn place(Region { path, start, .. }: &Region) -> String {
+    format!("{}:{}:{}", one_line(path), start.line, start.column)
+}
+
+/// A line break in a name could start a command for a CI runner.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn with_excerpt<'a>(finding: &'a Finding, path: &'a str, message: &'a str) -> Group<'a> {
+    let Finding { region: Region { start, .. }, source, diagnostic, .. } = finding;
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Info | Severity::Hint => Level::INFO,
     };
-    let title = level.primary_title(&diagnostic.message).id(diagnostic.rule.name);
+    let title = level.primary_title(message).id(diagnostic.rule.name);
     let origin = Origin::path(path).line(start.line).char_column(start.column);
     let Some(text) = source.as_ref().map(|source| &source.text) else {
         return title.element(origin);
@@ -49,9 +83,10 @@ fn with_excerpt(finding: &Finding) -> Group<'_> {
         .line_start(start.line)
         .annotation(AnnotationKind::Primary.span(marked));
     // The excerpt of a very long line starts late, so its own column would be wrong.
-    match before.chars().count() + 1 == start.column {
-        true => title.element(snippet.path(path)),
-        false => title.element(origin).element(snippet),
+    if before.chars().count() + 1 == start.column {
+        title.element(snippet.path(path))
+    } else {
+        title.element(origin).element(snippet)
     }
 }
 
@@ -76,6 +111,15 @@ pub fn summary(summary: &Summary) -> String {
         line += &format!(
             " {} in stock files hidden; --stock shows them.",
             counted(summary.hidden, "finding")
+        );
+    }
+    if summary.known > 0 {
+        line += &format!(" {} known before.", counted(summary.known, "finding"));
+    }
+    if summary.outdated > 0 {
+        line += &format!(
+            " {} in the baseline no longer needed; --write-baseline drops them.",
+            counted(summary.outdated, "record")
         );
     }
     line + "\n"

@@ -1,4 +1,4 @@
-use super::missing::is_out_of_sight;
+use super::missing;
 use crate::bmad::artifacts::{Catalog, Folders};
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
@@ -17,15 +17,16 @@ impl ReferenceKind for Citation {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
         let written = at.written(reference).trim_start_matches('/');
         let span = Span::of(at.document.text(), written);
-        match paths::resolve(at.snapshot, at.document, span, &bases(at)) {
-            Resolution::Missing { .. } if is_out_of_sight(at, written) => Resolution::Unknown,
-            missing @ Resolution::Missing { .. }
-                if written.ends_with(".md") || *self == Self::OfGate =>
-            {
-                by_its_end(at, span).or_else(|| by_its_shards(at, written)).unwrap_or(missing)
-            }
-            resolution => resolution,
+        let bases = bases(at);
+        let resolution = paths::resolve(at.snapshot, at.document, span, &bases);
+        if resolution.found().is_some() {
+            return resolution;
         }
+        let missing = missing::resolution(at, written, &bases);
+        if missing == Resolution::Unknown || !written.ends_with(".md") && *self == Self::OfSource {
+            return missing;
+        }
+        by_its_end(at, span).or_else(|| by_its_shards(at, written)).unwrap_or(missing)
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {

@@ -1,4 +1,4 @@
-use super::missing::is_out_of_sight;
+use super::missing;
 use crate::project::spelling::Style;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
 use crate::syntax::Span;
@@ -13,7 +13,7 @@ impl ReferenceKind for Link {
         let span = Span::of(at.document.text(), written);
         let bases = [Style::FromFile, Style::From(at.document.place.project.clone())];
         match paths::resolve(at.snapshot, at.document, span, &bases) {
-            Resolution::Missing { .. } if is_out_of_sight(at, written) => Resolution::Unknown,
+            Resolution::Missing { .. } => missing::resolution(at, written, &bases),
             resolution => resolution,
         }
     }

@@ -3,7 +3,8 @@
 mod anchor;
 mod citation;
 mod link;
-mod missing;
+pub mod missing;
+pub mod moved;
 pub mod scan;
 pub mod sections;
 

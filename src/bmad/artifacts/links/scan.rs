@@ -2,12 +2,17 @@
 
 use super::{Anchor, Citation, Link};
 use crate::bmad::artifacts::facts::prose;
+use crate::bmad::common::method_path::MethodPath;
 use crate::project::{Facts, Need, PROBE, Reference};
 use crate::syntax::{Span, lines, paths};
 
 pub fn read(text: &str, facts: &mut Facts) {
     for &link in &facts.markdown.links {
         read_link(text, link, &mut facts.references);
+    }
+    if text.contains("bmad") || text.contains("/skills/") {
+        let named = MethodPath::in_code(text).filter(|it| MethodPath::fits(&text[*it]));
+        facts.references.extend(named.map(|span| Reference::new(span, MethodPath, Need::Optional)));
     }
     for start in memchr::memchr_iter(b'[', text.as_bytes()) {
         let rest = &text[start + 1..];
@@ -35,6 +40,9 @@ fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
             _ if paths::is_pattern(path) => return,
             // A site generator gives these their meaning.
             _ if path.starts_with(['/', '@', '~']) || path.ends_with(".html") => Need::Optional,
+            _ if paths::is_stand_in(path) || paths::is_in_example_column(text, file) => {
+                Need::Optional
+            }
             _ if is_markdown(path) => Need::Expected,
             _ if paths::has_extension(path) => Need::Likely,
             _ => Need::Optional,
@@ -81,12 +89,18 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
         let is_cited =
             index == 0 || lead.ends_with([',', ';', '，', '；', '、']) || lead.ends_with(" and");
         let is_portable = !path.starts_with(['/', '~']) && !path.contains('\\');
-        let need = match is_markdown(path) && is_cited && is_portable {
-            true if path.contains('/') => Need::Expected,
-            true => Need::Likely,
-            false => Need::Optional,
+        let need = if !is_markdown(path) || !is_cited || !is_portable {
+            Need::Optional
+        } else if path.contains('/') {
+            Need::Expected
+        } else {
+            Need::Likely
         };
-        references.push(Reference::new(file, Citation::OfSource, need));
+        references.push(if MethodPath::fits(path) {
+            Reference::new(file, MethodPath, need)
+        } else {
+            Reference::new(file, Citation::OfSource, need)
+        });
         let rest =
             &text[file.end..files.get(index + 1).map_or(end, |next| next.start).max(file.end)];
         let Some(anchor) = rest.trim_start_matches(['`', ' ']).strip_prefix(['#', '§']) else {

@@ -1,6 +1,9 @@
-use crate::bmad::artifacts::links::{Citation, Link};
-use crate::check::{Check, Rule, Severity, closest};
-use crate::project::spelling::Style;
+use crate::bmad::artifacts::Artifact;
+use crate::bmad::artifacts::links::moved::{self, NewPlace};
+use crate::bmad::artifacts::links::{Citation, Link, missing};
+use crate::bmad::common::method_path::MethodPath;
+use crate::check::{Broken, Check, Rule, Severity, closest};
+use crate::project::spelling::{self, Style};
 use crate::project::{Need, Resolution, paths};
 
 pub static RULE: Rule = Rule {
@@ -13,22 +16,19 @@ shards. A link is tried from its file; one that works only from the project's ro
 fix.
 
 Only Markdown files and gates are demanded. A dead link to another kind of file is a hint, and cited
-code may be yet to be written. Change proposals are history, and are not checked.",
+code may be yet to be written. In finished work and archives a dead link is a hint. Pages that MkDocs
+generates, text that a story dictates for another page, and what git ignores are left alone. In
+`CLAUDE.md`, `AGENTS.md` and `GEMINI.md` only paths to BMad's files and documents are checked.
+
+Where exactly one file of the project has the missing name, the safe fix leads the link there.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| it.is::<Link>() || it.is::<Citation>()) {
-        // A bare name may live outside the project, unless it is nearly the name of a file here.
-        if broken.reference.of_kind() == Some(&Citation::OfSource)
-            && broken.reference.need == Need::Likely
-        {
-            let candidates = cx.lookup.candidates(broken.reference);
-            if closest(broken.written, candidates.iter().map(|it| &*it.text)).is_none() {
-                continue;
-            }
+    for broken in cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>()) {
+        if !is_excused(cx, broken) {
+            report(cx, broken);
         }
-        cx.report_broken(broken, &format!("there is no file `{}`", broken.written));
     }
     for (reference, resolution) in cx.resolved() {
         if let Resolution::Found(found) = resolution
@@ -36,8 +36,10 @@ fn check(cx: &mut Check) {
             && reference.need > Need::Optional
             && found.spelling.as_ref().is_some_and(|it| it.style != Style::FromFile)
         {
-            let way =
-                paths::relative(&found.location.path, cx.document.folder()).replace(' ', "%20");
+            let way = spelling::for_link(
+                &paths::relative(&found.location.path, cx.document.folder()),
+                "",
+            );
             cx.report(
                 reference.span,
                 format!("this link works only from the project's root; from here it is `{way}`"),
@@ -46,4 +48,39 @@ fn check(cx: &mut Check) {
             .replacement(&way, false);
         }
     }
+}
+
+fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bool {
+    // A bare name may live outside the project, unless it is nearly the name of a file here.
+    if reference.of_kind() == Some(&Citation::OfSource) && reference.need == Need::Likely {
+        let candidates = cx.lookup.candidates(reference);
+        return closest(written, candidates.iter().map(|it| &*it.text)).is_none();
+    }
+    reference.is::<Link>()
+        && (expected.is_some_and(|it| missing::is_generated_page(cx.lookup, it))
+            || cx.document.is(Artifact::Story)
+                && missing::is_for_another_page(cx.lookup, written, reference.span.start))
+}
+
+fn report(cx: &mut Check, broken: Broken) {
+    let (Broken { reference, written, expected }, project) = (broken, &cx.document.place.project);
+    let Some(NewPlace { path, is_certain }) =
+        expected.and_then(|it| moved::new_place(cx.lookup, written, it))
+    else {
+        cx.report_missing_file(broken);
+        return;
+    };
+    let shown = paths::relative(&path, project);
+    let way = if reference.is::<Link>() {
+        spelling::for_link(&paths::relative(&path, cx.document.folder()), written)
+    } else {
+        shown.clone()
+    };
+    let is_whole =
+        !reference.is::<Citation>() || !way.contains([' ', '#', ']', ',', ';', '(', ')']);
+    cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
+        .at_most(Severity::of_need(reference.need))
+        .ages()
+        .caused_by(path.as_str())
+        .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);
 }

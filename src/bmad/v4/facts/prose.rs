@@ -124,12 +124,12 @@ impl<'a> Scanner<'a> {
         }
         let names_a_file =
             paths::has_extension(written) || written.trim_end_matches('/').contains('/');
-        let need = match names_a_file && !written.ends_with('/') {
-            true if paths::is_hedged(self.text, Span::new(lead, span.end)) => {
-                need.min(Need::Likely)
-            }
-            true => need,
-            false => Need::Optional,
+        let need = if !names_a_file || written.ends_with('/') {
+            Need::Optional
+        } else if is_loose(self.text, Span::new(lead, span.end)) {
+            need.min(Need::Likely)
+        } else {
+            need
         };
         Some(Reference::new(span, target, need))
     }
@@ -168,11 +168,12 @@ impl<'a> Scanner<'a> {
         if !is_named || is_command || is_id || after.starts_with('/') {
             return None;
         }
-        let need = match is_resource_name(written) {
-            true if paths::is_hedged(self.text, word) => Need::Optional,
-            true if self.commands.is_some_and(|commands| commands.covers(word)) => Need::Expected,
-            true => Need::Likely,
-            false => Need::Optional,
+        let need = if !is_resource_name(written) || is_loose(self.text, word) {
+            Need::Optional
+        } else if self.commands.is_some_and(|commands| commands.covers(word)) {
+            Need::Expected
+        } else {
+            Need::Likely
         };
         Some(Reference::new(word, Mention, need))
     }
@@ -192,6 +193,12 @@ impl<'a> Scanner<'a> {
             need
         }
     }
+}
+
+fn is_loose(text: &str, span: Span) -> bool {
+    paths::is_hedged(text, span)
+        || paths::is_in_example_column(text, span)
+        || paths::is_in_fallback_chain(text, span)
 }
 
 /// Only a template is named `-tmpl`, so such a word is no project document.

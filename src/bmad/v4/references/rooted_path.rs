@@ -1,6 +1,7 @@
 use camino::Utf8PathBuf;
 
 use super::InRoot;
+use crate::bmad::common::method_path::OwnPaths;
 use crate::bmad::v4::lookup::{self, is_stock_name};
 use crate::bmad::v4::{Folder, Root};
 use crate::project::spelling::Style;
@@ -84,3 +85,8 @@ impl InRoot<'_> {
         self.root.search[skips_own.into()..].to_vec()
     }
 }
+
+pub static OWN_PATHS: OwnPaths = OwnPaths(|text, path, need| {
+    let below = text[path].strip_prefix(".bmad-core/")?;
+    Some(Reference::new(Span::of(text, below), RootedPath::Core, need))
+});

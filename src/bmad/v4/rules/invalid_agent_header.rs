@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
     explanation:
         "The header is the first fence tagged `yaml` or `yml`; front matter does not count. It needs
 `agent.id`, and `dependencies` must map folder names to lists of file names. Without that the agent
-cannot be built or installed. Keys of your own are fine; a near miss of a known key is a warning.",
+cannot be built or installed. Keys of your own are fine; a near miss of a known key is a warning,
+as is `commands`, `dependencies` or `persona` indented under another key.",
     check,
 };
 
@@ -43,8 +44,25 @@ fn check(cx: &mut Check) {
         }
         _ => {}
     }
+    check_depth(cx, root);
     if let Some(dependencies) = root.get("dependencies") {
         check_dependencies(cx, dependencies);
+    }
+}
+
+/// One level of indentation too many puts a whole section under the one before it.
+fn check_depth(cx: &mut Check, root: &Node) {
+    for key in
+        ["commands", "dependencies", "persona"].into_iter().filter(|key| root.entry(key).is_none())
+    {
+        for outer in root.entries() {
+            let Some(buried) = outer.value.entry(key) else { continue };
+            let message = format!(
+                "`{key}` is indented under `{}`, so the agent has none; move it to the top level",
+                outer.name()
+            );
+            cx.report(buried.key.span, message).at_most(Severity::Warning);
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod invalid_agent_header;
 mod invalid_config;
 mod invalid_team;
 mod invalid_template;
+mod misplaced_documents;
 mod missing_always_load;
 mod missing_dependency;
 mod shape;
@@ -25,6 +26,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &invalid_team::RULE,
         &invalid_template::RULE,
         &invalid_config::RULE,
+        &misplaced_documents::RULE,
         &missing_always_load::RULE,
     ],
 };

@@ -81,7 +81,7 @@ pub(super) fn read(kind: V6File, format: Format, text: &str, parsers: &mut Parse
     }
     let Finder { mut references, symbols, details, .. } = finder;
     let ceiling = match kind {
-        V6File::Material | V6File::Package => Need::Optional,
+        V6File::Material | V6File::Manifest | V6File::Package => Need::Optional,
         V6File::Guide => Need::Likely,
         _ => Need::Required,
     };

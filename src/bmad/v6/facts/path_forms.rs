@@ -53,7 +53,12 @@ impl<'a> Finder<'a> {
                     lines::before(self.text, whole.start).trim_start().starts_with("uv run");
                 if runs && (in_shell || is_command) { Need::Expected } else { Need::Optional }
             }
-            _ if self.is_example(whole) || is_hedged(self.text, whole) => Need::Optional,
+            _ if self.is_example(whole)
+                || is_hedged(self.text, whole)
+                || paths::is_in_fallback_chain(self.text, whole) =>
+            {
+                Need::Optional
+            }
             Base::Name => Need::Expected,
             _ if is_commanded(self.text, whole.start) => Need::Required,
             Base::Bare if self.speaks_of_skills => Need::Likely,
@@ -87,7 +92,7 @@ impl<'a> Finder<'a> {
 
     fn add_path(&mut self, path: &'a str, base: Base, bound: bool, need: Need) {
         if !paths::is_pattern(path) {
-            let need = if is_stand_in(path) { Need::Optional } else { need };
+            let need = if paths::is_stand_in(path) { Need::Optional } else { need };
             return self.add(path, FilePath { base, bound }, need);
         }
         // The folders before the first slot are still a path.
@@ -139,6 +144,7 @@ impl<'a> Finder<'a> {
         let is_json = own.starts_with('"') && own.contains("\": \"");
         is_json
             || own.contains("Example:")
+            || paths::is_in_example_column(self.text, span)
             || Span::find(&self.outputs, span.start).is_some()
             || lead
                 .strip_suffix(':')
@@ -181,10 +187,4 @@ fn is_commanded(text: &str, offset: usize) -> bool {
     let sentence = &line[stop.unwrap_or(0)..];
     let words = sentence.rsplit(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     words.take(5).any(|word| VERBS.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
-}
-
-/// `path/to/x.md`, `step-NN-name.md` and their kin.
-fn is_stand_in(path: &str) -> bool {
-    let is_filler = |word: &str| matches!(word, "N" | "NN" | "XX" | "X" | "foo" | "xxx" | "XXX");
-    path.contains("path/to/") || path.split(['/', '-', '.']).any(is_filler)
 }

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::bmad::common::method_path::OwnPaths;
 use crate::bmad::v6::layers::skill_of;
 use crate::bmad::v6::resolver::Resolver;
 use crate::bmad::v6::{V6File, facts, kind_of};
@@ -48,6 +49,13 @@ impl ReferenceKind for FilePath {
         Resolver::of(at).path_candidates(reference.span, self.base)
     }
 }
+
+pub static OWN_PATHS: OwnPaths = OwnPaths(|text, path, need| {
+    let (first, _) = text[path].split_once('/')?;
+    INSTALL_NAMES
+        .contains(&first)
+        .then(|| Reference::new(path, FilePath { base: Base::Project, bound: false }, need))
+});
 
 /// How to look for a path.
 #[derive(Default)]

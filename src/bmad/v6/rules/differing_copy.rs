@@ -1,5 +1,6 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::bmad::v6::leftovers::Leftovers;
 use crate::bmad::v6::{Scope, V6File, copies};
 use crate::check::{Check, Rule, Severity};
 use crate::project::{Edit, Plan, paths, stock};
@@ -21,7 +22,11 @@ fn check(cx: &mut Check) {
         return;
     }
     let mut copies = copies::of_skill(cx.snapshot, root);
-    copies.retain(|copy| Scope::of(cx.snapshot, copy).in_tool);
+    let leftovers = Leftovers::around(cx.snapshot, &cx.resolver().scope).unwrap_or_default();
+    copies.retain(|copy| {
+        let scope = Scope::of(cx.snapshot, copy);
+        scope.in_tool && !leftovers.holds(&scope, copy)
+    });
     let Some(own) = copies.iter().position(|copy| copy == root) else { return };
     let below = paths::relative(&document.path, root);
     let others = copies.iter().enumerate().filter(|&(at, _)| at != own);
@@ -39,17 +44,26 @@ fn check(cx: &mut Check) {
         let [hash, twins_hash] = [document, &*twin].map(|it| stock::recorded_hash(cx.snapshot, it));
         let is_stock = !(twin_is_stock && hash == twins_hash)
             && stock::is_unchanged(cx.snapshot, &document.path);
-        if if is_stock == twin_is_stock { at > own } else { is_stock } {
+        let is_the_edited_one = if is_stock == twin_is_stock { at < own } else { twin_is_stock };
+        if !is_the_edited_one {
             continue;
         }
         let shown = paths::relative(&twin.path, &document.place.project);
         let overwrite = |old: &str, new: &str| Edit::replace(Span::at(0, old.len()), new);
         let (spread, revert) = (overwrite(twin.text(), cx.text), overwrite(cx.text, twin.text()));
         cx.report(span, format!("from here on this file differs from its copy {shown}"))
+            .caused_by(tools(root, copy))
             .plan(format!("Copy this file over {shown}"), Plan::editing(&twin.path, spread))
             .edit(format!("Replace this file with {shown}"), revert, false);
         return;
     }
+}
+
+/// Copies drift apart when one of two tools is updated, so the pair of tools is the cause.
+fn tools(one: &Utf8Path, other: &Utf8Path) -> String {
+    let mut both = [one, other].map(|skill| skill.parent().unwrap_or(skill).as_str());
+    both.sort_unstable();
+    both.join(" ")
 }
 
 /// The first line of `text` that `other` does not have there, whatever their line ends.
@@ -69,7 +83,7 @@ fn compare_listings(cx: &mut Check, own: &Utf8Path, other: &Utf8Path) {
     if let Some(missing) = lacking(own, other).or_else(|| lacking(other, own)) {
         let shown = paths::relative(&missing, &cx.document.place.project);
         let message = format!("the copies of this skill differ: there is no {shown}");
-        cx.report(lines::line_at(cx.text, 0), message).users_doing();
+        cx.report(lines::line_at(cx.text, 0), message).users_doing().caused_by(tools(own, other));
     }
 }
 

@@ -23,10 +23,11 @@ fn check(cx: &mut Check) {
     if table.header.first().is_none_or(|it| it.text.starts_with('#')) {
         return;
     }
+    let file = cx.document.path.as_str();
     for row in &table.rows {
         if let Some(cell) = table.surplus(row).filter(|_| !row[0].text.starts_with('#')) {
             let (cells, columns) = (row.len(), table.header.len());
-            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma"));
+            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).caused_by(file);
         }
     }
     if cx.v6_kind() == Some(V6File::Catalog) && cx.document.file_name().ends_with("-help.csv") {
@@ -40,7 +41,16 @@ fn check_help(cx: &mut Check, table: &Table) {
     }
     for row in table.rows.iter().filter(|row| table.surplus(row).is_none()) {
         let is_flag = |text: &str| ["true", "false"].iter().any(|it| text.eq_ignore_ascii_case(it));
-        if let Some(cell) = table.get(row, "required").filter(|cell| !is_flag(&cell.text)) {
+        let Some(column) = table.column("required") else { return };
+        let is_shifted = row.get(column).is_none_or(|it| it.text.is_empty());
+        let mut beside =
+            [column + 1, column.wrapping_sub(1)].into_iter().filter_map(|at| row.get(at));
+        let wrong = if is_shifted {
+            beside.find(|it| is_flag(&it.text))
+        } else {
+            row.get(column).filter(|it| !is_flag(&it.text))
+        };
+        if let Some(cell) = wrong {
             cx.report(
                 cell.span,
                 "`required` must be `true` or `false`; a comma may be missing or spare before it",

@@ -1,5 +1,5 @@
-use crate::bmad::v6::SKILL_FILE;
 use crate::bmad::v6::references::{Base, FilePath};
+use crate::bmad::v6::{SKILL_FILE, provenance};
 use crate::check::{Broken, Check, Rule, Severity};
 use crate::project::{Need, NewFile, Plan, paths};
 use crate::syntax::{Format, Span};
@@ -11,13 +11,16 @@ pub static RULE: Rule = Rule {
     explanation: "The agent stops, or improvises the step. A relative path is tried from the file, its workflow, its
 skill and its module; `_bmad/<module>/` is mapped to the sources in a source tree. It is an error in a
 key that is loaded or after \"read\", \"load\" or \"follow\", and otherwise a warning. Examples, outputs,
-optional files and modules that are not installed are left alone.
+optional files, fallbacks, what git ignores and modules that are not installed are left alone.
 
 The fixes take the nearest name or create the file. Correcting letter case or the extension is safe.",
     check,
 };
 
 fn check(cx: &mut Check) {
+    if cx.v6_kind().is_none() {
+        return;
+    }
     for broken in cx.broken(|it| it.is::<FilePath>()) {
         let Broken { reference, written, expected } = broken;
         let is_link = Span::find(&cx.facts.markdown.links, reference.span.start).is_some()
@@ -32,24 +35,30 @@ fn check(cx: &mut Check) {
                 "`{}/` is another version's folder; this one installs under `{current}/`",
                 &cx.text[old]
             );
-            let level =
-                if reference.need == Need::Required { Severity::Error } else { Severity::Warning };
+
             cx.report(old, message)
-                .at_most(if reference.need == Need::Likely { Severity::Hint } else { level })
+                .at_most(Severity::of_need(reference.need))
+                .caused_by(current)
                 .replacement(current, false);
             continue;
         }
         let is_snapshot =
             matches!(reference.of_kind(), Some(FilePath { base: Base::Snapshot, .. }));
-        let problem = match expected {
-            None if is_snapshot => format!(
-                "`{written}` must be a plain path from the skill's folder, and not {SKILL_FILE}"
-            ),
-            _ => format!("there is no file `{written}`"),
-        };
-        let document = cx.document;
+        let (document, is_wrapper) = (cx.document, provenance::is_wrapper(&resolver.scope));
+        if is_snapshot && expected.is_none() {
+            cx.report_broken(
+                broken,
+                &format!(
+                    "`{written}` must be a plain path from the skill's folder, and not {SKILL_FILE}"
+                ),
+            );
+            continue;
+        }
         let namesake = namesake(cx, broken);
-        let mut report = cx.report_broken(broken, &problem);
+        let Some(mut report) = cx.report_missing_file(broken) else { continue };
+        if is_wrapper {
+            report = report.users_doing();
+        }
         if let Some(path) = namesake {
             report = report.replacement(&path, false);
         }

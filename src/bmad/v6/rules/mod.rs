@@ -1,4 +1,6 @@
+mod broken_install;
 mod clashing_handle;
+mod conflicting_config;
 mod deprecated_skill;
 mod differing_copy;
 mod invalid_agent;
@@ -8,6 +10,8 @@ mod invalid_module;
 mod invalid_party;
 mod invalid_skill;
 mod keyless_item;
+mod leftover_install;
+mod malformed_path;
 mod missing_file;
 mod orphan_override;
 mod overrides;
@@ -32,6 +36,7 @@ pub static RULES: RuleGroup = RuleGroup {
     rules: &[
         &invalid_skill::RULE,
         &missing_file::RULE,
+        &malformed_path::RULE,
         &unknown_skill::RULE,
         &deprecated_skill::RULE,
         &unknown_variable::RULE,
@@ -40,6 +45,9 @@ pub static RULES: RuleGroup = RuleGroup {
         &unbalanced_tag::RULE,
         &path_into_skill::RULE,
         &differing_copy::RULE,
+        &leftover_install::RULE,
+        &broken_install::RULE,
+        &conflicting_config::RULE,
         &orphan_override::RULE,
         &unknown_override_key::RULE,
         &wrong_override_type::RULE,

@@ -20,7 +20,7 @@ fn check(cx: &mut Check) {
         return;
     }
     let (text, path) = (cx.text, &cx.document.path);
-    for &problem in problems.iter().take(crate::check::MAX_PER_RULE + 1) {
+    for &problem in problems.iter() {
         let (Problem::Unclosed { tag, name, .. } | Problem::Unopened { tag, name }) = problem;
         let name = &text[name];
         let report =

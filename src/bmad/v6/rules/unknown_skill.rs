@@ -24,7 +24,8 @@ fn check(cx: &mut Check) {
     for broken in broken {
         let (id, span) = (broken.written, broken.reference.span);
         let kind = broken.reference.of_kind();
-        let fate = history::fate(id, &exists).filter(|_| kind != Some(&SkillName::Command));
+        let fate =
+            if kind == Some(&SkillName::Command) { None } else { history::fate(id, &exists) };
         let was_installed =
             broken.expected.is_some_and(|it| stock::was_installed(cx.snapshot, cx.document, it));
         let own = || resolver.skills().map(|(id, _)| id);
@@ -45,21 +46,23 @@ fn check(cx: &mut Check) {
             Need::Expected if is_sure => Severity::Warning,
             _ => Severity::Hint,
         };
-        match fate.filter(|_| !was_installed) {
-            Some(Fate::Renamed(successor)) => {
+        match fate {
+            Some(Fate::Renamed(successor)) if !was_installed => {
                 cx.report(span, format!("the skill `{id}` is now `{successor}`"))
                     .at_most(level)
+                    .caused_by(id)
                     .replacement(&successor, false);
             }
-            Some(Fate::Removed) => {
+            Some(Fate::Removed) if !was_installed => {
                 cx.report(span, format!("BMad has removed the skill `{id}`, with no successor"))
-                    .at_most(level);
+                    .at_most(level)
+                    .caused_by(id);
             }
             // A slash command that is only mentioned may be any module's.
             None if kind == Some(&SkillName::Mention)
                 && broken.reference.need == Need::Likely
                 && !is_sure => {}
-            None => {
+            _ => {
                 let noun = if kind == Some(&SkillName::Command) { "command" } else { "skill" };
                 cx.report_broken(broken, &format!("there is no {noun} `{id}`")).at_most(level);
             }

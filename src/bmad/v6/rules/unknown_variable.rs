@@ -2,8 +2,9 @@ use rustc_hash::FxHashMap;
 
 use crate::bmad::v6::V6File;
 use crate::bmad::v6::references::{PlainVariable, Rendered, SkillSetting, SourcedKey};
-use crate::check::{Check, MAX_PER_RULE, Rule, Severity};
+use crate::check::{Check, Rule, Severity};
 use crate::project::Resolution;
+use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "unknown-variable",
@@ -12,7 +13,8 @@ pub static RULE: Rule = Rule {
     explanation: "`{workflow.x}` and `{agent.x}` must be keys of the skill's `customize.toml`, `{{.x}}` of the central
 configuration, and `{config_source}:x` of that file. In a rendered skill a miss stops the render, and
 is an error. A plain `{x}` is usually set as the agent works, so it is reported only if it is a slip
-for a configuration key, or is an `{installed_path}` or a step file that nothing defines.",
+for a configuration key, is an `{installed_path}` or a step file, or starts an output path, and no file
+of the skill sets it.",
     check,
 };
 
@@ -51,65 +53,110 @@ fn check(cx: &mut Check) {
                 .at_most(if is_fatal { Severity::Error } else { Severity::Warning });
         }
     }
-    if !matches!(kind, V6File::Material | V6File::Guide | V6File::Module | V6File::Package) {
+    if !matches!(
+        kind,
+        V6File::Manifest | V6File::Material | V6File::Guide | V6File::Module | V6File::Package
+    ) {
         check_plain(cx);
     }
 }
 
 fn check_plain(cx: &mut Check) {
     let mut verdicts = FxHashMap::default();
-    let mut config = None;
     for (reference, resolution) in cx.resolved() {
-        let name = &cx.text[reference.span];
-        let is_slot = || cx.text[..reference.span.start].trim_end().ends_with("{{");
+        let (name, span) = (&cx.text[reference.span], reference.span);
         if !reference.is::<PlainVariable>()
             || *resolution != Resolution::Unknown
             || BUILT_IN.contains(&name)
-            || is_slot()
+            || cx.text[..span.start].trim_end().ends_with("{{")
+            || cx.facts.fences.at(span.start).is_some()
         {
             continue;
         }
-        if verdicts.len() > MAX_PER_RULE {
-            return;
-        }
-        let config = config.get_or_insert_with(|| cx.resolver().config());
-        let verdict = verdicts.entry(name).or_insert_with(|| {
-            let plain = |name: &str| name.to_lowercase().replace('-', "_");
-            // Another separator or a longer name still reads well, or means something else.
-            let is_meant = |key: &&str| {
-                key.len() > 8
-                    && super::is_slip(name, key)
-                    && plain(name) != plain(key)
-                    && !name.starts_with(key)
-            };
-            let meant = config.0.keys().map(String::as_str).chain(BUILT_IN).find(is_meant);
-            let scope = || cx.resolver().scope.clone();
-            let is_pointer = (name == "installed_path" || name.ends_with("StepFile"))
-                && (scope().workflow.is_some() || scope().skill.is_some());
-            let is_set_in_prose =
-                || cx.text.match_indices(name).any(|(at, _)| !cx.text[..at].ends_with('{'));
-            ((meant.is_some() || is_pointer) && !is_set_in_prose() && !cx.is_foreign_skill())
-                .then(|| meant.map(str::to_owned))
-        });
-        if let Some(meant) =
-            verdict.clone().filter(|_| cx.facts.fences.at(reference.span.start).is_none())
-        {
-            // A file that is no step may be teaching how steps are written.
-            let is_sure = meant.is_some()
-                || cx
-                    .document
-                    .kind()
-                    .resource(cx.snapshot, cx.document)
-                    .is_some_and(|it| it.kind != "reference")
-                || name == "installed_path" && cx.document.file_name().starts_with("instructions");
-            cx.report_misspelt(
-                reference.span,
-                &format!("nothing defines `{name}`"),
-                meant.as_deref(),
-            )
-            .at_most(if is_sure { Severity::Warning } else { Severity::Hint });
-        }
+        let starts_output = starts_an_output_path(cx, span);
+        let Some((meant, level)) = verdicts
+            .entry((name, starts_output))
+            .or_insert_with(|| judge(cx, name, starts_output))
+            .clone()
+        else {
+            continue;
+        };
+        let cause = format!("{} {name}", cx.document.place.root);
+        cx.report_misspelt(span, &format!("nothing defines `{name}`"), meant.as_deref())
+            .at_most(level)
+            .caused_by(cause);
     }
+}
+
+/// Whether a variable with no definition in sight is a fault, and the key that it is a slip for.
+fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>, Severity)> {
+    let resolver = cx.resolver();
+    let config = resolver.config();
+    let plain = |name: &str| name.to_lowercase().replace('-', "_");
+    // Another separator or a longer name still reads well, or means something else.
+    let is_meant = |key: &&str| {
+        key.len() > 8
+            && super::is_slip(name, key)
+            && plain(name) != plain(key)
+            && !name.starts_with(key)
+    };
+    let meant = config.0.keys().map(String::as_str).chain(BUILT_IN).find(is_meant);
+    let home = resolver.scope.skill.as_ref().or(resolver.scope.workflow.as_ref());
+    let is_pointer = (name == "installed_path" || name.ends_with("StepFile")) && home.is_some();
+    // Only in an install is all of the configuration in sight.
+    let is_folder =
+        starts_output && resolver.scope.source.is_none() && config.get("output_folder").is_some();
+    if meant.is_none() && !is_pointer && !is_folder
+        || is_set_in(cx.text, name)
+        || cx.is_foreign_skill()
+    {
+        return None;
+    }
+    let steps = match home {
+        Some(home) if !is_pointer => cx.snapshot.files_under(home),
+        _ => Default::default(),
+    };
+    if steps
+        .paths
+        .iter()
+        .filter_map(|it| cx.snapshot.source(it).ok())
+        .any(|it| is_set_in(&it.text, name))
+    {
+        return None;
+    }
+    // A file that is no step may be teaching how steps are written.
+    let is_step = cx
+        .document
+        .kind()
+        .resource(cx.snapshot, cx.document)
+        .is_some_and(|it| it.kind != "reference");
+    let is_sure = meant.is_some()
+        || is_step
+        || name == "installed_path" && cx.document.file_name().starts_with("instructions");
+    Some((meant.map(str::to_owned), if is_sure { Severity::Warning } else { Severity::Hint }))
+}
+
+/// Whether `text` gives the variable a value: as a key, or in words such as "store it as {name}".
+fn is_set_in(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        let Some(before) = lines::before(text, at).strip_suffix('{') else { return true };
+        let word =
+            before.trim_end_matches(['{', '`', '*', ' ']).rsplit(' ').next().unwrap_or_default();
+        let after = text[at + name.len()..].trim_start_matches(['}', '`', '*', ' ']);
+        after.starts_with('=')
+            || ["set", "as", "store", "bind", "resolve", "derive"]
+                .iter()
+                .any(|it| word.trim_start_matches('*').eq_ignore_ascii_case(it))
+    })
+}
+
+/// As in `outputFile: '{home}/loans.md'`.
+fn starts_an_output_path(cx: &Check, name: Span) -> bool {
+    let key = lines::before(cx.text, name.start)
+        .trim_end_matches(['{', '\'', '"', ' '])
+        .strip_suffix(':');
+    cx.text[name.end..].starts_with("}/")
+        && key.is_some_and(|it| !it.contains(' ') && it.to_lowercase().contains("output"))
 }
 
 #[cfg(test)]

@@ -1,0 +1,46 @@
+//! Whose a v6 file is.
+
+use super::leftovers::Leftovers;
+use super::{Scope, V6File};
+use crate::bmad::common::shipped;
+use crate::project::stock::Provenance;
+use crate::project::{Document, Snapshot};
+
+pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
+    let scope = Scope::of(snapshot, document.folder());
+    if Leftovers::around(snapshot, &scope).is_some_and(|it| it.holds(&scope, &document.path)) {
+        return Provenance::Leftover;
+    }
+    if let Some(recorded) = Provenance::recorded(snapshot, document) {
+        return recorded;
+    }
+    let is_index = document.is(V6File::Catalog) && document.file_name().ends_with("-manifest.csv");
+    if is_index || is_wrapper(&scope) || is_vendored(snapshot, &scope) {
+        return Provenance::Stock;
+    }
+    if !scope.in_install && !scope.in_tool {
+        return Provenance::Team;
+    }
+    let is_shipped =
+        scope.skill.as_ref().and_then(|it| it.file_name()).is_some_and(shipped::has_name);
+    if is_shipped { Provenance::Presumed } else { Provenance::Altered }
+}
+
+/// Only the files by which a tool starts an agent or a workflow belong to no root.
+pub fn is_wrapper(scope: &Scope) -> bool {
+    scope.root().is_none()
+}
+
+fn is_vendored(snapshot: &Snapshot, scope: &Scope) -> bool {
+    let Some(source) = scope.source.as_deref() else { return false };
+    let has_core = ["core", "core-skills", "bmod-core-tools"]
+        .iter()
+        .any(|it| snapshot.is_folder(&source.join(it)));
+    let is_official = || {
+        let named = scope.skill.as_ref().or(scope.workflow.as_ref());
+        named.and_then(|it| it.file_name()).is_none_or(shipped::has_name)
+    };
+    has_core
+        && is_official()
+        && source.parent().is_some_and(|top| shipped::is_vendored(snapshot, top))
+}

@@ -1,0 +1,204 @@
+//! `callsheet-baseline.json`: the findings that a team has chosen to live with for now.
+//!
+//! An entry is a file, a rule and the text that the finding marks, so it survives lines moving.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::{Deserialize, Serialize};
+
+use super::visibility::{self, Known, View};
+use super::{Checked, Diagnostic, check_paths};
+use crate::project::walk::BASELINE_FILE;
+use crate::project::{Move, NewFile, Plan, Query, Snapshot, paths};
+
+const VERSION: u64 = 1;
+const MAX_TEXT_CHARACTERS: usize = 80;
+
+/// How often each rule marks each text in one file.
+type Counts = BTreeMap<(String, String), usize>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Baseline {
+    file: Option<Utf8PathBuf>,
+    entries: BTreeMap<Utf8PathBuf, Counts>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    findings: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    path: String,
+    rule: String,
+    text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    count: Option<usize>,
+}
+
+/// The nearest baseline at or above `folder`, which is empty if there is none.
+pub fn governing(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Arc<Baseline>> {
+    snapshot.get::<Baseline>(folder).map_err(|cause| anyhow!(cause))
+}
+
+impl Query for Baseline {
+    type Value = Result<Arc<Self>, Arc<str>>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
+        let file = folder.join(BASELINE_FILE);
+        if !snapshot.is_file(&file) {
+            return folder.parent().map_or(Ok(Arc::default()), |it| snapshot.get::<Self>(it));
+        }
+        Self::read(snapshot, folder, &file).map(Arc::new).map_err(|cause| {
+            let remedy = "mend it, or run `callsheet check --write-baseline` to start it afresh";
+            format!("cannot use the baseline {file}: {cause}; {remedy}").into()
+        })
+    }
+}
+
+impl Baseline {
+    /// All that `check` shows below `paths` when nothing is known.
+    pub fn of(snapshot: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> Self {
+        let mut baseline = Self::default();
+        for checked in check_paths(snapshot, paths) {
+            let view = View { with_stock, known: Known::Nothing };
+            for diagnostic in visibility::each_place(snapshot, &checked, view).diagnostics {
+                let counts = baseline.entries.entry(checked.path.clone()).or_default();
+                *counts.entry(key(&checked, &diagnostic)).or_default() += 1;
+            }
+        }
+        baseline
+    }
+
+    fn read(snapshot: &Snapshot, folder: &Utf8Path, file: &Utf8Path) -> Result<Self> {
+        Ok(Self {
+            file: Some(file.to_owned()),
+            ..Self::parse(folder, &snapshot.source(file)?.text)?
+        })
+    }
+
+    /// The paths in `text` start at `folder`.
+    pub fn parse(folder: &Utf8Path, text: &str) -> Result<Self> {
+        let has_conflict = text.lines().any(|line| line.starts_with("<<<<<<<"));
+        ensure!(!has_conflict, "it holds a merge conflict");
+        let json: serde_json::Value = serde_json::from_str(text)?;
+        let version = &json["version"];
+        ensure!(
+            *version == VERSION,
+            "its version is {version}, and this Callsheet reads {VERSION}"
+        );
+        let mut baseline = Self::default();
+        for Entry { path, rule, text, count } in Stored::deserialize(json)?.findings {
+            let counts = baseline.entries.entry(paths::join(folder, path)).or_default();
+            let known = counts.entry((rule, text)).or_default();
+            *known = known.saturating_add(count.unwrap_or(1));
+        }
+        Ok(baseline)
+    }
+
+    /// Takes the findings that it holds out of `diagnostics`, and counts them. An echo goes if
+    /// the finding that it repeats is held.
+    pub fn remove_known(&self, checked: &Checked, diagnostics: &mut Vec<Diagnostic>) -> usize {
+        let mut left = self.entries.get(&checked.path).cloned().unwrap_or_default();
+        let before = diagnostics.len();
+        diagnostics.retain(|diagnostic| match left.get_mut(&key(checked, diagnostic)) {
+            Some(count @ 1..) => {
+                *count -= 1;
+                false
+            }
+            _ => !(diagnostic.is_echo && self.holds_original_of(diagnostic)),
+        });
+        before - diagnostics.len()
+    }
+
+    fn holds_original_of(&self, echo: &Diagnostic) -> bool {
+        let counts = echo.related.iter().filter_map(|(place, _)| self.entries.get(&place.path));
+        counts.flat_map(Counts::keys).any(|(rule, _)| rule == echo.rule.name)
+    }
+
+    /// How many findings it holds at or below `paths`.
+    pub fn count_below(&self, paths: &[Utf8PathBuf]) -> usize {
+        let below = self.entries.iter().filter(|(path, _)| is_below(path, paths));
+        below.flat_map(|(_, counts)| counts.values()).fold(0, |sum, it| sum.saturating_add(*it))
+    }
+
+    pub fn file(&self) -> Option<&Utf8Path> {
+        self.file.as_deref()
+    }
+
+    /// Lets entries follow their files.
+    pub fn moved(self, moves: &[Move]) -> Self {
+        let entries = self.entries.into_iter().map(|(path, it)| (Move::apply(moves, &path), it));
+        Self { entries: entries.collect(), ..self }
+    }
+
+    /// One entry on each line, sorted, so that two branches' changes merge.
+    pub fn to_text(&self, folder: &Utf8Path) -> Result<String> {
+        let mut lines = Vec::new();
+        for (path, counts) in &self.entries {
+            for ((rule, text), &count) in counts {
+                let (path, rule, text) =
+                    (paths::relative(path, folder), rule.clone(), text.clone());
+                let entry = Entry { path, rule, text, count: (count > 1).then_some(count) };
+                lines.push(format!("\n    {}", serde_json::to_string(&entry)?));
+            }
+        }
+        lines.sort();
+        Ok(format!(
+            "{{\n  \"version\": {VERSION},\n  \"findings\": [{}\n  ]\n}}\n",
+            lines.join(",")
+        ))
+    }
+}
+
+/// Records today's findings below `paths`, and keeps the entries for other places. Each goes into
+/// the baseline that governs its file, else into a new one in `project`.
+pub fn plan(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    paths: &[Utf8PathBuf],
+    with_stock: bool,
+) -> Result<(Plan, usize)> {
+    let home_of = |path: &Utf8Path| {
+        let nearest = path.ancestors().find(|it| snapshot.is_file(&it.join(BASELINE_FILE)));
+        let own = if path.starts_with(project) { None } else { snapshot.project_of(path) };
+        nearest.map(Utf8Path::to_owned).or(own).unwrap_or_else(|| project.to_owned())
+    };
+    let kept = |home: &Utf8PathBuf| {
+        let mut old = Baseline::clone(&governing(snapshot, home).unwrap_or_default());
+        old.entries.retain(|path, _| !is_below(path, paths));
+        old
+    };
+    let today = Baseline::of(snapshot, paths, with_stock);
+    let count = today.count_below(paths);
+    let homes = paths.iter().map(|path| home_of(path));
+    let mut baselines: BTreeMap<_, _> = homes.map(|home| (home.clone(), kept(&home))).collect();
+    for (path, counts) in today.entries {
+        baselines.entry(home_of(&path)).or_insert_with_key(kept).entries.insert(path, counts);
+    }
+    let mut plan = Plan::default();
+    for (home, baseline) in baselines {
+        let file = NewFile::new(home.join(BASELINE_FILE), baseline.to_text(&home)?);
+        plan.creates.push(NewFile { overwrite: true, ..file });
+    }
+    Ok((plan, count))
+}
+
+fn is_below(path: &Utf8Path, tops: &[Utf8PathBuf]) -> bool {
+    tops.iter().any(|top| path.starts_with(top))
+}
+
+fn key(checked: &Checked, diagnostic: &Diagnostic) -> (String, String) {
+    (diagnostic.rule.name.to_owned(), marked_text(checked.text(), diagnostic))
+}
+
+/// The start of what `diagnostic` marks in `text`, on one line.
+pub fn marked_text(text: &str, diagnostic: &Diagnostic) -> String {
+    let marked = text.get(diagnostic.span.range()).unwrap_or_default();
+    let words = marked.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars()));
+    words.skip(1).take(MAX_TEXT_CHARACTERS).collect()
+}
