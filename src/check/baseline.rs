@@ -45,6 +45,16 @@ pub fn governing(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Arc<Baseline>
     snapshot.get::<Baseline>(folder).map_err(|cause| anyhow!(cause))
 }
 
+pub fn is_file(path: &Utf8Path) -> bool {
+    path.file_name() == Some(BASELINE_FILE)
+}
+
+/// What is wrong with the baseline at `file`, if there is one.
+pub fn damage(snapshot: &Snapshot, file: &Utf8Path) -> Option<String> {
+    let damage = Baseline::read(snapshot, file.parent()?, file).err()?;
+    snapshot.is_file(file).then(|| format!("{damage}, so no baseline applies"))
+}
+
 impl Query for Baseline {
     type Value = Result<Arc<Self>, Arc<str>>;
 

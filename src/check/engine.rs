@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::rules::unreadable_file;
-use super::{Check, Diagnostic, Severity, suppression};
+use super::{Check, Diagnostic, Severity, baseline, suppression};
 use crate::project::{Document, Lookup, Query, ReadError, Snapshot, settings};
 
 /// What the rules found in one file.
@@ -21,19 +21,6 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn shown(&self, snapshot: &Snapshot, with_stock: bool) -> Vec<&Diagnostic> {
-        let shown = super::visibility::each_place(
-            snapshot,
-            self,
-            super::visibility::View { with_stock, ..Default::default() },
-        )
-        .diagnostics;
-        self.diagnostics
-            .iter()
-            .filter(|it| shown.iter().any(|other| other.span == it.span))
-            .collect()
-    }
-
     pub fn text(&self) -> &str {
         self.document.as_ref().map_or("", |document| document.text())
     }
@@ -95,6 +82,9 @@ pub fn check_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Arc<Checke
 }
 
 fn read_failure(snapshot: &Snapshot, path: &Utf8Path) -> Option<Diagnostic> {
+    if baseline::is_file(path) {
+        return baseline::damage(snapshot, path).map(|cause| unreadable_file::diagnostic(&cause));
+    }
     snapshot.place(path)?;
     let error = snapshot.source(path).err().filter(|error| *error != ReadError::NotFound)?;
     let mut diagnostic = unreadable_file::diagnostic(&error.to_string());

@@ -61,16 +61,6 @@ pub struct RuleCount {
 }
 
 impl Findings {
-    pub fn gather(
-        snapshot: &Snapshot,
-        paths: &[Utf8PathBuf],
-        base: &Utf8Path,
-        with_stock: bool,
-    ) -> Self {
-        Self::of(snapshot, paths, base, View { with_stock, ..View::default() }, Severity::Hint)
-            .unwrap_or_default()
-    }
-
     /// Paths are given from `base`. It fails if a baseline that it needs is damaged.
     pub fn of(
         snapshot: &Snapshot,

@@ -26,6 +26,16 @@ pub enum Known<'a> {
     Before(&'a Baseline),
 }
 
+impl<'a> Known<'a> {
+    pub fn choose(earlier: Option<&'a Baseline>, obeys_baseline: bool) -> Self {
+        match earlier {
+            Some(earlier) => Self::Before(earlier),
+            None if obeys_baseline => Self::InBaseline,
+            None => Self::Nothing,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct View<'a> {
     /// Whether to show what is BMad's fault and not the team's.

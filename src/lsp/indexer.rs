@@ -8,7 +8,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::check::{self, Checked, Diagnostic};
+use crate::check::visibility::{self, View};
+use crate::check::{self, Checked, Diagnostic, baseline};
+use crate::project::walk::BASELINE_FILE;
 use crate::project::{Query, Snapshot, Walk, settings};
 
 /// A keystroke waits for at most one step of this many files or folders.
@@ -40,12 +42,13 @@ impl<const WITH_STOCK: bool> Query for Reported<WITH_STOCK> {
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Report> {
         let is_open = snapshot.is_open(path);
-        if snapshot.place(path).is_none() || (!is_open && snapshot.is_copy(path)) {
+        let is_ours = snapshot.place(path).is_some() || baseline::is_file(path);
+        if !is_ours || (!is_open && snapshot.is_copy(path)) {
             return Arc::default();
         }
         let checked = check::check_file(snapshot, path);
-        let diagnostics =
-            checked.shown(snapshot, is_open || WITH_STOCK).into_iter().cloned().collect();
+        let view = View { with_stock: is_open || WITH_STOCK, ..View::default() };
+        let diagnostics = visibility::shown(snapshot, &checked, view);
         Arc::new(Report { checked, diagnostics })
     }
 }
@@ -120,7 +123,7 @@ impl Indexer {
         }
         snapshot.get::<Listed>(&folder);
         let (files, folders) = self.walks[walk].enter(snapshot, &folder);
-        self.files.extend(files);
+        self.files.extend(files.into_iter().chain(snapshot.first_file(&folder, &[BASELINE_FILE])));
         self.folders.extend(
             folders.into_iter().filter(|it| !self.listed.contains(it)).map(|it| (walk, it)),
         );

@@ -79,11 +79,7 @@ impl Arguments {
             .as_ref()
             .map(|it| since::findings_at(&context.snapshot, it, &paths, self.stock));
         let earlier = earlier.transpose()?;
-        let known = match &earlier {
-            Some(earlier) => Known::Before(earlier),
-            None if self.no_baseline => Known::Nothing,
-            None => Known::InBaseline,
-        };
+        let known = Known::choose(earlier.as_ref(), !self.no_baseline);
         let view = View { with_stock: self.stock, known };
         if self.fix {
             self.apply_fixes(context, &paths, view)?;
