@@ -27,7 +27,7 @@ pub fn levels() -> impl Iterator<Item = &'static str> {
 mod tests {
     use serde_json::json;
 
-    use crate::project::settings::KEYS;
+    use crate::project::settings::{KEYS, MEANINGS};
     use crate::{bmad, check};
 
     /// `UPDATE_GENERATED=1 cargo test` rewrites the file.
@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn the_settings_schema_is_current() {
-        let [exclude, roots, levels] = KEYS.map(|(_, meaning)| meaning);
+        let [exclude, roots, levels, statuses] = KEYS.map(|(_, meaning)| meaning);
         let rules: serde_json::Map<_, _> = check::all(&bmad::snapshot())
             .map(|rule| {
                 let schema = json!({ "description": rule.summary, "allOf": [{ "$ref": "#/definitions/level" }] });
@@ -72,6 +72,7 @@ mod tests {
                 "exclude": { "description": exclude, "type": "array", "items": { "type": "string" } },
                 "roots": { "description": roots, "type": "array", "items": { "type": "string" } },
                 "rules": { "description": levels, "type": "object", "additionalProperties": false, "properties": rules },
+                "statuses": { "description": statuses, "type": "object", "additionalProperties": { "enum": MEANINGS } },
             },
             "definitions": { "level": { "enum": super::levels().collect::<Vec<_>>() } },
         });

@@ -1,9 +1,12 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::bmad::artifacts::actions::{renumber, sprint};
+use crate::actions::Outcome;
+use crate::bmad::artifacts::actions::sprint;
+use crate::project::paths;
 
 const BAR_WIDTH: usize = 20;
 
@@ -11,6 +14,9 @@ const BAR_WIDTH: usize = 20;
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// The tracker to work on, where the project has several
+    #[arg(long, global = true, value_name = "FILE")]
+    tracker: Option<Utf8PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -23,7 +29,7 @@ enum Command {
         #[arg(long, conflicts_with = "format")]
         json: bool,
     },
-    /// Create the tracker, or add missing epics and stories to it as backlog
+    /// Create the tracker, or add missing epics and stories to it
     Sync {
         /// Print the changes and write nothing
         #[arg(long)]
@@ -49,28 +55,53 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let Context { snapshot, folder } = context;
+        let snapshot = &context.snapshot;
+        let place = self.tracker.map_or_else(
+            || context.folder.clone(),
+            |it| {
+                // `status` names trackers from the project, wherever it is run.
+                let here = context.absolute(&it);
+                if snapshot.entry(&here).is_some() {
+                    here
+                } else {
+                    paths::join(&context.project(), &it)
+                }
+            },
+        );
         match self.command {
             Command::Status { format, json } => {
-                let report = sprint::status(snapshot, folder)?;
-                match json || format == Format::Json {
-                    true => context.print(serde_json::to_string_pretty(&report)? + "\n"),
-                    false => context.print(text(&report)?),
+                let report = sprint::status(snapshot, &place)?;
+                if json || format == Format::Json {
+                    context.print(serde_json::to_string_pretty(&report)? + "\n")
+                } else {
+                    context.print(text(&report)?)
                 }
             }
-            Command::Sync { dry_run } => context.finish(&sprint::sync(snapshot, folder)?, dry_run),
-            Command::Renumber { from, to, dry_run } => {
-                context.finish(&renumber::renumber(snapshot, folder, &from, &to)?, dry_run)
+            Command::Sync { dry_run } => {
+                context.finish(&noted(sprint::sync(snapshot, &place)?, dry_run), dry_run)
             }
+            Command::Renumber { from, to, dry_run } => context
+                .finish(&noted(sprint::renumber(snapshot, &place, &from, &to)?, dry_run), dry_run),
         }
     }
+}
+
+/// A dry run prints the diff in place of the message, and what is left alone beside it.
+fn noted(outcome: Outcome, dry_run: bool) -> Outcome {
+    if dry_run
+        && !outcome.plan.is_empty()
+        && let Some((_, left)) = outcome.message.split_once('\n')
+    {
+        super::context::note(left);
+    }
+    outcome
 }
 
 fn text(report: &sprint::Report) -> Result<String> {
     let source = report.tracker.as_deref().unwrap_or("the story files; there is no tracker");
     let mut out = format!("{} of {} stories done, by {source}\n\n", report.done, report.total);
-    let id_width = report.epics.iter().map(|epic| epic.id.len()).max().unwrap_or(0);
-    for epic in &report.epics {
+    let id_width = report.board.epics.iter().map(|epic| epic.id.len()).max().unwrap_or(0);
+    for epic in &report.board.epics {
         let filled = (epic.done * BAR_WIDTH).checked_div(epic.total).unwrap_or(0);
         let bar = "█".repeat(filled) + &"░".repeat(BAR_WIDTH - filled);
         let status = epic.status.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
@@ -80,24 +111,46 @@ fn text(report: &sprint::Report) -> Result<String> {
         );
         writeln!(out, "{}", line.trim_end())?;
     }
-    if !report.drift.is_empty() {
+    if !report.board.drift.is_empty() {
         writeln!(out, "\nDrift:")?;
     }
-    for drift in &report.drift {
+    for drift in &report.board.drift {
         writeln!(
             out,
             "  {} is {} in the tracker and {} in {}",
             drift.id, drift.tracker, drift.story, drift.file
         )?;
     }
-    if !report.untracked.is_empty() {
+    if !report.board.untracked.is_empty() {
         writeln!(
             out,
             "\nNot in the tracker: {}. `callsheet sprint sync` adds them.",
-            report.untracked.join(", ")
+            report.board.untracked.join(", ")
         )?;
     }
-    match &report.next {
+    if !report.board.unread.is_empty() {
+        writeln!(out, "\nNot read as epics or stories: {}", report.board.unread.join(", "))?;
+    }
+    if let [first, others @ ..] = &report.board.stale_keys[..] {
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        writeln!(
+            out,
+            "\nBMad's sprint planning would reset keys that differ from their titles: {first}{more}"
+        )?;
+    }
+    let stories = report.board.epics.iter().flat_map(|epic| &epic.stories);
+    let unknown: Vec<_> = stories
+        .filter(|it| it.meaning.is_none())
+        .map(|it| format!("{} ({})", it.id, it.status))
+        .collect();
+    if !unknown.is_empty() {
+        writeln!(out, "\nStatus not understood: {}", unknown.join(", "))?;
+    }
+    for other in report.trackers.iter().filter(|it| Some(*it) != report.tracker.as_ref()) {
+        writeln!(out, "\nAnother tracker: --tracker {other}")?;
+    }
+    match &report.board.next {
         Some(story) => {
             let title = Some(&story.title).filter(|it| !it.is_empty()).or(story.key.as_ref());
             writeln!(

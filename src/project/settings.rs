@@ -13,10 +13,24 @@ use crate::syntax::{Format, Parsers, toml};
 pub const FILE_NAME: &str = "callsheet.toml";
 
 /// Each top-level key with its meaning.
-pub const KEYS: [(&str, &str); 3] = [
+pub const KEYS: [(&str, &str); 4] = [
     ("exclude", "Globs of files and folders to leave out, from this file's folder"),
     ("roots", "Further folders of resources or skills that references may resolve in"),
     ("rules", "A severity for each rule: off, hint, info, warning or error"),
+    ("statuses", "The team's own statuses, each with the usual status that it means"),
+];
+
+/// What a status of the team's own may mean.
+pub const MEANINGS: [&str; 9] = [
+    "backlog",
+    "draft",
+    "ready-for-dev",
+    "in-progress",
+    "review",
+    "done",
+    "blocked",
+    "deferred",
+    "cancelled",
 ];
 
 /// What is sound in the file. The `invalid-settings` rule reports the rest.
@@ -26,6 +40,8 @@ pub struct Settings {
     pub roots: Vec<Utf8PathBuf>,
     /// The level written for each rule.
     pub rules: FxHashMap<String, String>,
+    /// Each status that the team declares, with its meaning.
+    pub statuses: Vec<(String, String)>,
     exclude: GlobSet,
 }
 
@@ -48,9 +64,10 @@ impl Query for Settings {
 /// As in `.gitignore`, a pattern with no slash matches at any depth.
 pub fn glob(pattern: &str) -> Result<Glob, globset::Error> {
     let pattern = pattern.trim_end_matches('/');
-    let anchored = match pattern.contains('/') {
-        true => pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
-        false => format!("**/{pattern}"),
+    let anchored = if pattern.contains('/') {
+        pattern.trim_start_matches("./").trim_start_matches('/').to_owned()
+    } else {
+        format!("**/{pattern}")
     };
     GlobBuilder::new(&anchored).literal_separator(true).build()
 }
@@ -68,12 +85,15 @@ impl Settings {
     fn read(snapshot: &Snapshot, folder: &Utf8Path, file: Utf8PathBuf) -> Self {
         let root = snapshot.source(&file).map(|it| toml::parse(&it.text).root).unwrap_or_default();
         let strings = |key| root.items_at(&[key]).iter().filter_map(Node::string);
-        let levels = root.get("rules").map_or(&[][..], Node::entries).iter();
-        let levels = levels.filter_map(|it| Some((it.name().into(), it.value.string()?.into())));
+        let table = |key| {
+            let entries = root.get(key).map_or(&[][..], Node::entries).iter();
+            entries.filter_map(|it| Some((it.name().to_owned(), it.value.string()?.to_owned())))
+        };
         Self {
             file: Some(file),
             roots: strings("roots").map(|written| root_path(folder, written)).collect(),
-            rules: levels.collect(),
+            rules: table("rules").collect(),
+            statuses: table("statuses").filter(|(_, it)| MEANINGS.contains(&it.as_str())).collect(),
             exclude: GlobSet::new(strings("exclude").filter_map(|it| glob(it).ok()))
                 .unwrap_or_default(),
         }

@@ -1,5 +1,7 @@
 //! The CommonMark structure of a document: front matter, headings and links.
 
+pub mod tree;
+
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -69,9 +71,13 @@ impl Markdown {
     }
 
     pub fn parse(text: &str) -> Self {
+        Self::parse_visiting(text, |_, _| {})
+    }
+
+    fn parse_visiting(text: &str, mut visit: impl FnMut(&Event, Span)) -> Self {
         let front_matter = front_matter(text);
         let start = body_start(text, front_matter);
-        let body = without_tabs_after_fences(&text[start..]);
+        let body = for_the_parser(&text[start..]);
         let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
         let absolute = |range: std::ops::Range<usize>| Span::from(range).shifted(start as isize);
         let mut markdown = Self { front_matter, ..Self::default() };
@@ -86,6 +92,7 @@ impl Markdown {
         let mut label_end = 0;
         for (event, range) in parser.into_offset_iter() {
             let span = absolute(range);
+            visit(&event, span);
             match &event {
                 Event::Start(Tag::List(_) | Tag::BlockQuote(_) | Tag::FootnoteDefinition(_)) => {
                     depth += 1;
@@ -186,9 +193,15 @@ fn destination(text: &str, start: usize, end: usize) -> Option<Span> {
     (!written.is_empty()).then(|| Span::of(text, written))
 }
 
-/// pulldown-cmark does not close a fence whose closing line ends in a tab.
-fn without_tabs_after_fences(text: &str) -> Cow<'_, str> {
+/// `text` at the same offsets, without what pulldown-cmark misreads: a line that ends in a lone
+/// CR, and a tab after the line that closes a fence.
+fn for_the_parser(text: &str) -> Cow<'_, str> {
     let mut copy = Cow::Borrowed(text);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        if !text[at + 1..].starts_with('\n') {
+            copy.to_mut().replace_range(at..=at, "\n");
+        }
+    }
     let mut next = 0;
     for tab in memchr::memchr_iter(b'\t', text.as_bytes()) {
         if tab < next {

@@ -1,31 +1,35 @@
-//! A project's artifacts by kind. It reads listings, so typing never outdates it.
+//! A project's artifacts by kind. It reads listings and saved files, so typing never outdates it.
 
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::folders::{Folders, TRACKER};
+use super::tracker_file::TrackerFile;
 use super::{Artifact, classify};
-use crate::project::{Snapshot, paths};
+use crate::project::{Query, Snapshot};
 use crate::syntax::Format;
 
 #[derive(Debug)]
-pub struct TrackerFile {
-    pub path: Utf8PathBuf,
-    /// Its `story_location`, else its own folder.
-    pub stories: Utf8PathBuf,
-}
-
-#[derive(Debug)]
 pub struct Catalog {
+    pub project: Utf8PathBuf,
     pub files: Vec<(Utf8PathBuf, Artifact)>,
     /// The one that BMad's workflows would use comes first.
     pub trackers: Vec<TrackerFile>,
+    pub unreadable_folders: Vec<Utf8PathBuf>,
+}
+
+impl Query for Catalog {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
+        Arc::new(Self::read(snapshot, &Folders::of(snapshot, project)))
+    }
 }
 
 impl Catalog {
     pub fn of(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
-        snapshot.derive(project, || Self::read(snapshot, &Folders::of(snapshot, project)))
+        snapshot.get::<Self>(project)
     }
 
     pub fn of_kind(&self, kind: Artifact) -> impl Iterator<Item = &Utf8PathBuf> {
@@ -44,27 +48,25 @@ impl Catalog {
                 .filter(|it| matches!(it, Format::Markdown | Format::Yaml))?;
             classify::kind(snapshot, folders, &path, format).map(|kind| (path, kind))
         };
-        let mut files = Vec::new();
+        let (mut files, mut unreadable_folders) = (Vec::new(), Vec::new());
         for home in folders.homes.iter().chain([&project.join(TRACKER)]) {
             match snapshot.entry(home) {
                 Some(entry) if entry.is_folder() => {
-                    files.extend(
-                        snapshot.files_under(home).paths.iter().cloned().filter_map(with_kind),
-                    );
+                    let found = snapshot.files_under(home);
+                    files.extend(found.paths.iter().cloned().filter_map(with_kind));
+                    unreadable_folders.extend(found.unreadable_folders.iter().cloned());
                 }
                 Some(_) => files.extend(with_kind(home.clone())),
                 None => {}
             }
         }
         let mut trackers: Vec<_> = (files.iter().filter(|(_, kind)| *kind == Artifact::Tracker))
-            .map(|(path, _)| TrackerFile {
-                path: path.clone(),
-                stories: story_folder(snapshot, project, path),
-            })
+            .map(|(path, _)| TrackerFile::read(snapshot, project, path))
             .collect();
         trackers.sort_by_key(|it| {
             let folder = it.path.parent();
             (
+                classify::is_archived(project, &it.path),
                 !it.path.ends_with(TRACKER),
                 folder != Some(&folders.implementation),
                 folder != Some(&it.stories),
@@ -78,21 +80,13 @@ impl Catalog {
         }
         files.sort_by(|(a, _), (b, _)| a.as_str().cmp(b.as_str()));
         files.dedup();
-        Self { files, trackers }
+        // A main tracker that finds no story where it looks follows those that no other does.
+        let stories = || files.iter().filter(|(_, kind)| *kind == Artifact::Story);
+        if let Some(main) = trackers.first_mut()
+            && !stories().any(|(it, _)| it.starts_with(&main.stories))
+        {
+            main.stories = project.clone();
+        }
+        Self { project: project.clone(), files, trackers, unreadable_folders }
     }
-}
-
-/// Read from the saved file, so that typing in a tracker does not outdate the catalog.
-fn story_folder(snapshot: &Snapshot, project: &Utf8Path, tracker: &Utf8Path) -> Utf8PathBuf {
-    let own = tracker.parent().unwrap_or(project);
-    let located = snapshot.saved_source(tracker).ok().and_then(|source| {
-        let line = source.text.lines().find_map(|line| line.strip_prefix("story_location:"))?;
-        let written = line.split(" #").next()?.trim().trim_matches(['"', '\'']);
-        let written =
-            written.strip_prefix("{project-root}").map_or(written, |it| it.trim_start_matches('/'));
-        let bases = own.ancestors().take_while(|base| base.starts_with(project));
-        let mut folders = bases.map(|base| paths::join(base, written));
-        folders.find(|folder| folder.starts_with(project) && snapshot.is_folder(folder))
-    });
-    located.unwrap_or_else(|| own.to_owned())
 }

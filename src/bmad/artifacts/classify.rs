@@ -1,56 +1,60 @@
-//! What an artifact is, by its path.
+//! What an artifact is, by its path. The name and the folder are read apart, and one table
+//! joins them.
 
 use camino::Utf8Path;
 
 use super::Artifact;
-use super::facts::Written;
+use super::facts::WrittenId;
 use super::folders::{Folders, TRACKER};
 use crate::project::Snapshot;
 use crate::syntax::Format;
 
-/// In the name of a document that is about a plan or a story, and is not one.
-const ABOUT: [&str; 26] = [
-    "final",
-    "verification",
-    "retro",
-    "retrospective",
-    "report",
-    "validation",
-    "review",
-    "context",
-    "summary",
-    "checklist",
-    "readiness",
-    "template",
-    "tech",
-    "test",
-    "tests",
-    "design",
-    "plan",
-    "notes",
-    "trace",
-    "risk",
-    "nfr",
-    "atdd",
-    "completion",
-    "implementation",
-    "qa",
-    "dod",
-];
-const SHELVED: [&str; 9] = [
-    "archive",
-    "archived",
-    "archives",
-    "old",
-    "backup",
-    "bak",
-    "deprecated",
-    "legacy",
-    "superseded",
-];
+/// In the name of a document that looks back on work.
+const REPORTS: &str = "retro retrospective report validation verification review assessment audit \
+    summary readiness completion investigation results";
+/// In the name of any other document that is about a plan or a story, and is not one.
+const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
+    trace risk nfr atdd implementation implemented qa dod manual wireframe";
+const ARCHIVES: &str = "archive archived backup bak";
+/// These mark only a folder: `epic-4-legacy-import.md` is live.
+const OLD_FOLDERS: &str = "old deprecated legacy superseded";
+
+/// What a file's name, or a folder's, says that it holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Memlog,
+    Proposal,
+    Story,
+    /// `se2-4-login` or `LEND-1`, which is a story only among stories.
+    Series,
+    Report,
+    Epics,
+    Prd,
+    Architecture,
+    Unsaid,
+}
 
 fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+fn is_one_of(list: &str, word: &str) -> bool {
+    list.split(' ').any(|it| it == word || Some(it) == word.strip_suffix('s'))
+}
+
+fn has_any(list: &str, name: &str) -> bool {
+    words(name).any(|word| is_one_of(list, word))
+}
+
+fn is_about(word: &str) -> bool {
+    is_one_of(REPORTS, word) || is_one_of(COMPANIONS, word)
+}
+
+/// The folders of `path` inside the project, and its stem, in lower case.
+fn split(project: &Utf8Path, path: &Utf8Path) -> (String, String) {
+    let inside = path.strip_prefix(project).unwrap_or(path);
+    let above = inside.parent().map_or("", Utf8Path::as_str);
+    (above.to_lowercase(), inside.file_stem().unwrap_or_default().to_lowercase())
 }
 
 pub fn kind(
@@ -59,133 +63,140 @@ pub fn kind(
     path: &Utf8Path,
     format: Format,
 ) -> Option<Artifact> {
-    let inside = path.strip_prefix(&folders.project).ok()?;
-    let (name, above) =
-        (inside.file_stem()?.to_lowercase(), inside.parent()?.as_str().to_lowercase());
-    let named = |wanted: &[&str]| words(&name).any(|word| wanted.contains(&word));
-    let under = |wanted: &[&str]| words(&above).any(|word| wanted.contains(&word));
-    let has_id = !Written::in_name(&name).is_empty();
+    path.strip_prefix(&folders.project).ok()?;
+    let (above, name) = split(&folders.project, path);
+    let id = WrittenId::in_name(path.file_stem()?).first().map(|it| it.id);
     if format == Format::Yaml {
-        let is_sample = named(&["template", "example"])
-            || under(&["fixtures", "templates", "skills", "workflows"]);
-        return match () {
-            () if name.starts_with("sprint-status") && !is_sample => Some(Artifact::Tracker),
-            () if has_id && under(&["gates"]) => Some(Artifact::Gate),
-            () => None,
-        };
+        let is_sample = has_any("template example", &name)
+            || has_any("fixture template skill workflow", &above);
+        let is_tracker = name.starts_with("sprint-status") && !is_sample;
+        let is_gate = id.is_some() && has_any("gates", &above);
+        return is_tracker.then_some(Artifact::Tracker).or(is_gate.then_some(Artifact::Gate));
     }
-    let with_stories = || {
-        path.starts_with(&folders.implementation)
-            || under(&["stories", "implementation", "sprint"])
-            || snapshot.is_file(&path.with_file_name(TRACKER))
+    let named = match id {
+        Some(id) if id.has_series() || id.depth() == 1 => Subject::Series,
+        Some(_) => Subject::Story,
+        None => subject_of_name(&name),
     };
-    let is_requirements = |word: &str| ["prd", "prds", "gdd", "requirements"].contains(&word);
-    let is_whole = |index: usize| {
-        folders
-            .sharded
-            .get(index)
-            .is_some_and(|(file, shards)| path == file || path.starts_with(shards))
+    let configured = folders.sharded_as(path).map(subject_of_word);
+    let housed = configured.unwrap_or_else(|| subject_of_folder(&above));
+    let is_with_stories = || {
+        path.starts_with(&folders.implementation) || snapshot.is_file(&path.with_file_name(TRACKER))
     };
-    let is_shard = under(&["prd", "architecture"]);
-    // `epic-3-test-runner.md` is an epic; `epic-3-retro.md` and `tech-spec-epic-3.md` are not.
-    let is_about = match name.starts_with("epic") {
-        true => named(&["retro", "retrospective"]) || (!is_shard && is_only_about(&name, "epic")),
-        false => {
-            named(&ABOUT)
-                && !is_shard
-                && !name.starts_with("prd")
-                && !name.starts_with("architecture")
-        }
-    };
-    Some(match () {
-        () if named(&["memlog"]) => Artifact::Memlog,
-        () if has_id
-            && !under(&["assessments", "reviews", "review"])
-            && (!is_shard || named(&["story"])) =>
-        {
+    let kind = match (named, housed) {
+        (Subject::Memlog, _) => Artifact::Memlog,
+        (Subject::Story | Subject::Series, Subject::Report) => Artifact::Note,
+        (Subject::Story, Subject::Prd | Subject::Architecture) if has_any("story", &name) => {
             Artifact::Story
         }
-        () if ["change-proposal", "change_proposal"]
-            .iter()
-            .any(|it| name.contains(it) || above.contains(it)) =>
-        {
-            Artifact::Proposal
-        }
-        () if is_about || named(&SHELVED[..3]) || under(&SHELVED) || named(&["backup", "bak"]) => {
-            Artifact::Note
-        }
-        () if is_whole(1) || under(&["architecture", "adr", "adrs"]) => Artifact::Architecture,
-        () if name.starts_with("epics") => Artifact::Epics,
-        () if (named(&["epic", "epics"]) || under(&["epic", "epics"]))
-            && (!with_stories() || name.starts_with("epic")) =>
-        {
-            Artifact::Epics
-        }
-
-        () if is_whole(0)
-            || name == "spec"
-            || words(&name).chain(words(&above)).any(is_requirements) =>
-        {
-            Artifact::Prd
-        }
-        () if named(&["architecture"]) => Artifact::Architecture,
-        () => Artifact::Note,
-    })
+        (Subject::Proposal, _) | (_, Subject::Proposal) => Artifact::Proposal,
+        (_, Subject::Architecture) => Artifact::Architecture,
+        (Subject::Report, Subject::Prd) if has_any("retro retrospective", &name) => Artifact::Note,
+        (Subject::Epics, Subject::Prd) => Artifact::Epics,
+        (_, Subject::Prd) => Artifact::Prd,
+        (Subject::Story, _) | (Subject::Series, Subject::Story) => Artifact::Story,
+        (Subject::Series, _) if is_with_stories() => Artifact::Story,
+        (Subject::Report, _) | (_, Subject::Report) => Artifact::Note,
+        (Subject::Epics, Subject::Story) if !name.starts_with("epic") => Artifact::Note,
+        (Subject::Epics, _) | (_, Subject::Epics) => Artifact::Epics,
+        (Subject::Prd, _) => Artifact::Prd,
+        (Subject::Architecture, _) => Artifact::Architecture,
+        (Subject::Series | Subject::Unsaid, _) => Artifact::Note,
+    };
+    let is_plan = matches!(kind, Artifact::Epics | Artifact::Prd | Artifact::Architecture);
+    Some(if is_plan && is_archived(&folders.project, path) { Artifact::Note } else { kind })
 }
 
-/// Whether a lower-case name says nothing but what kind of companion it is: `2.1.test-plan`.
-pub fn is_only_about(name: &str, subject: &str) -> bool {
-    let mut own = words(name)
-        .filter(|word| word.len() > 1 && ![subject, "spec", "code"].contains(word))
-        .peekable();
-    own.peek().is_some() && own.all(|word| ABOUT.contains(&word))
+fn subject_of_word(word: &str) -> Subject {
+    match word {
+        "epic" | "epics" => Subject::Epics,
+        "prd" | "prds" | "gdd" | "requirements" => Subject::Prd,
+        "architecture" | "adr" | "adrs" => Subject::Architecture,
+        _ => Subject::Unsaid,
+    }
+}
+
+fn is_proposal(name: &str) -> bool {
+    name.contains("change-proposal") || name.contains("change_proposal")
+}
+
+fn subject_of_name(name: &str) -> Subject {
+    let mut subjects = words(name).map(subject_of_word).enumerate();
+    match subjects.find(|(_, it)| *it != Subject::Unsaid) {
+        _ if has_any("memlog", name) => Subject::Memlog,
+        _ if is_proposal(name) => Subject::Proposal,
+        // `epic-3-test-runner` is an epic; `epic-3-retro` and `tech-spec-epic-3` are not.
+        Some((0, _)) if is_only_about(name) || has_any("retro retrospective", name) => {
+            Subject::Report
+        }
+        Some((0, subject)) => subject,
+        _ if words(name).any(is_about) => Subject::Report,
+        Some((_, subject)) => subject,
+        None if name == "spec" => Subject::Prd,
+        None => Subject::Unsaid,
+    }
+}
+
+/// The nearest folder that says anything decides, but `stories/epic-1` holds stories.
+fn subject_of_folder(above: &str) -> Subject {
+    let holds_stories = |name: &str| has_any("stories implementation sprint", name);
+    let subjects = Utf8Path::new(above).iter().rev().map(|name| {
+        match words(name).map(subject_of_word).find(|it| *it != Subject::Unsaid) {
+            _ if is_proposal(name) => Subject::Proposal,
+            Some(Subject::Epics) | None
+                if has_any("assessment review readiness validation", name) =>
+            {
+                Subject::Report
+            }
+            Some(Subject::Epics) if holds_stories(above) => Subject::Story,
+            None if holds_stories(name) => Subject::Story,
+            subject => subject.unwrap_or(Subject::Unsaid),
+        }
+    });
+    subjects.into_iter().find(|it| *it != Subject::Unsaid).unwrap_or(Subject::Unsaid)
+}
+
+/// Whether a name or a title says nothing but what kind of companion it is: `2.1.test-plan`.
+pub fn is_only_about(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_own = |word: &&str| {
+        word.len() > 1 && !is_one_of("story stories epic prd architecture spec code", word)
+    };
+    let mut own = words(&name).filter(is_own).peekable();
+    own.peek().is_some() && own.all(is_about)
+}
+
+/// Whether a name ends as a companion's does, which a story's may too: `3-2-monthly-report`.
+pub fn ends_like_a_companion(name: &str) -> bool {
+    words(&name.to_lowercase()).last().is_some_and(is_about)
+}
+
+pub fn ends_like_a_report(name: &str) -> bool {
+    words(&name.to_lowercase()).last().is_some_and(|it| is_one_of(REPORTS, it))
 }
 
 /// Whether a number that starts this file's name can be taken for a story's. That of
 /// `releases/2.1.md` cannot.
 pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {
-    const SIGNS: [&str; 10] = [
-        "story",
-        "stories",
-        "implementation",
-        "sprint",
-        "epic",
-        "epics",
-        "qa",
-        "gates",
-        "reviews",
-        "review",
-    ];
-    let inside = path.strip_prefix(project).unwrap_or(path).as_str().to_lowercase();
-    inside.contains("/spec-") || words(&inside).any(|word| SIGNS.contains(&word))
-}
-
-fn inside(project: &Utf8Path, path: &Utf8Path) -> String {
-    path.strip_prefix(project).unwrap_or(path).as_str().to_lowercase()
+    const SIGNS: &str = "story stories implementation sprint epic qa gates review";
+    let (above, name) = split(project, path);
+    name.starts_with("spec-") || has_any(SIGNS, &above) || has_any(SIGNS, &name)
 }
 
 pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
-    let above = inside(project, path.parent().unwrap_or(path));
-    words(&above).any(|word| SHELVED.contains(&word))
+    let (above, name) = split(project, path);
+    let ends = [words(&name).next(), words(&name).last()];
+    has_any(ARCHIVES, &above)
+        || has_any(OLD_FOLDERS, &above)
+        || (WrittenId::in_name(&name).is_empty()
+            && ends.into_iter().flatten().any(|it| is_one_of(ARCHIVES, it) || it == "old"))
 }
 
 /// A retrospective, a report, a review, or a note with a date in its name.
 pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
-    const SIGNS: [&str; 11] = [
-        "retro",
-        "retrospective",
-        "report",
-        "review",
-        "assessment",
-        "validation",
-        "summary",
-        "audit",
-        "readiness",
-        "verification",
-        "completion",
-    ];
-    let inside = inside(project, path);
+    let (above, name) = split(project, path);
     let is_year = |it: &str| matches!(it.len(), 4 | 8) && it.starts_with("20");
-    words(&inside).any(|word| SIGNS.contains(&word.trim_end_matches('s')))
-        || inside.split(|c: char| !c.is_ascii_digit()).any(is_year)
+    has_any(REPORTS, &above)
+        || has_any(REPORTS, &name)
+        || name.split(|c: char| !c.is_ascii_digit()).any(is_year)
 }

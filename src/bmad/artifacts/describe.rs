@@ -2,45 +2,16 @@
 
 use std::fmt::Write;
 
-use super::facts::tracker::Role;
-use super::facts::{Id, Status, Target};
-use super::{Planned, Sprint, Tracked, details, resolve};
+use super::facts::tracker::{Role, Row};
+use super::facts::{Id, prose};
+use super::tracker::Board;
+use super::{Planned, Product, Tracked, details};
 use crate::project::{Document, Hint, Snapshot, paths};
-use crate::syntax::{Span, lines};
+use crate::syntax::lines;
+use crate::syntax::markdown::inert;
 
 /// How much of a section a hover shows.
 const EXCERPT_BYTES: usize = 600;
-
-pub fn reference(
-    snapshot: &Snapshot,
-    document: &Document,
-    span: Span,
-    target: Target,
-) -> Option<String> {
-    let written = &document.text()[span];
-    match target {
-        Target::Story | Target::Epic | Target::Key => {
-            let sprint = Sprint::of(snapshot, document);
-            match resolve::subject(snapshot, &sprint, document, span, target)? {
-                (id, Role::Story) => story(snapshot, &sprint, id),
-                (id, _) => epic(snapshot, &sprint, id),
-            }
-        }
-        Target::Requirement => {
-            let requirements = resolve::requirements_for(snapshot, document, written);
-            let found = requirements.find(written)?;
-            let (text, path) = (
-                found.document.text(),
-                paths::relative(&found.document.path, &document.place.project),
-            );
-            Some(format!("**{}**: {}\n\n`{path}`", &text[found.span], &text[found.statement]))
-        }
-        Target::Criterion => {
-            Some(document.text()[resolve::criterion(document, span)?.line].trim().to_owned())
-        }
-        Target::Status => None,
-    }
-}
 
 /// The first line of `text`, and what follows up to the next heading or code.
 pub fn excerpt(text: &str) -> String {
@@ -50,63 +21,74 @@ pub fn excerpt(text: &str) -> String {
     format!("{}{cut}", near[..end.unwrap_or(near.len())].trim())
 }
 
-fn story(snapshot: &Snapshot, sprint: &Sprint, id: Id) -> Option<String> {
-    let (planned, file) = (Planned::of(snapshot, sprint), sprint.story(snapshot, id));
+pub fn story(snapshot: &Snapshot, tracked: &Tracked, id: Id, row: Option<&Row>) -> Option<String> {
+    let product = &tracked.product;
+    let planned = Planned::of(snapshot, product);
+    let file = row.map_or_else(|| product.story(snapshot, id), |it| tracked.file_of(snapshot, it));
     let entry = planned.stories.get(&id);
     let title = file.as_ref().map(|it| it.title()).or(entry.map(|it| it.title()))?;
     let mut hover = format!("**Story {id}: {title}**");
-    if let Some(status) = story_label(snapshot, sprint, id) {
+    if let Some(status) = story_label(snapshot, tracked, id, row) {
         let _ = write!(hover, "\n\nStatus: {status}");
     }
-    let gate = sprint.gate(id).and_then(|path| snapshot.document(path));
+    let gate = product.gate(id).and_then(|path| snapshot.document(path));
     if let Some(verdict) = gate.as_ref().and_then(|it| it.facts.root().text_at(&["gate"])) {
         let _ = write!(hover, "\n\nGate: {verdict}");
     }
-    if let Some(entry) = entry.filter(|it| it.item.is_heading) {
+    if let Some(entry) = entry.filter(|it| it.item.is_heading()) {
         let section = &entry.document.text()[entry.item.extent];
-        let _ =
-            write!(hover, "\n\n{}", excerpt(section.split_once('\n').map_or("", |(_, body)| body)));
+        let heading = prose::lines(section).next().unwrap_or_default();
+        let _ = write!(
+            hover,
+            "\n\n{}",
+            excerpt(section[heading.len()..].trim_start_matches(['\r', '\n']))
+        );
     }
     let path = file.as_ref().map(|it| &it.document.path).or(entry.map(|it| &it.document.path))?;
-    Some(format!("{hover}\n\n`{}`", paths::relative(path, &sprint.project)))
+    Some(inert(&format!("{hover}\n\n`{}`", paths::relative(path, &product.project))))
 }
 
-fn epic(snapshot: &Snapshot, sprint: &Sprint, id: Id) -> Option<String> {
-    let planned = Planned::of(snapshot, sprint);
-    let title = planned.epics.get(&id)?.title();
-    let progress =
-        epic_label(snapshot, sprint, id).map(|it| format!("\n\n{it}")).unwrap_or_default();
-    Some(format!("**Epic {id}: {title}**{progress}"))
+pub fn epic(snapshot: &Snapshot, product: &Product, id: Id) -> Option<String> {
+    let planned = Planned::of(snapshot, product);
+    let (title, progress) = (planned.epic_title(id), epic_label(snapshot, product, id));
+    title.or(progress.as_deref())?;
+    let title = title.map(|it| format!(": {it}")).unwrap_or_default();
+    Some(inert(format!("**Epic {id}{title}**\n\n{}", progress.unwrap_or_default()).trim_end()))
 }
 
-fn story_label(snapshot: &Snapshot, sprint: &Sprint, id: Id) -> Option<String> {
-    let tracked = Tracked::of(snapshot, sprint);
-    let Some(row) = tracked.row(id, Role::Story) else {
-        let own = sprint.story(snapshot, id).and_then(|it| it.story().status());
-        return own.map(|it| it.name().to_owned());
+fn story_label(
+    snapshot: &Snapshot,
+    tracked: &Tracked,
+    id: Id,
+    row: Option<&Row>,
+) -> Option<String> {
+    let Some(row) = row else {
+        return Some(tracked.product.story(snapshot, id)?.status()?.name().to_owned());
     };
     let word = tracked.text(row.value);
-    match tracked.drift(snapshot, sprint, id, row).and_then(|(file, _)| file.story().status()) {
+    match tracked.drift(snapshot, row).and_then(|(file, _)| file.status()) {
         Some(own) => Some(format!("{word} (the story says {})", own.name())),
         None => (!word.is_empty()).then(|| word.to_owned()),
     }
 }
 
-fn epic_label(snapshot: &Snapshot, sprint: &Sprint, epic: Id) -> Option<String> {
-    let all = sprint.statuses(snapshot);
-    let own = all.range(epic..).take_while(|(id, _)| id.moved(epic, epic).is_some());
-    let statuses: Vec<_> = own.map(|(_, it)| *it).filter(|it| *it != Status::Closed).collect();
-    let done = statuses.iter().filter(|it| **it == Status::Done).count();
-    (!statuses.is_empty()).then(|| format!("{done}/{} done", statuses.len()))
+fn epic_label(snapshot: &Snapshot, product: &Product, id: Id) -> Option<String> {
+    let board = Board::of(snapshot, product);
+    let epic = board.epics.iter().find(|it| it.id == id.to_string() && it.total > 0)?;
+    Some(format!("{}/{} done", epic.done, epic.total))
 }
 
 /// The status of each story and epic that the document lays out.
 pub fn statuses(snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
-    let sprint = Sprint::of(snapshot, document);
+    let product = Product::of(snapshot, document);
+    let tracked = Tracked::of(snapshot, &product);
     let items = details(document).into_iter().flat_map(|it| &it.outline);
     let hints = items.filter_map(|item| {
-        let label =
-            if item.is_epic { epic_label } else { story_label }(snapshot, &sprint, item.id)?;
+        let label = if item.is_epic {
+            epic_label(snapshot, &product, item.id)?
+        } else {
+            story_label(snapshot, &tracked, item.id, tracked.row(item.id, Role::Story))?
+        };
         let rest = lines::after(document.text(), item.title.end);
         Some(Hint {
             offset: item.title.end + rest.len() - rest.trim_start_matches('*').len(),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::facts::Written;
-use crate::project::{Homes, Snapshot};
+use super::facts::WrittenId;
+use crate::project::{Homes, Query, Sharded, Snapshot, paths};
 
 pub const TRACKER: &str = "sprint-status.yaml";
 /// Folders that only BMad makes, in a project.
@@ -27,30 +27,62 @@ pub struct Folders {
     /// Where a cited path may start.
     pub bases: Vec<Utf8PathBuf>,
     /// Each whole document with the folder of its shards, as configured.
-    pub sharded: Vec<(Utf8PathBuf, Utf8PathBuf)>,
+    sharded: Vec<Sharded>,
+    /// The path of the configured epic files, up to their number.
+    epic_shards: Option<Utf8PathBuf>,
 }
 
-struct Nearest(Option<Arc<Folders>>);
+/// The project that a folder is in.
+struct Nearest;
+
+impl Query for Nearest {
+    type Value = Option<Arc<Folders>>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
+        let above = folder.parent().and_then(|parent| Folders::nearest(snapshot, parent));
+        let is_project = match &above {
+            _ if folder.ends_with("node_modules") => return None,
+            Some(above) if above.claims(folder) => false,
+            _ => {
+                has_signs(snapshot, folder)
+                    || (above.is_none() && snapshot.is_file(&folder.join(TRACKER)))
+            }
+        };
+        if is_project { Some(Folders::of(snapshot, folder)) } else { above }
+    }
+}
+
+impl Query for Folders {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
+        Arc::new(Self::read(snapshot, project))
+    }
+}
 
 impl Folders {
     pub fn nearest(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Arc<Self>> {
-        let find = || {
-            let above = folder.parent().and_then(|parent| Self::nearest(snapshot, parent));
-            let is_project = match &above {
-                _ if folder.ends_with("node_modules") => return None,
-                Some(above) if above.claims(folder) => false,
-                _ => {
-                    has_signs(snapshot, folder)
-                        || (above.is_none() && snapshot.is_file(&folder.join(TRACKER)))
-                }
-            };
-            if is_project { Some(Self::of(snapshot, folder)) } else { above }
-        };
-        snapshot.derive(folder, || Nearest(find())).0.clone()
+        snapshot.get::<Nearest>(folder)
     }
 
     pub fn of(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
-        snapshot.derive(project, || Self::read(snapshot, project))
+        snapshot.get::<Self>(project)
+    }
+
+    /// `prd` or `architecture`, if the configuration makes `path` that document or a shard of it.
+    pub fn sharded_as(&self, path: &Utf8Path) -> Option<&str> {
+        let sharded =
+            self.sharded.iter().find(|it| path == it.whole || path.starts_with(&it.folder));
+        sharded.map(|it| it.subject.as_str())
+    }
+
+    /// Whether `path` is one of the epic files that the configuration tells agents to read.
+    pub fn is_epic_shard(&self, path: &Utf8Path) -> bool {
+        self.epic_shards.as_ref().is_some_and(|start| {
+            let name = path.file_name().and_then(|it| it.strip_prefix(start.file_name()?));
+            path.parent() == start.parent()
+                && name.is_some_and(|it| it.starts_with(char::is_numeric))
+        })
     }
 
     pub fn claims(&self, path: &Utf8Path) -> bool {
@@ -59,8 +91,8 @@ impl Folders {
 
     /// The folder that holds, or would hold, the shards of `whole`.
     pub fn shards_of(&self, whole: &Utf8Path) -> Utf8PathBuf {
-        let configured = self.sharded.iter().find(|(file, _)| file == whole);
-        configured.map_or_else(|| whole.with_extension(""), |(_, folder)| folder.clone())
+        let configured = self.sharded.iter().find(|it| it.whole == whole);
+        configured.map_or_else(|| whole.with_extension(""), |it| it.folder.clone())
     }
 
     fn read(snapshot: &Snapshot, project: &Utf8Path) -> Self {
@@ -97,8 +129,14 @@ impl Folders {
         let sharded: Vec<_> = ["prd", "architecture"]
             .into_iter()
             .filter_map(|subject| configured.sharded.iter().find(|it| it.subject == subject))
-            .map(|it| (it.whole.clone(), it.folder.clone()))
+            .cloned()
             .collect();
+
+        let epic_shards = configured.epic_pattern.as_ref().and_then(|pattern| {
+            let (start, _) = pattern.split_once("{n}")?;
+            let shards = sharded.iter().find(|it| it.subject == "prd" && it.is_in_use);
+            Some(paths::join(if start.contains('/') { project } else { &shards?.folder }, start))
+        });
 
         let mut bases =
             vec![project.to_owned(), project.join("docs"), planning, implementation.clone()];
@@ -111,10 +149,10 @@ impl Folders {
             .into_iter()
             .flatten(),
         );
-        bases.extend(sharded.iter().filter_map(|(_, folder)| Some(folder.parent()?.to_owned())));
+        bases.extend(sharded.iter().filter_map(|it| Some(it.folder.parent()?.to_owned())));
         let mut homes = bases.clone();
         homes.extend(OUTPUTS.iter().chain(&ARTIFACTS).map(|name| project.join(name)));
-        homes.extend(sharded.iter().flat_map(|(file, folder)| [file.clone(), folder.clone()]));
+        homes.extend(sharded.iter().flat_map(|it| [it.whole.clone(), it.folder.clone()]));
         homes
             .extend([configured.stories.clone(), configured.quality.clone()].into_iter().flatten());
         homes.retain(|home| home.starts_with(project) && home != project);
@@ -125,7 +163,15 @@ impl Folders {
             .clone()
             .or_else(|| configured.stories.clone())
             .filter(|it| !it.starts_with(project));
-        Self { project: project.to_owned(), implementation, outside, homes, bases, sharded }
+        Self {
+            project: project.to_owned(),
+            implementation,
+            outside,
+            homes,
+            bases,
+            sharded,
+            epic_shards,
+        }
     }
 }
 
@@ -145,7 +191,8 @@ fn has_signs(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
             .into_iter()
             .any(has_in_docs);
         listing.files().any(|name| {
-            let is_story = name.ends_with(".md") && !Written::in_name(name).is_empty();
+            let is_story = name.ends_with(".md")
+                && WrittenId::in_name(name).iter().any(|it| !it.id.has_series());
             name == TRACKER || (is_story && (is_planned || name.contains("story")))
         })
     };

@@ -1,39 +1,78 @@
 //! Tells the documents that record the past from those that the team still works by.
 
 use super::facts::tracker::Role;
-use super::facts::{Status, Written, mentions};
-use super::{Artifact, Sprint, Tracked, classify, details};
+use super::facts::{Id, Status, WrittenId, mentions};
+use super::{Artifact, Catalog, Planned, Product, StoryFile, Tracked, classify, details};
 use crate::project::{Document, Snapshot};
 
 pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> bool {
-    if kind == Artifact::Tracker {
-        return false;
-    }
+    let (project, path) = (&document.place.project, &document.path);
     let own = details(document).and_then(|it| it.story.status());
-    if classify::is_archived(&document.place.project, &document.path)
-        || own.is_some_and(Status::is_finished)
-    {
+    if own == Some(Status::Closed) || classify::is_archived(project, path) {
         return true;
     }
-    let sprint = Sprint::of(snapshot, document);
-    let tracked = Tracked::of(snapshot, &sprint);
-    let is_finished = |id| {
+    let product = Product::of(snapshot, document);
+    let tracked = Tracked::of(snapshot, &product);
+    let is_finished = |id: Id| {
         let row = tracked.row(id, Role::Story).and_then(|it| it.status);
-        row.or_else(|| sprint.story(snapshot, id)?.story().status())
-            .is_some_and(Status::is_finished)
+        row.or_else(|| product.story(snapshot, id)?.status()).is_some_and(Status::is_finished)
     };
-    let is_epic_finished = |epic| {
-        let all = sprint.statuses(snapshot);
-        let mut own = all.iter().filter(|(id, _)| id.epic() == epic).peekable();
-        own.peek().is_some() && own.all(|(_, it)| it.is_finished())
+    let are_finished = |ids: Vec<Id>| !ids.is_empty() && ids.into_iter().all(is_finished);
+    let is_of_a_finished_story =
+        || WrittenId::in_name(document.file_name()).iter().any(|it| is_finished(it.id));
+    let is_of_a_finished_epic = || {
+        let epic = mentions::find(document.file_name()).into_iter().find(|it| it.is_epic);
+        epic.is_some_and(|epic| {
+            let planned = Planned::of(snapshot, &product);
+            let open = planned.stories.values().filter(|it| it.is_binding && !it.item.is_shelved());
+            let untracked = open.map(|it| it.item.id).filter(|&it| !tracked.covers(it));
+            let ids = tracked.stories().map(|it| it.id).chain(untracked);
+            are_finished(ids.filter(|it| it.is_within(epic.id)).collect())
+        })
     };
-    let mut epics = mentions::find(document.file_name()).into_iter().filter(|it| it.is_epic);
     match kind {
-        Artifact::Story | Artifact::Gate => {
-            Written::in_name(document.file_name()).iter().any(|it| is_finished(it.id))
-        }
         Artifact::Proposal | Artifact::Memlog => true,
-        Artifact::Note if classify::is_report(&document.place.project, &document.path) => true,
-        _ => epics.any(|it| is_epic_finished(it.id)),
+        // A copy of an earlier tracker, left behind when the folders moved.
+        Artifact::Tracker => {
+            let catalog = Catalog::of(snapshot, project);
+            let own = catalog.trackers.iter().position(|it| it.path == *path);
+            own.is_some_and(|own| {
+                catalog.trackers[..own].iter().any(|it| catalog.trackers[own].is_copy_of(it))
+            })
+        }
+        Artifact::Story => match StoryFile::at(snapshot, path).filter(|it| it.is_sure) {
+            Some(file) => {
+                let row = tracked.row_of(snapshot, &file).and_then(|it| it.status);
+                [file.status(), row].into_iter().flatten().any(Status::is_finished)
+            }
+            None => {
+                own == Some(Status::Done)
+                    || classify::is_report(project, path)
+                    || is_of_a_finished_story()
+            }
+        },
+        Artifact::Gate => is_of_a_finished_story(),
+        // A PRD or an architecture that is "complete" is in force.
+        Artifact::Prd | Artifact::Architecture => false,
+        // The one file of all epics is where the next one will be written.
+        Artifact::Epics if path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("epics")) => {
+            false
+        }
+        Artifact::Epics => {
+            let outline = details(document).into_iter().flat_map(|it| &it.outline);
+            let stories: Vec<_> =
+                outline.filter(|it| !it.is_epic && !it.is_shelved()).map(|it| it.id).collect();
+            let is_replaced = Planned::of(snapshot, &product).foreign.contains(path);
+            is_replaced
+                || if stories.is_empty() { is_of_a_finished_epic() } else { are_finished(stories) }
+        }
+        Artifact::Note => {
+            let is_work =
+                document.file_name().contains("spec") || classify::is_among_stories(project, path);
+            (is_work && own == Some(Status::Done))
+                || classify::is_report(project, path)
+                || is_of_a_finished_story()
+                || is_of_a_finished_epic()
+        }
     }
 }

@@ -1,34 +1,37 @@
 //! A project's PRDs, epics, stories, gates and trackers, and how they join.
 
 pub mod actions;
-mod candidates;
 mod catalog;
+mod claims;
 mod classify;
+mod defined;
 mod describe;
 mod facts;
 mod folders;
 mod history;
-mod links;
+mod likeness;
+pub mod links;
 mod planned;
-mod resolve;
+mod product;
+mod references;
 mod rules;
-mod sprint;
 mod story_file;
 mod tracked;
+pub mod tracker;
+mod tracker_file;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use self::catalog::Catalog;
-pub use self::classify::is_among_stories;
-use self::facts::{Details, Target, tracker};
+use self::facts::Details;
+use self::facts::tracker::{HEADER, STATUSES};
 pub use self::folders::Folders;
 pub use self::planned::Planned;
-pub use self::sprint::Sprint;
+pub use self::product::Product;
 pub use self::story_file::StoryFile;
-pub use self::tracked::{NewRow, Tracked};
+pub use self::tracked::Tracked;
 use crate::project::{
-    Candidate, Dialect, Document, Extension, Facts, FileKind, Hint, Lookup, Offer, Place,
-    Reference, ReferenceKind, Resolution, Snapshot,
+    Candidate, Dialect, Document, Extension, Facts, FileKind, Hint, Offer, Place, Snapshot,
 };
 use crate::syntax::{Format, Parsers, Span};
 
@@ -80,21 +83,6 @@ impl Dialect for Artifacts {
     }
 }
 
-impl ReferenceKind for Target {
-    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        resolve::resolve(at.snapshot, at.document, reference.span, *self)
-    }
-
-    fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        candidates::of(at.snapshot, at.document, reference.span, *self)
-    }
-
-    fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        let hover = describe::reference(at.snapshot, at.document, reference.span, *self)?;
-        Some(crate::syntax::markdown::inert(&hover))
-    }
-}
-
 impl FileKind for Artifact {
     fn facts(&self, format: Format, text: &str, _: &mut Parsers) -> Facts {
         facts::read(*self, format, text)
@@ -107,11 +95,9 @@ impl FileKind for Artifact {
     fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
         match (kind_of(document), path) {
             (Some(Artifact::Tracker), []) => {
-                tracker::HEADER.map(|(key, it)| Candidate::described(key, it)).into()
+                HEADER.map(|(key, it)| Candidate::described(key, it)).into()
             }
-            (Some(Artifact::Tracker), [tracker::STATUSES]) => {
-                candidates::missing_keys(snapshot, document)
-            }
+            (Some(Artifact::Tracker), [STATUSES]) => references::missing_keys(snapshot, document),
             _ => Vec::new(),
         }
     }

@@ -1,24 +1,23 @@
-//! What the planning documents define: epics, stories and requirements.
+//! A product's epics and stories, taken from the plan that tells of each epic best.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
-use super::facts::outline::Item;
-use super::facts::{Id, requirements};
-use super::sprint::closeness;
-use super::{Artifact, Catalog, Sprint, details, kind_of};
-use crate::project::{Document, Snapshot};
-use crate::syntax::Span;
+use super::facts::Id;
+use super::facts::outline::{Form, Item};
+use super::likeness::{self, Likeness};
+use super::{Artifact, Catalog, Folders, Product, details, kind_of};
+use crate::project::{Document, Query, Snapshot};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub document: Arc<Document>,
     pub item: Item,
-    /// Whether the tracker answers for it. It does not for a PRD's sketch beside real epics,
-    /// or for the epics of an earlier method.
+    /// Whether the tracker answers for it. It does not for a PRD's sketch beside real epics, or
+    /// for what only an outdated plan has.
     pub is_binding: bool,
 }
 
@@ -26,6 +25,20 @@ pub struct Entry {
 pub struct Planned {
     pub epics: BTreeMap<Id, Entry>,
     pub stories: BTreeMap<Id, Entry>,
+    /// The stories whose id an earlier heading of the same document has.
+    pub namesakes: Vec<Entry>,
+    /// The plans that give this product's ids to other stories.
+    pub foreign: BTreeSet<Utf8PathBuf>,
+}
+
+/// What one document says of one epic.
+struct Account {
+    epic: Id,
+    stories: Vec<Entry>,
+    /// How many of its stories a tracker key or a file name bears out.
+    confirmed: usize,
+    is_configured: bool,
+    is_sketch: bool,
 }
 
 impl Entry {
@@ -34,124 +47,187 @@ impl Entry {
     }
 }
 
+impl Query for Planned {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Self> {
+        let product = Product::with_key(snapshot, key);
+        let documents: Vec<_> =
+            product.plans.iter().filter_map(|it| snapshot.document(it)).collect();
+        let mut accounts: Vec<_> =
+            documents.iter().flat_map(|it| accounts(snapshot, &product, it)).collect();
+        accounts.sort_by_key(|it| (it.is_sketch, !it.is_configured, Reverse(it.confirmed)));
+        let mut planned = Self::default();
+        planned.add_stories(&accounts);
+        planned.add_epics(&documents);
+        Arc::new(planned)
+    }
+}
+
+fn entries(document: &Arc<Document>) -> impl Iterator<Item = Entry> {
+    let outline = details(document).into_iter().flat_map(|it| &it.outline);
+    outline.map(|&item| Entry { document: Arc::clone(document), item, is_binding: true })
+}
+
+fn accounts(snapshot: &Snapshot, product: &Product, document: &Arc<Document>) -> Vec<Account> {
+    let catalog = Catalog::of(snapshot, &product.project);
+    let tracker = catalog.trackers.iter().find(|it| Some(&it.path) == product.tracker.as_ref());
+    let is_confirmed = |entry: &&Entry| {
+        let keys = tracker.into_iter().flat_map(|it| it.keys_of(entry.item.id));
+        let mut names =
+            keys.chain(product.named(entry.item.id).iter().filter_map(|it| it.file_stem()));
+        names.any(|it| likeness::of(likeness::slug(it), entry.title()) == Likeness::Same)
+    };
+    let (mut by_epic, mut epic) = (BTreeMap::<Id, Vec<Entry>>::new(), None::<Item>);
+    for mut entry in entries(document) {
+        if entry.item.is_epic {
+            epic = Some(entry.item);
+            continue;
+        }
+        let shelved = epic.filter(|it| it.is_shelved() && entry.item.id.is_within(it.id));
+        entry.item.status = entry.item.status.or(shelved.and_then(|it| it.status));
+        by_epic.entry(entry.item.id.epic()).or_default().push(entry);
+    }
+    let is_configured = Folders::of(snapshot, &product.project).is_epic_shard(&document.path);
+    let account = |(epic, stories): (Id, Vec<Entry>)| Account {
+        epic,
+        confirmed: stories.iter().filter(is_confirmed).count(),
+        is_configured,
+        is_sketch: kind_of(document) == Some(Artifact::Prd)
+            || stories.iter().all(|it| it.item.form == Form::Listed),
+        stories,
+    };
+    by_epic.into_iter().map(account).collect()
+}
+
 impl Planned {
-    pub fn of(snapshot: &Snapshot, sprint: &Sprint) -> Arc<Self> {
-        sprint.derive(snapshot, || {
-            let mut planned = Self::default();
-            let mut binding = None;
-            for document in sprint.plans.iter().filter_map(|path| snapshot.document(path)) {
-                let Some(outline) = details(&document).map(|it| &it.outline) else { continue };
-                let rank = (
-                    kind_of(&document),
-                    closeness(sprint.key(), &document.path).min(sprint.key().iter().count() - 1),
-                );
-                if outline.iter().any(|it| !it.is_epic && it.is_heading) {
-                    binding.get_or_insert(rank);
-                }
-                for &item in outline {
-                    let entries =
-                        if item.is_epic { &mut planned.epics } else { &mut planned.stories };
-                    // A heading outranks a list item, and an epic's body its line in the overview.
-                    let is_fuller = |old: &Entry| match Arc::ptr_eq(&old.document, &document) {
-                        true => item.is_epic && item.extent.len() > old.item.extent.len(),
-                        false => item.is_heading && !old.item.is_heading,
-                    };
-                    if entries.get(&item.id).is_none_or(is_fuller) {
-                        let is_binding = binding.is_none_or(|it| it == rank);
-                        entries.insert(
-                            item.id,
-                            Entry { document: Arc::clone(&document), item, is_binding },
-                        );
-                    }
+    pub fn of(snapshot: &Snapshot, product: &Product) -> Arc<Self> {
+        snapshot.get::<Self>(product.key())
+    }
+
+    /// `accounts` has the most telling first. One that repeats an id of a better one has lost.
+    fn add_stories(&mut self, accounts: &[Account]) {
+        let mut outdated = BTreeSet::new();
+        let mut winners: Vec<&Account> = Vec::new();
+        for account in accounts {
+            let repeats = account.stories.iter().filter_map(|it| {
+                Some(likeness::of(it.title(), self.stories.get(&it.item.id)?.title()))
+            });
+            let repeats: Vec<_> = repeats.collect();
+            let path = &account.stories[0].document.path;
+            if repeats.is_empty() {
+                winners.push(account);
+            } else if !repeats.contains(&Likeness::Same) && repeats.contains(&Likeness::Different) {
+                self.foreign.insert(path.clone());
+                outdated.insert(path);
+            } else if winners
+                .iter()
+                .any(|it| it.epic == account.epic && it.is_configured && !account.is_configured)
+            {
+                outdated.insert(path);
+            }
+            for entry in &account.stories {
+                self.add_story(Entry { is_binding: repeats.is_empty(), ..entry.clone() });
+            }
+        }
+        let has_real_epics = accounts.first().is_some_and(|it| !it.is_sketch);
+        let home = |it: &Account| {
+            let document = &it.stories[0].document;
+            document
+                .path
+                .strip_prefix(&document.place.project)
+                .ok()?
+                .iter()
+                .next()
+                .map(str::to_owned)
+        };
+        for account in winners {
+            let document = &account.stories[0].document;
+            // The epics of an earlier method lie in another folder of the project.
+            let is_doubtful =
+                outdated.contains(&document.path) || home(account) != home(&accounts[0]);
+            let is_sketch = has_real_epics && kind_of(document) == Some(Artifact::Prd);
+            if account.confirmed > 0 {
+                self.foreign.remove(&document.path);
+            }
+            if is_sketch || (is_doubtful && account.confirmed == 0) {
+                for entry in &account.stories {
+                    self.stories.entry(entry.item.id).and_modify(|it| it.is_binding = false);
                 }
             }
-            planned
-        })
+        }
+    }
+
+    fn add_story(&mut self, entry: Entry) {
+        let Some(first) = self.stories.get_mut(&entry.item.id) else {
+            self.stories.insert(entry.item.id, entry);
+            return;
+        };
+        if !Arc::ptr_eq(&first.document, &entry.document) {
+            return;
+        }
+        let is_peer = first.item.form == entry.item.form
+            && entry.item.is_heading()
+            && !entry.item.is_shelved();
+        let is_other = likeness::of(first.title(), entry.title()) != Likeness::Same
+            && first.title() != entry.title();
+        if first.item.is_shelved() && is_peer {
+            *first = entry;
+        } else if is_peer && is_other && entry.is_binding && !entry.title().is_empty() {
+            self.namesakes.push(entry);
+        }
+    }
+
+    /// An epic is at home where its stories are, and in its body rather than in the overview.
+    fn add_epics(&mut self, documents: &[Arc<Document>]) {
+        let mut all: Vec<_> =
+            documents.iter().flat_map(entries).filter(|it| it.item.is_epic).collect();
+        let own = |epic: Id| {
+            self.stories
+                .range(epic..)
+                .take_while(move |(id, _)| id.is_within(epic))
+                .map(|(_, it)| it)
+        };
+        let binds = |it: &Entry| {
+            own(it.item.id)
+                .any(|story| story.is_binding && Arc::ptr_eq(&story.document, &it.document))
+        };
+        let binding: BTreeSet<_> =
+            self.stories.values().filter(|it| it.is_binding).map(|it| &it.document.path).collect();
+        all.sort_by_cached_key(|it| {
+            let is_sketch = kind_of(&it.document) == Some(Artifact::Prd);
+            (
+                !binds(it),
+                self.foreign.contains(&it.document.path),
+                is_sketch,
+                !it.item.is_heading(),
+                Reverse(it.item.extent.len()),
+            )
+        });
+        for entry in all {
+            let is_yet_to_be_split = own(entry.item.id).next().is_none()
+                && entry.item.is_heading()
+                && (binding.is_empty() || binding.contains(&entry.document.path));
+            let is_binding = binds(&entry) || is_yet_to_be_split;
+            self.epics.entry(entry.item.id).or_insert(Entry { is_binding, ..entry });
+        }
     }
 
     /// Whether `id` is planned, or was split from or into stories that are.
     pub fn covers(&self, id: Id) -> bool {
-        let mut lineage = std::iter::successors(Some(id), |it| it.parent());
         let mut later = self.stories.range(id..).take(2);
-        lineage.any(|it| self.stories.contains_key(&it))
+        id.lineage().any(|it| self.stories.contains_key(&it))
             || later.any(|(it, _)| it.parent() == Some(id))
     }
-}
 
-#[derive(Debug)]
-pub struct Definition {
-    pub document: Arc<Document>,
-    pub span: Span,
-    pub statement: Span,
-}
-
-/// By `requirements::key`.
-#[derive(Debug, Default)]
-pub struct Requirements(pub BTreeMap<String, Definition>);
-
-/// Kept apart, so that typing in the architecture outdates only what cites a decision.
-struct Decisions(Arc<Requirements>);
-
-impl Requirements {
-    /// Those of the PRD, and then those that only the epics have.
-    pub fn of(snapshot: &Snapshot, sprint: &Sprint) -> Arc<Self> {
-        sprint.derive(snapshot, || {
-            let mut documents: Vec<_> =
-                sprint.plans.iter().filter_map(|it| snapshot.document(it)).collect();
-            documents.sort_by_key(|document| kind_of(document) != Some(Artifact::Prd));
-            Self::read(documents)
+    /// From its heading, else from the title of the document that holds only its stories.
+    pub fn epic_title(&self, epic: Id) -> Option<&str> {
+        self.epics.get(&epic).map(Entry::title).or_else(|| {
+            let (_, story) =
+                self.stories.range(epic..).next().filter(|(id, _)| id.is_within(epic))?;
+            let is_alone = details(&story.document)?.outline.iter().all(|it| it.id.is_within(epic));
+            let (_, title) = story.document.facts.summary.split_once(": ")?;
+            is_alone.then_some(title)
         })
-    }
-
-    pub fn in_architecture(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
-        let read = || {
-            let catalog = Catalog::of(snapshot, project);
-            let documents =
-                catalog.of_kind(Artifact::Architecture).filter_map(|it| snapshot.document(it));
-            Decisions(Arc::new(Self::read(documents.collect())))
-        };
-        Arc::clone(&snapshot.derive(project, read).0)
-    }
-
-    fn read(documents: Vec<Arc<Document>>) -> Self {
-        let mut all = BTreeMap::new();
-        for document in &documents {
-            for it in details(document).iter().flat_map(|it| &it.requirements) {
-                let definition = || Definition {
-                    document: Arc::clone(document),
-                    span: it.span,
-                    statement: it.statement,
-                };
-                all.entry(it.key.clone()).or_insert_with(definition);
-            }
-        }
-        Self(all)
-    }
-
-    /// `FR3` also stands for its first part `FR3.1`, and a part that is not listed for the whole.
-    pub fn find(&self, written: &str) -> Option<&Definition> {
-        let key = requirements::key(written);
-        self.0.get(&key).or_else(|| {
-            let is_part = |rest: &str| !rest.starts_with(|c: char| c.is_ascii_digit());
-            let mut longer = self.starting_with(&key);
-            let part = longer.find(|(it, _)| is_part(&it[key.len()..])).map(|(_, it)| it);
-            let whole = key.split('.').next()?.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-            part.or(self.0.get(whole))
-        })
-    }
-
-    /// Whether any id of the same family is defined, so that a missing one means something.
-    pub fn has_family_of(&self, written: &str) -> bool {
-        let key = requirements::key(written);
-        let family = requirements::family(&key);
-        self.starting_with(family).next().is_some_and(|(it, _)| requirements::family(it) == family)
-    }
-
-    fn starting_with<'a>(
-        &'a self,
-        start: &str,
-    ) -> impl Iterator<Item = (&'a String, &'a Definition)> {
-        let from = self.0.range::<str, _>((Bound::Included(start), Bound::Unbounded));
-        from.take_while(move |(key, _)| key.starts_with(start))
     }
 }

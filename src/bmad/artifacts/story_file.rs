@@ -5,9 +5,10 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::facts::story::Story;
-use super::facts::{Id, Status, Written};
+use super::facts::{Id, Stated, Status, WrittenId};
+use super::likeness::{self, Likeness};
 use super::{classify, details};
-use crate::project::{Document, Snapshot};
+use crate::project::{Document, Edit, Plan, Query, Snapshot, settings};
 use crate::syntax::Span;
 
 /// A file whose text shows that it is a story.
@@ -15,69 +16,152 @@ use crate::syntax::Span;
 pub struct StoryFile {
     pub id: Id,
     pub document: Arc<Document>,
+    /// The body's, then the front matter's, with the meanings that the team declares.
+    pub statuses: Vec<Stated>,
+    /// Otherwise it is a story only if a tracker key is its very name.
+    pub is_sure: bool,
 }
 
-fn is_companion(path: &Utf8Path) -> bool {
-    classify::is_only_about(&path.file_stem().unwrap_or_default().to_lowercase(), "story")
+impl Query for StoryFile {
+    type Value = Option<Self>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Option<Self> {
+        let document = snapshot.document(path)?;
+        let (story, text) = (&details(&document)?.story, document.text());
+        let readings = WrittenId::in_name(document.file_name());
+        let titled = story.title.and_then(|title| readings.iter().find(|it| it.id == title.id));
+        let id = titled.or(readings.last())?.id;
+        let settings = settings::governing(snapshot, document.folder());
+        let statuses: Vec<_> =
+            story.statuses.iter().map(|it| it.as_declared(text, &settings)).collect();
+        let (has_title, has_status) =
+            (story.title.is_some(), statuses.iter().any(|it| it.status.is_some()));
+        let stem = path.file_stem()?;
+        let is_companion = classify::is_only_about(likeness::slug(stem))
+            || (classify::ends_like_a_companion(stem)
+                && story.title.is_some_and(|it| classify::is_only_about(&text[it.title])));
+        let is_sure = if is_companion {
+            has_title && has_status && !story.criteria.is_empty()
+        } else if id.has_series() || id.depth() == 1 {
+            titled.is_some()
+                || (has_status
+                    && !story.criteria.is_empty()
+                    && stem.starts_with(char::is_uppercase))
+        } else {
+            has_title || (has_status && classify::is_among_stories(&document.place.project, path))
+        };
+        (is_sure || has_status).then_some(Self { id, document, statuses, is_sure })
+    }
 }
 
 impl StoryFile {
     pub fn at(snapshot: &Snapshot, path: &Utf8Path) -> Option<Self> {
-        Option::clone(&snapshot.derive(path, || Self::read(snapshot.document(path)?)))
-    }
-
-    /// Whether the name alone shows which story this is.
-    pub(super) fn is_plainly_named(project: &Utf8Path, path: &Utf8Path) -> bool {
-        let readings = Written::in_name(path.file_name().unwrap_or_default());
-        readings.len() == 1 && !is_companion(path) && classify::is_among_stories(project, path)
-    }
-
-    fn read(document: Arc<Document>) -> Option<Self> {
-        let story = &details(&document)?.story;
-        let readings = Written::in_name(document.file_name());
-        let titled = story.title.and_then(|title| readings.iter().find(|it| it.id == title.id));
-        let id = titled.or(readings.last())?.id;
-        let is_story = match is_companion(&document.path) {
-            true => story.title.is_some() && story.status().is_some() && !story.criteria.is_empty(),
-            false => {
-                story.title.is_some()
-                    || (story.status().is_some()
-                        && classify::is_among_stories(&document.place.project, &document.path))
-            }
-        };
-        is_story.then_some(Self { id, document })
+        snapshot.get::<Self>(path)
     }
 
     pub fn story(&self) -> &Story {
-        &details(&self.document).expect("`read` saw its details").story
+        &details(&self.document).expect("`compute` saw its details").story
+    }
+
+    pub fn stem(&self) -> &str {
+        self.document.path.file_stem().unwrap_or_default()
     }
 
     pub fn title(&self) -> &str {
+        let summary = &self.document.facts.summary;
+        let after_id =
+            summary.split_once([':', '：']).filter(|(lead, _)| lead.ends_with(char::is_numeric));
         let written = self.story().title.map(|it| &self.document.text()[it.title]);
-        written.unwrap_or(&self.document.facts.summary)
+        written.or(after_id.map(|(_, title)| title.trim())).unwrap_or(summary)
     }
 
-    /// The file's name, if it is a tracker key. BMad finds a story's file by its key.
-    pub fn key(&self) -> Option<String> {
-        let stem = self.document.path.file_stem()?;
-        stem.starts_with(&format!("{}-", self.id.dashed())).then(|| stem.to_owned())
+    pub fn stated(&self) -> Option<Stated> {
+        self.statuses.iter().find(|it| it.status.is_some()).or(self.statuses.first()).copied()
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.stated()?.status
+    }
+
+    /// Its status; or backlog, if it gives none and shows no work.
+    pub fn standing(&self) -> Option<Status> {
+        let is_untouched = self.statuses.is_empty() && !self.story().has_ticked_tasks;
+        self.status().or(is_untouched.then_some(Status::Backlog))
+    }
+
+    /// Changes each status word, and nothing around it.
+    pub fn restate(&self, status: Status) -> Plan {
+        let mut plan = Plan::default();
+        for stated in
+            self.statuses.iter().filter(|it| it.status.is_some() || self.status().is_none())
+        {
+            let word = status.spelt_like(&self.document.text()[stated.span]);
+            plan.edit(&self.document.path, Edit::replace(stated.span, word));
+        }
+        plan
     }
 
     /// Where to report on the story as a whole.
     pub fn span(&self) -> Span {
-        let story = self.story();
-        story.title.map(|it| it.span).or(story.stated().map(|it| it.span)).unwrap_or_default()
+        self.story().title.map(|it| it.span).or(self.stated().map(|it| it.span)).unwrap_or_default()
     }
 
     /// A build spec, which BMad 6.12 writes in place of a story.
-    pub(super) fn is_spec(&self) -> bool {
-        self.document.file_name().starts_with("spec")
+    fn is_spec(&self) -> bool {
+        self.stem().starts_with("spec")
+    }
+
+    pub fn may_be_a_companion(&self) -> bool {
+        classify::ends_like_a_report(self.stem())
+            || (classify::ends_like_a_companion(self.stem()) && self.story().criteria.is_empty())
+    }
+
+    fn is_retired(&self) -> bool {
+        self.status() == Some(Status::Closed)
+            || classify::is_archived(&self.document.place.project, &self.document.path)
+    }
+
+    /// Of several files with one id, the story has the lowest.
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        let story = self.story();
+        let doubts = [
+            self.may_be_a_companion(),
+            self.statuses.is_empty(),
+            self.is_retired(),
+            self.is_spec(),
+            story.title.is_none(),
+            story.criteria.is_empty(),
+        ];
+        (doubts, self.document.path.as_str().len())
+    }
+
+    /// How like `title`, or a slug, its own title or name is.
+    pub fn likeness(&self, title: &str) -> Likeness {
+        let by_title = likeness::of(self.title(), title);
+        let slug = likeness::slug(self.stem());
+        if slug.trim_end_matches("story").contains(char::is_alphabetic) {
+            by_title.max(likeness::of(slug, title))
+        } else {
+            by_title
+        }
+    }
+
+    /// Whether it is another story than `first`, and not a copy, a report or a spec of it.
+    pub fn is_rival_of(&self, first: &Self) -> bool {
+        let is_whole = self.story().title.is_some() && self.status().is_some();
+        let has_parts = !self.story().criteria.is_empty() || first.story().criteria.is_empty();
+        is_whole
+            && has_parts
+            && !self.is_spec()
+            && !self.may_be_a_companion()
+            && !self.is_retired()
+            && self.likeness(first.title()) != Likeness::Same
     }
 
     /// Whether no status that the file gives can stand beside the tracker's.
     pub fn disagrees_with(&self, tracked: Status) -> bool {
-        let agrees = |own| match (own, tracked) {
-            (Status::Blocked | Status::Closed, _) | (_, Status::Blocked | Status::Closed) => true,
+        let agrees = |own: Status| match (own, tracked) {
+            _ if own.is_aside() || tracked.is_aside() => true,
             (Status::Draft, Status::Backlog | Status::Ready) => true,
             // A build moves its spec one step further than the tracker.
             (Status::Ready, Status::Backlog)
@@ -85,7 +169,6 @@ impl StoryFile {
             | (Status::Done, Status::Review) => self.is_spec(),
             _ => own == tracked,
         };
-        self.story().status().is_some()
-            && !self.story().statuses.iter().filter_map(|it| it.status).any(agrees)
+        self.status().is_some() && !self.statuses.iter().filter_map(|it| it.status).any(agrees)
     }
 }

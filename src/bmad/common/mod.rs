@@ -5,6 +5,7 @@ pub mod bundler;
 pub mod configuration;
 pub mod create_doc;
 pub mod init;
+pub mod language;
 pub mod method_path;
 pub mod shipped;
 pub mod starter;

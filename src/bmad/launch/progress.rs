@@ -13,6 +13,7 @@ pub fn progress(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
     if report.tracker? != paths::relative(path, &document.place.project) {
         return None;
     }
-    let next = report.next.map(|it| format!(" · next: {} {}", it.id, it.title)).unwrap_or_default();
+    let next =
+        report.board.next.map(|it| format!(" · next: {} {}", it.id, it.title)).unwrap_or_default();
     Some(format!("{} of {} stories done{}", report.done, report.total, next.trim_end()))
 }

@@ -21,7 +21,12 @@ fn check(cx: &mut Check) {
             "rules" if entry.value.is_map() => {
                 entry.value.entries().iter().for_each(|it| check_level(cx, it))
             }
-            "rules" => _ = cx.report(entry.value.span, "`rules` must be a table"),
+            "statuses" if entry.value.is_map() => {
+                entry.value.entries().iter().for_each(|it| check_meaning(cx, &it.value))
+            }
+            name @ ("rules" | "statuses") => {
+                _ = cx.report(entry.value.span, format!("`{name}` must be a table"))
+            }
             "exclude" | "roots" => check_paths(cx, entry),
             _ => unknown(cx, &entry.key, "setting", settings::KEYS.map(|(key, _)| key)),
         }
@@ -33,6 +38,12 @@ fn check_level(cx: &mut Check, entry: &Entry) {
         unknown(cx, &entry.key, "rule", check::all(cx.snapshot).map(|rule| rule.name));
     } else if !manual::levels().any(|level| entry.value.string() == Some(level)) {
         unknown(cx, &entry.value, "severity", manual::levels());
+    }
+}
+
+fn check_meaning(cx: &mut Check, meaning: &Node) {
+    if !meaning.string().is_some_and(|it| settings::MEANINGS.contains(&it)) {
+        unknown(cx, meaning, "status", settings::MEANINGS);
     }
 }
 
@@ -82,7 +93,9 @@ mod tests {
             roots = ['gone']
             [rules]
             missing-dependancy = 'off'
-            encoding = 'warn'";
+            encoding = 'warn'
+            [statuses]
+            parked = 'defered'";
         let expected = [
             ("exlude", "did you mean `exclude`"),
             ("'a['", "invalid glob"),
@@ -90,6 +103,7 @@ mod tests {
             ("'gone'", "warning: there is no folder"),
             ("missing-dependancy", "did you mean `missing-dependency`"),
             ("warn", "did you mean `warning`"),
+            ("defered", "did you mean `deferred`"),
         ];
         assert_finds(&super::RULE, files, &expected);
     }

@@ -24,20 +24,20 @@ impl Call for SprintStatus {
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let mut report = sprint::status(&workspace.snapshot, &workspace.path(".")?)?;
         if let Some(id) = &self.epic {
-            report.epics.retain(|epic| epic.id == *id);
-            ensure!(!report.epics.is_empty(), "there is no epic `{id}`");
+            report.board.epics.retain(|epic| epic.id == *id);
+            ensure!(!report.board.epics.is_empty(), "there is no epic `{id}`");
             return Ok(json!(report));
         }
         // Finished epics lose their lists of stories first, then those furthest ahead.
-        let mut order: Vec<usize> = (0..report.epics.len()).rev().collect();
-        order.sort_by_key(|&at| report.epics[at].done < report.epics[at].total);
+        let mut order: Vec<usize> = (0..report.board.epics.len()).rev().collect();
+        order.sort_by_key(|&at| report.board.epics[at].done < report.board.epics[at].total);
         let mut answer = json!(report);
         for at in order {
             if size::fits(&answer) {
                 break;
             }
             answer["epics"][at]["stories"] = json!([]);
-            answer["epics"][at]["omitted"] = report.epics[at].stories.len().into();
+            answer["epics"][at]["omitted"] = report.board.epics[at].stories.len().into();
             answer["note"] =
                 "Some epics' stories are omitted for size; ask for one by `epic`.".into();
         }

@@ -125,7 +125,9 @@ fn drift_is_fixed_in_either_direction_by_one_word() {
         let project = with_line_ends(TRACKED, "\r\n");
         project.replace(TRACKER, "search: review", "search: done");
         let expected = [TRACKER, STORY].map(|it| project.read(it).replace(old, new));
-        Client::start(&project).run_action(path, context, title);
+        let mut client = Client::start(&project);
+        client.open(TRACKER);
+        client.run_action(path, context, title);
         assert_eq!([TRACKER, STORY].map(|it| project.read(it)), expected);
     }
 }

@@ -27,10 +27,7 @@ fn faults_in_a_tracker() {
             TRACKER,
             "search: review",
             "search: done",
-            &[
-                "2-1-search.md: warning status-drift @ review (",
-                "sprint-status.yaml: warning status-drift @ done",
-            ],
+            &["2-1-search.md: warning status-drift @ review ("],
         ),
         (
             TRACKER,
@@ -57,7 +54,7 @@ fn faults_in_a_tracker() {
             TRACKER,
             "search: review",
             "search: nearly",
-            &["sprint-status.yaml: error invalid-status @ nearly"],
+            &["sprint-status.yaml: warning invalid-status @ nearly"],
         ),
         (
             TRACKER,
@@ -69,13 +66,13 @@ fn faults_in_a_tracker() {
             TRACKER,
             "epic-10: backlog",
             "epic-10: review",
-            &["sprint-status.yaml: error invalid-status @ review"],
+            &["sprint-status.yaml: hint invalid-status @ review"],
         ),
         (
             TRACKER,
             "csv: done",
             "csv: completed",
-            &["sprint-status.yaml: warning invalid-status @ completed"],
+            &["sprint-status.yaml: hint invalid-status @ completed"],
         ),
         (
             TRACKER,
@@ -172,7 +169,7 @@ fn faults_in_stories_and_epics() {
             "{{agent_model_name_version}}",
             &["1-1-import-csv.md: warning leftover-placeholder @ {{agent"],
         ),
-        ("import-csv.md", "#1", "#2", &["1-1-import-csv.md: warning unknown-criterion @ 2)"]),
+        ("import-csv.md", "#1", "#2", &["1-1-import-csv.md: hint unknown-criterion @ 2)"]),
         ("import-csv.md", "[x]", "[ ]", &["1-1-import-csv.md: hint open-tasks @ [ ]"]),
         (
             "import-csv.md",
@@ -206,8 +203,8 @@ fn faults_in_a_sharded_v4_project() {
             "## Risks\n\n## Epic 1",
             &["prd.md: hint shard-drift @ Risks"],
         ),
-        ("bed.yml", "PASS", "BLOCKED", &["1.1-plan-a-bed.yml: error invalid-gate @ BLOCKED"]),
-        ("bed.yml", "gate:", "decision:", &["1.1-plan-a-bed.yml: warning invalid-gate @ schema"]),
+        ("bed.yml", "PASS", "BLOCKED", &["1.1-plan-a-bed.yml: hint invalid-gate @ BLOCKED"]),
+        ("bed.yml", "gate:", "decision:", &["1.1-plan-a-bed.yml: hint invalid-gate @ schema"]),
         ("bed.yml", "PASS", "FAIL", &["1.1.story.md: hint gate-verdict @ PASS**"]),
         (
             "bed.yml",
@@ -227,19 +224,14 @@ fn faults_in_a_sharded_v4_project() {
             "/tech",
             &["1.1.story.md: warning dead-link @ architecture/tech-stack.md"],
         ),
-        ("1.1.story.md", "AC2)", "AC3)", &["1.1.story.md: warning unknown-criterion @ 3)"]),
+        ("1.1.story.md", "AC2)", "AC3)", &["1.1.story.md: hint unknown-criterion @ 3)"]),
         (
             "reminders.md",
             "(AC: 1)",
             "(AC: 2)",
             &["001.002.reminders.md: warning unknown-criterion @ 2)"],
         ),
-        (
-            "hours.md",
-            "–AC2",
-            "–AC4",
-            &["story-1.2.1-quiet-hours.md: warning unknown-criterion @ 4)"],
-        ),
+        ("hours.md", "–AC2", "–AC4", &["story-1.2.1-quiet-hours.md: hint unknown-criterion @ 4)"]),
     ];
     assert_shows(SHARDED, faults);
     let project = project(SHARDED);
@@ -250,17 +242,9 @@ fn faults_in_a_sharded_v4_project() {
 #[test]
 fn faults_in_other_languages() {
     let chinese: &[Fault] = &[
-        (
-            "lu.md",
-            "done",
-            "进行中",
-            &[
-                "1-1-yong-hu-deng-lu.md: warning status-drift @ 进行中",
-                "sprint-status.yaml: warning status-drift @ done",
-            ],
-        ),
-        ("lu.md", "AC：1", "AC：2", &["1-1-yong-hu-deng-lu.md: warning unknown-criterion @ 2"]),
-        ("lu.md", "FR1", "FR4", &["1-1-yong-hu-deng-lu.md: warning unknown-requirement @ FR4"]),
+        ("lu.md", "done", "进行中", &["1-1-yong-hu-deng-lu.md: warning status-drift @ 进行中"]),
+        ("lu.md", "AC：1", "AC：2", &["1-1-yong-hu-deng-lu.md: hint unknown-criterion @ 2"]),
+        ("lu.md", "FR1", "FR4", &["1-1-yong-hu-deng-lu.md: hint unknown-requirement @ FR4"]),
         (
             "status.yaml",
             "  1-2-找回密码: backlog\n",
@@ -274,10 +258,7 @@ fn faults_in_other_languages() {
             "tienda/sprint-status.yaml",
             "\"in-progress\"",
             "\"review\"",
-            &[
-                "sprint-status.yaml: warning status-drift @ review",
-                "1-1-busqueda.md: warning status-drift @ in-progress",
-            ],
+            &["1-1-busqueda.md: warning status-drift @ in-progress"],
         ),
         (
             "tienda/sprint-status.yaml",

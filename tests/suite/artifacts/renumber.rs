@@ -193,5 +193,5 @@ fn a_key_without_a_slug_changes_only_in_the_tracker() {
     project.succeed(&["sprint", "renumber", "2.1", "2.3"]);
     assert_eq!(project.read(EPICS), epics.replace("2.1", "2.3"));
     project.succeed(&["sprint", "sync"]);
-    assert_has(&project, TRACKER, &["  epic-2: backlog\n  2-3: done\n"]);
+    assert_has(&project, TRACKER, &["  epic-2: done\n  2-3: done\n"]);
 }

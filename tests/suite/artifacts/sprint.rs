@@ -17,16 +17,20 @@ fn status_shows_progress_drift_and_the_next_story() {
     project.replace(TRACKER, "search: review", "search: done");
     project.replace(TRACKER, "  10-1-monthly-report: backlog\n", "");
     let expected = indoc::formatdoc! {"
-        3 of 7 stories done, by {TRACKER}
+        3 of 6 stories done, by {TRACKER}
 
         Epic 1   ████████████████████   2/2   Import (done)
         Epic 2   █████░░░░░░░░░░░░░░░   1/4   Search (contexted)
-        Epic 10  ░░░░░░░░░░░░░░░░░░░░   0/1   Reports (backlog)
+        Epic 10  ░░░░░░░░░░░░░░░░░░░░   0/0   Reports (backlog)
 
         Drift:
           2.1 is done in the tracker and review in {STORY}
 
         Not in the tracker: 10.1. `callsheet sprint sync` adds them.
+
+        Not read as epics or stories: spike-caching
+
+        BMad's sprint planning would reset keys that differ from their titles: 1-1-import-csv and 2 more
 
         Next: story 2.2a Date filter (ready-for-dev)
     "};
@@ -74,7 +78,7 @@ fn sync_puts_each_key_beside_its_neighbours() {
         project.succeed(&["sprint", "sync"]),
         format!("Added 2 epics and 2 stories to {TRACKER}\n")
     );
-    let expected = (whole.replace("contexted", "backlog"))
+    let expected = (whole.replace("contexted", "in-progress"))
         .replace("  2-10-5", "  2-3-save-a-search: backlog\n  2-10-5")
         .replace("  epic-10:", "  epic-3: backlog\n  3-1-6146299c: backlog\n  epic-3-retrospective: optional\n\n  epic-10:");
     assert_eq!(project.read(TRACKER), expected);
@@ -194,11 +198,9 @@ fn sync_creates_a_tracker_where_the_stories_belong() {
     assert_findings(&project, &[]);
 
     let v4 = super::project(SHARDED);
-    assert!(
-        v4.succeed(&["sprint", "sync"])
-            .contains("further along in their own files: 1.1, 1.2, 1.2.1")
-    );
-    assert!(v4.read("docs/stories/sprint-status.yaml").contains("1-2-1-quiet-hours: backlog"));
+    v4.succeed(&["sprint", "sync"]);
+    assert_findings(&v4, &[]);
+    assert!(v4.read("docs/stories/sprint-status.yaml").contains("1-2-1-quiet-hours: done"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::bmad::artifacts::facts::proposal::Change;
 use crate::bmad::artifacts::facts::{Id, prose};
 use crate::bmad::artifacts::links::sections::Sections;
-use crate::bmad::artifacts::{Artifact, Catalog, Folders, Planned, Sprint, details};
+use crate::bmad::artifacts::{Artifact, Catalog, Folders, Planned, Product, details};
 use crate::project::{Document, Edit, Offer, Plan, Snapshot, paths};
 use crate::syntax::{Span, lines};
 
@@ -18,14 +18,14 @@ struct Scope {
 pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
     let changes = details(document).map_or(&[][..], |it| &it.proposal.changes);
     let Some(change) = changes.iter().find(|it| it.extent.meets(span)) else { return Vec::new() };
-    let sprint = Sprint::of(snapshot, document);
+    let product = Product::of(snapshot, document);
     let plan =
-        scopes(snapshot, document, &sprint, change).and_then(|it| apply(snapshot, &it, change));
+        scopes(snapshot, document, &product, change).and_then(|it| apply(snapshot, &it, change));
     let mut offers = vec![Offer { title: "Apply this change".to_owned(), plan }];
     // A story that has a file is in the epics too, often in the same words.
     if let Some(id) =
-        change.story.filter(|&id| change.file.is_none() && sprint.story(snapshot, id).is_some())
-        && let Some(scope) = in_epics(snapshot, &sprint, id)
+        change.story.filter(|&id| change.file.is_none() && product.story(snapshot, id).is_some())
+        && let Some(scope) = in_epics(snapshot, &product, id)
         && let Ok(plan) = apply(snapshot, &[scope], change)
     {
         offers.push(Offer { title: "Apply this change to the epics".to_owned(), plan: Ok(plan) });
@@ -37,8 +37,8 @@ fn whole(document: Arc<Document>) -> Scope {
     Scope { span: Span::at(0, document.text().len()), document }
 }
 
-fn in_epics(snapshot: &Snapshot, sprint: &Sprint, id: Id) -> Option<Scope> {
-    let planned = Planned::of(snapshot, sprint);
+fn in_epics(snapshot: &Snapshot, product: &Product, id: Id) -> Option<Scope> {
+    let planned = Planned::of(snapshot, product);
     planned
         .stories
         .get(&id)
@@ -48,19 +48,19 @@ fn in_epics(snapshot: &Snapshot, sprint: &Sprint, id: Id) -> Option<Scope> {
 fn scopes(
     snapshot: &Snapshot,
     proposal: &Document,
-    sprint: &Sprint,
+    product: &Product,
     change: &Change,
 ) -> Result<Vec<Scope>, String> {
     let Some(file) = &change.file else {
         let id = change.story.ok_or("this edit names no story or document")?;
-        let scope = sprint
+        let scope = product
             .story(snapshot, id)
             .map(|it| whole(it.document))
-            .or_else(|| in_epics(snapshot, sprint, id));
+            .or_else(|| in_epics(snapshot, product, id));
         return scope.map(|it| vec![it]).ok_or_else(|| format!("there is no story {id}"));
     };
     let (catalog, folders) =
-        (Catalog::of(snapshot, &sprint.project), Folders::of(snapshot, &sprint.project));
+        (Catalog::of(snapshot, &product.project), Folders::of(snapshot, &product.project));
     let kind = [
         ("prd", Artifact::Prd),
         ("architecture", Artifact::Architecture),
@@ -157,8 +157,8 @@ fn section(snapshot: &Snapshot, scope: &Scope, name: &str) -> Option<Span> {
             .filter(|(_, value)| value.is_empty() && !line.starts_with('#'))?;
         Some(prose::squashed(label)).filter(|it| !it.is_empty())
     };
-    let labelled =
-        text[scope.span].lines().find(|line| label(line).is_some_and(|it| wanted.starts_with(&it)));
+    let labelled = prose::lines(&text[scope.span])
+        .find(|line| label(line).is_some_and(|it| wanted.starts_with(&it)));
     // The story's own title would match "Story", and is no section of it.
     let heading =
         Sections::of(snapshot, &scope.document.path)?.heading(name, (first + 1).min(end)..end);
@@ -166,7 +166,7 @@ fn section(snapshot: &Snapshot, scope: &Scope, name: &str) -> Option<Span> {
     let span = match (heading, labelled) {
         (None, Some(line)) => {
             let start = Span::of(text, line).end;
-            let mut rest = text[start..scope.span.end].lines();
+            let mut rest = prose::lines(&text[start..scope.span.end]);
             let next = rest.find(|it| {
                 it.starts_with('#')
                     || (it.starts_with("**") && it.contains(":**") && label(it).is_some())

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Id, Target, prose};
-use crate::project::{Facts, Need, PROBE};
+use super::{Id, prose};
+use crate::bmad::artifacts::references::CriterionNumber;
+use crate::bmad::common::language;
+use crate::project::{Facts, Need, PROBE, Reference};
+use crate::syntax::markdown::tree::{Block, Line, Tree};
 use crate::syntax::{Span, lines};
-
-const HEADINGS: [&str; 7] =
-    ["acceptance", "验收", "驗收", "aceptación", "aceitação", "acceptation", "akzeptanz"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Criterion {
@@ -32,28 +32,34 @@ pub(super) fn numbered(criteria: &[Criterion]) -> BTreeMap<usize, usize> {
     counted.chain(criteria.iter().enumerate().rev().map(|(index, it)| (it.number, index))).collect()
 }
 
-pub(super) fn read(text: &str, story: Option<Id>, facts: &mut Facts) -> Vec<Criterion> {
+pub(super) fn read(
+    text: &str,
+    tree: &Tree,
+    story: Option<Id>,
+    facts: &mut Facts,
+) -> Vec<Criterion> {
     let mut criteria: Vec<Criterion> = Vec::new();
     let mut end = 0;
     for (index, heading) in facts.markdown.headings(text).iter().enumerate().skip(1) {
-        let title = heading.title.to_lowercase();
-        if heading.span.start < end || !HEADINGS.iter().any(|it| title.contains(it)) {
+        if heading.span.start < end || !language::occurs_in(|it| it.criteria, &heading.title) {
             continue;
         }
         let section = facts.markdown.section(index, text);
         end = section.end;
-        let found: Vec<_> = text[section].lines().skip(1).filter_map(leading_number).collect();
+        let body = tree.within(Span::new(heading.span.end, section.end));
+        let found: Vec<_> =
+            body.iter().filter_map(|it| Some((it, leading_number(text, it)?))).collect();
         // Under `AC1` labels, a numbered list holds the steps of one criterion.
-        let has_labels = found.first().is_some_and(|&(_, is_labelled)| is_labelled);
+        let has_labels = found.first().is_some_and(|&(_, (_, is_labelled))| is_labelled);
         let mut is_in_steps = false;
-        for (written, is_labelled) in found.into_iter().filter(|&(_, it)| it || !has_labels) {
+        for (line, (written, is_labelled)) in
+            found.into_iter().filter(|&(_, (_, it))| it || !has_labels)
+        {
             let Some(mut number) = number(written, story) else { continue };
-            // An indented list holds steps too, unless it carries the count on.
-            let is_indented =
-                lines::indentation(lines::before(text, Span::of(text, written).start)).len() > 1;
+            // A nested list holds steps too, unless it carries the count on.
             let counts_on =
                 number.checked_sub(1) == Some(criteria.last().map_or(0, |it| it.number));
-            is_in_steps = !is_labelled && is_indented && (is_in_steps || !counts_on);
+            is_in_steps = !is_labelled && line.depth > 1 && (is_in_steps || !counts_on);
             if is_in_steps {
                 continue;
             }
@@ -67,19 +73,24 @@ pub(super) fn read(text: &str, story: Option<Id>, facts: &mut Facts) -> Vec<Crit
             criteria.push(Criterion { number, span, line: lines::line_at(text, span.start) });
         }
     }
-    facts
-        .references
-        .extend(criteria.iter().map(|it| Target::Criterion.at(it.span, Need::Declaration)));
+    facts.references.extend(
+        criteria.iter().map(|it| Reference::new(it.span, CriterionNumber, Need::Declaration)),
+    );
     read_citations(text, facts);
     criteria
 }
 
 /// The number that starts a criterion's line, and whether `AC` comes before it.
-fn leading_number(line: &str) -> Option<(&str, bool)> {
-    let start = line.trim_start_matches(|c: char| !c.is_alphanumeric() || c == 'x');
+fn leading_number<'a>(text: &'a str, line: &Line) -> Option<(&'a str, bool)> {
+    let is_cell = match line.block {
+        Block::Code | Block::Cell { column: 1.., .. } => return None,
+        block => matches!(block, Block::Cell { .. }),
+    };
+    let whole = &text[line.marker.unwrap_or(line.span).start..line.span.end];
+    let start = whole.trim_start_matches(|c: char| !c.is_alphanumeric() || c == 'x');
     let listed = token(start).filter(|number| {
         let follows = start[number.len()..].trim_start_matches(['*', ' ']);
-        follows.starts_with(['.', ')', '|', '、', ':'])
+        follows.starts_with(['.', ')', '、', ':']) || (is_cell && follows.is_empty())
     });
     let after_list =
         start[listed.map_or(0, str::len)..].trim_start_matches(|c: char| !c.is_alphanumeric());
@@ -103,7 +114,7 @@ fn read_citations(text: &str, facts: &mut Facts) {
         let (before, mut rest) = (lines::before(text, start), lines::after(text, start));
         // Outside a task, or beside another story's id, it may be that story's criterion.
         let is_task = before.trim_start_matches([' ', '\t', '-', '*', '+']).starts_with('[')
-            || before.contains("Task");
+            || (before.contains("Task") && super::mentions::find(before).is_empty());
         let is_own =
             is_task && super::mentions::find(rest.split(')').next().unwrap_or(rest)).is_empty();
         loop {
@@ -115,7 +126,7 @@ fn read_citations(text: &str, facts: &mut Facts) {
             }
             let Some(number) = token(rest) else { break };
             let need = if is_own { Need::Expected } else { Need::Optional };
-            facts.references.push(Target::Criterion.at(Span::of(text, number), need));
+            facts.references.push(Reference::new(Span::of(text, number), CriterionNumber, need));
             rest = &rest[number.len()..];
             // "(AC: 2 - 100 rows)" goes on in words.
             if rest.starts_with(" -") || rest.starts_with([':', '：']) {

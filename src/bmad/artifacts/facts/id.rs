@@ -1,78 +1,172 @@
-//! The ids of epics and stories: `2`, `2.1`, `2.1a`, `2.1.3`.
+//! The ids of epics and stories: `2`, `2.1`, `2.1a`, `1a.2`, `1.1bis`, `2.1.3`, `se2-4`, `LEND-1`.
 
 use std::fmt;
 
 use crate::syntax::Span;
 
-/// Longer numbers are years.
+/// Longer numbers are years, unless they are a ticket's.
 const MAX_DIGITS: usize = 3;
+const MAX_TICKET_DIGITS: usize = 5;
+const MAX_DEPTH: usize = 4;
+const ORDINALS: [&str; 3] = ["bis", "ter", "quater"];
+/// These number other things than a team's stories.
+const NO_SERIES: &str = "ac ad adr day epic epics fr nfr part phase prd retro round spec sprint \
+    step stories story task v version week";
+
+/// A few ASCII characters in lower case, held in place so that an id is `Copy`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Letters([u8; 10]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Part {
+    number: u32,
+    suffix: Letters,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id {
-    numbers: [Option<u16>; 3],
-    letter: Option<char>,
+    /// The `se` of `se2-4`, or the `lend-` of `LEND-1`. The `E-` of `E-05-1` only says "epic".
+    series: Letters,
+    parts: [Option<Part>; MAX_DEPTH],
 }
 
 /// An id and where it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Written {
+pub struct WrittenId {
     pub id: Id,
     pub span: Span,
+}
+
+impl Letters {
+    fn new(text: &str) -> Option<Self> {
+        let mut letters = Self::default();
+        letters.0.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        letters.0.make_ascii_lowercase();
+        Some(letters)
+    }
+
+    fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
+fn leading(text: &str, is_part: fn(&u8) -> bool) -> &str {
+    &text[..text.bytes().take_while(is_part).count()]
 }
 
 impl Id {
     /// All of `text` as an id.
     pub fn parse(text: &str) -> Option<Self> {
-        Written::at(text, 0, b".-_").filter(|it| it.span.end == text.len()).map(|it| it.id)
+        WrittenId::readings(text, 0, ".-_")
+            .into_iter()
+            .find(|it| it.span.end == text.len())
+            .map(|it| it.id)
     }
 
     pub fn depth(self) -> usize {
-        self.numbers.iter().flatten().count()
+        self.parts.iter().flatten().count()
     }
 
-    pub fn epic(self) -> Self {
-        Self { numbers: [self.numbers[0], None, None], letter: None }
+    pub fn has_series(self) -> bool {
+        self.series != Letters::default()
+    }
+
+    /// Whether it is like `LEND-1`, which names a story and not its epic.
+    pub fn is_ticket(self) -> bool {
+        self.depth() == 1 && self.series.as_str().ends_with('-')
+    }
+
+    pub fn can_be_a_story(self) -> bool {
+        self.depth() > 1 || self.is_ticket()
+    }
+
+    pub fn epic(mut self) -> Self {
+        self.parts[1..].fill(None);
+        self
     }
 
     /// The story that `2.1a` or `2.1.3` was split from.
-    pub fn parent(self) -> Option<Self> {
-        match (self.letter, self.numbers) {
-            (Some(_), _) => Some(Self { letter: None, ..self }),
-            (_, [epic, story, Some(_)]) => Some(Self { numbers: [epic, story, None], ..self }),
-            _ => None,
+    pub fn parent(mut self) -> Option<Self> {
+        let last = self.depth() - 1;
+        let part = self.parts[last].as_mut()?;
+        if std::mem::take(&mut part.suffix) == Letters::default() {
+            self.parts[last] = None;
+            return (last > 1).then_some(self);
         }
+        self.can_be_a_story().then_some(self)
     }
 
-    /// This id once the epic `from` has become `to`, if it lies in that epic.
+    /// Itself, and the stories that it was split from.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |it| it.parent())
+    }
+
+    /// Tickets name no epic, so those of one series count as one.
+    pub fn shares_epic_with(self, other: Self) -> bool {
+        self.series == other.series && (self.is_ticket() || self.parts[0] == other.parts[0])
+    }
+
+    pub fn is_within(self, epic: Self) -> bool {
+        self.series == epic.series && self.parts[..epic.depth()] == epic.parts[..epic.depth()]
+    }
+
+    /// This id once `from`, its epic or a story that it was split from, has become `to`.
     pub fn moved(mut self, from: Self, to: Self) -> Option<Self> {
         if self == from {
             return Some(to);
         }
-        let depth = from.depth();
-        let is_inside = self.depth() > depth && self.numbers[..depth] == from.numbers[..depth];
-        self.numbers[..depth].copy_from_slice(&to.numbers[..depth]);
-        (is_inside && from.letter.is_none()).then_some(self)
+        let last = from.depth() - 1;
+        let mut joint = to.parts[last].filter(|_| to.depth() == from.depth())?;
+        if !self.is_within(from) {
+            if !self.lineage().any(|it| it == from) || joint.suffix != Letters::default() {
+                return None;
+            }
+            joint.suffix = self.parts[last]?.suffix;
+        }
+        self.parts[..last].copy_from_slice(&to.parts[..last]);
+        (self.series, self.parts[last]) = (to.series, Some(joint));
+        Some(self)
     }
 
-    /// As a tracker key starts: `2-1a`.
-    pub fn dashed(self) -> String {
-        self.to_string().replace('.', "-")
-    }
-
-    /// This id with the separator, zero padding and letter case of `model`.
+    /// This id with the prefix, separator, zero padding and letter case of `model`.
     pub fn spelt_like(self, model: &str) -> String {
-        let separator = model.matches(['.', '-', '_']).next().unwrap_or(".");
-        let digits = model.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-        let parts: Vec<&str> = digits.split(separator).collect();
-        let is_padded =
-            |width| width > 1 && parts.iter().any(|it| it.len() == width && it.starts_with('0'));
-        let numbers = self.numbers.iter().flatten().enumerate().map(|(index, number)| {
-            let width = parts.get(index).map(|it| it.len()).filter(|&it| is_padded(it));
-            format!("{number:0width$}", width = width.unwrap_or(0))
+        let (lead, rest) = model.split_at(model.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+        let series = self.series.as_str();
+        let mut spelt = if Self::parse(model).is_some_and(|it| it.series == self.series) {
+            lead.to_owned()
+        } else if series.ends_with('-') {
+            series.to_ascii_uppercase()
+        } else {
+            series.to_owned()
+        };
+        let numbers: Vec<_> =
+            rest.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).collect();
+        let separator = numbers.get(1).map_or(".", |second| {
+            let before = &rest[..Span::of(rest, second).start];
+            &before[before.find(['.', '-', '_']).unwrap_or(0)..]
         });
-        let mut spelt = numbers.collect::<Vec<_>>().join(separator);
-        let is_upper = model.ends_with(|c: char| c.is_ascii_uppercase());
-        spelt.extend(self.letter.map(|it| if is_upper { it.to_ascii_uppercase() } else { it }));
+        let is_padded =
+            |width| width > 1 && numbers.iter().any(|it| it.len() == width && it.starts_with('0'));
+        let is_upper = rest.ends_with(|c: char| c.is_ascii_uppercase());
+        for (index, Part { number, suffix }) in self.parts.iter().flatten().enumerate() {
+            let width =
+                numbers.get(index).map(|it| it.len()).filter(|&it| is_padded(it)).unwrap_or(0);
+            spelt += if index > 0 { separator } else { "" };
+            spelt += &format!("{number:0width$}");
+            let is_last = index + 1 == self.depth();
+            if is_last
+                && !suffix.as_str().is_empty()
+                && rest.trim_end_matches(char::is_alphabetic).ends_with('-')
+            {
+                spelt.push('-');
+            }
+            spelt.extend(
+                suffix
+                    .as_str()
+                    .chars()
+                    .map(|it| if is_upper { it.to_ascii_uppercase() } else { it }),
+            );
+        }
         spelt
     }
 }
@@ -83,51 +177,87 @@ impl fmt::Display for Id {
     }
 }
 
-impl Written {
+impl WrittenId {
     /// The longest id at `start` whose numbers are joined by one of `separators`.
-    pub fn at(text: &str, start: usize, separators: &[u8]) -> Option<Self> {
-        Self::up_to(3, text.as_bytes(), start, separators)
+    pub fn at(text: &str, start: usize, separators: &str) -> Option<Self> {
+        Self::prefixes(text, start, separators).pop()
     }
 
     /// The story ids that a file name or a tracker key can be read as, the longer first:
-    /// `3-4-5-day-trial` is 3.4.5 or 3.4.
+    /// `3-4-5-day-trial` is 3.4.5 or 3.4, and `1-2-a-map` is 1.2a or 1.2.
     pub fn in_name(name: &str) -> Vec<Self> {
-        let lead = ["story", "spec"].into_iter().find(|lead| {
-            name.get(..lead.len()).is_some_and(|start| start.eq_ignore_ascii_case(lead))
-        });
-        let rest =
-            lead.map_or(name, |it| name[it.len()..].trim_start_matches(['-', '_', '.', ' ']));
-        let start = name.len() - rest.len();
-        let Some(long) = Self::at(name, start, b".-_").filter(|it| it.id.depth() > 1) else {
-            return Vec::new();
+        let lead = leading(name, u8::is_ascii_alphabetic);
+        let is_labelled = ["story", "spec"].iter().any(|it| it.eq_ignore_ascii_case(lead));
+        let rest = if is_labelled {
+            name[lead.len()..].trim_start_matches(['-', '_', '.', ' '])
+        } else {
+            name
         };
-        let is_ambiguous = long.id.depth() == 3 && !name[long.span].contains('.');
-        let short = Self::up_to(2, name.as_bytes(), start, b"-_").filter(|_| is_ambiguous);
-        [long].into_iter().chain(short).collect()
+        let mut readings = Self::readings(name, name.len() - rest.len(), ".-_");
+        if readings.iter().any(|it| it.id.depth() > 1) {
+            readings.retain(|it| it.id.depth() > 1);
+        } else {
+            readings.retain(|it| name[it.span].contains('-'));
+        }
+        if readings.first().is_some_and(|it| name[it.span].contains('.')) {
+            readings.truncate(1);
+        }
+        readings
     }
 
-    fn up_to(depth: usize, bytes: &[u8], start: usize, separators: &[u8]) -> Option<Self> {
-        let mut id = Id { numbers: [None; 3], letter: None };
-        let (mut found, mut at, mut separator) = (None, start, None);
-        for index in 0..depth {
-            let rest = bytes.get(at..)?;
-            let digits = rest.iter().take(MAX_DIGITS + 1).take_while(|it| it.is_ascii_digit());
-            let (count, number) = digits
-                .fold((0, 0), |(count, sum), it| (count + 1, sum * 10 + u16::from(it - b'0')));
-            let letter = rest.get(count).filter(|it| it.is_ascii_alphabetic());
-            let end = at + count + usize::from(letter.is_some());
-            let next = bytes.get(end);
-            if count == 0 || count > MAX_DIGITS || next.is_some_and(u8::is_ascii_alphanumeric) {
+    /// Every id that starts at `start`, the longest first.
+    fn readings(text: &str, start: usize, separators: &str) -> Vec<Self> {
+        let mut all = Self::prefixes(text, start, separators);
+        let lettered = all.last().and_then(|&Self { mut id, span }| {
+            let letter = leading(text[span.end..].strip_prefix('-')?, u8::is_ascii_alphanumeric);
+            let is_plain = text[span].ends_with(char::is_numeric) && !text[span].contains('.');
+            let is_letter = letter.len() == 1 && letter.starts_with(char::is_alphabetic);
+            let depth = id.depth();
+            id.parts[depth - 1].as_mut()?.suffix = Letters::new(letter)?;
+            (is_plain && is_letter && depth > 1)
+                .then_some(Self { id, span: Span::new(start, span.end + 2) })
+        });
+        all.extend(lettered);
+        all.reverse();
+        all
+    }
+
+    /// The ids of one number, of two and so on that start at `start`.
+    fn prefixes(text: &str, start: usize, separators: &str) -> Vec<Self> {
+        let mut found = Vec::new();
+        let word = leading(&text[start..], u8::is_ascii_alphabetic);
+        let has_dash = !word.is_empty() && text[start + word.len()..].starts_with('-');
+        let mut at = start + word.len() + usize::from(has_dash);
+        let says_epic = word.eq_ignore_ascii_case("e");
+        let series = Letters::new(if says_epic { "" } else { &text[start..at] });
+        let is_other =
+            !word.is_empty() && NO_SERIES.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let Some(series) = series.filter(|_| !is_other) else { return found };
+        let is_ticket = has_dash && !word.contains(char::is_lowercase);
+        let (mut id, mut separator) = (Id { series, parts: [None; MAX_DEPTH] }, None);
+        for index in 0..MAX_DEPTH {
+            let digits = leading(&text[at..], u8::is_ascii_digit);
+            let suffix = leading(&text[at + digits.len()..], u8::is_ascii_alphanumeric);
+            let is_suffix = suffix.len() <= 1 || ORDINALS.contains(&suffix);
+            let fits = digits.len()
+                <= if is_ticket && index == 0 { MAX_TICKET_DIGITS } else { MAX_DIGITS };
+            let (Ok(number), Some(letters), true) =
+                (digits.parse(), Letters::new(suffix), is_suffix && fits)
+            else {
+                break;
+            };
+            id.parts[index] = Some(Part { number, suffix: letters });
+            at += digits.len() + suffix.len();
+            found.push(Self { id, span: Span::new(start, at) });
+            let next = text[at..].chars().next().filter(|&it| separators.contains(it));
+            if next.is_none_or(|it| *separator.get_or_insert(it) != it)
+                || (index > 0 && !suffix.is_empty())
+            {
                 break;
             }
-            id.numbers[index] = Some(number);
-            id.letter = letter.map(|it| char::from(it.to_ascii_lowercase()));
-            found = Some(Self { id, span: Span::new(start, end) });
-            let joins = |it: &u8| separators.contains(it) && *separator.get_or_insert(*it) == *it;
-            if letter.is_some() || !next.is_some_and(joins) {
-                break;
-            }
-            at = end + 1;
+            // The `S` of `E1-S2`.
+            at +=
+                1 + usize::from(says_epic && index == 0 && text[at + 1..].starts_with(['s', 'S']));
         }
         found
     }
@@ -148,10 +278,21 @@ mod tests {
             ("spec-2-1-2fa.md", "2.1"),
             ("2.1-3-tips.md", "2.1"),
             ("3-4-5-day-trial", "3.4.5 3.4"),
+            ("1-2-a-map", "1.2a 1.2"),
+            ("1a-2-map", "1a.2"),
+            ("1-1bis-map", "1.1bis"),
+            ("E-05-1-map", "5.1"),
+            ("e1-s2-map", "1.2"),
+            ("se2-4-map", "se2.4"),
+            ("LEND-1042.md", "LEND-1042"),
+            ("oauth2-setup", ""),
+            ("epic-2-1.md", ""),
+            ("notes-2026-03-02.md", ""),
             ("2026-03-02-notes.md", ""),
             ("3-tech-stack.md", ""),
         ] {
-            let found: Vec<_> = Written::in_name(name).iter().map(|it| it.id.to_string()).collect();
+            let found: Vec<_> =
+                WrittenId::in_name(name).iter().map(|it| it.id.to_string()).collect();
             assert_eq!(found.join(" "), ids, "{name}");
         }
     }
@@ -159,7 +300,8 @@ mod tests {
     #[test]
     fn a_new_id_keeps_the_old_spelling() {
         let id = Id::parse("12.3b").unwrap();
-        let spelt = ["2-1", "002.001", "2.01", "2.1A"].map(|model| id.spelt_like(model));
-        assert_eq!(spelt, ["12-3b", "012.003b", "12.03b", "12.3B"]);
+        let models = ["2-1", "002.001", "2.01", "2.1A", "e-05-1", "E1-S2", "1-2-a"];
+        let expected = ["12-3b", "012.003b", "12.03b", "12.3B", "e-12-3b", "E12-S3b", "12-3-b"];
+        assert_eq!(models.map(|model| id.spelt_like(model)), expected);
     }
 }

@@ -4,51 +4,12 @@
 use std::sync::LazyLock;
 
 use super::prose::{self, strip_suffix};
-use super::{Id, Target, Written};
+use super::{Id, WrittenId};
+use crate::bmad::artifacts::references::{EpicId, StoryId};
+use crate::bmad::common::language::{self, Topic};
 use crate::project::{Need, Reference};
+use crate::syntax::markdown::tree::{Block, Tree};
 use crate::syntax::{Span, lines};
-
-const STORY: [&str; 9] = [
-    "story",
-    "historia",
-    "história",
-    "histoire",
-    "故事",
-    "ストーリー",
-    "스토리",
-    "История",
-    "история",
-];
-const STORIES: [&str; 3] = ["stories", "historias", "histórias"];
-const EPIC: [&str; 14] = [
-    "epic",
-    "Épica",
-    "épica",
-    "epica",
-    "Épico",
-    "épico",
-    "Épique",
-    "Épopée",
-    "史诗",
-    "史詩",
-    "エピック",
-    "에픽",
-    "Эпик",
-    "эпик",
-];
-const EPICS: [&str; 3] = ["epics", "Épicas", "épicas"];
-
-/// How the keywords end, which rules out most words before a number at once.
-static ENDINGS: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    let keywords = [&STORY[..], &STORIES, &EPIC, &EPICS].concat();
-    let mut endings: Vec<_> = keywords.into_iter().filter_map(ending).collect();
-    endings.sort_unstable();
-    endings
-});
-
-fn ending(word: &str) -> Option<u16> {
-    Some(u16::from_be_bytes(word.as_bytes().last_chunk()?.map(|byte| byte.to_ascii_lowercase())))
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -57,31 +18,95 @@ pub struct Mention {
     pub is_epic: bool,
     /// Where its keyword starts; `None` in a list or a table column.
     pub keyword: Option<usize>,
+    /// The other end, if this is one end of a range.
+    pub other_end: Option<Id>,
 }
 
 struct Keyword {
-    start: usize,
+    word: &'static str,
     is_epic: bool,
     is_plural: bool,
+}
+
+/// A language with no plural has its word among the plurals first.
+static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
+    let topics: [(Topic, _, _); 4] = [
+        (|it| it.stories, false, true),
+        (|it| it.story, false, false),
+        (|it| it.epic, true, false),
+        (|it| it.epics, true, true),
+    ];
+    let keywords = topics.into_iter().flat_map(|(topic, is_epic, is_plural)| {
+        language::words(topic).map(move |word| Keyword { word, is_epic, is_plural })
+    });
+    keywords.collect()
+});
+
+impl Mention {
+    pub fn reference(&self, need: Need) -> Reference {
+        reference(self.span, self.is_epic, need)
+    }
+}
+
+pub(super) fn reference(span: Span, is_epic: bool, need: Need) -> Reference {
+    if is_epic { Reference::new(span, EpicId, need) } else { Reference::new(span, StoryId, need) }
 }
 
 /// In the order of the text.
 pub fn find(text: &str) -> Vec<Mention> {
     let mut found: Vec<Mention> = Vec::new();
-    for start in prose::numbers(text) {
-        if found.last().is_some_and(|last| start < last.span.end) {
+    for number in prose::numbers(text) {
+        if found.last().is_some_and(|last| number < last.span.end) {
             continue;
         }
-        let Some(keyword) = keyword_before(text, start) else { continue };
-        let Some(mut last) = read(text, start, keyword.is_epic) else { continue };
-        found.push(Mention { keyword: Some(keyword.start), ..last });
-        // "Story 2.1, 2.5 days" is no list, and "Story 2.1 and 2.2" is one.
-        while let Some(next) = next_in_list(text, last, keyword.is_plural) {
-            found.push(next);
-            last = next;
+        let introduced = |start: usize| {
+            let (at, keyword) = keyword_before(text, start)?;
+            let first = read(text, start, keyword.is_epic)?;
+            Some((Mention { keyword: Some(at), ..first }, keyword.is_plural))
+        };
+        if let Some((first, is_plural)) =
+            introduced(number).or_else(|| introduced(series_start(text, number)?))
+        {
+            add_list(text, first, is_plural, &mut found);
         }
     }
-    in_tables(text, &mut found);
+    found
+}
+
+/// Those of `find`, and the bare ids in a column headed "Story" or "Epic".
+pub fn find_with_tables(text: &str, tree: &Tree) -> Vec<Mention> {
+    let mut found = find(text);
+    let is_cell = |block| matches!(block, Block::Cell { .. });
+    let starts_table = |block| block == Block::Cell { column: 0, is_header: true };
+    for table in
+        tree.lines.chunk_by(|a, b| is_cell(a.block) && is_cell(b.block) && !starts_table(b.block))
+    {
+        let mut columns = Vec::new();
+        let mut is_about_stories = false;
+        for line in table {
+            let Block::Cell { column, is_header } = line.block else { break };
+            let cell = text[line.span].trim_matches([' ', '*', '_', '`']);
+            if is_header {
+                let word = strip_suffix(cell, " id").unwrap_or(cell);
+                let is_story =
+                    language::is(|it| it.story, word) || language::is(|it| it.stories, word);
+                let is_epic = language::is(|it| it.epic, word);
+                is_about_stories |= is_story;
+                // What a driver depends on is a version.
+                if is_story
+                    || is_epic
+                    || (is_about_stories && language::is(|it| it.depends_on, word))
+                {
+                    columns.push((column, is_epic));
+                }
+            } else if let Some(&(_, is_epic)) = columns.iter().find(|(it, _)| *it == column)
+                && let Some(first) =
+                    read(text, Span::of(text, cell.trim_start_matches('[')).start, is_epic)
+            {
+                add_list(text, first, true, &mut found);
+            }
+        }
+    }
     found.sort_by_key(|it| it.span);
     found.dedup_by_key(|it| it.span);
     found
@@ -90,20 +115,29 @@ pub fn find(text: &str) -> Vec<Mention> {
 /// The id under the completion cursor, which may have no digit yet.
 pub(super) fn being_typed(text: &str) -> Option<Reference> {
     let span = prose::typed_word(text, ".")?;
-    let is_epic = keyword_before(text, span.start)?.is_epic;
-    Some(if is_epic { Target::Epic } else { Target::Story }.at(span, Need::Optional))
+    Some(reference(span, keyword_before(text, span.start)?.1.is_epic, Need::Optional))
+}
+
+/// Where the `se` of `se2-4` or the `LEND-` of `LEND-1` starts.
+fn series_start(text: &str, number: usize) -> Option<usize> {
+    let before = &text[..number];
+    let word = before.strip_suffix('-').unwrap_or(before);
+    let start = word.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+    (start < word.len() && !text[..start].ends_with(['-', '_'])).then_some(start)
 }
 
 fn read(text: &str, start: usize, is_epic: bool) -> Option<Mention> {
-    let Written { id, span } = Written::at(text, start, if is_epic { b"." } else { b".-_" })?;
+    let WrittenId { id, span } = WrittenId::at(text, start, if is_epic { "." } else { ".-_" })?;
     let rest = &text[span.end..];
     let is_longer = rest.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
-    let is_whole_epic = id.depth() == 1 && (rest.starts_with(".x") || rest.starts_with(".*"));
-    let is_id = !is_longer && (is_epic || is_whole_epic || id.depth() > 1);
-    is_id.then_some(Mention { id, span, is_epic: is_epic || is_whole_epic, keyword: None })
+    let is_epic =
+        is_epic || (id.depth() == 1 && (rest.starts_with(".x") || rest.starts_with(".*")));
+    let is_id = !is_longer && (is_epic || id.can_be_a_story());
+    is_id.then_some(Mention { id, span, is_epic, keyword: None, other_end: None })
 }
 
-fn keyword_before(text: &str, start: usize) -> Option<Keyword> {
+/// The keyword that introduces an id at `start`, and where it starts.
+fn keyword_before(text: &str, start: usize) -> Option<(usize, &'static Keyword)> {
     let near = &text[text.ceil_char_boundary(start.saturating_sub(40))..start];
     let mut word = match near.strip_suffix(['-', '_']) {
         Some(joined) => joined,
@@ -114,22 +148,15 @@ fn keyword_before(text: &str, start: usize) -> Option<Keyword> {
         let field = ["id", "num", "number", "key"].iter().find_map(|it| strip_suffix(word, it));
         word = field.map_or(word, |it| it.trim_end_matches([' ', '_', '-']));
     }
-    if ENDINGS.binary_search(&ending(word)?).is_err() {
-        return None;
-    }
-    let groups: [(&[&str], _, _); 4] = [
-        (&STORY, false, false),
-        (&STORIES, false, true),
-        (&EPIC, true, false),
-        (&EPICS, true, true),
-    ];
-    groups.into_iter().find_map(|(words, is_epic, is_plural)| {
-        let lead = words.iter().find_map(|keyword| strip_suffix(word, keyword))?;
+    let last = word.chars().next_back().filter(|it| it.is_alphabetic())?.to_lowercase().next()?;
+    KEYWORDS.iter().filter(|it| it.word.ends_with(last)).find_map(|keyword| {
+        let lead = strip_suffix(word, keyword.word)?;
         let start = Span::of(text, lead).end;
         let is_word = !lead.ends_with(|c: char| c.is_ascii_alphabetic());
         // "Epics: 5" and "stories per epic: 3" are counts.
-        let is_count = is_epic && has_colon && (is_plural || !starts_a_field(text, start));
-        (is_word && !is_count).then_some(Keyword { start, is_epic, is_plural })
+        let is_count =
+            keyword.is_epic && has_colon && (keyword.is_plural || !starts_a_field(text, start));
+        (is_word && !is_count).then_some((start, keyword))
     })
 }
 
@@ -138,64 +165,48 @@ fn starts_a_field(text: &str, start: usize) -> bool {
     prose::is_decoration(strip_suffix(lead, "parent ").unwrap_or(lead))
 }
 
-fn next_in_list(text: &str, last: Mention, is_plural: bool) -> Option<Mention> {
-    const JOINERS: [&str; 13] = [
-        ", and ",
-        ", ",
-        " and ",
-        " & ",
-        " or ",
-        " to ",
-        " through ",
-        "/",
-        "-",
-        "–",
-        "、",
-        " → ",
-        " + ",
-    ];
+/// Adds `last` and the ids that are listed after it. "Story 2.1, 2.5 days" is no list.
+fn add_list(text: &str, mut last: Mention, is_plural: bool, found: &mut Vec<Mention>) {
     const UNITS: [&str; 8] =
         ["%", " day", " hour", " week", " point", " second", " stories", " ms"];
-    let rest = &text[last.span.end..];
-    let joiner = JOINERS.iter().find(|joiner| rest.starts_with(**joiner))?;
-    let next = read(text, last.span.end + joiner.len(), last.is_epic)?;
-    let is_amount = UNITS.iter().any(|unit| text[next.span.end..].starts_with(unit));
-    let is_sibling = !last.is_epic && next.id.epic() == last.id.epic();
-    (next.is_epic == last.is_epic && !is_amount && (is_plural || is_sibling)).then_some(next)
+    while let Some((start, is_range)) = after_joiner(text, last.span.end)
+        && let Some(mut next) = read(text, start, last.is_epic)
+    {
+        let is_amount = UNITS.iter().any(|unit| text[next.span.end..].starts_with(unit));
+        let is_sibling = !last.is_epic && next.id.epic() == last.id.epic();
+        let is_alike = (next.is_epic, next.id.has_series()) == (last.is_epic, last.id.has_series());
+        if !is_alike || is_amount || !(is_plural || is_sibling) {
+            break;
+        }
+        if is_range {
+            (last.other_end, next.other_end) = (Some(next.id), Some(last.id));
+        }
+        found.push(std::mem::replace(&mut last, next));
+    }
+    found.push(last);
 }
 
-/// Bare ids in a column headed "Story" or "Epic".
-fn in_tables(text: &str, found: &mut Vec<Mention>) {
-    let mut columns: Option<Vec<Option<bool>>> = None;
-    for line in lines::spans(text) {
-        let Some(row) = text[line].trim_start().strip_prefix('|') else {
-            columns = None;
-            continue;
-        };
-        let cells = row.split('|').map(|cell| cell.trim_matches([' ', '*', '`']));
-        let Some(columns) = &columns else {
-            let kind = |cell: &str| {
-                let word =
-                    [" id", " #"].iter().find_map(|it| strip_suffix(cell, it)).unwrap_or(cell);
-                let is = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-                (is(&EPIC) || is(&STORY) || is(&STORIES) || is(&["depends on", "blocked by"]))
-                    .then(|| is(&EPIC))
-            };
-            columns = Some(cells.map(kind).collect());
-            continue;
-        };
-        for (cell, is_epic) in cells.zip(columns).filter_map(|(cell, it)| Some((cell, (*it)?))) {
-            let mut next = read(text, Span::of(text, cell).start, is_epic);
-            while let Some(mention) = next {
-                found.push(mention);
-                next = next_in_list(text, mention, true);
-            }
-        }
-    }
+/// Where the next id of a list would start, and whether it would end a range.
+fn after_joiner(text: &str, end: usize) -> Option<(usize, bool)> {
+    let rest = text[end..].trim_start_matches(' ');
+    let listed = rest
+        .strip_prefix([',', '，', '、', '&', '/', '→', '+'])
+        .map(|it| it.trim_start_matches(' '));
+    let after = |topic: Topic| {
+        let tails = language::words(topic).filter_map(|it| listed.unwrap_or(rest).strip_prefix(it));
+        tails.into_iter().find(|it| it.starts_with(|c: char| c == ' ' || c.is_ascii_digit()))
+    };
+    let ranged =
+        rest.strip_prefix(['-', '–', '—', '~', '〜', '～', '…']).or(rest.strip_prefix(".."));
+    let ranged = ranged.or_else(|| after(|it| it.through));
+    let next = ranged.or_else(|| after(|it| it.and)).or(listed)?;
+    Some((text.len() - next.trim_start_matches(' ').len(), ranged.is_some()))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn only_numbers_after_a_keyword_are_ids() {
         for (text, ids) in [
@@ -203,11 +214,14 @@ mod tests {
             ("Stories 2.1, 2.2 and 3.1a; Epics 1-3", "2.1 2.2 3.1a 1 3"),
             ("Story 2.1, 2.5 days; Epic 1, 2 more", "2.1 1"),
             ("**Epic:** 4\nEpics: 5\nstories per epic: 3\nstory_id: '4.1'", "4 4.1"),
-            ("史诗 2：账单，故事2.1：登录 Épica 3 Historia 3.1", "2 2.1 3 3.1"),
-            ("| Story | Days |\n|--|--|\n| 2.1 | 2.2 |\n\n| 2.3 |", "2.1"),
-            ("Story 3 and Story 1.2.3.4 and epic 2026", ""),
+            ("史诗 2：账单，故事2.1和2.2 ÉPICA 3 Historias 3.1 y 4.2", "2 2.1 2.2 3 3.1 4.2"),
+            ("Story se2-4, Story LEND-1, Epic E-05, story v2.1", "se2-4 LEND-1 E-05"),
+            ("Story | Days\n--|--\n2.1 | 2.2\n\n| 2.3 |", "2.1"),
+            ("Driver | Depends on\n--|--\nInk | 2.2", ""),
+            ("Story 3 and Story 1.2.3.4.5 and epic 2026", ""),
         ] {
-            let found: Vec<_> = super::find(text).iter().map(|it| &text[it.span]).collect();
+            let found = find_with_tables(text, &Tree::parse(text).1);
+            let found: Vec<_> = found.iter().map(|it| &text[it.span]).collect();
             assert_eq!(found.join(" "), ids, "{text}");
         }
     }

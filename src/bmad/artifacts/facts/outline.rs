@@ -1,9 +1,21 @@
 //! The epics and stories that a document lays out.
 
-use super::mentions::Mention;
-use super::{Id, Target, prose};
+use std::collections::BTreeSet;
+
+use super::mentions::{self, Mention};
+use super::{Id, Stated, Status, prose, story};
 use crate::project::{Facts, Need, Symbol};
-use crate::syntax::{Span, lines};
+use crate::syntax::Span;
+use crate::syntax::markdown::tree::{Block, Tree};
+
+/// How an epic or a story is introduced, the most telling last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Listed,
+    /// A paragraph that starts in bold.
+    Bold,
+    Heading(u8),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Item {
@@ -13,70 +25,114 @@ pub struct Item {
     pub span: Span,
     pub title: Span,
     pub extent: Span,
-    /// Otherwise it is an item of a list.
-    pub is_heading: bool,
+    pub form: Form,
+    /// What the plan itself says, where that is done, deferred or closed.
+    pub status: Option<Status>,
 }
 
-pub(super) fn read(text: &str, mentions: &[Mention], facts: &mut Facts) -> Vec<Item> {
-    let mut items: Vec<Item> = mentions.iter().filter_map(|it| item(text, it, facts)).collect();
-    // Beside headings, a list only repeats or discusses them.
-    let has_headings =
-        [false, true].map(|epic| items.iter().any(|it| it.is_heading && it.is_epic == epic));
-    items.retain(|it| it.is_heading || !has_headings[usize::from(it.is_epic)]);
-    for index in 1..items.len() {
-        let next = items[index].extent.start;
-        let previous = &mut items[index - 1];
-        if !previous.is_heading {
-            previous.extent.end = previous.extent.end.min(next).max(previous.title.end);
+impl Item {
+    pub fn is_heading(&self) -> bool {
+        matches!(self.form, Form::Heading(_))
+    }
+
+    pub fn is_shelved(&self) -> bool {
+        self.status.is_some_and(Status::is_shelved)
+    }
+}
+
+pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Facts) -> Vec<Item> {
+    let all: Vec<Item> = mentions.iter().filter_map(|it| item(text, tree, it, facts)).collect();
+    let mut items = without_repeats(&all);
+    for index in 0..items.len() {
+        let next = items.get(index + 1).map_or(text.len(), |it| it.extent.start);
+        let item = &mut items[index];
+        let own_end = item.extent.end.min(next).max(item.title.end);
+        if !item.is_heading() {
+            item.extent.end = own_end;
         }
+        let opening = tree.within(Span::new(item.title.end, own_end));
+        let stated =
+            story::status_among(text, &opening[..opening.len().min(4)]).and_then(|it| it.status);
+        item.status = item.status.or(stated.filter(|it| it.is_shelved() || it.is_finished()));
     }
     for item in &items {
-        let (target, kind) =
-            if item.is_epic { (Target::Epic, "epic") } else { (Target::Story, "story") };
-        facts.references.push(target.at(item.span, Need::Declaration));
+        facts.references.push(mentions::reference(item.span, item.is_epic, Need::Declaration));
         let name = format!("{} {}", item.id, &text[item.title]);
+        let kind = if item.is_epic { "epic" } else { "story" };
         facts.symbols.push(Symbol { name, kind, span: item.span, extent: item.extent });
     }
     items
 }
 
-/// The epic or story that `mention` introduces, if it leads a heading or a list item.
-pub(super) fn item(text: &str, mention: &Mention, facts: &Facts) -> Option<Item> {
-    let keyword = mention.keyword?;
-    let lead = lines::before(text, keyword);
+/// Beside headings, other forms mostly repeat or discuss them. One that stands in its own epic,
+/// and has no heading, is a story all the same.
+fn without_repeats(all: &[Item]) -> Vec<Item> {
+    let headings = || all.iter().filter(|it| it.is_heading());
+    let headed: BTreeSet<_> = headings().map(|it| (it.is_epic, it.id)).collect();
+    let detailed: BTreeSet<_> =
+        headings().filter(|it| !it.is_epic).map(|it| it.id.epic()).collect();
+    let has_epics = headings().any(|it| it.is_epic);
+    let mut epic = None;
+    let is_kept = |it: &&Item| {
+        if it.is_heading() {
+            epic = Some(**it).filter(|it| it.is_epic).or(epic);
+            return true;
+        } else if it.is_epic {
+            return !has_epics;
+        }
+        let is_at_home =
+            epic.is_some_and(|epic: Item| it.id.is_within(epic.id) && epic.extent.covers(it.span));
+        let is_new = match it.form {
+            Form::Bold => !headed.contains(&(false, it.id)),
+            _ => !detailed.contains(&it.id.epic()),
+        };
+        detailed.is_empty() || (is_at_home && is_new)
+    };
+    all.iter().filter(is_kept).copied().collect()
+}
+
+/// The epic or story that `mention` introduces, if it leads a heading, a list item or bold text.
+pub(super) fn item(text: &str, tree: &Tree, mention: &Mention, facts: &Facts) -> Option<Item> {
+    let Mention { id, span, is_epic, keyword, other_end } = *mention;
+    let line = tree.line_at(keyword?).filter(|it| it.span.covers(span))?;
+    let (lead, rest) = (&text[line.span.start..keyword?], &text[span.end..line.span.end]);
     let bare =
         ["user ", "用户"].iter().find_map(|it| prose::strip_suffix(lead, it)).unwrap_or(lead);
-    if !prose::is_decoration(bare) || lead.contains("~~") || facts.fences.at(keyword).is_some() {
+    if !prose::is_decoration(bare)
+        || rest.starts_with(".x")
+        || other_end.is_some()
+        || facts.fences.at(span.start).is_some()
+    {
         return None;
     }
-    let rest = lines::after(text, mention.span.end);
-    let above = prose::heading_above(text, facts, keyword);
-    let heading = above.filter(|(_, heading)| heading.span.contains(keyword));
-    let is_titled = rest.trim_start_matches(['*', ' ']).starts_with([':', '：', '-', '–', '—']);
-    let is_listed = lead.ends_with("**")
-        || lead.trim_start().starts_with(|c: char| "-*+".contains(c) || c.is_ascii_digit());
-    if rest.starts_with(".x") || (heading.is_none() && !(is_titled && is_listed)) {
-        return None;
-    }
-    let mut title = rest.trim_start_matches(['*', ' ', '\t', ':', '：', '.', '-', '–', '—']);
-    if heading.is_none() {
-        title = title.split("**").next().unwrap_or(title);
-    }
-    let title = title.trim_end_matches(['#', '*', ' ', '\t']);
-    let extent = match heading {
-        Some((index, _)) => facts.markdown.section(index, text),
-        None => {
-            let next = facts.markdown.headings(text).get(above.map_or(0, |(index, _)| index + 1));
-            Span::new(keyword - lead.len(), next.map_or(text.len(), |it| it.span.start))
+    let is_titled =
+        rest.trim_start_matches(['*', '_', ' ']).starts_with([':', '：', '-', '–', '—']);
+    let form = match line.block {
+        Block::Heading(level) => Form::Heading(level),
+        Block::Text if is_titled && line.marker.is_some() => Form::Listed,
+        Block::Text if is_titled && line.strong.is_some() => Form::Bold,
+        _ => return None,
+    };
+    let trimmed = |end: usize| {
+        let title = text[span.end..end.max(span.end)]
+            .trim_start_matches(['*', ' ', '\t', ':', '：', '.', '-', '–', '—']);
+        Span::of(text, title.trim_end_matches(['*', ' ', '\t']))
+    };
+    let in_bold = line.strong.filter(|_| !line.is_heading()).map(|it| trimmed(it.end));
+    let title = in_bold.filter(|it| !it.is_empty()).unwrap_or_else(|| trimmed(line.span.end));
+    let above = prose::heading_above(text, facts, span.start).map(|(index, _)| index);
+    let extent = match above {
+        Some(index) if line.is_heading() => facts.markdown.section(index, text),
+        _ => {
+            let next = facts.markdown.headings(text).get(above.map_or(0, |index| index + 1));
+            Span::new(
+                line.marker.unwrap_or(line.span).start,
+                next.map_or(text.len(), |it| it.span.start),
+            )
         }
     };
-    let Mention { id, span, is_epic, .. } = *mention;
-    Some(Item {
-        id,
-        is_epic,
-        span,
-        title: Span::of(text, title),
-        extent,
-        is_heading: heading.is_some(),
-    })
+    let is_struck =
+        lead.contains("~~") || (text[title].starts_with("~~") && text[title].ends_with("~~"));
+    let status = if is_struck { Some(Status::Closed) } else { Stated::remarked(rest) };
+    Some(Item { id, is_epic, span, title, extent, form, status })
 }

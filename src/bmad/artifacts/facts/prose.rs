@@ -1,5 +1,6 @@
 //! Small readers for Markdown that follows its template loosely.
 
+use crate::bmad::common::language;
 use crate::project::{Facts, PROBE};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{self, Span, lines};
@@ -68,11 +69,16 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
 
 /// Lower-case letters and digits only, which is how titles are compared.
 pub fn squashed(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    language::folded(text).collect()
 }
 
-/// `text` without `suffix`, whatever its ASCII case.
+/// `text` without the lower-case `suffix`, whatever its own case.
 pub fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
     let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    end.eq_ignore_ascii_case(suffix).then_some(rest)
+    end.chars().flat_map(char::to_lowercase).eq(suffix.chars()).then_some(rest)
+}
+
+/// Like `str::lines`, but a lone CR ends a line too.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    lines::spans(text).map(|line| &text[line])
 }

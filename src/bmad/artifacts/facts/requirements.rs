@@ -1,8 +1,11 @@
 //! Requirement ids: `FR7`, `NFR-2`, `FR-AUTH-1`, and those of other families such as `AD-8`.
 
-use super::{Target, prose};
+use super::{mentions, prose};
 use crate::bmad::artifacts::Artifact;
-use crate::project::{Facts, Need, Symbol};
+use crate::bmad::artifacts::references::RequirementId;
+use crate::bmad::common::language;
+use crate::project::{Facts, Need, Reference, Symbol};
+use crate::syntax::markdown::tree::{Block, Tree};
 use crate::syntax::{Span, lines};
 
 const OTHER_FAMILIES: [&str; 9] = ["ADR", "AD", "AR", "UX-DR", "UJ", "SM", "SM-C", "CAP", "CR"];
@@ -57,7 +60,7 @@ pub fn find(text: &str) -> impl Iterator<Item = Span> {
     prose::numbers(text).filter_map(|number| id_at(text, number))
 }
 
-pub(super) fn read(kind: Artifact, text: &str, facts: &mut Facts) -> Vec<Requirement> {
+pub(super) fn read(kind: Artifact, text: &str, tree: &Tree, facts: &mut Facts) -> Vec<Requirement> {
     let mut defined = Vec::new();
     for span in find(text) {
         if facts.fences.at(span.start).is_some() {
@@ -69,10 +72,11 @@ pub(super) fn read(kind: Artifact, text: &str, facts: &mut Facts) -> Vec<Require
             Artifact::Architecture => !is_checked,
             _ => false,
         };
-        let need = match may_define.then(|| statement(text, span, facts)).flatten() {
+        let need = match may_define.then(|| statement(text, tree, span, facts)).flatten() {
             Some(statement) => {
                 let (name, extent) = (text[span].to_owned(), Span::new(span.start, statement.end));
-                defined.push(Requirement { key: key(&name), span, statement });
+                let keys = [key(&name)].into_iter().chain(rest_of_range(text, span).0);
+                defined.extend(keys.map(|key| Requirement { key, span, statement }));
                 facts.symbols.push(Symbol { name, kind: "requirement", span, extent });
                 Need::Declaration
             }
@@ -81,33 +85,56 @@ pub(super) fn read(kind: Artifact, text: &str, facts: &mut Facts) -> Vec<Require
             }
             None => Need::Optional,
         };
-        facts.references.push(Target::Requirement.at(span, need));
+        facts.references.push(Reference::new(span, RequirementId, need));
     }
     let typed = prose::typed_word(text, "-")
         .filter(|&it| text[it].starts_with("FR") || text[it].starts_with("NFR"));
-    facts.references.extend(typed.map(|span| Target::Requirement.at(span, Need::Optional)));
+    facts.references.extend(typed.map(|span| Reference::new(span, RequirementId, Need::Optional)));
     defined
 }
 
+/// The keys after the first in `FR1-FR3` or `FR1-3`, and where the range ends.
+fn rest_of_range(text: &str, first: Span) -> (Vec<String>, usize) {
+    const LONGEST: u32 = 200;
+    let read = || {
+        let (family, number) = text[first].split_at(family(&text[first]).len());
+        let rest = lines::after(text, first.end).trim_start_matches(' ');
+        let rest =
+            ["-", "–", "..", "to ", "through "].iter().find_map(|it| rest.strip_prefix(it))?;
+        let rest = rest.trim_start_matches(' ').strip_prefix(family).unwrap_or(rest);
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+        let (from, to) = (number.parse::<u32>().ok()?, digits.parse::<u32>().ok()?);
+        let keys = (from..=to).skip(1).map(|it| key(&format!("{family}{it}")));
+        (from < to && to - from < LONGEST).then(|| (keys.collect(), Span::of(text, digits).end))
+    };
+    read().unwrap_or((Vec::new(), first.end))
+}
+
 /// What follows an id that leads its line, unless the line only maps it to an epic.
-fn statement(text: &str, id: Span, facts: &Facts) -> Option<Span> {
-    let (lead, rest) = (lines::before(text, id.start), lines::after(text, id.end));
-    if !prose::is_decoration(lead) || rest.trim_start_matches('*').starts_with([',', '/']) {
+fn statement(text: &str, tree: &Tree, id: Span, facts: &Facts) -> Option<Span> {
+    let line = tree.line_at(id.start)?;
+    if !prose::is_decoration(&text[line.span.start..id.start]) {
         return None;
     }
-    let is_marked = lead.contains(['#', '*', '|', '['])
-        || rest.trim_start().starts_with([':', '：', '-', '–', '—', '.', '(']);
+    let end = rest_of_range(text, id).1;
+    let rest = lines::after(text, end);
+    let is_cell = matches!(line.block, Block::Cell { .. });
+    let is_marked = line.is_heading()
+        || line.strong.is_some()
+        || (is_cell && prose::is_decoration(lines::before(text, id.start)))
+        || rest
+            .trim_start_matches([' ', '*', '_', '`', ']'])
+            .starts_with([':', '：', '-', '–', '—', '.', '(', '[']);
     let said = rest.trim_start_matches(|c: char| c.is_whitespace() || "*_:：-–—.|]`~".contains(c));
-    let is_range = said.starts_with(family(&text[id])) && !rest.contains([':', '：', '|']);
-    let is_mapped = said.starts_with("Epic ") || said.starts_with("Story ");
+    let is_listed =
+        rest.trim_start_matches('*').starts_with([',', '/']) || (end > id.end && said.is_empty());
+    let opening = &said[..said.floor_char_boundary(24)];
+    let is_mapped = mentions::find(opening).first().is_some_and(|it| it.keyword == Some(0));
     let is_covered = || {
-        let title =
-            prose::heading_above(text, facts, id.start).map(|(_, it)| it.title.to_lowercase());
-        title.is_some_and(|it| {
-            ["coverage map", "covered", "traceab"].iter().any(|word| it.contains(word))
-        })
+        let heading = prose::heading_above(text, facts, id.start);
+        heading.is_some_and(|(_, it)| language::occurs_in(|it| it.coverage, &it.title))
     };
     let is_definition =
-        is_marked && !is_range && !is_mapped && (lead.contains('#') || !is_covered());
+        is_marked && !is_listed && !is_mapped && (line.is_heading() || !is_covered());
     is_definition.then(|| Span::of(text, said.trim_end_matches([' ', '|', '*'])))
 }

@@ -1,142 +1,78 @@
-//! Statuses in all their spellings.
+//! A status as a file gives it.
 
-use super::prose;
-use crate::syntax::Span;
+use crate::bmad::common::language::{self, Status};
+use crate::project::settings::Settings;
+use crate::syntax::{Span, lines};
 
-/// The first six are in the order of progress.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Backlog,
-    Draft,
-    Ready,
-    InProgress,
-    Review,
-    Done,
-    Blocked,
-    /// Superseded, split or dropped.
-    Closed,
-}
+const LONGEST_PHRASE: usize = 60;
 
-/// Without case, spaces and hyphens.
-const SPELLINGS: [(Status, &[&str]); 8] = [
-    (Status::Backlog, &["backlog", "todo", "notstarted", "待办", "未开始", "pendiente"]),
-    (Status::Draft, &["draft", "草稿", "borrador"]),
-    (
-        Status::Ready,
-        &[
-            "readyfordev",
-            "readyfordevelopment",
-            "readyforimplementation",
-            "ready",
-            "approved",
-            "drafted",
-            "待开发",
-        ],
-    ),
-    (
-        Status::InProgress,
-        &["inprogress", "contexted", "indevelopment", "wip", "进行中", "enprogreso"],
-    ),
-    (
-        Status::Review,
-        &[
-            "review",
-            "inreview",
-            "readyforreview",
-            "readyfordone",
-            "readyforqa",
-            "codereview",
-            "underreview",
-            "待审查",
-            "enrevisión",
-        ],
-    ),
-    (
-        Status::Done,
-        &["done", "complete", "completed", "已完成", "完成", "completado", "completada", "hecho"],
-    ),
-    (Status::Blocked, &["blocked", "onhold"]),
-    (
-        Status::Closed,
-        &[
-            "superseded",
-            "split",
-            "cancelled",
-            "canceled",
-            "deferred",
-            "obsolete",
-            "deprecated",
-            "dropped",
-            "skipped",
-            "removed",
-            "merged",
-            "wontdo",
-        ],
-    ),
-];
-
-/// A status as a file gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stated {
-    /// The status word without its decoration; if it is unknown, the first word.
+    /// The status word without its decoration; if it is unknown, the whole phrase.
     pub span: Span,
     pub status: Option<Status>,
 }
 
-impl Status {
-    /// The tracker's word.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Backlog => "backlog",
-            Self::Draft => "draft",
-            Self::Ready => "ready-for-dev",
-            Self::InProgress => "in-progress",
-            Self::Review => "review",
-            Self::Done => "done",
-            Self::Blocked => "blocked",
-            Self::Closed => "closed",
-        }
-    }
+/// The words that start `value`, as far as any punctuation but a joining hyphen.
+fn phrase(value: &str) -> &str {
+    let near = &value[..value.floor_char_boundary(LONGEST_PHRASE)];
+    let end = near.find(|c: char| !c.is_alphanumeric() && !" -_'".contains(c));
+    let words = near[..end.unwrap_or(near.len())].split(" -").next().unwrap_or_default();
+    words.trim_end_matches(|c: char| !c.is_alphanumeric())
+}
 
-    /// The word to put in place of `written` in a story: v4 capitalises, v6 does not.
-    pub fn spelt_like(self, written: &str) -> &'static str {
-        match self {
-            _ if !written.starts_with(char::is_uppercase) => self.name(),
-            Self::Backlog => "Backlog",
-            Self::Draft => "Draft",
-            Self::Ready => "Ready for Dev",
-            Self::InProgress => "InProgress",
-            Self::Review => "Review",
-            Self::Done => "Done",
-            Self::Blocked => "Blocked",
-            Self::Closed => "Closed",
-        }
-    }
-
-    pub fn is_finished(self) -> bool {
-        matches!(self, Self::Done | Self::Closed)
-    }
+/// The first word of `phrase`, its first two and so on, the longest first.
+fn prefixes(phrase: &str) -> impl Iterator<Item = &str> {
+    let words = phrase.rsplit([' ', '-', '_']).filter(|word| !word.is_empty());
+    words.map(|word| &phrase[..Span::of(phrase, word).end])
 }
 
 impl Stated {
     /// Reads the longest known status that starts `value`, a slice of `text`.
     pub fn read(text: &str, value: &str) -> Option<Self> {
         let current = value.rsplit_once("~~").map_or(value, |(_, after)| after);
-        let start = current.trim_start_matches(|c: char| !c.is_alphabetic());
-        let start = &start[..start.floor_char_boundary(40)];
-        let phrase = start.split(|c: char| !c.is_alphanumeric() && !" -_".contains(c)).next()?;
-        let words = phrase.split([' ', '-', '_']).filter(|word| !word.is_empty());
-        let prefixes: Vec<&str> = words.map(|it| &phrase[..Span::of(phrase, it).end]).collect();
-        let known = prefixes.iter().rev().find_map(|prefix| {
-            let folded = prose::squashed(prefix);
-            // "Ready for launch" is not "ready".
-            let is_cut_short =
-                folded == "ready" && phrase[prefix.len()..].to_lowercase().contains("for");
-            let (status, _) = SPELLINGS.iter().find(|(_, words)| words.contains(&&*folded))?;
-            (!is_cut_short).then(|| Self { span: Span::of(text, prefix), status: Some(*status) })
+        let phrase = phrase(current.trim_start_matches(|c: char| !c.is_alphabetic()));
+        let known = prefixes(phrase).find_map(|prefix| {
+            let (status, rest) = (Status::meant_by(prefix)?, &phrase[prefix.len()..]);
+            // "Ready for launch" is not "ready", and `done-in-part` is not `done`.
+            let goes_on = rest.starts_with(['-', '_'])
+                || (status == Status::Ready
+                    && (rest.starts_with(" for") || rest.starts_with(" to")));
+            (!goes_on || status.is_aside())
+                .then(|| Self { span: Span::of(text, prefix), status: Some(status) })
         });
-        let word = phrase.split(' ').next().filter(|word| !word.is_empty())?;
-        known.or(Some(Self { span: Span::of(text, word), status: None }))
+        (!phrase.is_empty())
+            .then(|| known.unwrap_or(Self { span: Span::of(text, phrase), status: None }))
+    }
+
+    /// With the meaning that the team has declared for it, which outranks the usual one.
+    pub fn as_declared(self, text: &str, settings: &Settings) -> Self {
+        if settings.statuses.is_empty() {
+            return self;
+        }
+        let declared = prefixes(phrase(lines::after(text, self.span.start))).find_map(|prefix| {
+            let is_it = |word: &str| language::folded(word).eq(language::folded(prefix));
+            let (_, meaning) = settings.statuses.iter().find(|(word, _)| is_it(word))?;
+            Some(Self { span: Span::of(text, prefix), status: Some(Status::meant_by(meaning)?) })
+        });
+        declared
+            .filter(|it| self.status.is_none() || it.span.len() >= self.span.len())
+            .unwrap_or(self)
+    }
+
+    /// The status in a remark on a title: `Labels (REMOVED)`, `Labels - superseded by 2.4`.
+    pub fn remarked(title: &str) -> Option<Status> {
+        let parts = title.split(['(', '[', '（', '—', '–']).flat_map(|it| it.split(" - "));
+        parts.enumerate().find_map(|(index, part)| {
+            let Self { span, status } = Self::read(part, part)?;
+            let next =
+                part[span.end..].split(|c: char| !c.is_alphabetic()).find(|it| !it.is_empty());
+            let is_loud =
+                part[span].contains(char::is_uppercase) && !part[span].contains(char::is_lowercase);
+            let is_whole = next.is_none_or(|it| ["by", "to", "into", "in", "per"].contains(&it));
+            let is_remark = is_loud || (index > 0 && is_whole);
+            status.filter(|it| is_remark && (it.is_shelved() || it.is_finished()))
+        })
     }
 }
 
@@ -152,12 +88,25 @@ mod tests {
             ("'Ready for Review'", "Ready for Review", Some(Status::Review)),
             ("_in_progress_", "in_progress", Some(Status::InProgress)),
             ("~~review~~ → done", "done", Some(Status::Done)),
-            ("Superseded by Story 2.4", "Superseded", Some(Status::Closed)),
+            ("superseded-by-2.4", "superseded", Some(Status::Closed)),
+            ("Terminée", "Terminée", Some(Status::Done)),
+            ("진행 중", "진행 중", Some(Status::InProgress)),
             ("Reviewing", "Reviewing", None),
-            ("Ready for launch", "Ready", None),
+            ("done-in-part", "done-in-part", None),
+            ("Ready for launch", "Ready for launch", None),
         ] {
             let stated = Stated::read(value, value).unwrap();
             assert_eq!((&value[stated.span], stated.status), (word, status));
+        }
+    }
+
+    #[test]
+    fn a_title_may_use_a_status_word_as_a_word() {
+        for title in ["Removed items list", "Editor (split view)", "Loading - deferred images"] {
+            assert_eq!(Stated::remarked(title), None, "{title}");
+        }
+        for title in ["[REMOVED]", "Labels (cancelled)", "Labels — superseded by 2.4"] {
+            assert_eq!(Stated::remarked(title), Some(Status::Closed), "{title}");
         }
     }
 }

@@ -1,11 +1,10 @@
 //! `sprint-status.yaml`.
 
-use sha2::{Digest, Sha256};
-
-use super::{Id, Stated, Status, Target, Written};
-use crate::project::{Facts, Need};
-use crate::syntax::data::Node;
-use crate::syntax::{Span, lines};
+use super::{Id, Stated, Status, WrittenId, mentions, prose};
+use crate::bmad::artifacts::references::{EpicId, StatusWord, TrackerKey};
+use crate::project::{Facts, Need, Reference};
+use crate::syntax::data::{Entry, Tree};
+use crate::syntax::{Span, lines, yaml};
 
 pub const STATUSES: &str = "development_status";
 pub const HEADER: [(&str, &str); 8] = [
@@ -31,19 +30,29 @@ pub enum Role {
 pub struct Row {
     pub role: Role,
     pub key: Span,
-    /// The longer reading first.
-    pub readings: Vec<Written>,
+    /// The ids that the key can be read as, the longer first, with spans in the key.
+    pub readings: Vec<WrittenId>,
+    /// The first reading, until `Tracked` has weighed them.
+    pub id: Id,
+    pub epic: Id,
     /// Without quotes; empty if there is none.
     pub value: Span,
     pub status: Option<Status>,
 }
 
 #[derive(Debug, Default)]
-pub struct Tracker {
-    /// The keys within the grammar.
-    pub rows: Vec<Row>,
+pub struct Rows {
+    pub live: Vec<Row>,
+    /// The keys that name no epic, story or retrospective.
+    pub unread: Vec<Span>,
     /// What reads like a row, inside a comment.
     pub buried: Vec<Row>,
+    /// The stories that a comment shows were taken out on purpose.
+    pub dropped: Vec<Id>,
+    /// Whether no syntax error can hide a row.
+    pub are_all_seen: bool,
+    /// Whether the file holds other text than a tracker.
+    pub is_overwritten: bool,
 }
 
 impl Role {
@@ -66,91 +75,153 @@ impl Role {
     }
 }
 
-/// The key that BMad's sprint script gives a story.
-pub fn story_key(id: Id, title: &str) -> String {
-    let lower = title.to_lowercase();
-    let words = lower.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
-    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
-    let slug = match slug.trim_end_matches('-') {
-        "" => Sha256::digest(title)[..4].iter().map(|byte| format!("{byte:02x}")).collect(),
-        slug => slug.to_owned(),
-    };
-    format!("{}-{slug}", id.dashed())
+/// The tree of a tracker in which a field may start with `{project-root}` unquoted, as BMad's
+/// template invites. Values must be taken from the text.
+pub fn parse(text: &str) -> Tree {
+    let mut masked = text.to_owned();
+    for line in prose::lines(text) {
+        if let Some((key, value)) = line.split_once(": ")
+            && key.starts_with(char::is_alphabetic)
+            && key != STATUSES
+            && value.trim_start().starts_with('{')
+            && !value.contains(": ")
+        {
+            masked.replace_range(Span::of(text, value).range(), &value.replace(['{', '}'], "_"));
+        }
+    }
+    yaml::parse(&masked)
 }
 
-pub(super) fn read(text: &str, facts: &mut Facts) -> Tracker {
-    let mut tracker = Tracker::default();
-    let Some(statuses) = facts.root().entry(STATUSES) else { return tracker };
-    statuses.value.walk(&mut |_, node| {
-        for entry in node.entries() {
-            let value = entry.value.get("status").unwrap_or(&entry.value);
-            let value =
-                value.text().map_or(Span::empty(entry.key.span.end), |_| value.content(text));
-            tracker.rows.extend(row(text, entry.key.content(text), value));
-        }
-    });
-    tracker.rows.sort_by_key(|row| row.key);
-    let start = statuses.key.span.end;
-    let later = facts.root().entries().iter().map(|it| it.key.span.start).find(|&it| it > start);
-    tracker.buried = text[start..later.unwrap_or(text.len())]
-        .lines()
-        .filter_map(|it| buried(text, it))
-        .collect();
-
-    let items = facts.root().items_at(&["action_items"]).iter();
+pub(super) fn read(text: &str, facts: &mut Facts) -> Rows {
+    let lenient = facts.sound_root().is_none().then(|| parse(text));
+    let Some(tree) = lenient.as_ref().or(facts.data.as_ref()) else { return Rows::default() };
+    let mut rows = Rows::of(text, tree);
+    let items = tree.root.items_at(&["action_items"]).iter();
     let epics = items.filter_map(|item| item.get("epic")).filter(|it| it.text().is_some());
-    let mut references: Vec<_> =
-        epics.map(|it: &Node| Target::Epic.at(it.content(text), Need::Optional)).collect();
-    for row in &tracker.rows {
-        references.push(Target::Key.at(row.key, Need::Optional));
-        references
-            .extend((!row.value.is_empty()).then(|| Target::Status.at(row.value, Need::Optional)));
+    facts.references =
+        epics.map(|it| Reference::new(it.content(text), EpicId, Need::Optional)).collect();
+    for row in &rows.live {
+        facts.references.push(Reference::new(row.key, TrackerKey, Need::Optional));
+        if !row.value.is_empty() {
+            facts.references.push(Reference::new(row.value, StatusWord, Need::Optional));
+        }
     }
-    facts.references = references;
-    tracker
+    let is_other_text = tree.error.is_some() || !(tree.root.is_map() || tree.root.is_null());
+    let has_keys = prose::lines(text).any(|line| {
+        let key = line.trim_start().split_once(':').map_or("", |(key, _)| key);
+        key == "<<<<<<<"
+            || key == STATUSES
+            || (line.starts_with(key) && HEADER.iter().any(|(it, _)| *it == key))
+    });
+    rows.is_overwritten = is_other_text && !has_keys;
+    if rows.is_overwritten {
+        // Where other text breaks the rules of YAML is of no interest.
+        facts.data = None;
+    } else if let Some((data, lenient)) = facts.data.as_mut().zip(lenient) {
+        data.root = lenient.root;
+    }
+    rows
+}
+
+impl Rows {
+    pub fn of(text: &str, tree: &Tree) -> Self {
+        let mut rows = Self { are_all_seen: tree.error.is_none(), ..Self::default() };
+        let Some(statuses) = tree.root.entry(STATUSES) else { return rows };
+        for entry in statuses.value.entries() {
+            let count = rows.live.len();
+            rows.add(text, entry);
+            entry
+                .value
+                .walk(&mut |_, node| node.entries().iter().for_each(|it| rows.add(text, it)));
+            if rows.live.len() == count {
+                rows.unread.push(entry.key.content(text));
+            }
+        }
+        rows.live.sort_by_key(|row| row.key);
+        let start = statuses.key.span.end;
+        let later = tree.root.entries().iter().map(|it| it.key.span.start).find(|&it| it > start);
+        for line in prose::lines(&text[start..later.unwrap_or(text.len())]) {
+            let Some((before, comment)) = line.split_once('#') else { continue };
+            rows.buried.extend(buried(text, comment));
+            if before.trim().is_empty() {
+                rows.dropped.extend(dropped(comment));
+            }
+        }
+        rows
+    }
+
+    fn add(&mut self, text: &str, entry: &Entry) {
+        let value = entry.value.get("status").unwrap_or(&entry.value);
+        let value = value.text().map_or(Span::empty(entry.key.span.end), |_| value.content(text));
+        let Some(new) = row(text, entry.key.content(text), value) else { return };
+        // Beside `epic-2`, `epic-2-cleanup` is something else.
+        let is_same =
+            |it: &Row| (it.role, it.id) == (Role::Epic, new.id) && text[it.key] != text[new.key];
+        if new.role != Role::Epic || !self.live.iter().any(is_same) {
+            self.live.push(new);
+        }
+    }
+}
+
+/// The role and the ids of a key.
+pub fn read_key(name: &str) -> Option<(Role, Vec<WrittenId>)> {
+    let series = name.split_once("epic-").filter(|(lead, _)| {
+        lead.is_empty()
+            || lead.strip_suffix('-').is_some_and(|it| it.chars().all(char::is_alphabetic))
+    });
+    let Some((lead, _)) = series else {
+        return Some((Role::Story, WrittenId::in_name(name))).filter(|(_, it)| !it.is_empty());
+    };
+    let mut written = WrittenId::at(name, lead.len() + "epic-".len(), ".-")?;
+    if !lead.is_empty() {
+        written.id = Id::parse(&format!("{lead}{}", &name[written.span]))?;
+    }
+    let rest = &name[written.span.end..];
+    let role = if rest.starts_with("-retro") { Role::Retrospective } else { Role::Epic };
+    let is_a_story = role == Role::Epic
+        && !rest.is_empty()
+        && (written.id.depth() > 1 || rest.starts_with("-story"));
+    (!is_a_story).then(|| (role, vec![written]))
 }
 
 fn row(text: &str, key: Span, value: Span) -> Option<Row> {
-    let name = &text[key];
-    let (role, readings) = match name.starts_with("epic-") {
-        true => {
-            let written = Written::at(name, "epic-".len(), b".")?;
-            match &name[written.span.end..] {
-                "" => (Role::Epic, vec![written]),
-                "-retrospective" => (Role::Retrospective, vec![written]),
-                _ => return None,
-            }
-        }
-        false => (Role::Story, Some(Written::in_name(name)).filter(|it| !it.is_empty())?),
-    };
+    let (role, readings) = read_key(&text[key])?;
     let status = Stated::read(text, &text[value]).and_then(|it| it.status);
-    Some(Row { role, key, readings, value, status })
+    let id = readings.first()?.id;
+    let epic = if role == Role::Story { id.epic() } else { id };
+    Some(Row { role, key, readings, id, epic, value, status })
 }
 
 /// A comment that ends in `key: status`, or goes on only with another comment.
-fn buried(text: &str, line: &str) -> Option<Row> {
-    let (_, comment) = line.split_once('#')?;
+fn buried(text: &str, comment: &str) -> Option<Row> {
     comment.match_indices(": ").find_map(|(colon, _)| {
-        let colon = Span::of(text, comment).start + colon;
-        let before = lines::before(text, colon);
-        let word = before.rsplit([' ', '\t', '#']).next()?;
-        let value = lines::after(text, colon + 1).split('#').next()?.trim();
+        let word = comment[..colon].rsplit([' ', '\t', '#']).next()?;
+        let value = comment[colon + 1..].split('#').next()?.trim();
         // A lost line break may leave the key joined to the comment's last word.
-        let start = word.find("epic-").or(word.find(|c: char| c.is_ascii_digit()))?;
+        let is_whole = lines::before(text, Span::of(text, word).start).trim() == "#";
+        let start = if is_whole {
+            0
+        } else {
+            word.find("epic-").or(word.find(|c: char| c.is_ascii_digit()))?
+        };
         let row = row(text, Span::of(text, &word[start..]), Span::of(text, value))?;
         (row.role.allows(value) && word[start..].contains('-')).then_some(row)
     })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn keys_are_those_of_the_sprint_script() {
-        let key = |id, title| story_key(Id::parse(id).unwrap(), title);
-        assert_eq!(key("1.1", "User's Log-in & café_x"), "1-1-user-s-log-in-café_x");
-        assert_eq!(key("1.4.1", "登录 页面"), "1-4-1-登录-页面");
-        assert_eq!(key("1.5B", ""), "1-5b-e3b0c442");
+/// The stories of `# 2-3-labels: backlog` and of `# Story 2.3 was removed`.
+fn dropped(comment: &str) -> Vec<Id> {
+    let first = comment.split_whitespace().next().unwrap_or_default();
+    let mut words = comment.split(|c: char| !c.is_alphabetic());
+    let says_so = words.any(|it| {
+        it == "moved" || it == "merged" || Status::meant_by(it).is_some_and(Status::is_shelved)
+    });
+    let mut ids = Vec::new();
+    if says_so || first.ends_with(':') {
+        ids.extend(WrittenId::in_name(first).iter().map(|it| it.id));
     }
+    if says_so {
+        ids.extend(mentions::find(comment).iter().filter(|it| !it.is_epic).map(|it| it.id));
+    }
+    ids
 }

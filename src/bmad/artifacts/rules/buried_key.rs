@@ -9,27 +9,29 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "A tracker key has ended up inside a comment",
     explanation: "A lost line break turns a key into part of the comment before it, and the story drops out of the
-sprint. A key that is commented out is reported only while its story is still planned or has a file.
+sprint. A key that is commented out is a hint, and only while its story is still planned or has a file.
 The fix puts the key back on a line of its own.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    let Some((sprint, tracked)) = super::tracker(cx) else { return };
-    for (id, row) in &tracked.buried {
+    let Some(tracked) = super::tracker(cx) else { return };
+    for row in &tracked.buried {
+        let id = &row.id;
         let (planned, before) =
-            (Planned::of(cx.snapshot, &sprint), lines::before(cx.text, row.key.start));
+            (Planned::of(cx.snapshot, &tracked.product), lines::before(cx.text, row.key.start));
         let is_commented_out = before.trim() == "#";
         let is_alive = match row.role {
             Role::Story => {
-                planned.stories.contains_key(id) || sprint.story(cx.snapshot, *id).is_some()
+                planned.stories.contains_key(id)
+                    || tracked.product.story(cx.snapshot, *id).is_some()
             }
-            _ => !is_commented_out && tracked.rows.iter().any(|(it, _)| it.epic() == *id),
+            _ => !is_commented_out && tracked.rows.iter().any(|it| it.epic == *id),
         };
         if !is_alive && (is_commented_out || !planned.stories.is_empty()) {
             continue;
         }
-        let first = tracked.rows.first().map(|(_, it)| lines::before(cx.text, it.key.start));
+        let first = tracked.rows.first().map(|it| lines::before(cx.text, it.key.start));
         let indentation = first.map_or("  ", lines::indentation);
         let kept = if is_commented_out { 0 } else { before.trim_end().len() };
         let newline = if is_commented_out { "" } else { lines::ending(cx.text) };
@@ -38,10 +40,12 @@ fn check(cx: &mut Check) {
             "`{}` is inside a comment, so it is not tracked; give it a line of its own",
             &cx.text[row.key]
         );
-        cx.report(row.key, message).edit(
-            "Take the key out of the comment",
-            Edit::replace(gap, format!("{newline}{indentation}")),
-            false,
-        );
+        super::report_if_live(cx, row.key, message)
+            .at_most(super::warning_if(!is_commented_out))
+            .edit(
+                "Take the key out of the comment",
+                Edit::replace(gap, format!("{newline}{indentation}")),
+                false,
+            );
     }
 }

@@ -11,14 +11,15 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &mut Check) {
     let Some((_, file)) = super::story(cx) else { return };
-    let [body, matter] = file.story().statuses[..] else { return };
+    let [body, matter] = file.statuses[..] else { return };
     let Some((below, above)) = body.status.zip(matter.status).filter(|(a, b)| a != b) else {
         return;
     };
     let (path, [in_body, in_matter]) =
         (&cx.document.path, [body, matter].map(|it| &cx.text[it.span]));
     let (up, down) = (below.spelt_like(in_matter), above.spelt_like(in_body));
-    cx.report(
+    super::report_if_live(
+        cx,
         matter.span,
         format!("the front matter says `{in_matter}` and the body `{in_body}`; keep one status"),
     )

@@ -1,8 +1,6 @@
-use std::collections::BTreeMap;
-
 use crate::bmad::artifacts::Planned;
-use crate::bmad::artifacts::facts::tracker::Role;
-use crate::bmad::artifacts::facts::{Id, Status};
+use crate::bmad::artifacts::facts::Status;
+use crate::bmad::artifacts::facts::tracker::{Role, Row};
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -15,49 +13,46 @@ open when all its stories are done gets a hint, since teams often close it after
 };
 
 fn check(cx: &mut Check) {
-    let Some((sprint, tracked)) = super::tracker(cx) else { return };
-    let mut by_epic: BTreeMap<Id, Vec<_>> = BTreeMap::new();
-    for story in tracked.rows.iter().filter(|(_, row)| row.role == Role::Story) {
-        by_epic.entry(story.0.epic()).or_default().push(story);
-    }
-    for (epic, row) in tracked.rows.iter().filter(|(_, row)| row.role == Role::Epic) {
-        let Some(stories) = by_epic.remove(epic) else { continue };
-        if row.status == Some(Status::Done) {
+    let Some(tracked) = super::tracker(cx) else { return };
+    for epic in tracked.rows.iter().filter(|row| row.role == Role::Epic) {
+        let (id, stories) = (epic.id, tracked.stories().filter(|it| it.epic == epic.id));
+        let stories: Vec<_> = stories.collect();
+        if epic.status == Some(Status::Done) {
+            let is_open = |status: Status| !status.is_finished() && !status.is_shelved();
             // Where the story's own file says done, the fault is the drift.
-            let is_done = |id| {
-                sprint
-                    .story(cx.snapshot, id)
-                    .and_then(|it| it.story().status())
-                    .is_some_and(Status::is_finished)
+            let is_unfinished = |row: &&Row| {
+                row.status.is_some_and(is_open)
+                    && row.id.is_within(id)
+                    && tracked
+                        .file_of(cx.snapshot, row)
+                        .and_then(|it| it.status())
+                        .is_none_or(is_open)
             };
-            let mut open = stories
-                .iter()
-                .filter(|(id, it)| it.status.is_some_and(|it| !it.is_finished()) && !is_done(*id));
-            let Some((id, story)) = open.next() else { continue };
-            let more = Some(open.count())
-                .filter(|&it| it > 0)
-                .map(|it| format!(" (and {it} more are open)"));
+            let open: Vec<_> = stories.into_iter().filter(is_unfinished).collect();
+            let Some(first) = open.first() else { continue };
+            let more = if open.len() > 1 {
+                format!(" (and {} more are open)", open.len() - 1)
+            } else {
+                String::new()
+            };
             let message = format!(
-                "epic {epic} is done, but story {id} is `{}`{}; finish it or reopen the epic",
-                &cx.text[story.value],
-                more.unwrap_or_default()
+                "epic {id} is done, but story {} is `{}`{more}; finish it or reopen the epic",
+                first.id, &cx.text[first.value]
             );
             let path = &cx.document.path;
-            cx.report(row.value, message)
-                .related(path, story.key, "the unfinished story")
-                .replacement("in-progress", false);
-        } else if row.status.is_some()
-            && stories.iter().all(|(_, it)| it.status == Some(Status::Done))
+            let report =
+                super::report_if_live(cx, epic.value, message).replacement("in-progress", false);
+            open.iter()
+                .fold(report, |report, it| report.related(path, it.key, "an unfinished story"));
+        } else if epic.status.is_some_and(|it| !it.is_aside())
+            && !stories.is_empty()
+            && stories.iter().all(|it| it.status == Some(Status::Done))
         {
-            let planned = Planned::of(cx.snapshot, &sprint);
-            let mut own = planned.stories.range(epic..).take_while(|(id, _)| id.epic() == *epic);
-            if own.all(|(id, _)| tracked.covers(*id)) {
-                cx.report(
-                    row.value,
-                    format!("every story of epic {epic} is done; the epic can be `done` too"),
-                )
-                .at_most(Severity::Hint)
-                .replacement("done", false);
+            let planned = Planned::of(cx.snapshot, &tracked.product);
+            if planned.stories.keys().filter(|it| it.is_within(id)).all(|it| tracked.covers(*it)) {
+                let message =
+                    format!("every story of epic {id} is done; the epic can be `done` too");
+                cx.report(epic.value, message).at_most(Severity::Hint).replacement("done", false);
             }
         }
     }

@@ -11,18 +11,21 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &mut Check) {
-    let Some((sprint, file)) = super::story(cx) else { return };
-    let Some(gate) = sprint.gate(file.id).and_then(|path| cx.snapshot.document(path)) else {
+    let Some((tracked, file)) = super::story(cx) else { return };
+    let Some(gate) = tracked.product.gate(file.id).and_then(|path| cx.snapshot.document(path))
+    else {
         return;
     };
     let Some(node) = gate.facts.root().get("gate") else { return };
     let Some(verdict) = node.text().filter(|it| VERDICTS.contains(it)) else { return };
-    let done = file.story().stated().filter(|it| it.status == Some(Status::Done));
+    let done = file.stated().filter(|it| it.status == Some(Status::Done));
     if let Some(quoted) = file.story().verdict.filter(|&it| cx.text[it] != *verdict) {
         cx.report(quoted, format!("the gate file says {verdict}; update the one that is old"))
             .related(&gate.path, node.span, "the gate's verdict")
             .replacement(verdict, false);
-    } else if let Some(done) = done.filter(|_| matches!(verdict, "CONCERNS" | "FAIL")) {
+    } else if let Some(done) = done
+        && matches!(verdict, "CONCERNS" | "FAIL")
+    {
         cx.report(
             done.span,
             format!(

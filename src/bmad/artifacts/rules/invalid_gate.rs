@@ -8,20 +8,21 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Error),
     summary: "A QA gate has no legal verdict",
     explanation: "`gate` is `PASS`, `CONCERNS`, `FAIL` or `WAIVED`, and the developer's fix task goes by it. A gate
-with keys of its own and no `gate` is a warning. Correcting letter case is safe.",
+with keys of its own and no `gate` is a warning. Correcting letter case is safe.
+In the gate of a finished story these are hints.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    let Some(root) = cx.facts.sound_root().filter(|_| kind_of(cx.document) == Some(Artifact::Gate))
-    else {
+    let (Some(Artifact::Gate), Some(root)) = (kind_of(cx.document), cx.facts.sound_root()) else {
         return;
     };
     let choice = VERDICTS.join(", ");
     match root.get("gate").and_then(|node| Some((node, node.text()?))) {
         Some((_, verdict)) if VERDICTS.contains(&verdict) => {}
         Some((node, verdict)) => {
-            let report = cx.report(
+            let report = super::report_if_live(
+                cx,
                 node.content(cx.text),
                 format!("`{verdict}` is not a gate verdict; use one of {choice}"),
             );
@@ -34,7 +35,8 @@ fn check(cx: &mut Check) {
                 .entry("gate")
                 .or(root.entries().first())
                 .map_or(Span::empty(0), |it| it.key.span);
-            cx.report(
+            super::report_if_live(
+                cx,
                 span,
                 format!("this gate has no verdict; write `gate:` with one of {choice}"),
             )

@@ -1,8 +1,8 @@
-use crate::bmad::artifacts::facts::Written;
-use crate::bmad::artifacts::facts::tracker::{HEADER, Role, STATUSES};
-use crate::bmad::artifacts::{Artifact, kind_of};
+use crate::bmad::artifacts::facts::tracker::{HEADER, Role, STATUSES, read_key};
+use crate::bmad::artifacts::{Artifact, Catalog, details, kind_of};
 use crate::check::{Check, Rule, Severity};
-use crate::syntax::Span;
+use crate::syntax::data::Node;
+use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-tracker",
@@ -10,19 +10,42 @@ pub static RULE: Rule = Rule {
     summary: "A tracker's fields are not where BMad looks for them",
     explanation: "Statuses belong under `development_status`, and header fields such as `last_updated` beside it. A
 line that is indented wrongly is valid YAML, but no workflow finds it. Keys of your own, such as
-`spike-caching`, are left alone.",
+`spike-caching`, are left alone. A tracker that other text has overwritten is reported as such.
+
+The sprint script of BMad 6.11 also wants `generated`, `last_updated` and `project`, with times as
+`MM-DD-YYYY HH:MM` or `YYYY-MM-DD`. Where that script is not installed, only a time in another form is a hint.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    let is_main = kind_of(cx.document) == Some(Artifact::Tracker)
-        && cx.document.path.file_stem() == Some("sprint-status");
-    let Some(root) = cx.facts.sound_root().filter(|_| is_main) else { return };
-    let Some(statuses) = root.entry(STATUSES) else {
-        let span = root.entries().first().map_or(Span::empty(0), |it| it.key.span);
-        cx.report(span, format!("there is no `{STATUSES}`, so BMad finds no story here"));
+    if kind_of(cx.document) != Some(Artifact::Tracker) {
+        return;
+    }
+    let catalog = Catalog::of(cx.snapshot, &cx.document.place.project);
+    let is_main = catalog.trackers.first().is_some_and(|it| it.path == cx.document.path);
+    if details(cx.document).is_some_and(|it| it.tracker.is_overwritten) {
+        let message = "this is other text than a tracker, so BMad finds no status here; restore it from version control".to_owned();
+        super::report_if_live(cx, lines::line_at(cx.text, 0), message).at_most(if is_main {
+            Severity::Error
+        } else {
+            Severity::Warning
+        });
+        return;
+    }
+    let (Some("sprint-status"), Some(root)) = (cx.document.path.file_stem(), cx.facts.sound_root())
+    else {
         return;
     };
+    let Some(statuses) = root.entry(STATUSES) else {
+        let span = root.entries().first().map_or(Span::empty(0), |it| it.key.span);
+        super::report_if_live(
+            cx,
+            span,
+            format!("there is no `{STATUSES}`, so BMad finds no story here"),
+        );
+        return;
+    };
+    check_header(cx, root, statuses.key.span);
     if !statuses.value.is_map() && !statuses.value.is_null() {
         let message = format!(
             "`{STATUSES}` is {}; write one `key: status` on each line",
@@ -40,9 +63,45 @@ fn check(cx: &mut Check) {
     for entry in
         root.entries().iter().filter(|it| it.value.text().is_some_and(|it| Role::Story.allows(it)))
     {
-        if entry.name().starts_with("epic-") || !Written::in_name(entry.name()).is_empty() {
+        if read_key(entry.name()).is_some() {
             let message = format!("`{}` is outside `{STATUSES}`; indent it", entry.name());
             cx.report(entry.key.span, message).at_most(Severity::Warning);
         }
+    }
+}
+
+fn check_header(cx: &mut Check, root: &Node, statuses: Span) {
+    let project = &cx.document.place.project;
+    let listing = cx.snapshot.listing(project);
+    let mut tools = listing.iter().map(|(name, _)| name).filter(|it| it.starts_with('.'));
+    let has_script = tools.any(|tool| {
+        let mut steps =
+            [tool, "skills", "bmad-sprint-planning", "scripts", "sprint_plan.py"].into_iter();
+        let mut at = project.clone();
+        steps.all(|name| {
+            at.push(name);
+            cx.snapshot.entry(&at).is_some()
+        })
+    });
+
+    let is_stamp = |text: &str| {
+        // Earlier releases let a note follow the time.
+        let text = if has_script { text } else { text.split(" (").next().unwrap_or(text) };
+        ["%m-%d-%Y %H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%d"]
+            .iter()
+            .any(|it| jiff::fmt::strtime::parse(it, text).is_ok())
+    };
+    let problem = ["generated", "last_updated", "project"].into_iter().find_map(|key| {
+        match root.get(key).and_then(|it| Some((it.span, it.text()?))) {
+            None if has_script => Some((statuses, format!("a tracker with no `{key}`; add it"))),
+            Some((span, text)) if key != "project" && !is_stamp(text) => {
+                Some((span, format!("this `{key}`; write it as MM-DD-YYYY HH:MM")))
+            }
+            _ => None,
+        }
+    });
+    if let Some((span, problem)) = problem {
+        super::report_if_live(cx, span, format!("BMad's sprint script refuses {problem}"))
+            .at_most(super::warning_if(has_script));
     }
 }

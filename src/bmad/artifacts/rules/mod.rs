@@ -1,6 +1,7 @@
 mod buried_key;
 mod conflicting_status;
 mod dead_link;
+mod duplicate_story;
 mod epic_status;
 mod gate_verdict;
 mod incomplete_change;
@@ -8,6 +9,8 @@ mod invalid_gate;
 mod invalid_status;
 mod invalid_tracker;
 mod leftover_placeholder;
+mod mismatched_story;
+mod missing_story_file;
 mod open_tasks;
 mod shard_drift;
 mod stale_key;
@@ -22,8 +25,9 @@ mod untracked_story;
 
 use std::sync::Arc;
 
-use super::{Artifact, Sprint, StoryFile, Tracked, kind_of};
-use crate::check::{Check, RuleGroup};
+use super::{Artifact, Product, StoryFile, Tracked, kind_of};
+use crate::check::{Check, Report, RuleGroup, Severity};
+use crate::syntax::Span;
 
 pub static RULES: RuleGroup = RuleGroup {
     title: "Project artifacts",
@@ -35,6 +39,9 @@ pub static RULES: RuleGroup = RuleGroup {
         &buried_key::RULE,
         &untracked_story::RULE,
         &unplanned_story::RULE,
+        &missing_story_file::RULE,
+        &duplicate_story::RULE,
+        &mismatched_story::RULE,
         &stale_key::RULE,
         &epic_status::RULE,
         &story_id_mismatch::RULE,
@@ -52,20 +59,49 @@ pub static RULES: RuleGroup = RuleGroup {
     ],
 };
 
-/// The document being checked, if it is the story of its id.
-fn story(cx: &Check) -> Option<(Arc<Sprint>, StoryFile)> {
+/// The document being checked, if it is a story and not a companion of one.
+fn story(cx: &Check) -> Option<(Arc<Tracked>, StoryFile)> {
     kind_of(cx.document).filter(|kind| *kind == Artifact::Story)?;
-    let sprint = Sprint::of(cx.snapshot, cx.document);
-    let id = StoryFile::at(cx.snapshot, &cx.document.path)?.id;
-    let file = sprint.story(cx.snapshot, id).filter(|it| it.document.path == cx.document.path)?;
-    Some((sprint, file))
+    let file = StoryFile::at(cx.snapshot, &cx.document.path)?;
+    let tracked = Tracked::of(cx.snapshot, &Product::of(cx.snapshot, cx.document));
+    let is_story = tracked.row_of(cx.snapshot, &file).is_some()
+        || tracked
+            .product
+            .stories(cx.snapshot, file.id)
+            .iter()
+            .any(|it| it.document.path == cx.document.path);
+    is_story.then_some((tracked, file))
 }
 
 /// The document being checked, if it is a tracker with no syntax error.
-fn tracker(cx: &Check) -> Option<(Arc<Sprint>, Arc<Tracked>)> {
+fn tracker(cx: &Check) -> Option<Arc<Tracked>> {
     kind_of(cx.document).filter(|kind| *kind == Artifact::Tracker)?;
-    let sprint = Sprint::of(cx.snapshot, cx.document);
-    let tracked = Tracked::of(cx.snapshot, &sprint);
+    let tracked = Tracked::of(cx.snapshot, &Product::of(cx.snapshot, cx.document));
     tracked.sound().filter(|it| it.path == cx.document.path)?;
-    Some((sprint, tracked))
+    Some(tracked)
+}
+
+/// A finding that is only a hint in a document that records the past.
+fn report_if_live<'a>(cx: &'a mut Check, span: Span, message: String) -> Report<'a> {
+    let is_history = cx.document.kind().is_history(cx.snapshot, cx.document);
+    cx.report(span, message).at_most(if is_history { Severity::Hint } else { Severity::Error })
+}
+
+/// One such finding for one cause, at the first of `spans`, with the others related to it.
+fn report_together<'a>(cx: &'a mut Check, spans: &[Span], message: String) -> Report<'a> {
+    let path = &cx.document.path;
+    let report = report_if_live(cx, spans[0], message);
+    spans[1..].iter().fold(report, |report, &span| report.related(path, span, "the same here"))
+}
+
+/// "2.1, 2.2, 2.3 and 4 more".
+fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 5;
+    let all: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
+    let shown = all[..all.len().min(SHOWN)].join(", ");
+    if all.len() > SHOWN { format!("{shown} and {} more", all.len() - SHOWN) } else { shown }
+}
+
+fn warning_if(is_live: bool) -> Severity {
+    if is_live { Severity::Warning } else { Severity::Hint }
 }

@@ -11,8 +11,7 @@ is one hint, at the first open box.",
 };
 
 fn check(cx: &mut Check) {
-    let Some((_, file)) =
-        super::story(cx).filter(|(_, it)| it.story().status() == Some(Status::Done))
+    let Some((_, file)) = super::story(cx).filter(|(_, it)| it.status() == Some(Status::Done))
     else {
         return;
     };

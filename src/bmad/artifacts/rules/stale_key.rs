@@ -1,5 +1,5 @@
 use crate::bmad::artifacts::Planned;
-use crate::bmad::artifacts::facts::tracker::{Role, story_key};
+use crate::bmad::artifacts::tracker::missing;
 use crate::check::{Check, Rule};
 
 pub static RULE: Rule = Rule {
@@ -12,13 +12,14 @@ drops this key's status. About one real key in four differs, so the rule is off 
 };
 
 fn check(cx: &mut Check) {
-    let Some((sprint, tracked)) = super::tracker(cx) else { return };
-    let planned = Planned::of(cx.snapshot, &sprint);
-    for (id, row) in tracked.rows.iter().filter(|(_, row)| row.role == Role::Story) {
-        let key = planned.stories.get(id).map(|entry| story_key(*id, entry.title()));
-        if let Some(key) = key.filter(|key| *key != cx.text[row.key]) {
-            cx.report(row.key, format!("regenerating the tracker would start `{key}` afresh; match the key to the title"))
-                .replacement(&key, false);
+    let Some(tracked) = super::tracker(cx) else { return };
+    let planned = Planned::of(cx.snapshot, &tracked.product);
+    for row in tracked.stories() {
+        if let Some(key) = missing::fresh_key(&tracked, &planned, row) {
+            let message = format!(
+                "regenerating the tracker would start `{key}` afresh; match the key to the title"
+            );
+            cx.report(row.key, message).replacement(&key, false);
         }
     }
 }

@@ -1,69 +1,60 @@
-use crate::bmad::artifacts::facts::Status;
-use crate::bmad::artifacts::facts::tracker::{Role, Row};
-use crate::bmad::artifacts::{StoryFile, Tracked};
+use std::sync::Arc;
+
+use crate::bmad::artifacts::Tracked;
+use crate::bmad::artifacts::facts::tracker::Row;
+use crate::bmad::artifacts::tracker::Tracker;
+use crate::bmad::artifacts::tracker::sprint_status::{self, SprintStatus};
 use crate::check::{Check, Rule, Severity};
-use crate::project::{Edit, Plan};
 
 pub static RULE: Rule = Rule {
     name: "status-drift",
     severity: Some(Severity::Warning),
     summary: "A story and the tracker give different statuses",
     explanation: "Agents choose their next story by the tracker and do their work by the story, so one of them acts on
-old news. Spellings are compared by meaning (`Ready for Review` is `review`), and the two are joined
-by id. It is shown on both sides.
+old news. Spellings are compared by meaning (`Ready for Review` is `review`). It is reported on the
+story, and in the editor also on an open tracker.
 
 Either fix changes only the status word. Neither is safe, since only you know which side is right.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    if let Some((sprint, file)) = super::story(cx) {
-        let tracked = Tracked::of(cx.snapshot, &sprint);
-        if let Some(row) = tracked.row_of(&file)
-            && let Some(status) = row.status.filter(|&it| file.disagrees_with(it))
-        {
-            report(cx, &tracked, row, &file, status);
+    if let Some((tracked, file)) = super::story(cx) {
+        if let Some(row) = tracked.row_of(cx.snapshot, &file) {
+            report(cx, &tracked, row);
         }
-    } else if let Some((sprint, tracked)) = super::tracker(cx) {
-        for (id, row) in &tracked.rows {
-            if let Some((file, status)) = tracked.drift(cx.snapshot, &sprint, *id, row) {
-                report(cx, &tracked, row, &file, status);
-            }
-        }
+    } else if let Some(tracked) = super::tracker(cx)
+        && cx.snapshot.is_open(&cx.document.path)
+    {
+        tracked.stories().for_each(|row| _ = report(cx, &tracked, row));
     }
 }
 
-fn report(cx: &mut Check, tracked: &Tracked, row: &Row, file: &StoryFile, status: Status) {
-    let story = file.story();
-    let (Some(tracker), Some(stated), Some(own)) =
-        (tracked.sound(), story.stated(), story.status())
-    else {
-        return;
-    };
-    let (text, path) = (file.document.text(), &file.document.path);
-    let mut in_story = Plan::default();
-    for stated in story.statuses.iter().filter(|it| it.status.is_some()) {
-        in_story.edit(path, Edit::replace(stated.span, status.spelt_like(&text[stated.span])));
-    }
-    let word = Some(own.name()).filter(|it| Role::Story.allows(it)).unwrap_or(Status::Ready.name());
+fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
+    let ((file, status), tracker) = (tracked.drift(cx.snapshot, row)?, tracked.sound()?);
+    let (stated, own, story) = (file.stated()?, file.status()?, &file.document);
+    let written = &story.text()[stated.span];
+    let in_tracker = SprintStatus(Arc::clone(&tracked.product))
+        .set_status(cx.snapshot, tracked.text(row.key), own)
+        .ok()?;
     let message = format!(
-        "story {} is `{}` in its file and `{}` in the tracker; change the one that is wrong",
-        file.id,
-        &text[stated.span],
+        "story {} is `{written}` in its file and `{}` in the tracker; change the one that is wrong",
+        row.id,
         tracked.text(row.value)
     );
-    let report = match *path == cx.document.path {
-        true => cx.report(stated.span, message).related(
-            &tracker.path,
-            row.value,
-            "the tracker's status",
-        ),
-        false => cx.report(row.value, message).related(path, stated.span, "the story's status"),
+    let report = if story.path == cx.document.path {
+        cx.report(stated.span, message).related(&tracker.path, row.value, "the tracker's status")
+    } else {
+        cx.report(row.value, message).related(&story.path, stated.span, "the story's status").echo()
     };
     report
-        .plan(format!("Set the story to `{}`", status.spelt_like(&text[stated.span])), in_story)
         .plan(
-            format!("Set the tracker to `{word}`"),
-            Plan::editing(&tracker.path, Edit::replace(row.value, word)),
+            format!("Set the story to `{}` in {}", status.spelt_like(written), story.file_name()),
+            file.restate(status),
+        )
+        .plan(
+            format!("Set the tracker to `{}` in {}", sprint_status::word(own), tracker.file_name()),
+            in_tracker,
         );
+    Some(())
 }

@@ -1,4 +1,4 @@
-use crate::bmad::artifacts::facts::{Id, Written};
+use crate::bmad::artifacts::facts::{Id, WrittenId};
 use crate::bmad::artifacts::{Artifact, details, kind_of};
 use crate::check::{Check, Rule, Severity};
 
@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "A story or a gate gives another id than its file name",
     explanation: "The file name decides which story it is, so a copied title makes the file pass for another story. The
-fix takes the id of the name. To change a story's number everywhere, use `callsheet sprint renumber`.",
+fix takes the id of the name. Two spellings of one part, such as 2.1a and 2.1.1, are a hint.
+To change a story's number everywhere, use `callsheet sprint renumber`.",
     check,
 };
 
@@ -22,8 +23,11 @@ fn check(cx: &mut Check) {
     let Some((span, id)) = span.and_then(|span| Some((span, Id::parse(&cx.text[span])?))) else {
         return;
     };
-    let readings = Written::in_name(cx.document.file_name());
-    if let Some(named) = readings.last().filter(|_| readings.iter().all(|it| it.id != id)) {
+    let readings = WrittenId::in_name(cx.document.file_name());
+    if let Some(named) = readings.last()
+        && readings.iter().all(|it| it.id != id)
+        && named.id.has_series() == id.has_series()
+    {
         let spelt = named.id.spelt_like(&cx.text[span]);
         cx.report(
             span,
@@ -32,6 +36,7 @@ fn check(cx: &mut Check) {
                 named.id
             ),
         )
+        .at_most(super::warning_if(named.id.lineage().last() != id.lineage().last()))
         .replacement(&spelt, false);
     }
 }

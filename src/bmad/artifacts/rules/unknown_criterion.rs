@@ -1,5 +1,5 @@
 use crate::bmad::artifacts::details;
-use crate::bmad::artifacts::facts::Target;
+use crate::bmad::artifacts::references::CriterionNumber;
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -17,11 +17,19 @@ fn check(cx: &mut Check) {
     else {
         return;
     };
-    for broken in cx.broken(|it| Target::of(it) == Some(Target::Criterion)) {
+    let broken = cx.broken(|it| it.is::<CriterionNumber>());
+    let mut numbers: Vec<_> = broken.iter().map(|it| it.written).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    if !broken.is_empty() {
         let message = format!(
             "this story has no acceptance criterion {}; its last is {last}",
-            broken.written
+            super::listed(numbers)
         );
-        cx.report(broken.reference.span, message);
+        super::report_together(
+            cx,
+            &broken.iter().map(|it| it.reference.span).collect::<Vec<_>>(),
+            message,
+        );
     }
 }

@@ -1,4 +1,4 @@
-use crate::bmad::artifacts::{Artifact, Sprint, details, kind_of};
+use crate::bmad::artifacts::{Artifact, Product, details, kind_of};
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -12,15 +12,14 @@ their titles or numbers and fields by their labels, so a proposal need not follo
 };
 
 fn check(cx: &mut Check) {
-    let Some(details) =
-        details(cx.document).filter(|_| kind_of(cx.document) == Some(Artifact::Proposal))
+    let (Some(Artifact::Proposal), Some(details)) = (kind_of(cx.document), details(cx.document))
     else {
         return;
     };
     for unmet in &details.proposal.unmet {
         cx.report(unmet.span, format!("HALT: {}", unmet.message));
     }
-    if Sprint::of(cx.snapshot, cx.document).plans.is_empty() {
+    if Product::of(cx.snapshot, cx.document).plans.is_empty() {
         let title = cx.document.headings().first().map(|it| it.content).unwrap_or_default();
         cx.report(
             title,

@@ -1,31 +1,52 @@
 use crate::bmad::artifacts::Planned;
-use crate::bmad::artifacts::facts::tracker::Role;
+use crate::bmad::artifacts::facts::Status;
+use crate::bmad::artifacts::facts::tracker::Row;
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unplanned-story",
     severity: Some(Severity::Warning),
     summary: "A story is not in the epics",
-    explanation: "BMad's sprint script drops every key that has no heading in the epics when it regenerates the
-tracker, finished work included. Add the story to its epic. The parts of a split story, such as 2.1a,
-are covered by the heading of 2.1. In a project with no tracker it is a hint on the story's file.",
+    explanation: "A key with no heading in the epics and no file gives an agent nothing to write the story from, and
+BMad's sprint script drops it when it regenerates the tracker. Such keys are one warning. A story that
+has a file, or is finished, gets a hint. The parts of a split story, such as 2.1a, are covered by the
+heading of 2.1.",
     check,
 };
 
 fn check(cx: &mut Check) {
-    if let Some((sprint, tracked)) = super::tracker(cx) {
-        let planned = Planned::of(cx.snapshot, &sprint);
-        let stories = tracked
-            .rows
-            .iter()
-            .filter(|(_, row)| row.role == Role::Story && !planned.stories.is_empty());
-        for (id, row) in stories.filter(|(id, _)| !planned.covers(*id)) {
-            cx.report(row.key, format!("story {id} is not in the epics; add it there, or regenerating the tracker will drop it"));
+    if let Some(tracked) = super::tracker(cx) {
+        let planned = Planned::of(cx.snapshot, &tracked.product);
+        // An epic whose stories are not laid out anywhere is planned some other way.
+        let is_laid_out = |row: &Row| planned.stories.keys().any(|it| it.epic() == row.id.epic());
+        let has_nothing =
+            |row: &&Row| !planned.covers(row.id) && tracked.product.named(row.id).is_empty();
+        let rows = tracked.stories().filter(|it| {
+            !planned.stories.is_empty()
+                && !it.status.is_some_and(Status::is_shelved)
+                && has_nothing(it)
+        });
+        let is_mostly_planned = tracked.stories().filter(|it| planned.covers(it.id)).count() * 2
+            >= tracked.stories().count();
+        let is_live = |row: &&Row| {
+            row.status != Some(Status::Done) && (is_laid_out(row) || is_mostly_planned)
+        };
+        let (live, others): (Vec<_>, Vec<_>) = rows.partition(is_live);
+        for (rows, severity) in [(live, Severity::Warning), (others, Severity::Hint)]
+            .into_iter()
+            .filter(|(it, _)| !it.is_empty())
+        {
+            let (noun, verb, them) =
+                if rows.len() == 1 { ("story", "is", "it") } else { ("stories", "are", "them") };
+            let ids = super::listed(rows.iter().map(|it| it.id));
+            let message = format!(
+                "{noun} {ids} {verb} not in the epics; add {them} there, or regenerating the tracker will drop {them}"
+            );
+            super::report_together(cx, &rows.iter().map(|it| it.key).collect::<Vec<_>>(), message)
+                .at_most(severity);
         }
-    } else if let Some((sprint, file)) =
-        super::story(cx).filter(|(sprint, _)| sprint.tracker.is_none())
-    {
-        let planned = Planned::of(cx.snapshot, &sprint);
+    } else if let Some((tracked, file)) = super::story(cx) {
+        let planned = Planned::of(cx.snapshot, &tracked.product);
         if !planned.stories.is_empty() && !planned.covers(file.id) {
             let message = format!("story {} is not in the epics; add it to its epic", file.id);
             cx.report(file.span(), message).at_most(Severity::Hint);

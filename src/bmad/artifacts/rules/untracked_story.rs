@@ -1,80 +1,55 @@
-use crate::bmad::artifacts::facts::tracker::story_key;
-use crate::bmad::artifacts::facts::{Id, Status};
-use crate::bmad::artifacts::{Planned, Sprint, Tracked, details};
-use crate::check::MAX_PER_RULE;
+use crate::bmad::artifacts::facts::Status;
+use crate::bmad::artifacts::tracker::{insert, missing};
+use crate::bmad::artifacts::{Planned, Product, Tracked, details};
 use crate::check::{Check, Rule, Severity};
-use crate::project::Plan;
-use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "untracked-story",
     severity: Some(Severity::Warning),
     summary: "A story has no key in the tracker",
-    explanation: "No workflow will pick the story up. It is reported at its heading in the epics or, if it is not
-there, in its file. A story that was split into tracked parts, or that is superseded, needs no key.
+    explanation: "No workflow will pick the story up. The stories of one epics file are one finding there, and those
+that have only a file are one finding in the first. Stories that are all finished are a hint. One that
+was split into tracked parts, removed or deferred needs no key.
 
-The fix adds it as `backlog`; `callsheet sprint sync` adds all that are missing.",
+The fix adds them with the status of their files, as `callsheet sprint sync` does.",
     check,
 };
 
-/// Each fix reads the whole tracker, and more keys than this are a job for `sync`.
-const MOST_FIXES: usize = 20;
-
 fn check(cx: &mut Check) {
     let has_outline = details(cx.document).is_some_and(|it| !it.outline.is_empty());
-    let own = super::story(cx);
-    if !has_outline && own.is_none() {
+    if !has_outline && super::story(cx).is_none_or(|(tracked, file)| tracked.covers(file.id)) {
         return;
     }
-    let sprint = Sprint::of(cx.snapshot, cx.document);
-    let tracked = Tracked::of(cx.snapshot, &sprint);
-    let is_closed = |id| {
-        sprint.story(cx.snapshot, id).is_some_and(|it| it.story().status() == Some(Status::Closed))
-    };
-    let lacks = |id| !tracked.covers(id) && !tracked.is_buried(id) && !is_closed(id);
-    if tracked.sound().is_none() || own.as_ref().is_some_and(|(_, file)| !lacks(file.id)) {
-        return;
-    }
-    let planned = Planned::of(cx.snapshot, &sprint);
-    if let Some((_, file)) = own {
-        if !planned.stories.get(&file.id).is_some_and(|it| it.is_binding) {
-            report(cx, &sprint, &tracked, file.id, file.span(), Some(file.title()));
-        }
-        return;
-    }
-    let here = planned
-        .stories
-        .values()
-        .filter(|it| it.is_binding && it.document.path.as_str() == cx.document.path.as_str());
-    let missing: Vec<_> = here.filter(|it| lacks(it.item.id)).take(MAX_PER_RULE + 1).collect();
-    for entry in &missing {
-        let title = Some(entry.title()).filter(|_| missing.len() <= MOST_FIXES);
-        report(cx, &sprint, &tracked, entry.item.id, entry.item.span, title);
-    }
-}
-
-/// With a `title`, it offers to add the key.
-fn report(
-    cx: &mut Check,
-    sprint: &Sprint,
-    tracked: &Tracked,
-    id: Id,
-    span: Span,
-    title: Option<&str>,
-) {
-    let plan = title.and_then(|title| {
-        let key = sprint
-            .story(cx.snapshot, id)
-            .and_then(|it| it.key())
-            .unwrap_or_else(|| story_key(id, title));
-        let edits = tracked.insertions(&tracked.rows_for(&[(id, key)], &[]))?;
-        Some(Plan { edits: [(sprint.tracker.clone()?, edits)].into(), ..Plan::default() })
+    let tracked = Tracked::of(cx.snapshot, &Product::of(cx.snapshot, cx.document));
+    let Some(tracker) = tracked.sound() else { return };
+    let planned = Planned::of(cx.snapshot, &tracked.product);
+    let mut stories = missing::stories(cx.snapshot, &tracked);
+    stories.retain(|it| {
+        let is_at_heading =
+            planned.stories.get(&it.id).is_some_and(|entry| entry.document.path == it.place.0);
+        let is_here = if has_outline { it.place.0 == cx.document.path } else { !is_at_heading };
+        is_here && it.status.is_some() && tracked.buried.iter().all(|row| row.id != it.id)
     });
-    let report = cx.report(
-        span,
-        format!("story {id} has no key in the tracker; add it, or run `callsheet sprint sync`"),
+    let is_over =
+        |status: Option<Status>| status.is_some_and(|it| it.is_finished() || it.is_shelved());
+    stories.sort_by_key(|it| is_over(it.status));
+    let Some((first, others)) =
+        stories.split_first().filter(|(it, _)| it.place.0 == cx.document.path)
+    else {
+        return;
+    };
+    let (noun, verb, them) =
+        if others.is_empty() { ("story", "has", "it") } else { ("stories", "have", "them") };
+    let ids = super::listed(stories.iter().map(|it| it.id));
+    let message = format!(
+        "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync`"
     );
-    if let Some(plan) = plan {
-        report.plan("Add it to the tracker as `backlog`", plan);
+    let report =
+        cx.report(first.place.1, message).at_most(super::warning_if(!is_over(first.status)));
+    let report = others.iter().fold(report, |report, it| {
+        report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))
+    });
+    if let Some(plan) = insert::plan(&tracked, &missing::rows_for(&tracked, &stories, [].into())) {
+        report.plan(format!("Add {them} to the tracker {}", tracker.file_name()), plan);
     }
 }

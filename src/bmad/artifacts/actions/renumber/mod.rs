@@ -1,37 +1,52 @@
-//! Gives an epic or a story another number, everywhere at once.
+//! Gives an epic or a story another number, everywhere in its product at once.
 
 mod names;
+mod scope;
 mod text;
-
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 
 use self::names::Names;
+use self::scope::Scope;
+use super::readable;
 use crate::actions::Outcome;
 use crate::bmad::artifacts::facts::Id;
 use crate::bmad::artifacts::facts::outline::Item;
 use crate::bmad::artifacts::facts::tracker::Role;
-use crate::bmad::artifacts::{Artifact, Catalog, Planned, Sprint, Tracked, details, kind_of};
+use crate::bmad::artifacts::{Catalog, Planned, Product, Tracked, details};
 use crate::project::{Document, Plan, Snapshot, paths};
-use crate::syntax::{Span, lines};
+use crate::syntax::{Format, Span, lines};
+
+/// How many of the places that were left alone are listed.
+const MOST_LISTED: usize = 30;
 
 #[derive(Clone, Copy)]
 struct Renumbering {
     from: Id,
     to: Id,
     is_epic: bool,
+    /// Whether the stories in `from`, or the parts that it was split into, move with it.
+    is_whole: bool,
 }
 
 impl Renumbering {
+    fn new(snapshot: &Snapshot, product: &Product, from: Id, to: Id, is_epic: bool) -> Self {
+        // A story with no key or file of its own lives in its parts.
+        let has_key = Tracked::of(snapshot, product).row(from, Role::Story).is_some();
+        let is_split =
+            !has_key && product.story(snapshot, from).is_none() && to.lineage().count() == 1;
+        Self { from, to, is_epic, is_whole: is_epic || is_split }
+    }
+
     /// `written`, which says `id`, after the change; `None` if it stays.
     fn respell(self, id: Id, is_epic: bool, written: &str) -> Option<String> {
-        let new = match self.is_epic {
-            true => id.moved(self.from, self.to).filter(|_| is_epic || id != self.from)?,
-            false => Some(self.to).filter(|_| !is_epic && id == self.from)?,
+        let is_meant = if self.is_epic {
+            id.is_within(self.from) && (is_epic || id != self.from || id.depth() == 1)
+        } else {
+            !is_epic && (self.is_whole || id == self.from)
         };
-        Some(new.spelt_like(written))
+        if is_meant { Some(id.moved(self.from, self.to)?.spelt_like(written)) } else { None }
     }
 
     fn noun(self) -> &'static str {
@@ -39,20 +54,22 @@ impl Renumbering {
     }
 }
 
-/// `from` and `to` are ids as a user types them: `3`, `2.1`, `2-1a`, `epic-3`.
-pub fn renumber(snapshot: &Snapshot, folder: &Utf8Path, from: &str, to: &str) -> Result<Outcome> {
-    let sprint = super::sprint_at(snapshot, folder)?;
+pub fn within(snapshot: &Snapshot, product: &Product, from: &str, to: &str) -> Result<Outcome> {
     let (from, to) = (parse(from)?, parse(to)?);
-    let is_story = holder(snapshot, &sprint, from, false).is_some();
-    let change = Renumbering {
-        from,
-        to,
-        is_epic: from.depth() == 1
-            || (!is_story && Planned::of(snapshot, &sprint).epics.contains_key(&from)),
-    };
-    let plan = plan(snapshot, &sprint, change)?;
+    let is_story = from.can_be_a_story()
+        && (holder(snapshot, product, from, false).is_some()
+            || !Planned::of(snapshot, product).epics.contains_key(&from));
+    let change = Renumbering::new(snapshot, product, from, to, !is_story);
+    let (plan, left) = plan(snapshot, product, change)?;
     let (noun, edited, moved) = (change.noun(), plan.edits.len(), plan.moves.len());
-    let message = format!("Renumbered {noun} {from} to {to}: {edited} edited, {moved} renamed");
+    let mut message = format!("Renumbered {noun} {from} to {to}: {edited} edited, {moved} renamed");
+    if !left.is_empty() {
+        message += "\nLeft for you to judge:";
+        message.extend(left.iter().take(MOST_LISTED).map(|it| format!("\n  {it}")));
+    }
+    if left.len() > MOST_LISTED {
+        message += &format!("\n  and {} more", left.len() - MOST_LISTED);
+    }
     Ok(Outcome { plan, message, show: None })
 }
 
@@ -68,8 +85,9 @@ pub fn rename(
     new_name: &str,
 ) -> Result<Plan> {
     let item = heading_at(document, offset).context("there is no epic or story heading here")?;
-    let change = Renumbering { from: item.id, to: parse(new_name)?, is_epic: item.is_epic };
-    plan(snapshot, &Sprint::of(snapshot, document), change)
+    let product = Product::of(snapshot, document);
+    let change = Renumbering::new(snapshot, &product, item.id, parse(new_name)?, item.is_epic);
+    Ok(plan(snapshot, &product, change)?.0)
 }
 
 fn heading_at(document: &Document, offset: usize) -> Option<Item> {
@@ -82,75 +100,117 @@ fn heading_at(document: &Document, offset: usize) -> Option<Item> {
 }
 
 fn parse(typed: &str) -> Result<Id> {
-    let lower = typed.trim().to_lowercase();
-    let bare = ["epic", "story"].iter().find_map(|it| lower.strip_prefix(it)).unwrap_or(&lower);
+    let typed = typed.trim();
+    let bare = ["epic", "Epic", "story", "Story"]
+        .iter()
+        .find_map(|it| typed.strip_prefix(it))
+        .unwrap_or(typed);
     Id::parse(bare.trim_start_matches([' ', '-'])).with_context(|| {
         format!("`{typed}` is not the number of an epic (3) or a story (2.1, 2.1a, 2.1.3)")
     })
 }
 
 /// A file that shows that the number is in use.
-fn holder(snapshot: &Snapshot, sprint: &Sprint, id: Id, is_epic: bool) -> Option<String> {
-    let (planned, tracked) = (Planned::of(snapshot, sprint), Tracked::of(snapshot, sprint));
-    let holds = |it: Id| if is_epic { it.moved(id, id).is_some() } else { it == id };
-    let entries = planned.stories.values().chain(planned.epics.values().filter(|_| is_epic));
-    let heading = entries.filter(|it| holds(it.item.id)).map(|it| it.document.path.clone()).next();
-    let mut rows = tracked
-        .rows
-        .iter()
-        .chain(&tracked.buried)
-        .filter(|(_, row)| is_epic || row.role == Role::Story);
-    let named = || sprint.named_ids().filter(|it| holds(*it));
-    let path = heading
-        .or_else(|| sprint.tracker.clone().filter(|_| rows.any(|(it, _)| holds(*it))))
-        .or_else(|| named().find_map(|it| Some(sprint.story(snapshot, it)?.document.path.clone())))
-        .or_else(|| sprint.gate(id).map(Utf8Path::to_owned))?;
-    Some(paths::relative(&path, &sprint.project))
+fn holder(snapshot: &Snapshot, product: &Product, id: Id, is_epic: bool) -> Option<String> {
+    let (planned, tracked) = (Planned::of(snapshot, product), Tracked::of(snapshot, product));
+    let holds = |it: Id| if is_epic { it.is_within(id) } else { it == id };
+    let mut entries =
+        planned.stories.values().chain(if is_epic { planned.epics.get(&id) } else { None });
+    let mut rows = tracked.rows.iter().chain(&tracked.buried);
+    let is_tracked = rows.any(|it| (is_epic || it.role == Role::Story) && holds(it.id));
+    let file =
+        || product.named_ids().filter(|it| holds(*it)).find_map(|it| product.story(snapshot, it));
+    let path = (entries.find(|it| holds(it.item.id)).map(|it| it.document.path.clone()))
+        .or_else(|| is_tracked.then(|| product.key().to_owned()))
+        .or_else(|| Some(file()?.document.path.clone()))
+        .or_else(|| product.gate(id).map(Utf8Path::to_owned))?;
+    Some(paths::relative(&path, &product.project))
 }
 
-fn plan(snapshot: &Snapshot, sprint: &Sprint, change: Renumbering) -> Result<Plan> {
-    let (Renumbering { from, to, is_epic }, noun) = (change, change.noun());
-    super::sprint::ensure_readable(snapshot, sprint)?;
-    ensure!(holder(snapshot, sprint, from, is_epic).is_some(), "there is no {noun} {from}");
+fn ensure_possible(
+    snapshot: &Snapshot,
+    product: &Product,
+    scope: &Scope,
+    change: Renumbering,
+) -> Result<()> {
+    let (Renumbering { from, to, is_epic, is_whole }, noun) = (change, change.noun());
+    scope.kin.iter().try_for_each(|it| readable::ensure_sprint(snapshot, it))?;
+    ensure!(holder(snapshot, product, from, is_epic).is_some(), "there is no {noun} {from}");
     ensure!(from != to, "it is already {noun} {to}");
-    let fits = if is_epic {
-        to.depth() == from.depth() && (to == to.epic() || to.depth() > 1)
-    } else {
-        to.depth() > 1
-    };
+    let fits =
+        if is_epic { to.depth() == from.depth() && !to.is_ticket() } else { to.can_be_a_story() };
     ensure!(fits, "{noun} {from} cannot become {to}: give a number of the same form");
-    if let Some(path) = holder(snapshot, sprint, to, is_epic) {
-        bail!("{noun} {to} is taken, in {path}; renumber that one first");
-    }
-
-    let catalog = Catalog::of(snapshot, &sprint.project);
-    let is_own = |it: &Arc<Document>| shares_numbers(snapshot, sprint, it);
-    let documents: Vec<_> = catalog
-        .files
-        .iter()
-        .filter_map(|(path, _)| snapshot.document(path))
-        .filter(is_own)
-        .collect();
-    let names = Names::gather(snapshot, sprint, &documents, change);
-    let mut plan = Plan { confined_to: Some(sprint.project.clone()), ..Plan::default() };
-    for document in documents.iter().filter(|it| !it.kind().is_record(it)) {
-        let edits = text::edits(document, &names, change);
-        if !edits.is_empty() {
-            plan.edits.insert(document.path.clone(), edits);
+    let (planned, tracked) = (Planned::of(snapshot, product), Tracked::of(snapshot, product));
+    let is_shared = planned.namesakes.iter().any(|it| it.item.id == from)
+        || product.stories(snapshot, from).len() > 1;
+    ensure!(
+        is_epic || !is_shared,
+        "two stories have the id {from}, and a mention could mean either; give one another id by hand"
+    );
+    let known = planned
+        .stories
+        .keys()
+        .copied()
+        .chain(tracked.stories().map(|it| it.id))
+        .chain(product.named_ids());
+    let parts = known
+        .filter(|it| is_whole && it.parent() == Some(from))
+        .filter_map(|it| it.moved(from, to));
+    for id in [to].into_iter().chain(parts) {
+        if let Some(path) = scope.kin.iter().find_map(|it| holder(snapshot, it, id, is_epic)) {
+            bail!("{noun} {id} is taken, in {path}; renumber that one first");
         }
     }
-    if let Some(taken) = names.moves.iter().find(|it| snapshot.entry(&it.to).is_some()) {
-        bail!("{noun} {to} is taken, by {}", paths::relative(&taken.to, &sprint.project));
-    }
-    plan.moves = names.moves;
-    Ok(plan)
+    Ok(())
 }
 
-/// A sub-project has its own epic 1. A second tracker of the same stories, or the stories of
-/// the same epics that no tracker follows, do not.
-fn shares_numbers(snapshot: &Snapshot, sprint: &Sprint, document: &Document) -> bool {
-    let theirs = Sprint::of(snapshot, document);
-    let is_own_plan =
-        kind_of(document) == Some(Artifact::Epics) && sprint.plans.contains(&document.path);
-    theirs.tracker == sprint.tracker || is_own_plan || theirs.plans.first() == sprint.plans.first()
+/// With a line on each place that it leaves, though the old id may be meant there.
+fn plan(
+    snapshot: &Snapshot,
+    product: &Product,
+    change: Renumbering,
+) -> Result<(Plan, Vec<String>)> {
+    let (project, scope) = (&product.project, Scope::new(snapshot, product, change));
+    ensure_possible(snapshot, product, &scope, change)?;
+    let catalog = Catalog::of(snapshot, project);
+    catalog
+        .files
+        .iter()
+        .try_for_each(|(path, _)| readable::ensure_file(snapshot, project, path))?;
+    let documents: Vec<_> =
+        catalog.files.iter().filter_map(|(path, _)| snapshot.document(path)).collect();
+    let names = Names::gather(snapshot, product, &scope, &documents, change);
+    if let Some(taken) = names.moves.iter().find(|it| snapshot.entry(&it.to).is_some()) {
+        bail!(
+            "{} {} is taken, by {}",
+            change.noun(),
+            change.to,
+            paths::relative(&taken.to, project)
+        );
+    }
+    let live = documents.iter().filter(|it| !it.kind().is_record(it)).map(|it| &it.path);
+    let is_text =
+        |path: &Utf8Path| path.file_name().and_then(Format::of).is_some() && snapshot.is_file(path);
+    let companions =
+        names.moves.iter().map(|it| &it.from).filter(|it| is_text(it) && !catalog.tracks(it));
+    let (mut plan, mut left) =
+        (Plan { confined_to: Some(project.clone()), ..Plan::default() }, Vec::new());
+    for path in live.chain(companions) {
+        let name = paths::relative(path, project);
+        let source = snapshot.source(path).with_context(|| format!("cannot read {name}"))?;
+        let changes =
+            text::changes(snapshot, path, &source.text, &names, change, scope.meaning(path));
+        let line = |span: Span| source.lines().line_of(span.start) + 1;
+        left.extend(
+            changes
+                .left
+                .iter()
+                .map(|&(span, why)| format!("{name}:{}: {} {why}", line(span), &source.text[span])),
+        );
+        if !changes.edits.is_empty() {
+            plan.edits.insert(path.clone(), changes.edits.into_values().collect());
+        }
+    }
+    left.dedup();
+    Ok((Plan { moves: names.moves, ..plan }, left))
 }

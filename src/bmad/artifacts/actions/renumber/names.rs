@@ -6,10 +6,11 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::Renumbering;
+use super::scope::{Meaning, Scope};
 use crate::bmad::artifacts::facts::tracker::Role;
-use crate::bmad::artifacts::facts::{Written, mentions};
+use crate::bmad::artifacts::facts::{WrittenId, mentions};
 use crate::bmad::artifacts::links::sections;
-use crate::bmad::artifacts::{Folders, Planned, Sprint, Tracked, details, is_among_stories};
+use crate::bmad::artifacts::{Folders, Planned, Product, Tracked, classify, details};
 use crate::project::{Document, Edit, Move, Snapshot, paths};
 
 #[derive(Default)]
@@ -20,62 +21,68 @@ pub struct Names {
     pub respelt: BTreeMap<String, String>,
     /// For the name of a file or folder that moves, the names of the folders that hold one.
     homes: BTreeMap<String, BTreeSet<String>>,
+    /// The names that hold the number and stay, since they are not surely this product's.
+    pub kept: BTreeSet<String>,
 }
 
 impl Names {
     pub fn gather(
         snapshot: &Snapshot,
-        sprint: &Sprint,
+        product: &Product,
+        scope: &Scope,
         documents: &[Arc<Document>],
         change: Renumbering,
     ) -> Self {
         let mut names = Self::default();
-        let tracked = Tracked::of(snapshot, sprint);
-        for (id, row) in tracked.rows.iter().chain(&tracked.buried) {
+        let tracked = Tracked::of(snapshot, product);
+        for row in tracked.rows.iter().chain(&tracked.buried) {
             let (key, reading) =
-                (tracked.text(row.key), row.readings.iter().find(|it| it.id == *id));
+                (tracked.text(row.key), row.readings.iter().find(|it| it.id == row.id));
             let new = reading.and_then(|it| respelt(key, *it, row.role != Role::Story, change));
             // `epic-2` is a mention like any other, and a bare `2-1` could be anything.
             let is_distinctive =
                 row.role == Role::Story && key.matches(char::is_alphabetic).count() > 1;
-            names.respelt.extend(new.filter(|_| is_distinctive).map(|new| (key.to_owned(), new)));
+            if is_distinctive {
+                names.respelt.extend(new.map(|new| (key.to_owned(), new)));
+            }
         }
-        for document in documents {
+        for document in documents.iter().filter(|it| scope.meaning(&it.path) == Meaning::Ours) {
             names.anchors_of(document, change);
         }
 
-        let folders = Folders::of(snapshot, &sprint.project);
+        let folders = Folders::of(snapshot, &product.project);
         let holders = documents.iter().flat_map(|it| it.folder().ancestors());
         let holders: BTreeSet<&Utf8Path> = holders
             .filter(|it| folders.claims(it))
             .chain(documents.iter().map(|it| it.folder()))
             .collect();
-        let planned = Planned::of(snapshot, sprint);
+        let planned = Planned::of(snapshot, product);
         let is_known = |id| {
             planned.stories.contains_key(&id)
                 || tracked.row(id, Role::Story).is_some()
-                || sprint.story(snapshot, id).is_some()
+                || product.story(snapshot, id).is_some()
         };
-        let own: BTreeSet<&Utf8Path> = documents.iter().map(|it| &*it.path).collect();
-        let stories = sprint.named_ids().filter_map(|id| sprint.story(snapshot, id));
+        let stories = product.named_ids().filter_map(|id| product.story(snapshot, id));
         let story_folders: BTreeSet<_> =
             stories.map(|it| it.document.folder().to_owned()).collect();
         for folder in holders.iter().rev() {
             for (name, entry) in snapshot.listing(folder).iter() {
                 let from = folder.join(name);
-                let document = snapshot.document(&from);
-                let is_left_alone = document
-                    .as_ref()
-                    .is_some_and(|it| !own.contains(&*it.path) || it.kind().is_record(it));
-                let readings = Written::in_name(name);
-                let is_work =
-                    story_folders.contains(*folder) || is_among_stories(&sprint.project, &from);
-                let leading = readings.iter().find(|it| is_known(it.id)).filter(|_| is_work);
+
+                let readings = WrittenId::in_name(name);
+                let is_work = story_folders.contains(*folder)
+                    || classify::is_among_stories(&product.project, &from);
+                let leading = readings.iter().find(|it| is_work && is_known(it.id));
                 let new = match leading {
                     Some(written) => respelt(name, *written, false, change),
                     None => mentioned(name, change),
                 };
-                let Some(new) = new.filter(|_| !is_left_alone) else { continue };
+                let Some(new) = new else { continue };
+                let is_record = snapshot.document(&from).is_some_and(|it| it.kind().is_record(&it));
+                if is_record || scope.meaning(&from) != Meaning::Ours {
+                    names.kept.insert(name.to_string());
+                    continue;
+                }
                 let stem = |name: &'_ str| crate::syntax::paths::stem(name).to_owned();
                 // Without its extension, `2.1.md` would pass for any version number.
                 if !entry.is_folder()
@@ -113,7 +120,7 @@ impl Names {
         let headings = document.headings();
         let items =
             details(document).into_iter().flat_map(|it| it.outline.iter().chain(&it.story.title));
-        for item in items.filter(|it| it.is_heading && it.id.depth() > 1) {
+        for item in items.filter(|it| it.is_heading() && it.id.depth() > 1) {
             let heading = headings.get(headings.partition_point(|it| it.span.end < item.span.end));
             let Some((title, new)) =
                 heading.and_then(|it| Some((&it.title, mentioned(&it.title, change)?)))
@@ -128,7 +135,7 @@ impl Names {
     }
 }
 
-fn respelt(name: &str, written: Written, is_epic: bool, change: Renumbering) -> Option<String> {
+fn respelt(name: &str, written: WrittenId, is_epic: bool, change: Renumbering) -> Option<String> {
     let new = change.respell(written.id, is_epic, &name[written.span])?;
     Edit::apply(&[Edit::replace(written.span, new)], name)
 }

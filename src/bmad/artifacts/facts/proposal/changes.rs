@@ -1,7 +1,8 @@
 //! The edits of a proposal: Story, Section, OLD, NEW and Rationale.
 
 use super::is_filled;
-use crate::bmad::artifacts::facts::{Id, Written, mentions, prose};
+use crate::bmad::artifacts::facts::{Id, WrittenId, mentions, prose};
+use crate::bmad::common::language;
 use crate::project::Facts;
 use crate::syntax::{Span, lines, paths};
 
@@ -47,15 +48,16 @@ impl Change {
     /// Takes the story or the document that a heading or a label names.
     fn aim(&mut self, words: &str, is_story_label: bool) {
         let bare = words.trim_start_matches(['`', '[', '*']);
-        let leading = Written::in_name(bare).first().map(|it| it.id).filter(|_| is_story_label);
+        let leading = WrittenId::in_name(bare).first().map(|it| it.id).filter(|_| is_story_label);
         let tokens = || words.split(|c: char| c.is_whitespace() || "`*()[],:".contains(c));
         let path = tokens().find(|it| {
             paths::has_extension(it)
                 && (it.contains('/') || it.ends_with(".md") || it.ends_with(".yaml"))
         });
         let mentioned = mentions::find(words).into_iter().find(|it| !it.is_epic).map(|it| it.id);
-        let story =
-            leading.or(mentioned).filter(|_| path.is_none_or(|it| Written::in_name(it).is_empty()));
+        let story = leading
+            .or(mentioned)
+            .filter(|_| path.is_none_or(|it| WrittenId::in_name(it).is_empty()));
         let is_named = |name: &&str| tokens().any(|it| it.eq_ignore_ascii_case(name));
         let named =
             ["prd", "architecture", "epics"].into_iter().find(is_named).filter(|_| story.is_none());
@@ -73,7 +75,7 @@ fn part(line: &str) -> Option<(Part, &str)> {
     let (label, value) = prose::labelled(line)?;
     let word = label.split(['(', '（']).next()?.trim_end_matches([' ', '*']);
     let part = match &*word.to_lowercase() {
-        "story" | "故事" | "historia" => Part::Story,
+        word if language::is(|it| it.story, word) => Part::Story,
         "file" | "artifact" | "document" | "文件" => Part::File,
         "section" | "章节" | "sección" => Part::Section,
         "old" | "old text" | "current" | "current text" | "before" | "原文" => Part::Old,

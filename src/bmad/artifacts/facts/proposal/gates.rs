@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             if label.len() > 40 || !words.iter().any(|word| lower.contains(word)) {
                 return None;
             }
-            let mut below = body[Span::of(body, line).end..].lines().take(4);
+            let mut below = prose::lines(&body[Span::of(body, line).end..]).take(4);
             let is_own = |next: &&str| {
                 // `**Story 2.1:**` answers the label above it, and `**Stories:**` is the next one.
                 let other = prose::labelled(next).filter(|_| next.starts_with("**"));
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
                 below.find(|it| !it.trim().is_empty()).filter(is_own).filter(|_| value.is_empty());
             Some((Span::of(self.text, label), next.unwrap_or(value)))
         };
-        body.lines().filter_map(field).collect()
+        prose::lines(body).filter_map(field).collect()
     }
 
     /// Met by a filled field, and where there is no such field, by `otherwise`.
@@ -171,6 +171,7 @@ impl<'a> Reader<'a> {
 }
 
 fn has_content(body: &str) -> bool {
-    let mut lines = body.lines().filter(|line| !line.starts_with('#') && line.trim() != "---");
+    let mut lines =
+        prose::lines(body).filter(|line| !line.starts_with('#') && line.trim() != "---");
     lines.any(|line| is_filled(prose::labelled(line).map_or(line, |(_, value)| value)))
 }

@@ -1,0 +1,73 @@
+//! Whether two titles or slugs name the same story. Keys shorten, reword and translate their
+//! titles, so only the two extremes are evidence.
+
+use std::collections::BTreeSet;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::facts::WrittenId;
+
+/// Enough of a word to tell it from others, and too little for its ending.
+const STEM: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Different,
+    Unsure,
+    Same,
+}
+
+fn stems(title: &str) -> BTreeSet<String> {
+    let plain: String = title.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
+    let mut stems = BTreeSet::new();
+    for word in plain.split(|c: char| !c.is_alphanumeric()) {
+        // Chinese and Japanese have no spaces, so each character stands for a word.
+        stems.extend(
+            word.chars().filter(|c| ('\u{3040}'..'\u{a000}').contains(c)).map(String::from),
+        );
+        let is_filler = word.len() < 2
+            || ["and", "the", "of", "to", "in", "with", "for", "story"].contains(&word);
+        if !is_filler && word.starts_with(|c: char| c.is_alphabetic() && c < '\u{3040}') {
+            stems.insert(word.trim_end_matches('s').chars().take(STEM).collect());
+        }
+    }
+    stems
+}
+
+pub fn of(a: &str, b: &str) -> Likeness {
+    let (a, b) = (stems(a), stems(b));
+    let (shared, fewer) = (a.intersection(&b).count(), a.len().min(b.len()));
+    let is_latin = |stems: &BTreeSet<String>| stems.iter().all(|it| it.is_ascii());
+    if shared * 2 > fewer {
+        Likeness::Same
+    } else if shared == 0 && fewer > 1 && is_latin(&a) == is_latin(&b) {
+        Likeness::Different
+    } else {
+        Likeness::Unsure
+    }
+}
+
+/// What follows the id in a key or a file's stem.
+pub fn slug(name: &str) -> &str {
+    WrittenId::in_name(name).last().map_or(name, |it| &name[it.span.end..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_titles_with_nothing_in_common_differ() {
+        for (a, b, likeness) in [
+            ("list-jars", "List the jars of a shelf", Likeness::Same),
+            ("busqueda", "Búsqueda", Likeness::Same),
+            ("label-jars", "Sort jars", Likeness::Unsure),
+            ("yong-hu-deng-lu", "用户登录", Likeness::Unsure),
+            (".story", "Sort jars", Likeness::Unsure),
+            ("export-addresses", "Print paper labels", Likeness::Different),
+        ] {
+            assert_eq!(of(a, b), likeness, "{a}");
+        }
+    }
+}

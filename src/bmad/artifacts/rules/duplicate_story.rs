@@ -1,0 +1,72 @@
+use crate::bmad::artifacts::facts::Status;
+use crate::bmad::artifacts::facts::tracker::Role;
+use crate::bmad::artifacts::likeness::{self, Likeness};
+use crate::bmad::artifacts::{Planned, Product, details};
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-story",
+    severity: Some(Severity::Warning),
+    summary: "Two stories have one id",
+    explanation: "Two headings of one epics file, two story files or two tracker keys give the same id to stories with
+different titles. Workflows find a story by its id, so one of the two is passed over. Give one another
+id. Copies, reports and specs of a story do not count, and where both are finished it is a hint.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let are_finished = |statuses: [Option<Status>; 2]| {
+        statuses.iter().all(|it| it.is_some_and(Status::is_finished))
+    };
+    if let Some((tracked, file)) = super::story(cx) {
+        let Some(first) =
+            tracked.file(cx.snapshot, file.id).filter(|it| it.document.path != cx.document.path)
+        else {
+            return;
+        };
+        // Where each has a key of its own, the tracker has the finding.
+        if file.is_rival_of(&first) && tracked.row_of(cx.snapshot, &file).is_none() {
+            let message = format!(
+                "{} is story {} too; give one of them another id",
+                first.document.file_name(),
+                file.id
+            );
+            cx.report(file.span(), message)
+                .at_most(super::warning_if(!are_finished([first.status(), file.status()])))
+                .related(&first.document.path, first.span(), "the other story");
+        }
+    } else if let Some(tracked) = super::tracker(cx) {
+        for row in tracked.stories() {
+            let Some(first) = tracked.row(row.id, Role::Story) else { continue };
+            let is_closed = [first, row].iter().any(|it| it.status == Some(Status::Closed));
+            if tracked.text(first.key) != tracked.text(row.key) && !is_closed {
+                let is_alike = likeness::of(tracked.slug(first), tracked.slug(row))
+                    == Likeness::Same
+                    && first.status == row.status;
+                let message = format!(
+                    "`{}` is story {} too; remove one key, or give it another id",
+                    tracked.text(first.key),
+                    row.id
+                );
+                let path = &cx.document.path;
+                super::report_if_live(cx, row.key, message)
+                    .at_most(super::warning_if(
+                        !is_alike && !are_finished([first.status, row.status]),
+                    ))
+                    .related(path, first.key, "the other key");
+            }
+        }
+    } else if details(cx.document).is_some_and(|it| !it.outline.is_empty()) {
+        let (planned, path) =
+            (Planned::of(cx.snapshot, &Product::of(cx.snapshot, cx.document)), &cx.document.path);
+        for entry in planned.namesakes.iter().filter(|it| it.document.path == *path) {
+            let first = &planned.stories[&entry.item.id];
+            let message = format!(
+                "\"{}\" is story {} too; give one of them another id",
+                first.title(),
+                entry.item.id
+            );
+            cx.report(entry.item.span, message).related(path, first.item.span, "the other story");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A sprint as every kind of tracker shows it. Paths are from the project.
+
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use serde::Serialize;
+
+use super::{sprint_status, story_files};
+use crate::bmad::artifacts::facts::Status;
+use crate::bmad::artifacts::{Product, Tracked};
+use crate::project::{Query, Snapshot};
+
+#[derive(Clone, Default, Serialize)]
+pub struct Board {
+    pub epics: Vec<Epic>,
+    pub drift: Vec<Drift>,
+    /// The stories that `sync` would add to the tracker.
+    pub untracked: Vec<String>,
+    /// The tracker's keys that name no epic, story or retrospective.
+    pub unread: Vec<String>,
+    /// The keys of started stories that BMad's own script would not find again.
+    pub stale_keys: Vec<String>,
+    pub next: Option<Story>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Epic {
+    pub id: String,
+    pub title: String,
+    /// As the tracker gives it.
+    pub status: Option<String>,
+    pub done: usize,
+    /// Without stories that were superseded or dropped.
+    pub total: usize,
+    pub stories: Vec<Story>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Story {
+    pub id: String,
+    pub title: String,
+    /// The name of its meaning, or an unknown status as written.
+    pub status: String,
+    #[serde(skip)]
+    pub meaning: Option<Status>,
+    pub key: Option<String>,
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Drift {
+    pub id: String,
+    pub file: String,
+    pub story: &'static str,
+    pub tracker: &'static str,
+}
+
+/// Work that is under way is finished before new work starts.
+const URGENCY: [Status; 5] =
+    [Status::InProgress, Status::Review, Status::Ready, Status::Draft, Status::Backlog];
+
+impl Epic {
+    pub fn add(&mut self, story: Story) {
+        self.done += usize::from(story.meaning == Some(Status::Done));
+        self.total += usize::from(story.meaning != Some(Status::Closed));
+        self.stories.push(story);
+    }
+}
+
+impl Story {
+    pub fn new(id: impl ToString, title: &str, meaning: Option<Status>, written: &str) -> Self {
+        let status =
+            meaning.map_or(if written.is_empty() { "unknown" } else { written }, |it| it.name());
+        Self {
+            id: id.to_string(),
+            title: title.to_owned(),
+            status: status.to_owned(),
+            meaning,
+            key: None,
+            file: None,
+        }
+    }
+}
+
+impl Query for Board {
+    type Value = Arc<Self>;
+
+    fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Self> {
+        let tracked = snapshot.get::<Tracked>(key);
+        Arc::new(if tracked.rows.is_empty() && tracked.sound().is_none() {
+            story_files::board(snapshot, &tracked.product)
+        } else {
+            sprint_status::board(snapshot, &tracked)
+        })
+    }
+}
+
+impl Board {
+    /// With the most urgent story as the next one.
+    pub fn new(epics: Vec<Epic>) -> Self {
+        let stories = || epics.iter().flat_map(|epic| &epic.stories);
+        let next = URGENCY
+            .iter()
+            .find_map(|&status| stories().find(|it| it.meaning == Some(status)))
+            .cloned();
+        Self { epics, next, ..Self::default() }
+    }
+
+    pub fn of(snapshot: &Snapshot, product: &Product) -> Arc<Self> {
+        snapshot.get::<Self>(product.key())
+    }
+}

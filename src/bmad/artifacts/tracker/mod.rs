@@ -1,0 +1,82 @@
+//! Where a product's statuses live, and how they are changed.
+
+mod board;
+pub mod insert;
+pub mod missing;
+pub mod sprint_status;
+mod story_files;
+
+use anyhow::{Context, Result, bail};
+use camino::{Utf8Path, Utf8PathBuf};
+
+pub use self::board::{Board, Drift, Epic, Story};
+use self::sprint_status::SprintStatus;
+use self::story_files::StoryFiles;
+use super::facts::Status;
+use super::{Folders, Product};
+use crate::actions::Outcome;
+use crate::project::{Plan, Snapshot, paths};
+
+/// Ids are given as a user types them.
+pub trait Tracker {
+    /// The file that `--tracker` names; `None` where each story keeps its own status.
+    fn path(&self) -> Option<&Utf8Path>;
+
+    /// Whether it is the one to use for a command run in the folder `path`.
+    fn is_about(&self, snapshot: &Snapshot, path: &Utf8Path) -> bool;
+
+    /// It fails if a file that it needs cannot be read.
+    fn board(&self, snapshot: &Snapshot) -> Result<Board>;
+
+    /// Changes a story's status where this tracker keeps it, and nowhere else.
+    fn set_status(&self, snapshot: &Snapshot, story: &str, status: Status) -> Result<Plan>;
+
+    /// Adds the epics and stories that it lacks.
+    fn sync(&self, snapshot: &Snapshot) -> Result<Outcome>;
+
+    fn renumber(&self, snapshot: &Snapshot, from: &str, to: &str) -> Result<Outcome>;
+}
+
+/// The extension by which a dialect brings trackers of its own. They come before the usual ones.
+pub struct TrackerSource {
+    /// Those of a project, the main one first.
+    pub find: fn(&Snapshot, &Utf8Path) -> Vec<Box<dyn Tracker>>,
+}
+
+/// The main one first. There is at least one.
+pub fn all(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Box<dyn Tracker>> {
+    let sources = snapshot.extensions::<TrackerSource>();
+    let mut all: Vec<_> = sources.flat_map(|it| (it.find)(snapshot, project)).collect();
+    for product in Product::all(snapshot, project).iter().cloned() {
+        if product.tracker.is_some() {
+            all.push(Box::new(SprintStatus(product)));
+        } else if all.is_empty() {
+            all.push(Box::new(StoryFiles(product)));
+        }
+    }
+    all
+}
+
+pub fn project_at(snapshot: &Snapshot, place: &Utf8Path) -> Result<Utf8PathBuf> {
+    let folder = if snapshot.is_folder(place) { place } else { place.parent().unwrap_or(place) };
+    let folders = Folders::nearest(snapshot, folder).with_context(|| {
+        format!("{folder} is in no BMad project: there is no install, tracker or story folder")
+    })?;
+    Ok(folders.project.clone())
+}
+
+/// The tracker whose file is `place`, or the one for a command run in the folder `place`.
+pub fn at(snapshot: &Snapshot, place: &Utf8Path) -> Result<Box<dyn Tracker>> {
+    let project = project_at(snapshot, place)?;
+    let mut all = all(snapshot, &project);
+    if snapshot.is_folder(place) {
+        let nearest = all.iter().position(|it| place != project && it.is_about(snapshot, place));
+        return Ok(all.swap_remove(nearest.unwrap_or(0)));
+    } else if let Some(index) = all.iter().position(|it| it.path() == Some(place)) {
+        return Ok(all.swap_remove(index));
+    }
+    let known: Vec<_> =
+        all.iter().filter_map(|it| Some(paths::relative(it.path()?, &project))).collect();
+    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    bail!("{} is not a tracker; this project has {known}", paths::relative(place, &project))
+}

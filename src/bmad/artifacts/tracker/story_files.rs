@@ -1,0 +1,121 @@
+//! No tracker: each story keeps its status in its own file, as in v4.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::Utf8Path;
+
+use super::missing::{self, NewRow};
+use super::{Board, Epic, Story, Tracker};
+use crate::actions::Outcome;
+use crate::bmad::artifacts::actions::{readable, renumber};
+use crate::bmad::artifacts::facts::tracker::{Role, STATUSES};
+use crate::bmad::artifacts::facts::{Id, Status};
+use crate::bmad::artifacts::folders::TRACKER;
+use crate::bmad::artifacts::{Folders, Planned, Product, Tracked};
+use crate::project::{NewFile, Plan, Snapshot, paths};
+use crate::syntax::yaml;
+
+pub struct StoryFiles(pub Arc<Product>);
+
+impl Tracker for StoryFiles {
+    fn path(&self) -> Option<&Utf8Path> {
+        None
+    }
+
+    fn is_about(&self, _: &Snapshot, _: &Utf8Path) -> bool {
+        true
+    }
+
+    fn board(&self, snapshot: &Snapshot) -> Result<Board> {
+        readable::ensure_sprint(snapshot, &self.0)?;
+        Ok(Board::clone(&Board::of(snapshot, &self.0)))
+    }
+
+    fn set_status(&self, snapshot: &Snapshot, story: &str, status: Status) -> Result<Plan> {
+        let file = Id::parse(story).and_then(|id| self.0.story(snapshot, id));
+        let file = file.with_context(|| format!("story {story} has no file"))?;
+        ensure!(!file.statuses.is_empty(), "{} has no `Status:` line", file.document.file_name());
+        Ok(file.restate(status))
+    }
+
+    /// Starts a `sprint-status.yaml`.
+    fn sync(&self, snapshot: &Snapshot) -> Result<Outcome> {
+        let project = &self.0.project;
+        readable::ensure_sprint(snapshot, &self.0)?;
+        let folders = Folders::of(snapshot, project);
+        if let Some(outside) = &folders.outside {
+            bail!("the configuration keeps the stories in {outside}, which is outside the project");
+        }
+        let tracked = Tracked::of(snapshot, &self.0);
+        let rows = missing::rows(snapshot, &tracked);
+        ensure!(
+            !rows.is_empty(),
+            "there is nothing to track: no epics file has a heading like `Story 1.1: Title`"
+        );
+        let path = folders.implementation.join(TRACKER);
+        let (name, left) = (paths::relative(&path, project), missing::left_out(snapshot, &tracked));
+        let message = format!("Wrote {name} with {}{left}", missing::counted(&rows));
+        let plan =
+            Plan::creating(NewFile::new(path.clone(), new_tracker(project, &path, &rows)), project);
+        Ok(Outcome { plan, message, show: Some(path) })
+    }
+
+    fn renumber(&self, snapshot: &Snapshot, from: &str, to: &str) -> Result<Outcome> {
+        renumber::within(snapshot, &self.0, from, to)
+    }
+}
+
+pub(super) fn board(snapshot: &Snapshot, product: &Product) -> Board {
+    let planned = Planned::of(snapshot, product);
+    let mut stories = Vec::new();
+    for id in product.named_ids() {
+        let files = product.stories(snapshot, id);
+        for file in &files {
+            let written = file.stated().map_or("", |it| &file.document.text()[it.span]);
+            let path = paths::relative(&file.document.path, &product.project);
+            let story = Story::new(id, file.title(), file.standing(), written);
+            stories.push((id, Story { file: Some(path), ..story }));
+        }
+    }
+    // A story that was split lives on in its parts.
+    let started: BTreeSet<Id> = stories.iter().flat_map(|(id, _)| id.lineage()).collect();
+    let waiting =
+        planned.stories.values().filter(|it| it.is_binding && !started.contains(&it.item.id));
+    for entry in waiting.chain(&planned.namesakes) {
+        let status = entry.item.status.or(Some(Status::Backlog));
+        stories.push((entry.item.id, Story::new(entry.item.id, entry.title(), status, "")));
+    }
+    stories.sort_by_key(|(id, _)| *id);
+    let headings = planned.epics.iter().filter(|(_, it)| it.is_binding);
+    let mut epics: BTreeMap<_, _> = headings.map(|(id, _)| (id.epic(), Epic::default())).collect();
+    for (id, story) in stories {
+        epics.entry(id.epic()).or_default().add(story);
+    }
+    let titled = |(id, epic): (Id, Epic)| Epic {
+        id: id.to_string(),
+        title: planned.epic_title(id).unwrap_or_default().to_owned(),
+        ..epic
+    };
+    Board::new(epics.into_iter().map(titled).collect())
+}
+
+fn new_tracker(project: &Utf8Path, path: &Utf8Path, rows: &[NewRow]) -> String {
+    let now = jiff::ZonedDateTime::now().strftime("%m-%d-%Y %H:%M").to_string();
+    let name = yaml::scalar(project.file_name().unwrap_or("project"));
+    let stories = yaml::scalar(&paths::relative(path.parent().unwrap_or(project), project));
+    let mut text = String::new();
+    for (label, role) in
+        [("Epics", Role::Epic), ("Stories", Role::Story), ("Retrospectives", Role::Retrospective)]
+    {
+        text += &format!("# {label}: {}\n", role.statuses().join(", "));
+    }
+    text += &format!("\ngenerated: {now}\nlast_updated: {now}\nproject: {name}\n");
+    text += &format!("tracking_system: file-system\nstory_location: {stories}\n\n{STATUSES}:\n");
+    for (index, row) in rows.iter().enumerate() {
+        let gap = if index > 0 && row.role == Role::Epic { "\n" } else { "" };
+        text += &format!("{gap}  {}\n", row.line());
+    }
+    text
+}

@@ -1,0 +1,33 @@
+use super::Language;
+
+pub(super) const WORDS: Language = Language {
+    story: "story",
+    stories: "stories",
+    epic: "epic",
+    epics: "epics",
+    and: "and, or",
+    through: "to, through, thru",
+    depends_on: "depends on, blocked by, dependencies, prerequisites",
+    status: "status, story status, current status",
+    statuses: [
+        "backlog, to do, not started, pending, planned",
+        "draft, proposed",
+        "ready for dev, ready for development, ready for implementation, ready, approved, \
+         drafted",
+        "in progress, contexted, in development, in dev, wip, doing",
+        "review, in review, ready for review, ready for code review, ready for done, ready \
+         for qa, code review, under review, pending review, awaiting review, needs review, \
+         dev complete, implemented",
+        "done, complete, completed, finished, shipped",
+        "blocked, on hold, awaiting operator, awaiting, waiting, paused",
+        "deferred, postponed",
+        "closed, superseded, split, cancelled, canceled, obsolete, deprecated, dropped, \
+         skipped, removed, descoped, cut, abandoned, withdrawn, absorbed, replaced, merged \
+         into, merged with, moved to, won't do, won't fix",
+    ],
+    criteria: "acceptance",
+    tasks: "task",
+    coverage: "coverage map, covered, traceab",
+    source: "source, sources",
+    example: "example, e.g., for instance, such as, sample",
+};
