@@ -26,7 +26,12 @@ impl Context {
             folder.try_into().context("the working directory's name is not UTF-8")?;
         let snapshot = crate::bmad::snapshot();
         let folder = snapshot.respelt(&ProjectPath::new(&folder, "."));
-        Ok(Self { snapshot, folder })
+        // What was read may be changed by the recovery, so each command starts afresh.
+        match writer::recover(&folder) {
+            Ok(notices) => notices.iter().for_each(|notice| note(notice)),
+            Err(error) => note(&format!("callsheet: {error:#}")),
+        }
+        Ok(Self { snapshot: snapshot.afresh(), folder })
     }
 
     pub fn absolute(&self, path: &Utf8Path) -> Utf8PathBuf {
@@ -57,7 +62,20 @@ impl Context {
         }
     }
 
-    /// Writes an action's plan and reports it, or with `dry_run` prints the plan.
+    /// Makes a plan in turn with other writers, writes it and reports it. `dry_run` only prints it.
+    pub fn write(
+        &self,
+        dry_run: bool,
+        mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
+    ) -> Result<Status> {
+        if dry_run {
+            return self.finish(&plan(&self.snapshot)?, true);
+        }
+        let outcome = writer::write(&mut self.snapshot.afresh(), &self.project(), plan)?;
+        self.print(format!("{}\n", outcome.message))
+    }
+
+    /// Like `write`, for a plan that is made already and so fails if its files have changed.
     pub fn finish(&self, outcome: &Outcome, dry_run: bool) -> Result<Status> {
         if dry_run && !outcome.plan.is_empty() {
             return self.print(preview::describe(&self.snapshot, &outcome.plan, &self.folder)?);

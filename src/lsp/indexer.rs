@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::check::visibility::{self, View};
 use crate::check::{self, Checked, Diagnostic, baseline};
 use crate::project::walk::BASELINE_FILE;
-use crate::project::{Query, Snapshot, Walk, settings};
+use crate::project::{Query, Snapshot, Walk};
 
 /// A keystroke waits for at most one step of this many files or folders.
 const BATCH: usize = 16;
@@ -23,17 +23,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Stands for "this folder's entries are queued", and is outdated when they change.
-struct Listed;
-
-impl Query for Listed {
-    type Value = ();
-
-    fn compute(snapshot: &Snapshot, folder: &Utf8Path) {
-        snapshot.listing(folder);
-        settings::governing(snapshot, folder);
-    }
-}
+/// A folder's files and the folders to go on to. It is outdated when either may have changed.
+struct Listed(Vec<Utf8PathBuf>, Vec<Utf8PathBuf>);
 
 struct Reported<const WITH_STOCK: bool>;
 
@@ -56,7 +47,7 @@ impl<const WITH_STOCK: bool> Query for Reported<WITH_STOCK> {
 #[derive(Default)]
 pub struct Indexer {
     walks: Vec<Walk>,
-    listed: FxHashSet<Utf8PathBuf>,
+    listed: FxHashMap<Utf8PathBuf, Arc<Listed>>,
     folders: Vec<(usize, Utf8PathBuf)>,
     files: BTreeSet<Utf8PathBuf>,
     with_stock: bool,
@@ -96,7 +87,7 @@ impl Indexer {
             if [TypeId::of::<Reported<true>>(), TypeId::of::<Reported<false>>()].contains(&type_id)
             {
                 if snapshot.is_open(&path) { open.push(path) } else { self.queue(path) }
-            } else if type_id == TypeId::of::<Listed>() && self.listed.remove(&path) {
+            } else if type_id == TypeId::of::<Arc<Listed>>() && self.listed.contains_key(&path) {
                 let walk = self.tops().position(|top| path.starts_with(top));
                 self.folders.extend(walk.map(|walk| (walk, path)));
             }
@@ -114,19 +105,41 @@ impl Indexer {
         }
         let batch: Vec<_> = std::iter::from_fn(|| self.files.pop_first()).take(BATCH).collect();
         self.checked_count += batch.len();
-        batch.into_par_iter().map(|path| (path.clone(), self.report(snapshot, &path))).collect()
+        let report = |path: &Utf8Path| {
+            let is_shown = snapshot.is_open(path) || self.has_walked(path);
+            if is_shown { self.report(snapshot, path) } else { Arc::default() }
+        };
+        batch.into_par_iter().map(|path| (path.clone(), report(&path))).collect()
     }
 
     fn list(&mut self, snapshot: &Snapshot, walk: usize, folder: Utf8PathBuf) {
-        if !self.listed.insert(folder.clone()) {
-            return;
+        let listed = snapshot.derive(&folder, || {
+            let (mut files, folders) = self.walks[walk].enter(snapshot, &folder);
+            files.extend(snapshot.first_file(&folder, &[BASELINE_FILE]));
+            Listed(files, folders)
+        });
+        let Listed(files, folders) = &*listed;
+        self.files.extend(files.iter().cloned());
+        let new = folders.iter().filter(|it| !self.listed.contains_key(*it));
+        self.folders.extend(new.map(|it| (walk, it.clone())));
+        if let Some(before) = self.listed.insert(folder, Arc::clone(&listed)) {
+            let dropped = before.1.iter().filter(|it| folders.binary_search(it).is_err());
+            dropped.for_each(|it| self.forget(it));
         }
-        snapshot.get::<Listed>(&folder);
-        let (files, folders) = self.walks[walk].enter(snapshot, &folder);
-        self.files.extend(files.into_iter().chain(snapshot.first_file(&folder, &[BASELINE_FILE])));
-        self.folders.extend(
-            folders.into_iter().filter(|it| !self.listed.contains(it)).map(|it| (walk, it)),
-        );
+    }
+
+    /// Takes back the findings in a folder that is gone, or is now ignored.
+    fn forget(&mut self, folder: &Utf8Path) {
+        self.folders.retain(|(_, queued)| queued != folder);
+        if let Some(listed) = self.listed.remove(folder) {
+            self.files.extend(listed.0.iter().cloned());
+            listed.1.iter().for_each(|inner| self.forget(inner));
+        }
+    }
+
+    fn has_walked(&self, file: &Utf8Path) -> bool {
+        file.parent().is_some_and(|folder| self.listed.contains_key(folder))
+            && !self.walks.iter().any(|walk| walk.has_elsewhere(file))
     }
 
     /// An open file shows everything. A closed one hides stock findings, and a copy all.

@@ -81,6 +81,8 @@ pub struct Plan {
     pub creates: Vec<NewFile>,
     /// The folder that nothing may leave, set wherever a document's own text chose a path.
     pub confined_to: Option<Utf8PathBuf>,
+    /// The file whose text the new ones hold. They get its owner and mode, so it stays as private.
+    pub made_from: Option<Utf8PathBuf>,
 }
 
 impl Plan {

@@ -77,9 +77,8 @@ fn a_kill_in_the_middle_of_a_write_leaves_every_file_whole() {
         .status()
         .unwrap();
     assert_eq!(status.code(), None);
-    let mut after = project.contents();
-    after.retain(|path, _| !path.contains("/.callsheet-"));
-    assert_eq!(after, before);
+    project.run(&["check"]);
+    assert_eq!(project.contents(), before);
 }
 
 #[test]

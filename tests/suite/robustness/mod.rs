@@ -4,4 +4,8 @@
 mod disk;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod odd_system;
 mod saved_files;
+mod workspace;
+mod writers;
