@@ -4,6 +4,7 @@
   description: Check BMad Method documents, building Callsheet with Cargo
   entry: callsheet check
   language: rust
+  # pre-commit cannot pass `--locked`, so this build takes newer dependencies than Cargo.lock.
   pass_filenames: false
   always_run: true
 - id: callsheet-system

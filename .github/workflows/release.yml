@@ -19,9 +19,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An old Ubuntu, because the program needs the glibc that it was built with.
-          - { platform: linux-x64, os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { platform: linux-arm64, os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # With musl the program is static, and so starts on any distribution.
+          - { platform: linux-x64, os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { platform: linux-arm64, os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { platform: darwin-x64, os: macos-15-intel, target: x86_64-apple-darwin }
           - { platform: darwin-arm64, os: macos-15, target: aarch64-apple-darwin }
           - { platform: win32-x64, os: windows-2022, target: x86_64-pc-windows-msvc, exe: .exe }
@@ -29,7 +29,7 @@ jobs:
     env:
       PLATFORM: ${{ matrix.platform }}
       TARGET: ${{ matrix.target }}
-      PROGRAM: target/${{ matrix.target }}/release/callsheet${{ matrix.exe }}
+      PROGRAM: target/${{ matrix.target }}/dist/callsheet${{ matrix.exe }}
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
@@ -38,10 +38,18 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - name: Install the C compiler for musl
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET"
-          cargo +stable build --release --locked --target "$TARGET"
+          cargo +stable build --profile dist --locked --target "$TARGET"
+      - name: Check that the program is static
+        if: runner.os == 'Linux'
+        run: file "$PROGRAM" | grep -E 'static(ally|-pie) linked'
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: test "$("$PROGRAM" --version)" = "callsheet ${GITHUB_REF_NAME#v}"

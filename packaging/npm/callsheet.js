@@ -10,7 +10,9 @@ import { fileURLToPath } from "node:url";
 const programs = fileURLToPath(new URL("programs", import.meta.url));
 const platform = `${process.platform}-${process.arch}`;
 const name = process.platform === "win32" ? "callsheet.exe" : "callsheet";
-const program = join(programs, platform, name);
+// Windows on Arm runs x64 programs.
+const isEmulated = platform === "win32-arm64" && !existsSync(join(programs, platform));
+const program = join(programs, isEmulated ? "win32-x64" : platform, name);
 
 /** @param {string} cause */
 function fail(cause) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 use similar::TextDiff;
 
-use super::writer;
+use super::{Outcome, writer};
 use crate::project::{Plan, Snapshot, paths};
 
 /// Edits as a unified diff, then a line for each other change. It fails where writing would.
@@ -30,4 +30,12 @@ pub fn describe(snapshot: &Snapshot, plan: &Plan, base: &Utf8Path) -> Result<Str
         writeln!(out, "{verb} {} ({} bytes)", name(&file.path), file.text.len())?;
     }
     Ok(out)
+}
+
+/// The description of an action's plan or, where it has nothing to do, its message.
+pub fn of(snapshot: &Snapshot, outcome: &Outcome, base: &Utf8Path) -> Result<String> {
+    if outcome.plan.is_empty() {
+        return Ok(outcome.message.clone());
+    }
+    describe(snapshot, &outcome.plan, base)
 }

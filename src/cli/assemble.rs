@@ -24,8 +24,9 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         let (snapshot, folder) = (&context.snapshot, context.absolute(&self.dir));
         if let Some(file) = self.file.map(|file| context.absolute(&file)) {
-            let outcome = shard::assemble_plan(snapshot, &folder, Some(&file), self.force)?;
-            return context.finish(&outcome, self.dry_run);
+            return context.write(self.dry_run, |snapshot| {
+                shard::assemble_plan(snapshot, &folder, Some(&file), self.force)
+            });
         }
         let assembled = shard::assemble(snapshot, &folder)?;
         if let Some(warning) = assembled.warning() {

@@ -23,12 +23,16 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let Context { snapshot, folder } = context;
+        let folder = &context.folder;
         let output = self.output.map(|output| context.absolute(&output));
         let request =
             Request { folder, names: &self.names, output: output.as_deref(), force: self.force };
-        let Bundles { outcome, skipped } = bundler::plan(snapshot, &request)?;
-        context.finish(&outcome, self.dry_run)?;
+        let mut skipped = Vec::new();
+        context.write(self.dry_run, |snapshot| {
+            let outcome;
+            Bundles { outcome, skipped } = bundler::plan(snapshot, &request)?;
+            Ok(outcome)
+        })?;
         skipped.iter().for_each(|line| note(line));
         Ok(if skipped.is_empty() { Status::Success } else { Status::FaultsFound })
     }

@@ -68,20 +68,12 @@ impl Context {
         dry_run: bool,
         mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
     ) -> Result<Status> {
-        if dry_run {
-            return self.finish(&plan(&self.snapshot)?, true);
-        }
-        let outcome = writer::write(&mut self.snapshot.afresh(), &self.project(), plan)?;
-        self.print(format!("{}\n", outcome.message))
-    }
-
-    /// Like `write`, for a plan that is made already and so fails if its files have changed.
-    pub fn finish(&self, outcome: &Outcome, dry_run: bool) -> Result<Status> {
-        if dry_run && !outcome.plan.is_empty() {
-            return self.print(preview::describe(&self.snapshot, &outcome.plan, &self.folder)?);
-        }
-        writer::apply(&self.snapshot, &outcome.plan)?;
-        self.print(format!("{}\n", outcome.message))
+        let report = if dry_run {
+            preview::of(&self.snapshot, &plan(&self.snapshot)?, &self.folder)?
+        } else {
+            writer::write(&mut self.snapshot.afresh(), &self.project(), plan)?.message
+        };
+        self.print(if report.ends_with('\n') { report } else { report + "\n" })
     }
 }
 

@@ -41,7 +41,7 @@ impl Arguments {
             guidance: self.guidance,
             force: self.force,
         };
-        context.finish(&create_doc::plan(&context.snapshot, &request)?, self.dry_run)
+        context.write(self.dry_run, |snapshot| create_doc::plan(snapshot, &request))
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let outcome = init::plan(&context.snapshot, &context.absolute(&self.folder), self.force)?;
-        context.finish(&outcome, self.dry_run)
+        let folder = context.absolute(&self.folder);
+        context.write(self.dry_run, |snapshot| init::plan(snapshot, &folder, self.force))
     }
 }

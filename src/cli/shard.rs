@@ -22,7 +22,8 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         let (file, folder) =
             (context.absolute(&self.file), self.dir.map(|it| context.absolute(&it)));
-        let outcome = shard::plan(&context.snapshot, &file, folder.as_deref(), self.force)?;
-        context.finish(&outcome, self.dry_run)
+        context.write(self.dry_run, |snapshot| {
+            shard::plan(snapshot, &file, folder.as_deref(), self.force)
+        })
     }
 }

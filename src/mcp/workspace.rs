@@ -18,16 +18,19 @@ pub struct Workspace {
     /// Desktop clients start servers in `/` or the home folder, which nobody means as a project.
     /// Then `project` is a folder that does not exist, so that nothing is walked or read.
     is_adrift: bool,
+    /// What became of a write that was interrupted before this call.
+    pub notices: Vec<String>,
 }
 
 impl Workspace {
     pub fn open(folder: &Utf8Path) -> Self {
+        let notices = writer::recover(folder).unwrap_or_else(|error| vec![format!("{error:#}")]);
         let found = bmad::snapshot().project_of(folder);
         let is_home = std::env::home_dir().is_some_and(|home| home == folder.as_std_path());
         let is_adrift = found.is_none() && (is_home || folder.parent().is_none());
         let fallback = if is_adrift { folder.join(".no-project") } else { folder.to_owned() };
         let project = found.unwrap_or(fallback);
-        Self { snapshot: bmad::snapshot().confined(&project), project, is_adrift }
+        Self { snapshot: bmad::snapshot().confined(&project), project, is_adrift, notices }
     }
 
     /// A path that a client gave, which may not lead out of the project.
@@ -61,13 +64,21 @@ impl Workspace {
         paths::relative(path, &self.project)
     }
 
-    /// Writes an action's plan and reports it, or with `dry_run` describes the plan.
-    pub fn finish(&self, mut outcome: Outcome, dry_run: bool) -> Result<Value> {
-        outcome.plan.confined_to = Some(self.path(".")?);
-        if dry_run && !outcome.plan.is_empty() {
-            return Ok(preview::describe(&self.snapshot, &outcome.plan, &self.project)?.into());
+    /// Makes a plan in turn with other writers, writes it and reports it. `dry_run` describes it.
+    pub fn write(
+        &self,
+        dry_run: bool,
+        mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
+    ) -> Result<Value> {
+        let project = self.path(".")?;
+        let mut confined = |snapshot: &Snapshot| {
+            let mut outcome = plan(snapshot)?;
+            outcome.plan.confined_to = Some(project.clone());
+            Ok(outcome)
+        };
+        if dry_run {
+            return Ok(preview::of(&self.snapshot, &confined(&self.snapshot)?, &project)?.into());
         }
-        writer::apply(&self.snapshot, &outcome.plan)?;
-        Ok(outcome.message.into())
+        Ok(writer::write(&mut self.snapshot.afresh(), &project, confined)?.message.into())
     }
 }

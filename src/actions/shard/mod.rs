@@ -82,7 +82,7 @@ pub fn plan(
             format!("{folder} has files that were edited or not made by sharding: {names}");
         return Err(WouldOverwrite(message).into());
     }
-    let plan = Plan { confined_to: Some(bound), ..changes.plan };
+    let plan = Plan { confined_to: Some(bound), made_from: Some(file.to_owned()), ..changes.plan };
     let (file, noun) = (shown(file), if count == 1 { "shard" } else { "shards" });
     let mut message = if plan.is_empty() {
         format!("The shards of {file} in {} are up to date", shown(&folder))

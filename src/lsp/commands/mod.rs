@@ -52,19 +52,23 @@ pub fn execute(session: &mut Session, params: ExecuteCommandParams) -> Result<Va
 fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Value> {
     let command = ALL.iter().find(|command| command.name == name);
     let command = command.with_context(|| format!("there is no command {name}"))?;
-    let call = Call::new(&session.workspace, command.name, argument)?;
+    let call = Call::new(&session.workspace, command.name, argument.clone())?;
     match command.run {
         Run::Answers(answer) => answer(&call),
         Run::Writes(plan) => {
-            let outcome = plan(&call)?;
-            write(session, outcome)
+            let project = call.project;
+            // The disk is read again even if the write fails, and what that outdates must be checked.
+            session.disk_changes();
+            let outcome = writer::write(&mut session.workspace, &project, |workspace| {
+                plan(&Call::new(workspace, command.name, argument.clone())?)
+            })?;
+            Ok(report(session, outcome))
         }
     }
 }
 
-fn write(session: &mut Session, Outcome { plan, message, show }: Outcome) -> Result<Value> {
+fn report(session: &mut Session, Outcome { plan, message, show }: Outcome) -> Value {
     let snapshot = &session.workspace.snapshot;
-    writer::apply(snapshot, &plan)?;
     let written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
     let moved = plan.moves.iter().flat_map(|it| [&it.from, &it.to]);
     // New folders are news to the snapshot too, and the next request must not wait for the watcher.
@@ -82,5 +86,5 @@ fn write(session: &mut Session, Outcome { plan, message, show }: Outcome) -> Res
         workspace.outbox.send(Outgoing::Show(uri));
     }
     let written: Vec<_> = written.map(|path| workspace.uri(path)).collect();
-    Ok(json!({ "message": message, "written": written }))
+    json!({ "message": message, "written": written })
 }

@@ -37,6 +37,7 @@ impl Session {
             if self.indexer.covers(&folder) {
                 continue;
             }
+            self.workspace.snapshot.accept_spelling(&folder);
             self.watcher.watch_tree(&folder);
             self.indexer.add(&folder);
             self.needs_refresh = true;

@@ -37,8 +37,10 @@ impl Call for AppendMemlog {
         )?;
         let path = workspace.path(path.context("memory is off for this party")?.as_str())?;
         let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M").to_string();
-        let plan = memlog::append(&workspace.snapshot, &path, &entry, &now)?;
-        let message = format!("Appended to {}", workspace.relative(&path));
-        workspace.finish(Outcome { plan, message, show: None }, false)
+        workspace.write(false, |snapshot| {
+            let plan = memlog::append(snapshot, &path, &entry, &now)?;
+            let message = format!("Appended to {}", workspace.relative(&path));
+            Ok(Outcome { plan, message, show: None })
+        })
     }
 }

@@ -34,10 +34,9 @@ impl Call for AssembleDoc {
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let (snapshot, folder) = (&workspace.snapshot, workspace.existing(&self.path)?);
         match workspace.optional(self.output)? {
-            Some(file) => {
-                let outcome = shard::assemble_plan(snapshot, &folder, Some(&file), self.force)?;
-                workspace.finish(outcome, self.dry_run)
-            }
+            Some(file) => workspace.write(self.dry_run, |snapshot| {
+                shard::assemble_plan(snapshot, &folder, Some(&file), self.force)
+            }),
             None => {
                 let assembled = shard::assemble(snapshot, &folder)?;
                 page(&assembled, self.offset)

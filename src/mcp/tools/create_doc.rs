@@ -45,6 +45,6 @@ impl Call for CreateDoc {
             guidance: self.guidance,
             force: self.force,
         };
-        workspace.finish(create_doc::plan(&workspace.snapshot, &request)?, self.dry_run)
+        workspace.write(self.dry_run, |snapshot| create_doc::plan(snapshot, &request))
     }
 }

@@ -51,7 +51,7 @@ pub fn call(
         return Err(ErrorData::invalid_params(format!("there is no tool `{name}`{advice}"), None));
     };
     tracing::debug!(name, "calling a tool");
-    Ok(match (entry.run)(workspace, arguments) {
+    let mut result = match (entry.run)(workspace, arguments) {
         Ok(Value::String(text)) => {
             CallToolResult::success(vec![ContentBlock::text(size::shortened(&text))])
         }
@@ -68,5 +68,7 @@ pub fn call(
             };
             CallToolResult::error(vec![ContentBlock::text(format!("{error:#}{advice}"))])
         }
-    })
+    };
+    result.content.extend(workspace.notices.iter().map(ContentBlock::text));
+    Ok(result)
 }

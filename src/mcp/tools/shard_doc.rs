@@ -29,7 +29,8 @@ impl Call for ShardDoc {
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let (file, folder) = (workspace.existing(&self.path)?, workspace.optional(self.output)?);
-        let outcome = shard::plan(&workspace.snapshot, &file, folder.as_deref(), self.force)?;
-        workspace.finish(outcome, self.dry_run)
+        workspace.write(self.dry_run, |snapshot| {
+            shard::plan(snapshot, &file, folder.as_deref(), self.force)
+        })
     }
 }

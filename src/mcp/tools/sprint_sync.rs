@@ -22,6 +22,6 @@ impl Call for SprintSync {
     const EFFECT: Effect = Effect::Replaces;
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
-        workspace.finish(sprint::sync(&workspace.snapshot, &workspace.path(".")?)?, self.dry_run)
+        workspace.write(self.dry_run, |snapshot| sprint::sync(snapshot, &workspace.project))
     }
 }

@@ -41,7 +41,6 @@ impl Snapshot {
     }
 
     /// Lets an editor keep its own spelling of a workspace folder on a case-blind disk.
-    #[allow(dead_code)]
     pub fn accept_spelling(&mut self, folder: &Utf8Path) {
         self.accepted.push(folder.to_owned());
         if self.listing(folder).is_misspelt {

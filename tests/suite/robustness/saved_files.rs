@@ -181,7 +181,7 @@ fn utf16_without_a_mark_gets_one_finding_and_is_never_written() {
 fn a_name_with_decomposed_accents_is_found_by_the_typed_one() {
     let project = project();
     project.write("docs/re\u{301}sume\u{301}/cafe\u{301}.md", "# Menu\n");
-    project.write("docs/prd.md", "# A\n\n[a](résumé/café.md#menu) [b](résumé/café.md#wine)\n");
-    let rules: Vec<_> = project.check(&["docs"]).into_iter().map(|it| it.rule).collect();
-    assert_eq!(rules, ["unknown-anchor"]);
+    project.write("docs/prd.md", "# A\n\n[a](résumé/café.md) [b](résumé/thé.md)\n");
+    let found = project.check(&["docs"]);
+    assert!(matches!(&found[..], [only] if only.message.contains("thé.md")), "{found:#?}");
 }
