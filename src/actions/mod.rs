@@ -9,7 +9,7 @@ use camino::Utf8PathBuf;
 use crate::project::Plan;
 
 /// A plan, and what to tell the user once it is written.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub plan: Plan,
     /// In the past tense, with paths from the project: "Wrote docs/prd.md".
