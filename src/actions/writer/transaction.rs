@@ -121,12 +121,13 @@ fn roll_back(mut journal: Journal) -> Result<Vec<(Utf8PathBuf, Utf8PathBuf)>> {
     let (record, mut kept) = (journal.record.clone(), Vec::new());
     for index in (0..journal.done.unwrap_or_default()).rev() {
         let (step, spares) = (&record.steps[index], record.spares(index));
+        // The mark goes first: recovery notices a step that is done but unmarked, not the reverse.
+        _ = journal.note_done(Some(index));
         if step.is_done(&spares) && files::exists(step.destination()) && !step.can_undo() {
             kept.push((step.destination().to_owned(), spares.old));
         } else if step.is_done(&spares) && (files::exists(&spares.old) || step.can_undo()) {
             step.undo(&spares).with_context(|| format!("cannot restore {}", step.path()))?;
         }
-        _ = journal.note_done(Some(index));
     }
     _ = journal.note_done(None);
     for Spares { new, old } in (0..record.steps.len()).map(|index| record.spares(index)) {
