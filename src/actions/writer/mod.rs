@@ -134,9 +134,9 @@ impl Turn {
         let prepared = Prepared::new(snapshot, plan)?;
         let Some(shared) = shared_folder(&prepared) else { return Ok(()) };
         // The journal goes where the next command will look: at the top of the files' project.
-        let project = snapshot.project_of(&shared);
-        let home = files::real_folder(project.as_ref().unwrap_or(&self.folders[0]));
-        let home = if shared.starts_with(&home) { home } else { shared.clone() };
+        let project = snapshot.project_of(&shared).map(|it| files::real_folder(&it));
+        let mut tops = project.iter().chain(&self.folders[..1]);
+        let home = tops.find(|top| shared.starts_with(top)).unwrap_or(&shared).clone();
         let reached = prepared.folders().into_iter().chain([&*home]);
         let unready: Vec<_> =
             reached.filter(|it| !lock.covers(it) || !journal_homes(it).is_empty()).collect();
