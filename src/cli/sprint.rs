@@ -77,11 +77,11 @@ impl Arguments {
                     context.print(text(&report)?)
                 }
             }
-            Command::Sync { dry_run } => {
-                context.finish(&noted(sprint::sync(snapshot, &place)?, dry_run), dry_run)
-            }
-            Command::Renumber { from, to, dry_run } => context
-                .finish(&noted(sprint::renumber(snapshot, &place, &from, &to)?, dry_run), dry_run),
+            Command::Sync { dry_run } => context
+                .write(dry_run, |snapshot| Ok(noted(sprint::sync(snapshot, &place)?, dry_run))),
+            Command::Renumber { from, to, dry_run } => context.write(dry_run, |snapshot| {
+                Ok(noted(sprint::renumber(snapshot, &place, &from, &to)?, dry_run))
+            }),
         }
     }
 }

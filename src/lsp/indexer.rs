@@ -113,6 +113,13 @@ impl Indexer {
     }
 
     fn list(&mut self, snapshot: &Snapshot, walk: usize, folder: Utf8PathBuf) {
+        // It may have been dropped from the walk since it was queued.
+        let above = folder.parent().and_then(|parent| self.listed.get(parent));
+        if folder != self.walks[walk].top()
+            && above.is_none_or(|it| it.1.binary_search(&folder).is_err())
+        {
+            return;
+        }
         let listed = snapshot.derive(&folder, || {
             let (mut files, folders) = self.walks[walk].enter(snapshot, &folder);
             files.extend(snapshot.first_file(&folder, &[BASELINE_FILE]));
