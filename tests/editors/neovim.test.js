@@ -33,6 +33,27 @@ describe("Neovim", () => {
     await eventually(() => assert.match(workspace.read(PRD), /^# Second/m));
   });
 
+  test(":Callsheet create-doc asks for the values in a story's name", async () => {
+    await editor.open(AGENT);
+    await editor.attached();
+    await editor.command("Callsheet create-doc story-tmpl");
+    for (const prompt of [/epic_num: 1/, /story_num: 1/]) {
+      await editor.shows(prompt);
+      await editor.press("Enter");
+    }
+    await editor.shows(/story_title_short:/);
+    editor.write("tides");
+    await editor.press("Enter");
+    await eventually(() => assert.match(workspace.read("v4/docs/stories/1.1.tides.md"), /1\.1/));
+    await editor.press("Enter");
+  });
+
+  test(":Callsheet log shows the server's log", async () => {
+    await editor.command("Callsheet log");
+    await editor.shows(/publishing diagnostics/);
+    await editor.command("quit");
+  });
+
   test(":Callsheet shard-doc splits the buffer's file", async () => {
     workspace.write("v4/docs/plan.md", "# Plan\n\n## One\n\nFirst.\n\n## Two\n\nSecond.\n");
     await editor.open("v4/docs/plan.md");

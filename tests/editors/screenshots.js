@@ -31,6 +31,7 @@ try {
 
   await editor.command("Callsheet: Show Dependencies of This File");
   await editor.command("View: Toggle Primary Side Bar Visibility");
+  await editor.graph().locator(".node").first().waitFor();
   await capture("graph");
   await editor.command("View: Close All Editors");
   await editor.command("View: Toggle Primary Side Bar Visibility");

@@ -22,10 +22,14 @@ describe("VS Code", () => {
     await editor.shows(".statusbar", /Callsheet/);
   });
 
-  test("Show Merged Configuration applies the override", async () => {
+  test("Show Merged Configuration applies the override, and follows the disk", async () => {
+    workspace.write(OVERRIDE, '[agent]\nrole = "Keeps the scope small"\n');
     await editor.open(OVERRIDE);
     await editor.command("Callsheet: Show Merged Configuration");
     await editor.shows(".view-lines", /"role": "Keeps the scope small"/);
+    await editor.shows(".tab", /bmad-agent-pm \(merged\)/);
+    workspace.write(OVERRIDE, '[agent]\nrole = "Counts the cost"\n');
+    await editor.shows(".view-lines", /"role": "Counts the cost"/);
     await editor.command("View: Close All Editors");
   });
 
@@ -40,6 +44,23 @@ describe("VS Code", () => {
     await editor.page.getByRole("button", { name: "Overwrite" }).click();
     await editor.showsFile("docs/prd.md");
     assert.match(workspace.read(PRD), /^## Requirements$/m);
+  });
+
+  test("Create Document asks for the values in a story's name", async () => {
+    await editor.open(AGENT);
+    await editor.command("Callsheet: Create Document");
+    await editor.shows(".quick-input-list", /architecture-tmpl/);
+    await editor.pick("story-tmpl");
+    for (const [key, typed] of [
+      ["epic_num", ""],
+      ["story_num", "4"],
+      ["story_title_short", "tides"],
+    ]) {
+      await editor.shows(".quick-input-message", new RegExp(key));
+      await editor.insert(typed);
+      await editor.press("Enter");
+    }
+    await editor.showsFile("docs/stories/1.4.tides.md");
   });
 
   test("Shard, then Assemble, carries a shard's edit into the document", async () => {
@@ -59,7 +80,8 @@ describe("VS Code", () => {
   test("the graph is drawn, and a click opens a file", async () => {
     await editor.open(AGENT);
     await editor.command("Callsheet: Show Dependency Graph");
-    const graph = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    const graph = editor.graph();
+    await graph.getByRole("button", { name: "Fit" }).click();
     await graph.locator(".node", { hasText: "tasks/shard-doc.md" }).first().click();
     await editor.showsFile("tasks/shard-doc.md");
   });
@@ -75,6 +97,12 @@ describe("VS Code", () => {
     workspace.write("plain/markup.md", "Say {{name}} twice\n");
     await editor.open("plain/markup.md");
     await editor.shows(".view-line > span > span", /^\{\{name\}\}$/m);
+  });
+
+  test("Show Log has the server's log, at the level of the setting", async () => {
+    editor.configure({ "callsheet.server.log": "info" });
+    await editor.command("Callsheet: Show Log");
+    await editor.shows(".panel .view-lines", /\[info\] +initializing/);
   });
 
   test("Restart finds the program on PATH when the extension has none", async () => {

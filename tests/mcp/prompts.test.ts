@@ -25,9 +25,10 @@ test("the frameworks work with no project", async (t) => {
     assert.match(text, /^You are /);
     assertHolds(text, `\n${subject}\n`, heading, "<example>", "language that the user wrote in");
     for (const input of [{}, { [argument]: " " }]) {
-      await assert.rejects(session.prompt(name, input), { code: -32602, message: new RegExp(`\`${argument}\``) });
+      assertHolds(await session.prompt(name, input), `Take the ${argument} from what I have said`);
     }
   }
+  assertHolds(await session.prompt("5whys", { problem: "why" }), "only the first word");
   await assert.rejects(session.prompt("swat"), /did you mean `swot`/);
 });
 
@@ -109,6 +110,8 @@ test("party-mode has the roster, the scene, and the memlog when memory is on", a
   assert(lobby.includes("Memory is off") && !lobby.includes("Forgotten"));
   assertHolds(await session.prompt("party-mode"), "remembers nothing yet");
   await assert.rejects(session.prompt("party-mode", { party: "deck" }), /deck/);
+  const split = await session.prompt("party-mode", { topic: "should", party: "we" });
+  assertHolds(split, "<topic>\nshould we", "default party", "only the first word");
 });
 
 test("party-mode casts a v4 project's agents or one team", async (t) => {

@@ -15,6 +15,8 @@ test("every tool has a schema and hints, and rejects arguments that it does not 
   assert.deepEqual(named(false), ["create_doc", "shard_doc", "assemble_doc", "sprint_sync", "append_memlog"]);
   for (const { name, inputSchema } of tools) {
     await session.refuses(name, { bogus: 1 }, /unknown field `bogus`/);
+    assert(inputSchema.properties, name);
+    assert.doesNotMatch(JSON.stringify(inputSchema), /"type":\[|"format":|null/, name);
     for (const key of Object.keys(inputSchema.properties ?? {})) {
       await session.refuses(name, { [key]: -1.5 }, new RegExp(`bad argument \`${key}\``));
     }
@@ -110,6 +112,41 @@ test("sprint_sync builds the tracker that sprint_status reads", async (t) => {
   assert.match(await session.call("sprint_status"), /1-1-reserve-a-tool/);
   const empty = await Session.open(t);
   for (const tool of ["sprint_status", "sprint_sync"]) await empty.refuses(tool, {}, /epics|project/);
+});
+
+test("long answers are cut by size, and can be read to their end", async (t) => {
+  const numbers = Array.from({ length: 30 }, (_, at) => at + 1);
+  const keys = numbers.flatMap((epic) => numbers.map((story) => `  ${epic}-${story}-sow: backlog\n`));
+  const long = `# Long\n\n## One\n\n${"Many words on a line.\n".repeat(3000)}`;
+  const faulty = numbers.map((n) => [`.bmad-core/data/${n}.md`, "]]\n\n".repeat(10)]);
+  const session = await Session.open(t, {
+    ...Object.fromEntries(faulty),
+    "docs/long.md": long,
+    "docs/sprint-status.yaml": `development_status:\n${keys.join("")}`,
+  });
+  const small = async (tool: string, input = {}) => {
+    const text = await session.call(tool, input);
+    assert(text.length < 32_000, `${tool} gave ${text.length} bytes`);
+    return JSON.parse(text);
+  };
+
+  const first = await small("check", { paths: [".bmad-core"] });
+  const second = await small("check", { paths: [".bmad-core"], offset: first.diagnostics.length });
+  assert(first.summary.omitted > 0);
+  assert.equal(second.diagnostics.length + second.summary.omitted, first.summary.omitted);
+
+  const { total, epics } = await small("sprint_status");
+  assert.deepEqual([total, epics[0].stories.length, epics[29].omitted], [900, 30, 30]);
+  assert.equal((await small("sprint_status", { epic: "30" })).epics[0].stories.length, 30);
+
+  await session.call("shard_doc", { path: "docs/long.md" });
+  let joined = "";
+  for (let offset = 0; offset !== undefined; ) {
+    const part = await small("assemble_doc", { path: "docs/long", offset });
+    joined += part.text;
+    offset = part.next_offset;
+  }
+  assert.equal(joined, long);
 });
 
 test("append_memlog keeps every entry of calls that overlap", async (t) => {

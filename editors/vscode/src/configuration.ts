@@ -3,26 +3,37 @@ import { messageOf } from "./errors";
 import type { Server } from "./server";
 
 const SCHEME = "callsheet-merged";
+/** Lets a program finish writing, and the server hear of it. */
+const SETTLING_MS = 300;
 
-/** A read-only view of a v6 configuration with its layers merged, which follows saved changes. */
+/** A read-only view of a v6 configuration with its layers merged, which follows the disk. */
 export class MergedConfiguration implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
+  private readonly layers = vscode.workspace.createFileSystemWatcher("**/*.toml");
+  private pending: NodeJS.Timeout | undefined;
   private readonly subscriptions = vscode.Disposable.from(
     this.changed,
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-    vscode.workspace.onDidSaveTextDocument(() => {
-      this.refresh();
-    }),
+    this.layers,
+    ...[this.layers.onDidChange, this.layers.onDidCreate, this.layers.onDidDelete].map((listen) =>
+      listen(() => {
+        this.refresh();
+      }),
+    ),
   );
 
   constructor(private readonly server: Server) {}
 
   async show(uri: string, explain: boolean): Promise<void> {
     // Asked first so that a failure is a message, not a tab.
-    await this.server.ask("callsheet.resolve", { uri, explain });
+    const { skill } = await this.server.ask<{ skill: string | null }>("callsheet.resolve", {
+      uri,
+      named: true,
+    });
+    const path = `${skill ?? "config"} (${explain ? "layers" : "merged"}).json`;
     const query = JSON.stringify({ uri, explain });
-    const view = vscode.Uri.from({ scheme: SCHEME, path: "Merged configuration.json", query });
+    const view = vscode.Uri.from({ scheme: SCHEME, path, query });
     this.refresh();
     await vscode.window.showTextDocument(view, { viewColumn: vscode.ViewColumn.Beside });
   }
@@ -35,10 +46,18 @@ export class MergedConfiguration implements vscode.TextDocumentContentProvider, 
   }
 
   dispose(): void {
+    clearTimeout(this.pending);
     this.subscriptions.dispose();
   }
 
   private refresh(): void {
+    clearTimeout(this.pending);
+    this.pending = setTimeout(() => {
+      this.reloadViews();
+    }, SETTLING_MS);
+  }
+
+  private reloadViews(): void {
     for (const { uri } of vscode.workspace.textDocuments) {
       if (uri.scheme === SCHEME) {
         this.changed.fire(uri);

@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidChangeWorkspaceFolders(({ added }) => Promise.all(added.map(startFor))),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      const readAtStart = ["callsheet.server.path", "callsheet.showStockFindings"];
+      const readAtStart = ["callsheet.server", "callsheet.showStockFindings"];
       if (created.isWanted && readAtStart.some((name) => change.affectsConfiguration(name))) {
         await created.restart();
       }

@@ -1,13 +1,10 @@
 import * as vscode from "vscode";
-import {
-  ExecuteCommandRequest,
-  LanguageClient,
-  ResponseError,
-  State,
-} from "vscode-languageclient/node";
+import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import { fitSummaries } from "./completion";
 import { messageOf, reportingFailure } from "./errors";
+import { copyLog } from "./log";
 import { findProgram, type Program } from "./program";
+import { askForRemedy } from "./remedies";
 import { Status } from "./status";
 
 // By glob, because VS Code gives SKILL.md and agent files language ids of their own.
@@ -53,19 +50,16 @@ export class Server implements vscode.Disposable {
     return (await this.client.sendRequest(ExecuteCommandRequest.type, request)) as Answer;
   }
 
-  /** Runs a command that may write files, and asks before any is overwritten. */
+  /** Runs a command that may write files. It asks for what a name lacks, and before overwriting. */
   async run(command: string, argument: object): Promise<void> {
     const guidance = vscode.workspace.getConfiguration("callsheet").get("createDocument.guidance");
-    const filled = command === "callsheet.createDoc" ? { ...argument, guidance } : argument;
+    const options = command === "callsheet.createDoc" ? { guidance, ask: true } : {};
     try {
-      await this.ask(command, filled);
+      await this.ask(command, { ...argument, ...options });
     } catch (error) {
-      if (!wouldOverwrite(error)) {
-        throw error;
-      }
-      const options = { modal: true, detail: messageOf(error) };
-      if (await vscode.window.showWarningMessage("Overwrite?", options, "Overwrite")) {
-        await this.ask(command, { ...filled, force: true });
+      const remedy = await askForRemedy(error);
+      if (remedy) {
+        await this.run(command, { ...argument, ...remedy });
       }
     }
   }
@@ -87,15 +81,18 @@ export class Server implements vscode.Disposable {
   }
 
   private createClient({ path, version }: Program): LanguageClient {
-    const stock = vscode.workspace.getConfiguration("callsheet").get("showStockFindings", false);
+    const settings = vscode.workspace.getConfiguration("callsheet");
+    const stock = settings.get("showStockFindings", false);
+    const env = { ...process.env, CALLSHEET_LOG: settings.get("server.log", "warn") };
     const client = new LanguageClient(
       "callsheet",
       "Callsheet",
-      { command: path, args: ["lsp"] },
+      { command: path, args: ["lsp"], options: { env } },
       {
         documentSelector: DOCUMENTS,
         outputChannel: this.log,
-        initializationOptions: { showReferences: true, stock },
+        stdioOptions: { stdout: copyLog, stderr: copyLog },
+        initializationOptions: { showReferences: true, opensSavedFiles: true, stock },
         middleware: {
           executeCommand: (command, [argument]) =>
             reportingFailure(() => this.run(command, argument as object)),
@@ -128,9 +125,4 @@ export class Server implements vscode.Disposable {
       );
     }
   }
-}
-
-function wouldOverwrite(error: unknown): boolean {
-  const data: unknown = error instanceof ResponseError && error.data;
-  return (data as { wouldOverwrite?: boolean } | undefined)?.wouldOverwrite === true;
 }

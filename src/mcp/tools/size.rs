@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// Claude Code warns at 10,000 tokens, and JSON takes about three bytes for each.
-const MAX_BYTES: usize = 28_000;
+pub const MAX_BYTES: usize = 28_000;
 
 pub fn fits(answer: &Value) -> bool {
     answer.to_string().len() <= MAX_BYTES

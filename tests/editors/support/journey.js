@@ -36,6 +36,17 @@ export function journey(editor) {
     await assert.rejects(eventually(() => assert.ok(workspace.servers().length > 0), 3));
   });
 
+  test("the server starts in a project that has only its output", async () => {
+    await editor.open("bare/_bmad-output/sprint-status.yaml");
+    await reports(/`dnoe`/);
+  });
+
+  test("the server starts in a project that has only a tracker", async () => {
+    workspace.write("lone/docs/sprint-status.yaml", "development_status:\n  1-1-sow: doen\n");
+    await editor.open("lone/docs/sprint-status.yaml");
+    await reports(/`doen`/);
+  });
+
   test("a mistyped dependency is flagged, and its fix clears the diagnostic", async () => {
     const original = workspace.read(AGENT);
     await openAt(AGENT, "    - shard-d‸oc.md");

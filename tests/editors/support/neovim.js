@@ -7,6 +7,7 @@ import { Terminal } from "./terminal.js";
 const INIT = `
 vim.opt.runtimepath:append(${JSON.stringify(join(checkout, "editors/neovim"))})
 vim.lsp.enable('callsheet')
+vim.lsp.config('callsheet', { cmd_env = { CALLSHEET_LOG = 'debug' } })
 vim.diagnostic.config({ virtual_text = true })
 vim.o.completeopt = 'menuone,noinsert'
 vim.o.swapfile = false

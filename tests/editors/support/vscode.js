@@ -126,6 +126,11 @@ export class VsCode {
     return eventually(async () => assert.match(await this.text(selector), pattern));
   }
 
+  /** The page of the graph that is in view. */
+  graph() {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
   insert(text) {
     return this.page.keyboard.type(text);
   }

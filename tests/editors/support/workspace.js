@@ -42,7 +42,7 @@ export class Workspace {
     fs.cpSync(program, this.program, { dereference: true });
   }
 
-  /** A v4 install, a v6 install and a folder that is neither, side by side. */
+  /** A v4 install, a v6 install, a tracker alone and a plain folder, side by side. */
   static ofCorpus() {
     const workspace = new Workspace();
     fs.cpSync(join(corpus, "v4.44-installed"), workspace.path("v4"), { recursive: true });
@@ -50,6 +50,10 @@ export class Workspace {
     // The corpus may be read-only.
     execFileSync("chmod", ["-R", "u+w", workspace.folder]);
     workspace.write("plain/notes.md", "# Shopping\n\nSee [[groceries]] for the list.\n");
+    workspace.write(
+      "bare/_bmad-output/sprint-status.yaml",
+      "development_status:\n  1-1-sow: dnoe\n",
+    );
     return workspace;
   }
 

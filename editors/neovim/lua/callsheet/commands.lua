@@ -67,6 +67,10 @@ local subcommands = {
   ['shard-doc'] = on_current_file('callsheet.shardDoc'),
   ['assemble'] = on_current_file('callsheet.assembleDoc'),
   ['bundle'] = on_current_file('callsheet.bundle'),
+  ['log'] = function()
+    vim.cmd.split({ vim.fn.fnameescape(vim.lsp.log.get_filename()) })
+    vim.cmd('normal! G')
+  end,
   ['build-grammar'] = function()
     require('callsheet.grammar').build()
   end,

@@ -16,14 +16,39 @@ function M.current()
   return other, other and vim.uri_from_fname(other.root_dir or vim.fn.getcwd())
 end
 
---- Runs a command that writes files, and asks before any is overwritten.
+--- Asks each question in turn. A blank answer cancels.
+---@param questions { key: string, suggestion: string? }[]
+---@param values table<string, string>
+---@param on_done fun(values: table<string, string>)
+local function ask(questions, values, on_done)
+  local question = questions[1]
+  if not question then
+    return on_done(values)
+  end
+  local default = question.suggestion ~= vim.NIL and question.suggestion or nil
+  vim.ui.input({ prompt = question.key .. ': ', default = default }, function(answer)
+    if answer and vim.trim(answer) ~= '' then
+      values[question.key] = vim.trim(answer)
+      ask(vim.list_slice(questions, 2), values, on_done)
+    end
+  end)
+end
+
+--- Runs a command that writes files. It asks for what a name lacks, and before overwriting.
 ---@param client vim.lsp.Client
+---@param command string
+---@param argument table
 function M.run(client, command, argument)
+  argument = vim.tbl_extend('force', argument, { ask = true })
   local request = { command = command, arguments = { argument } }
   client:request('workspace/executeCommand', request, function(failure)
     if not failure then
       -- Buffers of the files that the server has just replaced.
       vim.cmd('checktime')
+    elseif type(failure.data) == 'table' and failure.data.needsValues then
+      ask(failure.data.needsValues, vim.deepcopy(argument.set or {}), function(values)
+        M.run(client, command, vim.tbl_extend('force', argument, { set = values }))
+      end)
     elseif type(failure.data) == 'table' and failure.data.wouldOverwrite then
       vim.ui.select({ 'Keep', 'Overwrite' }, { prompt = failure.message }, function(choice)
         if choice == 'Overwrite' then

@@ -28,8 +28,6 @@ interface Box extends Point {
 const BOX_HEIGHT = 36;
 const CHARACTER_WIDTH = 7.3;
 const MARGIN = 12;
-/** A wide graph shrinks this far to fit, then scrolls. */
-const SMALLEST_SCALE = 0.7;
 
 const SCRIPT = `
   const editor = acquireVsCodeApi();
@@ -42,7 +40,28 @@ const SCRIPT = `
     node.onmouseleave = node.onblur = light(false);
     node.onclick = () => editor.postMessage(Number(index));
     node.onkeydown = ({ key }) => key === "Enter" && node.onclick();
-  }`;
+  }
+  const [view, drawing] = [document.querySelector("main"), document.querySelector("#drawing")];
+  const { width, height } = drawing.viewBox.baseVal;
+  let scale = 1;
+  const zoom = (next) => {
+    const [x, y] = [view.clientWidth / 2, view.clientHeight / 2];
+    const centre = [(view.scrollLeft + x) / scale, (view.scrollTop + y) / scale];
+    scale = Math.min(Math.max(next, 0.05), 3);
+    drawing.setAttribute("width", width * scale);
+    view.scrollTo(centre[0] * scale - x, centre[1] * scale - y);
+  };
+  const fit = () => Math.min((view.clientWidth - 20) / width, (view.clientHeight - 20) / height, 1);
+  const scales = { out: () => scale / 1.25, in: () => scale * 1.25, fit, actual: () => 1 };
+  for (const [id, next] of Object.entries(scales)) document.getElementById(id).onclick = () => zoom(next());
+  view.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    zoom(scale * (event.deltaY > 0 ? 0.9 : 1.1));
+  }, { passive: false });
+  // Small enough to fit, as long as the names can be read.
+  zoom(Math.max(fit(), 0.9));
+  drawing.querySelector(".node.hub")?.scrollIntoView({ block: "center", inline: "center" });`;
 
 /** The graph as a page that loads nothing, with each resource to the left of what it uses. */
 export function drawPage(graph: Graph): string {
@@ -53,10 +72,17 @@ export function drawPage(graph: Graph): string {
   });
   const layout = new dagre.graphlib.Graph();
   layout.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 2, ranksep: 56 });
-  graph.nodes.forEach((node, index) => {
-    const width = Math.max(node.name.length, node.kind.length) * CHARACTER_WIDTH + 2 * MARGIN;
-    layout.setNode(String(index), { width, height: BOX_HEIGHT });
-  });
+  const entries = graph.nodes.map((node, index) => ({
+    node,
+    index,
+    degree: edges.filter(({ from, to }) => from === index || to === index).length,
+  }));
+  const joined = entries.filter(({ degree }) => degree > 0);
+  const alone = entries.filter(({ degree }) => degree === 0);
+  const hub = [...joined].sort((a, b) => b.degree - a.degree)[0];
+  for (const { node, index } of joined) {
+    layout.setNode(String(index), { width: widthOf(node), height: BOX_HEIGHT });
+  }
   for (const { from, to } of edges) {
     layout.setEdge(String(from), String(to), {});
   }
@@ -67,24 +93,45 @@ export function drawPage(graph: Graph): string {
     const { points } = layout.edge(String(from), String(to)) as { points: Point[] };
     return `<path class="edge at-${from} at-${to}" d="${curve(boxOf(from), boxOf(to), points)}"/>`;
   };
-  const { width, height } = layout.graph() as Box;
+  const { width, height } = hub ? (layout.graph() as Box) : { width: 1, height: 1 };
   const nonce = randomUUID();
   return `<!doctype html>
     <html lang="en">
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-    <style nonce="${nonce}">${style} svg { min-width: ${width * SMALLEST_SCALE}px; }</style>
-    <p>Arrows point to what a file uses. Hover to trace; click to open.</p>
-    <svg width="${width}" viewBox="0 0 ${width} ${height}">
+    <style nonce="${nonce}">${style}</style>
+    <header>
+      <button id="out" aria-label="Zoom out">−</button>
+      <button id="in" aria-label="Zoom in">+</button>
+      <button id="fit">Fit</button>
+      <button id="actual">100%</button>
+      <span>Arrows point to what a file uses. Hover to trace; click to open.</span>
+    </header>
+    <main>
+    <svg id="drawing" width="${width}" viewBox="0 0 ${width} ${height}">
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>
       ${edges.map(drawEdge).join("")}
-      ${graph.nodes.map((node, index) => drawNode(node, index, boxOf(index))).join("")}
+      ${joined.map(({ node, index }) => drawNode(node, index, boxOf(index), index === hub?.index)).join("")}
     </svg>
+    ${alone.length > 0 ? "<p>Without arrows</p>" : ""}
+    ${alone.map(({ node, index }) => drawAlone(node, index)).join("")}
+    </main>
     <script nonce="${nonce}">${SCRIPT}</script>`;
 }
 
-function drawNode(node: Node, index: number, { x, y, width, height }: Box): string {
-  return `<g class="node ${node.missing ? "missing" : ""}" data-kind="${escape(node.kind)}" data-index="${index}"
+function widthOf({ name, kind }: Node): number {
+  return Math.max(name.length, kind.length) * CHARACTER_WIDTH + 2 * MARGIN;
+}
+
+/** Such boxes flow like words. In the drawing they would make one long column. */
+function drawAlone(node: Node, index: number): string {
+  const [width, height] = [widthOf(node), BOX_HEIGHT];
+  const box = drawNode(node, index, { x: width / 2, y: height / 2, width, height }, false);
+  return `<svg width="${width}" height="${height}">${box}</svg>`;
+}
+
+function drawNode(node: Node, index: number, { x, y, width, height }: Box, isHub: boolean): string {
+  return `<g class="node ${node.missing ? "missing" : ""} ${isHub ? "hub" : ""}" data-kind="${escape(node.kind)}" data-index="${index}"
       role="link" tabindex="0" transform="translate(${x - width / 2} ${y - height / 2})">
     <title>${escape(node.path ?? node.name)}</title>
     <rect width="${width}" height="${height}" rx="4"/>

@@ -1,0 +1,45 @@
+import * as vscode from "vscode";
+import { ResponseError } from "vscode-languageclient/node";
+import { messageOf } from "./errors";
+
+interface Question {
+  key: string;
+  suggestion: string | null;
+}
+
+interface Remedy {
+  wouldOverwrite?: boolean;
+  needsValues?: Question[];
+}
+
+/** Asks what a refused command needs. Gives the fields to retry with, or nothing on a cancel. */
+export async function askForRemedy(error: unknown): Promise<object | undefined> {
+  const remedy = (error instanceof ResponseError ? error.data : undefined) as Remedy | undefined;
+  if (remedy?.needsValues) {
+    return askForValues(remedy.needsValues);
+  }
+  if (!remedy?.wouldOverwrite) {
+    throw error;
+  }
+  const options = { modal: true, detail: messageOf(error) };
+  const choice = await vscode.window.showWarningMessage("Overwrite?", options, "Overwrite");
+  return choice && { force: true };
+}
+
+async function askForValues(questions: Question[]): Promise<object | undefined> {
+  const set: Record<string, string> = {};
+  for (const [index, { key, suggestion }] of questions.entries()) {
+    const answer = await vscode.window.showInputBox({
+      title: `Create Document (${index + 1}/${questions.length})`,
+      prompt: `The file's name needs ${key}`,
+      value: suggestion ?? "",
+      ignoreFocusOut: true,
+      validateInput: (text) => (text.trim() ? undefined : `Type a value for ${key}`),
+    });
+    if (answer === undefined) {
+      return undefined;
+    }
+    set[key] = answer.trim();
+  }
+  return { set };
+}
