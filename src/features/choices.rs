@@ -38,6 +38,7 @@ pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Choice> {
             is_preferred: safe,
         };
         choices.extend(diagnostic.fixes.iter().cloned().map(choice));
+        choices.extend(check::fix::of_cause(snapshot, document, diagnostic).map(choice));
         for (scope, fix) in suppression::fixes(document, diagnostic).into_iter().enumerate() {
             suppressions.entry((diagnostic.rule.name, scope)).or_insert_with(|| choice(fix));
         }
