@@ -95,7 +95,7 @@ pub fn highlights(snapshot: &Snapshot, document: &Document, cursor: usize) -> Ve
     if is_named {
         let target = subject(snapshot, document, cursor);
         let mut spans: Vec<Span> =
-            target.span.filter(|_| target.path == document.path).into_iter().collect();
+            if target.path == document.path { Vec::from_iter(target.span) } else { Vec::new() };
         snapshot.each_found(document, |reference, found| {
             spans.extend((found.location == target).then_some(reference.span));
         });

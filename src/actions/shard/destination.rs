@@ -54,7 +54,9 @@ impl Changes {
             let path = folder.join(name);
             [snapshot.saved_source(&path), snapshot.source(&path)].into_iter().all(|read| {
                 let Ok(mut text) = read.map(|it| it.text.clone()) else { return false };
-                if let Some(line) = Manifest::find(&text).filter(|_| name == INDEX) {
+                if name == INDEX
+                    && let Some(line) = Manifest::find(&text)
+                {
                     text.replace_range(line.range(), "");
                 }
                 last.sums.get(name) == Some(&checksum(&text))

@@ -60,7 +60,7 @@ impl<'a> Links<'a> {
         let name = paths::percent_decoded(file.strip_prefix("./").unwrap_or(file));
         let owner = if file.is_empty() { Some(at) } else { self.by_name.get(&*name).copied() };
         if let Some(owner) = owner {
-            let first = || self.anchors.local[owner].first().filter(|_| !file.is_empty());
+            let first = || if file.is_empty() { None } else { self.anchors.local[owner].first() };
             let written = anchor.or_else(|| first().map(String::as_str))?;
             let whole = self.anchors.in_document(owner, &normalized(written));
             return Some(format!("#{}", whole.map_or(written.into(), |it| respelled(written, it))));

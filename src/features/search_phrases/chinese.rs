@@ -55,7 +55,7 @@ fn words(question: &str) -> Vec<Word<'_>> {
         // The segmenter cuts `Node.js` and `GPT-4` apart.
         let is_latin =
             token.word.chars().all(|it| it.is_ascii_alphanumeric() || "+#.-/_".contains(it));
-        let start = match latin_start.filter(|_| is_latin) {
+        let start = match if is_latin { latin_start } else { None } {
             Some(start) => words.pop().map_or(token.byte_start, |_| start),
             None => token.byte_start,
         };
@@ -83,7 +83,10 @@ fn words(question: &str) -> Vec<Word<'_>> {
 /// The length of a pronoun or a verb that the segmenter took for the start of an unknown word.
 fn glued_filler(word: &str) -> usize {
     let first = word.chars().next().filter(|&it| "我你做用请帮".contains(it));
-    first.filter(|_| !SEGMENTER.has_word(word)).map_or(0, char::len_utf8)
+    match first {
+        Some(first) if !SEGMENTER.has_word(word) => first.len_utf8(),
+        _ => 0,
+    }
 }
 
 fn role(word: &str, tag: &str) -> Role {

@@ -121,5 +121,5 @@ fn role(word: &str, is_shouted: bool) -> Role {
     let is_acronym =
         !is_shouted && word.len() > 1 && word != "VS" && !word.contains(char::is_lowercase);
     let listed = ENGLISH.role(&word.to_lowercase().replace('’', "'"));
-    listed.filter(|_| !is_acronym).unwrap_or(Role::Term)
+    if is_acronym { Role::Term } else { listed.unwrap_or(Role::Term) }
 }

@@ -84,7 +84,9 @@ impl<'a> Section<'a> {
             if renderer.guidance && copy == 0 {
                 blocks.extend(self.guidance());
             }
-            if let Some(content) = self.text("content").filter(|_| !self.has_typed_content()) {
+            if let Some(content) = self.text("content")
+                && !self.has_typed_content()
+            {
                 blocks.push(renderer.text(content)?);
             }
         }
