@@ -1,6 +1,10 @@
 //! Several processes that write at once.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 use std::thread;
+
+use serde_json::json;
 
 use crate::support::Project;
 
@@ -56,6 +60,52 @@ fn syncs_that_race_to_create_the_tracker_all_succeed() {
             .map(|it| it.join().unwrap())
     });
     assert_eq!(said.iter().filter(|it| it.starts_with("Wrote")).count(), 1, "{said:?}");
+}
+
+#[test]
+fn two_mcp_servers_keep_every_memlog_entry() {
+    let project = &Project::new(&[
+        ("_bmad/config.toml", "[core]\noutput_folder = '{project-root}/out'\n"),
+        (".claude/skills/bmad-party-mode/SKILL.md", "---\nname: bmad-party-mode\n---\n"),
+        (".claude/skills/bmad-party-mode/customize.toml", "[workflow]\nparty_memory = true\n"),
+    ]);
+    let append_twenty = || {
+        let mut command = project.command(&["mcp"]);
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = server.stdin.take().unwrap();
+        let mut answers = BufReader::new(server.stdout.take().unwrap()).lines();
+        let mut ask = |id: u32, method: &str, params| {
+            let request = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
+            writeln!(input, "{request}").unwrap();
+            answers.next().unwrap().unwrap()
+        };
+        let client = json!({ "name": "test", "version": "1" });
+        ask(
+            0,
+            "initialize",
+            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }),
+        );
+        for id in 1..=20 {
+            let call = json!({ "name": "append_memlog", "arguments": { "text": "an entry" } });
+            let answer = ask(id, "tools/call", call);
+            assert!(answer.contains("Appended to"), "{answer}");
+        }
+        drop(input);
+        server.wait().unwrap();
+    };
+    thread::scope(|scope| _ = [scope.spawn(append_twenty), scope.spawn(append_twenty)]);
+    let log = project.read("out/party-mode/memories/installed/.memlog.md");
+    assert_eq!(log.matches("- an entry").count(), 40);
+}
+
+#[cfg(unix)]
+#[test]
+fn shards_are_as_private_as_their_document() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::new(&[("doc.md", "## A\n")]);
+    std::fs::set_permissions(project.path("doc.md"), PermissionsExt::from_mode(0o600)).unwrap();
+    project.succeed(&["shard", "doc.md"]);
+    assert_eq!(project.path("doc/a.md").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[cfg(unix)]

@@ -49,10 +49,10 @@ pub fn files_below(root: &Path) -> Vec<String> {
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let path = entry.path();
-            match entry.file_type().unwrap().is_dir() {
-                true => pending.push(path),
-                false => files
-                    .push(path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/")),
+            if entry.file_type().unwrap().is_dir() {
+                pending.push(path);
+            } else {
+                files.push(path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/"));
             }
         }
     }
@@ -114,7 +114,7 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_callsheet"));
         command.args(arguments).current_dir(&self.root).env_remove("CLICOLOR_FORCE");
-        command.env("HOME", self.root.join("home"));
+        command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.root.join("home"))));
         command
     }
 
