@@ -1,6 +1,6 @@
 //! Ignored folders, nested checkouts and links.
 
-use crate::support::{Client, KEEPER, Project, example};
+use crate::support::{Client, Project, example};
 
 const FAULTY: &str = ".bmad-core/tasks/a.md";
 
@@ -70,7 +70,7 @@ fn linked_files_and_folders_are_seen_once_and_stay_fresh() {
     elsewhere.write("task.md", "# Sound");
     client.wait_for_faults(FAULTY, &[]);
     project.write("method/tasks/write-lgo.md", "# Log");
-    client.wait_for_faults(KEEPER, &["missing-dependency"]);
+    client.wait_for_faults(crate::support::KEEPER, &["missing-dependency"]);
 }
 
 #[cfg(unix)]

@@ -82,17 +82,20 @@ impl<'a> Client<'a> {
     }
 
     pub fn uri(&self, path: &str) -> String {
-        format!(
-            "file://{}",
-            utf8_percent_encode(self.project.path(path).to_str().unwrap(), NOT_IN_A_PATH)
-        )
+        let path =
+            self.project.path(path).to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
+        format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_A_PATH))
     }
 
     /// The path in the project that a URI names.
     pub fn path_of(&self, uri: &Value) -> String {
-        let decoded = percent_decode_str(uri.as_str().unwrap()).decode_utf8().unwrap();
-        let root = format!("file://{}/", self.project.root.display());
-        decoded.strip_prefix(&root).unwrap_or(&decoded).to_owned()
+        let decoded = |uri: &str| percent_decode_str(uri).decode_utf8().unwrap().into_owned();
+        let (path, root) = (decoded(uri.as_str().unwrap()), decoded(&self.uri("")));
+        // A drive letter may come back in either case.
+        match path.split_at_checked(root.len()) {
+            Some((start, below)) if start.eq_ignore_ascii_case(&root) => below.to_owned(),
+            _ => path,
+        }
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
