@@ -1,5 +1,6 @@
 //! What is particular to BMad: a folder for each generation, and the documents that teams write.
 
+pub mod agents;
 pub mod artifacts;
 pub mod common;
 pub mod launch;

@@ -8,13 +8,16 @@ mod context;
 mod create_doc;
 mod explain;
 mod graph;
+mod hook;
 mod init;
 mod log;
 mod lsp;
 mod mcp;
 mod resolve;
+mod setup;
 mod shard;
 mod sprint;
+mod story_context;
 
 use std::process::ExitCode;
 
@@ -79,6 +82,12 @@ commands! {
     Resolve => resolve,
     /// Show and maintain the sprint tracker
     Sprint => sprint,
+    /// Print what an agent needs to work on one story
+    Context => story_context,
+    /// Add Callsheet to a coding agent's configuration in this project
+    Setup => setup,
+    /// Answer a coding agent's hook event, read from standard input
+    Hook => hook,
     /// Run the MCP server on standard input and output
     Mcp => mcp,
     /// Print a completion script for a shell

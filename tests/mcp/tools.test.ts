@@ -11,7 +11,7 @@ test("every tool has a schema and hints, and rejects arguments that it does not 
   const { tools } = await session.client.listTools();
   const named = (readOnly: boolean) =>
     tools.filter((tool) => tool.annotations?.readOnlyHint === readOnly).map((tool) => tool.name);
-  assert.deepEqual(named(true), ["check", "find_references", "resolve", "sprint_status", "generate_search_queries"]);
+  assert.deepEqual(named(true), ["check", "find_references", "resolve", "sprint_status", "story_context", "generate_search_queries"]);
   assert.deepEqual(named(false), ["create_doc", "shard_doc", "assemble_doc", "sprint_sync", "append_memlog"]);
   for (const { name, inputSchema } of tools) {
     await session.refuses(name, { bogus: 1 }, /unknown field `bogus`/);
@@ -147,6 +147,13 @@ test("long answers are cut by size, and can be read to their end", async (t) => 
     offset = part.next_offset;
   }
   assert.equal(joined, long);
+});
+
+test("story_context gives a story, within the size that is asked for", async (t) => {
+  const session = await Session.open(t, v6Project);
+  assert.match(await session.call("story_context", { id: "1.2" }), /^# Story 1\.2: Return a tool/i);
+  await session.refuses("story_context", { max_bytes: 10 }, /too few/);
+  await session.refuses("story_context", { id: "9.9" }, /no story `9.9`/);
 });
 
 test("append_memlog keeps every entry of calls that overlap", async (t) => {

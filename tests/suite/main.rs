@@ -1,6 +1,7 @@
 //! Tests that run the real binary. Those marked `#[ignore]` need the corpus or an outside
 //! tool, and `.ci/run` runs them.
 
+mod agents;
 mod artifacts;
 mod check;
 mod documents;

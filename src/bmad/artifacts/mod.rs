@@ -25,9 +25,11 @@ use camino::{Utf8Path, Utf8PathBuf};
 pub use self::catalog::Catalog;
 use self::facts::Details;
 use self::facts::tracker::{HEADER, STATUSES};
+pub use self::facts::{Id, Status};
 pub use self::folders::Folders;
 pub use self::planned::Planned;
 pub use self::product::Product;
+pub use self::references::RequirementId;
 pub use self::story_file::StoryFile;
 pub use self::tracked::Tracked;
 use crate::project::{

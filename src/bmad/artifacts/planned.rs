@@ -10,7 +10,7 @@ use super::facts::Id;
 use super::facts::outline::{Form, Item};
 use super::likeness::{self, Likeness};
 use super::{Artifact, Catalog, Folders, Product, details, kind_of};
-use crate::project::{Document, Query, Snapshot};
+use crate::project::{Document, Location, Query, Snapshot};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -211,6 +211,11 @@ impl Planned {
             let is_binding = binds(&entry) || is_yet_to_be_split;
             self.epics.entry(entry.item.id).or_insert(Entry { is_binding, ..entry });
         }
+    }
+
+    pub fn extent(&self, id: Id, is_epic: bool) -> Option<Location> {
+        let entry = if is_epic { self.epics.get(&id)? } else { self.stories.get(&id)? };
+        Some(Location { path: entry.document.path.clone(), span: Some(entry.item.extent) })
     }
 
     /// Whether `id` is planned, or was split from or into stories that are.

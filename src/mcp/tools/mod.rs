@@ -13,6 +13,7 @@ mod shard_doc;
 mod size;
 mod sprint_status;
 mod sprint_sync;
+mod story_context;
 
 use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool};
 use serde_json::Value;
@@ -32,6 +33,7 @@ static ALL: &[Entry] = &[
     entry::<assemble_doc::AssembleDoc>(),
     entry::<sprint_status::SprintStatus>(),
     entry::<sprint_sync::SprintSync>(),
+    entry::<story_context::StoryContext>(),
     entry::<append_memlog::AppendMemlog>(),
     entry::<search_queries::GenerateSearchQueries>(),
 ];

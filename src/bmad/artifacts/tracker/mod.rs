@@ -15,7 +15,7 @@ use self::story_files::StoryFiles;
 use super::facts::Status;
 use super::{Folders, Product};
 use crate::actions::Outcome;
-use crate::project::{Plan, Snapshot, paths};
+use crate::project::{Location, Plan, Snapshot, paths};
 
 /// Ids are given as a user types them.
 pub trait Tracker {
@@ -30,6 +30,9 @@ pub trait Tracker {
 
     /// Changes a story's status where this tracker keeps it, and nowhere else.
     fn set_status(&self, snapshot: &Snapshot, story: &str, status: Status) -> Result<Plan>;
+
+    /// All that the plan says of an epic or a story.
+    fn planned(&self, snapshot: &Snapshot, id: &str, is_epic: bool) -> Option<Location>;
 
     /// Adds the epics and stories that it lacks.
     fn sync(&self, snapshot: &Snapshot) -> Result<Outcome>;

@@ -13,7 +13,7 @@ use crate::bmad::artifacts::facts::tracker::{Role, Row, STATUSES};
 use crate::bmad::artifacts::facts::{Id, Status};
 use crate::bmad::artifacts::likeness::{self, Likeness};
 use crate::bmad::artifacts::{Planned, Product, Tracked, details};
-use crate::project::{Edit, Plan, Snapshot, paths};
+use crate::project::{Edit, Location, Plan, Snapshot, paths};
 
 pub struct SprintStatus(pub Arc<Product>);
 
@@ -56,6 +56,10 @@ impl Tracker for SprintStatus {
             .filter(|it| !it.value.is_empty());
         let row = row.with_context(|| format!("story {story} has no status in the tracker"))?;
         Ok(Plan::editing(self.0.key(), Edit::replace(row.value, word(status))))
+    }
+
+    fn planned(&self, snapshot: &Snapshot, id: &str, is_epic: bool) -> Option<Location> {
+        Planned::of(snapshot, &self.0).extent(Id::parse(id)?, is_epic)
     }
 
     fn sync(&self, snapshot: &Snapshot) -> Result<Outcome> {

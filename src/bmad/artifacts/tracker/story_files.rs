@@ -14,7 +14,7 @@ use crate::bmad::artifacts::facts::tracker::{Role, STATUSES};
 use crate::bmad::artifacts::facts::{Id, Status};
 use crate::bmad::artifacts::folders::TRACKER;
 use crate::bmad::artifacts::{Folders, Planned, Product, Tracked};
-use crate::project::{NewFile, Plan, Snapshot, paths};
+use crate::project::{Location, NewFile, Plan, Snapshot, paths};
 use crate::syntax::yaml;
 
 pub struct StoryFiles(pub Arc<Product>);
@@ -41,6 +41,10 @@ impl Tracker for StoryFiles {
     }
 
     /// Starts a `sprint-status.yaml`.
+    fn planned(&self, snapshot: &Snapshot, id: &str, is_epic: bool) -> Option<Location> {
+        Planned::of(snapshot, &self.0).extent(Id::parse(id)?, is_epic)
+    }
+
     fn sync(&self, snapshot: &Snapshot) -> Result<Outcome> {
         let project = &self.0.project;
         readable::ensure_sprint(snapshot, &self.0)?;

@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "验收, 驗收",
     tasks: "任务, 任務",
+    record: "开发代理记录, 变更日志",
+    handover: "完成说明, 完成记录, 文件列表",
     coverage: "覆盖, 覆蓋, 追溯",
     source: "来源, 來源",
     example: "例如, 示例, 范例, 範例, 比如",

@@ -27,6 +27,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "acceptance",
     tasks: "task",
+    record: "dev agent record, change log, qa results, code review, developer review",
+    handover: "completion note, file list",
     coverage: "coverage map, covered, traceab",
     source: "source, sources",
     example: "example, e.g., for instance, such as, sample",

@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "acceptation",
     tasks: "tâches",
+    record: "journal des modifications",
+    handover: "notes de complétion, liste des fichiers",
     coverage: "couverture, traçabilité",
     source: "source, sources",
     example: "exemple, p. ex.",

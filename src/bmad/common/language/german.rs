@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "akzeptanz",
     tasks: "aufgaben",
+    record: "änderungsprotokoll",
+    handover: "abschlussnotiz, dateiliste",
     coverage: "abdeckung",
     source: "quelle, quellen",
     example: "beispiel, z. b., z.b.",

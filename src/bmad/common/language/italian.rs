@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "accettazione",
     tasks: "attività",
+    record: "registro delle modifiche",
+    handover: "note di completamento, elenco dei file",
     coverage: "copertura, tracciabilità",
     source: "fonte, fonti",
     example: "esempio, ad es.",

@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "受け入れ, 受入",
     tasks: "タスク",
+    record: "変更履歴",
+    handover: "完了メモ, ファイル一覧",
     coverage: "カバレッジ, トレーサビリティ",
     source: "出典, ソース, 参照元",
     example: "例えば, 例:, 例：, サンプル",

@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "인수, 수용 기준, 승인 기준, 수락 기준",
     tasks: "작업, 태스크",
+    record: "변경 이력",
+    handover: "완료 노트, 파일 목록",
     coverage: "커버리지, 추적성",
     source: "출처, 소스",
     example: "예시, 예를 들어, 예:",

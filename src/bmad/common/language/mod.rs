@@ -52,6 +52,10 @@ pub struct Language {
     pub criteria: Words,
     /// In the title of the task list.
     pub tasks: Words,
+    /// In the title of a section that records the work on a story.
+    pub record: Words,
+    /// In the title of a part of that record which the next story needs.
+    pub handover: Words,
     /// In the title of a section that maps requirements to epics.
     pub coverage: Words,
     /// What starts a citation: `[Source: prd.md]`.
@@ -90,7 +94,16 @@ mod tests {
     fn every_language_has_lower_case_words_for_everything() {
         for it in ALL {
             let ids = [it.story, it.stories, it.epic, it.epics, it.and, it.through, it.depends_on];
-            let labels = [it.status, it.criteria, it.tasks, it.coverage, it.source, it.example];
+            let labels = [
+                it.status,
+                it.criteria,
+                it.tasks,
+                it.record,
+                it.handover,
+                it.coverage,
+                it.source,
+                it.example,
+            ];
             for word in ids.iter().chain(&labels).chain(&it.statuses).flat_map(|it| it.split(", "))
             {
                 assert!(!word.is_empty() && word == word.trim().to_lowercase(), "{word:?}");

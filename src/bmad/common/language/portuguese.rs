@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "aceitação, aceite",
     tasks: "tarefas",
+    record: "registro do agente, registro de alterações",
+    handover: "notas de conclusão, lista de arquivos",
     coverage: "cobertura, rastreabilidade",
     source: "fonte, fontes",
     example: "exemplo, p. ex.",

@@ -22,6 +22,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "приёмк, приемк",
     tasks: "задачи",
+    record: "журнал изменений",
+    handover: "заметки о завершении, список файлов",
     coverage: "покрыти, трассировк",
     source: "источник, источники",
     example: "пример, напр.",

@@ -23,6 +23,8 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "aceptación",
     tasks: "tareas",
+    record: "registro del agente, registro de cambios",
+    handover: "notas de finalización, lista de archivos",
     coverage: "cobertura, trazabilidad",
     source: "fuente, fuentes",
     example: "ejemplo, p. ej.",

@@ -1,0 +1,27 @@
+//! Gemini CLI 0.72.
+
+use serde_json::json;
+
+use super::{Client, ConfigFile, Content, Moment, claude, server};
+
+pub static CLIENT: Client = Client {
+    name: "gemini",
+    title: "Gemini CLI",
+    events: &[
+        (Moment::Start, "SessionStart"),
+        (Moment::Prompt, "BeforeAgent"),
+        (Moment::Edit, "AfterTool"),
+        (Moment::Stop, "AfterAgent"),
+    ],
+    reply: claude::reply,
+    files,
+    next_step: "Start `gemini` here, and trust the folder when it asks.",
+};
+
+fn files() -> Vec<ConfigFile> {
+    let settings = json!({
+        "mcpServers": { "callsheet": server() },
+        "hooks": CLIENT.grouped_hooks("^(write_file|replace)$"),
+    });
+    vec![ConfigFile { paths: &[".gemini/settings.json"], content: Content::Json(settings) }]
+}

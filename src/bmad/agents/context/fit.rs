@@ -1,0 +1,60 @@
+//! Chooses the parts that fit, and names the others.
+
+use anyhow::{Result, ensure};
+
+use super::StoryContext;
+use super::part::{Kind, Part};
+
+/// A document that is cited with no section is given only if it is as short as a shard.
+const MAX_WHOLE_BYTES: usize = 6 << 10;
+
+pub fn within(
+    max_bytes: usize,
+    frame: &StoryContext,
+    mut parts: Vec<Part>,
+    render: impl Fn(&StoryContext) -> String,
+) -> Result<String> {
+    // Of two equally useful parts the shorter goes first, so that the most are present.
+    parts.sort_by_key(|part| (part.kind, part.bytes));
+    let text_with = |kept: &[Part]| render(&filled(frame, &parts, kept, max_bytes));
+    let fits = |kept: &[Part]| text_with(kept).len() <= max_bytes;
+    let mut kept = Vec::<Part>::new();
+    for part in &parts {
+        let is_too_long = part.kind == Kind::CitedDocument && part.bytes > MAX_WHOLE_BYTES;
+        if is_too_long || kept.iter().any(|it| it.covers(part)) {
+            continue;
+        }
+        let others = kept.iter().filter(|it| it.kind == Kind::Story || !part.covers(it));
+        let with_it: Vec<_> = others.chain([part]).cloned().collect();
+        if fits(&with_it) {
+            kept = with_it;
+        } else if part.kind == Kind::Story {
+            let counts: Vec<_> = (1..=part.end_line - part.line).collect();
+            let count = counts.partition_point(|&count| fits(&[part.split(count).0]));
+            ensure!(count > 0, "{max_bytes} bytes are too few for even the start of the story");
+            return Ok(text_with(&[part.split(count).0]));
+        }
+    }
+    kept.sort_by(|a, b| (a.kind, &a.path, a.line).cmp(&(b.kind, &b.path, b.line)));
+    Ok(text_with(&kept))
+}
+
+/// `frame` with the `kept` parts, and the names of what they leave out of `all`.
+fn filled(frame: &StoryContext, all: &[Part], kept: &[Part], max_bytes: usize) -> StoryContext {
+    let mut cut = Vec::<Part>::new();
+    for part in all.iter().filter(|part| !kept.iter().any(|it| it.covers(part))) {
+        if let Some(start) =
+            kept.iter().find(|it| it.kind == Kind::Story && part.kind == Kind::Story)
+        {
+            cut.push(part.split(start.end_line + 1 - start.line).1.without_text());
+        } else if !cut.iter().any(|it| it.covers(part) && part.covers(it)) {
+            cut.push(part.without_text());
+        }
+    }
+    // A name takes about 100 bytes, and names must not crowd out the story.
+    let (mut context, most) = (frame.clone(), (max_bytes / 400).max(8));
+    context.unnamed = cut.len().saturating_sub(most) + frame.unresolved.len().saturating_sub(most);
+    context.unresolved.truncate(most);
+    cut.truncate(most);
+    StoryContext { parts: kept.to_vec(), cut, ..context }
+}

@@ -1,0 +1,110 @@
+//! The passages that a context is made of.
+
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use serde::Serialize;
+
+use crate::project::{Document, Snapshot, paths};
+use crate::syntax::Span;
+
+/// The most useful first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Story,
+    EpicGoal,
+    Requirement,
+    CitedSection,
+    AlwaysLoaded,
+    PreviousStory,
+    /// What was written into the story while it was built and reviewed.
+    StoryRecord,
+    CitedDocument,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Part {
+    pub kind: Kind,
+    pub title: String,
+    pub path: String,
+    pub line: usize,
+    pub end_line: usize,
+    pub bytes: usize,
+    /// Empty in a part that is only named.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub text: String,
+}
+
+/// A citation, a requirement or a configured file that leads nowhere.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Unresolved {
+    pub reference: String,
+    pub problem: String,
+}
+
+/// Text whose references are followed.
+pub struct Passage {
+    pub document: Arc<Document>,
+    pub span: Span,
+}
+
+pub struct Gathered<'a> {
+    pub snapshot: &'a Snapshot,
+    pub project: &'a Utf8Path,
+    pub parts: Vec<Part>,
+    pub unresolved: Vec<Unresolved>,
+}
+
+impl Part {
+    pub fn covers(&self, other: &Self) -> bool {
+        self.path == other.path && self.line <= other.line && other.end_line <= self.end_line
+    }
+
+    pub fn without_text(&self) -> Self {
+        let (title, path) = (self.title.clone(), self.path.clone());
+        Self { title, path, text: String::new(), ..*self }
+    }
+
+    /// Its first `count` lines, and the others.
+    pub fn split(&self, count: usize) -> (Self, Self) {
+        let at = self.text.split_inclusive('\n').take(count).map(str::len).sum();
+        let with = |text: &str| Self { text: text.to_owned(), bytes: text.len(), ..self.clone() };
+        let start = Self { end_line: self.line + count - 1, ..with(self.text[..at].trim_end()) };
+        let title = "The rest of the story".to_owned();
+        (start, Self { title, line: self.line + count, ..with(&self.text[at..]) })
+    }
+}
+
+impl<'a> Gathered<'a> {
+    pub fn new(snapshot: &'a Snapshot, project: &'a Utf8Path) -> Self {
+        Self { snapshot, project, parts: Vec::new(), unresolved: Vec::new() }
+    }
+
+    /// Adds the lines of `span`, or the whole file, or says why it cannot.
+    pub fn add(&mut self, kind: Kind, title: &str, file: &Utf8Path, span: Option<Span>) {
+        let path = paths::relative(file, self.project);
+        if !file.starts_with(self.project) {
+            return self.miss(&path, "it leads outside the project");
+        }
+        let source = match self.snapshot.source(file) {
+            Ok(source) => source,
+            Err(error) => return self.miss(&path, &error.to_string()),
+        };
+        let span = span.unwrap_or(Span::at(0, source.text.len()));
+        let text = source.text[span].trim_end().replace("\r\n", "\n");
+        let line = source.text[..span.start].matches('\n').count() + 1;
+        let end_line = line + text.matches('\n').count();
+        if !text.is_empty() {
+            let (title, bytes) = (title.to_owned(), text.len());
+            self.parts.push(Part { kind, title, path, line, end_line, bytes, text });
+        }
+    }
+
+    pub fn miss(&mut self, reference: &str, problem: &str) {
+        let new = Unresolved { reference: reference.to_owned(), problem: problem.to_owned() };
+        if !self.unresolved.contains(&new) {
+            self.unresolved.push(new);
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Callsheet inside a coding agent's loop: its configuration, its hooks and a story's context.
+
+pub mod clients;
+pub mod context;
+pub mod hook;
+pub mod setup;

@@ -1,0 +1,39 @@
+use std::env;
+
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
+
+use super::context::note;
+use super::{Context, Status};
+use crate::bmad::agents::{clients, setup};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The coding agent that works in this project
+    #[arg(value_parser = PossibleValuesParser::new(clients::ALL.map(|it| it.name)))]
+    agent: String,
+    /// Print the changes and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        let (client, project) = (clients::named(&self.agent)?, context.project());
+        let status =
+            context.write(self.dry_run, |snapshot| setup::plan(snapshot, &project, client))?;
+        if project != context.folder {
+            note(&format!("These paths start at the project, {project}."));
+        }
+        if !is_on_path() {
+            note("`callsheet` is not on your PATH; put it there, or the agent cannot start it.");
+        }
+        Ok(status)
+    }
+}
+
+fn is_on_path() -> bool {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let names = ["callsheet", "callsheet.exe"];
+    env::split_paths(&folders).any(|folder| names.iter().any(|name| folder.join(name).is_file()))
+}

@@ -1,0 +1,83 @@
+// Each real client loads what `callsheet setup` wrote, and passes the hook's words to its model.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+import { CLIENTS, LINK } from "./clients.js";
+import { startModel } from "./model.js";
+
+const REPOSITORY = fileURLToPath(new URL("../../../..", import.meta.url));
+const STORY = "docs/stories/1.1.light-the-lamp.md";
+const PROJECT = {
+  ".bmad-core/core-config.yaml": "devStoryLocation: docs/stories\n",
+  "docs/prd.md": "# PRD\n\n## Epic 1: Lamp\n\n### Story 1.1: Light the lamp\n",
+  [STORY]: `# Story 1.1: Light the lamp\n\n## Status\n\nInProgress\n\n## Dev Notes\n\n${LINK.old}\n`,
+};
+
+function writeAll(folder, files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+}
+
+/** A project, an empty home folder and a scripted model for one client. */
+async function prepare(context, name) {
+  const top = realpathSync(mkdtempSync(join(tmpdir(), "callsheet-agents-")));
+  const [project, home] = [join(top, "project"), join(top, "home")];
+  const places = { project, story: join(project, STORY) };
+  const model = await startModel(CLIENTS[name](places).calls);
+  context.after(() => {
+    model.stop();
+    rmSync(top, { recursive: true, force: true, maxRetries: 5 });
+  });
+  const client = CLIENTS[name]({ ...places, url: model.url });
+  writeAll(project, PROJECT);
+  writeAll(home, client.home);
+  const env = { PATH: process.env.PATH, HOME: home, PWD: project, NO_COLOR: "1", ...client.env };
+  async function run(program, ...parameters) {
+    const running = promisify(execFile)(program, parameters, {
+      cwd: project,
+      env,
+      timeout: 90_000,
+    });
+    running.child.stdin.end();
+    const { stdout, stderr } = await running;
+    return stdout + stderr;
+  }
+  await run("git", "init", "--quiet");
+  return { client, model, run };
+}
+
+async function assertTheModelHears(name, { client, model, run }) {
+  const output = await run(name, ...client.work);
+  const expected = [client.offered ?? "story_context", "this edit caused 1 new fault"];
+  if (!client.hearsOnlyOfEdits) expected.push("0 of 1 stories", "this turn leaves 1 new fault");
+  const unheard = expected.filter((words) => !model.heard.some((it) => it.includes(words)));
+  assert.deepEqual(unheard, [], output);
+}
+
+for (const name of Object.keys(CLIENTS)) {
+  test(`${name} lists the server, and its model hears of the link that it broke`, async (context) => {
+    const session = await prepare(context, name);
+    await session.run("callsheet", "setup", name);
+    assert.match(await session.run(name, ...session.client.list), session.client.listed);
+    await assertTheModelHears(name, session);
+  });
+}
+
+test("the Claude Code plugin is valid, installs, and does the same", async (context) => {
+  const session = await prepare(context, "claude");
+  const plugin = (...parameters) => session.run("claude", "plugin", ...parameters);
+  await plugin("validate", "--strict", REPOSITORY);
+  await plugin("validate", "--strict", join(REPOSITORY, "editors/claude-code"));
+  await plugin("marketplace", "add", REPOSITORY);
+  await plugin("install", "callsheet@callsheet");
+  assert.match(await session.run("claude", "mcp", "list"), session.client.listed);
+  await assertTheModelHears("claude", session);
+});

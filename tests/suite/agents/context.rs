@@ -1,0 +1,205 @@
+use expect_test::expect;
+use serde_json::Value;
+
+use crate::support::Project;
+
+const STORY: &str = "docs/stories/1.2.sound-the-horn.md";
+
+fn project() -> Project {
+    let config = "devStoryLocation: docs/stories\ndevLoadAlwaysFiles:\n  - docs/standards.md\n";
+    let prd = "# PRD\n\n## Requirements\n\n- FR1: The lamp burns.\n- FR2: The horn sounds\n  in fog.\n\
+        - FR3: The log is kept.\n\n## Epic 1: Signals\n\nShips are warned.\n\n\
+        ### Story 1.1: Light the lamp\n\n### Story 1.2: Sound the horn\n\n\
+        ### Story 1.3: Keep the log\n\nIt meets FR3.\n";
+    let architecture = "# Architecture\n\n## Lamp\n\nOil.\n\n## Horn\n\n```sh\nblow\n```\n\n\
+        ## Power\n\nSteam.\n\n## Log\n\nPaper.\n";
+    let before = "# Story 1.1: Light the lamp\n\nStatus: Done\n\n## Dev Agent Record\n\n\
+        ### Debug Log\n\nSmoke.\n\n### Completion Notes List\n\nThe stairs are steep.\n\n\
+        ### File List\n\n- src/lamp.rs\n";
+    let story = "# Story 1.2: Sound the horn\n\nStatus: Approved\n\n## Dev Notes\n\nFR2 and FR9.\n\
+        [Source: architecture.md#horn] [Source: architecture.md — Power] [Source: docs/tides.md]\n\n\
+        ## Change Log\n\nDrafted.\n";
+    Project::new(&[
+        (".bmad-core/core-config.yaml", config),
+        ("docs/prd.md", prd),
+        ("docs/architecture.md", architecture),
+        ("docs/standards.md", &"Be brief.\n".repeat(2)),
+        ("docs/stories/1.1.light-the-lamp.md", before),
+        (STORY, story),
+    ])
+}
+
+fn json(project: &Project, arguments: &[&str]) -> Value {
+    let output = project.succeed(&[&["context", "--format", "json"], arguments].concat());
+    serde_json::from_str(&output).unwrap()
+}
+
+fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    list.as_array().unwrap().iter().map(|it| it[field].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_next_story_comes_with_what_it_needs_and_no_more() {
+    let project = project();
+    let context = project.succeed(&["context"]);
+    expect![[r#"
+        # Story 1.2: Sound the horn (ready-for-dev)
+
+        ## The story (docs/stories/1.2.sound-the-horn.md:1-8)
+
+        ```
+        # Story 1.2: Sound the horn
+
+        Status: Approved
+
+        ## Dev Notes
+
+        FR2 and FR9.
+        [Source: architecture.md#horn] [Source: architecture.md — Power] [Source: docs/tides.md]
+        ```
+
+        ## The goal of epic 1 (docs/prd.md:10-12)
+
+        ```
+        ## Epic 1: Signals
+
+        Ships are warned.
+        ```
+
+        ## FR2 (docs/prd.md:6-7)
+
+        ```
+        - FR2: The horn sounds
+          in fog.
+        ```
+
+        ## Cited (docs/architecture.md:7-11)
+
+        ````
+        ## Horn
+
+        ```sh
+        blow
+        ```
+        ````
+
+        ## Cited (docs/architecture.md:13-15)
+
+        ```
+        ## Power
+
+        Steam.
+        ```
+
+        ## Always loaded (docs/standards.md:1-2)
+
+        ```
+        Be brief.
+        Be brief.
+        ```
+
+        ## From story 1.1: Completion Notes List (docs/stories/1.1.light-the-lamp.md:11-13)
+
+        ```
+        ### Completion Notes List
+
+        The stairs are steep.
+        ```
+
+        ## From story 1.1: File List (docs/stories/1.1.light-the-lamp.md:15-17)
+
+        ```
+        ### File List
+
+        - src/lamp.rs
+        ```
+
+        ## The story's record (docs/stories/1.2.sound-the-horn.md:10-12)
+
+        ```
+        ## Change Log
+
+        Drafted.
+        ```
+
+        ## Does not resolve
+
+        - docs/tides.md: the project has no such file
+        - FR9: no plan defines it
+    "#]]
+    .assert_eq(&context);
+    for path in project.contents().keys() {
+        project.write(path, format!("\u{feff}{}", project.read(path).replace('\n', "\r\n")));
+    }
+    assert_eq!(project.succeed(&["context", "1-2"]), context);
+}
+
+#[test]
+fn a_story_with_no_file_comes_from_the_plan() {
+    let context = json(&project(), &["1.3"]);
+    let texts = each(&context["parts"], "text");
+    assert_eq!(texts[0], "### Story 1.3: Keep the log\n\nIt meets FR3.");
+    assert_eq!(texts[2], "- FR3: The log is kept.");
+    assert!(project().refuse(&["context", "7.1"]).contains("no story `7.1`"));
+}
+
+#[test]
+fn the_least_useful_part_is_cut_first_and_named() {
+    let project = project();
+    project.write("docs/standards.md", "Be brief.\n".repeat(200));
+    project.replace(STORY, "Drafted.", &"Drafted.\n".repeat(200));
+    let context = json(&project, &["--max-bytes", "5000"]);
+    assert_eq!(each(&context["cut"], "kind"), ["story-record"]);
+    let context = json(&project, &["--max-bytes", "3000"]);
+    assert_eq!(each(&context["cut"], "path"), ["docs/standards.md", STORY]);
+}
+
+#[test]
+fn no_limit_is_overrun() {
+    let project = project();
+    project.replace(
+        STORY,
+        "FR2 and",
+        &format!("{}FR2 and", "Le brouillard s’épaissit.\n".repeat(40)),
+    );
+    for format in ["markdown", "json"] {
+        for limit in (1700..4000).step_by(230) {
+            let limit_text = limit.to_string();
+            let output =
+                project.succeed(&["context", "--format", format, "--max-bytes", &limit_text]);
+            assert!(output.len() <= limit && output.contains("Status: Approved"), "{output}");
+        }
+    }
+    let output = project.succeed(&["context", "--max-bytes", "1200"]);
+    assert!(output.contains("- The rest of the story") && output.contains("- FR2 ("), "{output}");
+    assert!(project.refuse(&["context", "--max-bytes", "20"]).contains("too few"));
+}
+
+#[test]
+fn a_missing_section_is_said_to_be() {
+    let project = project();
+    project.replace(STORY, "#horn", "#bell");
+    assert!(
+        each(&json(&project, &[])["unresolved"], "reference").contains(&"architecture.md#bell")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_project_is_read() {
+    let (project, outside) =
+        (project(), Project::new(&[("private.md", "# Private\n\nHidden words.\n")]));
+    let name = outside.root.file_name().unwrap().to_str().unwrap();
+    std::os::unix::fs::symlink(outside.path("private.md"), project.path("docs/linked.md")).unwrap();
+    let citations = format!("[Source: docs/linked.md#private] [a](../../../{name}/private.md)");
+    project.replace(STORY, "FR2 and FR9.", &citations);
+    project.replace(
+        ".bmad-core/core-config.yaml",
+        "docs/standards.md",
+        &format!("../{name}/private.md"),
+    );
+    let context = project.succeed(&["context"]);
+    assert!(!context.contains("Hidden words"), "{context}");
+    assert!(context.contains("linked.md: it leads outside the project"), "{context}");
+    assert!(context.contains("private.md: it leads outside the project"), "{context}");
+}

@@ -1,0 +1,159 @@
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use super::events::{AGENTS, Agent};
+use crate::support::Project;
+
+const PRD: &str = "_bmad-output/planning-artifacts/prd.md";
+const STORY: &str = "_bmad-output/implementation-artifacts/1-1-light-the-lamp.md";
+const TRACKER: &str = "_bmad-output/implementation-artifacts/sprint-status.yaml";
+
+/// Its story has one old fault.
+fn project() -> Project {
+    let story = "# Story 1.1: Light the lamp\n\nStatus: in-progress\n\n## Dev Notes\n\n\
+        It covers FR1.\nSee [the plan](../planning-artifacts/prd.md).\nSee [the tides](tides.md).\n";
+    Project::new(&[
+        ("_bmad/bmm/config.yaml", "output_folder: \"{project-root}/_bmad-output\"\n"),
+        (PRD, "# PRD\n\n## Requirements\n\n- FR1: The lamp burns.\n- FR2: The horn sounds.\n"),
+        (STORY, story),
+        (
+            TRACKER,
+            "development_status:\n  epic-1: in-progress\n  1-1-light-the-lamp: in-progress\n",
+        ),
+        ("src/lamp.rs", "fn lamp() {}\n"),
+        ("src/notes.md", "See nothing.\n"),
+    ])
+}
+
+#[test]
+fn each_agent_hears_of_the_link_it_broke_and_of_nothing_older() {
+    for name in AGENTS {
+        let project = project();
+        let (agent, before) = (Agent::new(name, &project), project.contents());
+        assert!(agent.start("startup").contains("0 of 1 stories"), "{name}");
+        assert_eq!(agent.prompt(), "");
+        expect![[r#"
+            Callsheet: this edit caused 1 new fault.
+            - _bmad-output/implementation-artifacts/1-1-light-the-lamp.md:8: warning: there is no file `../planning-artifacts/prds.md`; did you mean `../planning-artifacts/prd.md`? [dead-link]
+              Fix: Change to `../planning-artifacts/prd.md`"#]].assert_eq(&agent.edit(STORY, "prd.md", "prds.md"));
+        assert_eq!(agent.edit(STORY, "prds.md", "prd.md"), "", "{name}");
+        assert_eq!(agent.stop(false), "", "{name}");
+        assert_eq!(project.contents(), before);
+    }
+}
+
+#[test]
+fn an_edit_is_told_of_what_it_broke_elsewhere() {
+    let project = project();
+    let agent = Agent::new("claude", &project);
+    let heard = agent.edit(PRD, "FR1:", "FR3:");
+    assert!(heard.contains(&format!("{STORY}:7")) && heard.contains("FR1"), "{heard}");
+    assert!(agent.edit(STORY, "in-progress", "review").contains("[status-drift]"));
+    assert_eq!(agent.edit(TRACKER, "lamp: in-progress", "lamp: review"), "");
+}
+
+#[test]
+fn an_edit_to_a_method_is_told_of_its_users() {
+    let project = Project::new(&[]);
+    project.succeed(&["init"]);
+    project
+        .write(".bmad-core/agents/dev.md", project.read(".bmad-core/agents/dev.md") + "\nOurs.\n");
+    std::fs::remove_file(project.path(".bmad-core/tasks/develop-story.md")).unwrap();
+    let patch =
+        "*** Begin Patch\n*** Delete File: .bmad-core/tasks/develop-story.md\n*** End Patch";
+    let heard =
+        Agent::new("codex", &project).used("apply_patch", json!({ "command": patch }), Value::Null);
+    assert!(heard.contains("develop-story.md") && heard.contains("error"), "{heard}");
+}
+
+#[test]
+fn a_moved_file_keeps_its_old_faults_and_breaks_links_to_it() {
+    let project = project();
+    let agent = Agent::new("codex", &project);
+    let moved = |from: &str, to: &str| {
+        std::fs::rename(project.path(from), project.path(to)).unwrap();
+        let patch =
+            format!("*** Begin Patch\n*** Update File: {from}\n*** Move to: {to}\n*** End Patch");
+        agent.used("apply_patch", json!({ "command": patch }), Value::Null)
+    };
+    let heard = moved(PRD, &PRD.replace("prd.md", "prd-lamp.md"));
+    assert!(heard.contains("1 new fault") && heard.contains("prd.md"), "{heard}");
+    assert!(!moved(STORY, &STORY.replace("lamp.md", "lamp-story.md")).contains("tides"));
+}
+
+#[test]
+fn edits_that_cause_nothing_are_met_with_silence() {
+    for name in ["claude", "codex", "copilot"] {
+        let project = project();
+        project.write(STORY, project.read(STORY).replace('\n', "\r\n"));
+        let agent = Agent::new(name, &project);
+        assert_eq!(agent.edit(STORY, "It covers", "All in all it covers"), "");
+        assert_eq!(agent.edit(STORY, "All in all ", ""), "");
+        assert_eq!(agent.edit("src/lamp.rs", "lamp", "horn"), "");
+        assert_eq!(agent.edit("src/notes.md", "nothing", "[this](gone.md)"), "");
+        assert_eq!(agent.used("Read", json!({ "file_path": STORY }), Value::Null), "");
+        assert_eq!(agent.stop(false), "");
+    }
+}
+
+#[test]
+fn drift_is_told_once_before_the_agent_stops() {
+    for name in AGENTS {
+        let project = project();
+        let agent = Agent::new(name, &project);
+        agent.prompt();
+        // As a shell command would, with no event.
+        project.replace(STORY, "in-progress", "review");
+        agent.start("compact");
+        assert_eq!(agent.stop(true), "", "{name}");
+        let heard = agent.stop(false);
+        assert!(heard.contains("1 new fault") && heard.contains("[status-drift]"), "{heard}");
+        assert_eq!(agent.stop(false), "", "{name}");
+    }
+}
+
+#[test]
+fn what_the_user_broke_between_turns_is_not_the_agents() {
+    let project = project();
+    let agent = Agent::new("claude", &project);
+    agent.start("startup");
+    project.replace(STORY, "in-progress", "review");
+    agent.prompt();
+    assert_eq!(agent.stop(false), "");
+}
+
+#[test]
+fn a_turn_whose_start_was_not_seen_answers_for_its_edits() {
+    let project = project();
+    let agent = Agent::new("claude", &project);
+    assert_eq!(agent.stop(false), "");
+    agent.edit(STORY, "in-progress", "review");
+    let heard = agent.stop(false);
+    assert!(heard.contains("1 new fault") && heard.contains("[status-drift]"), "{heard}");
+}
+
+#[test]
+fn a_flood_of_faults_is_cut_short() {
+    let project = project();
+    let links: String = (0..300).map(|it| format!("[a](gone-{it}.md)\n")).collect();
+    let heard = Agent::new("claude", &project).edit(STORY, "It covers", &links);
+    assert!(heard.contains("and 290 more") && heard.len() < 4000, "{heard}");
+}
+
+#[test]
+fn a_bad_event_blocks_nothing() {
+    let project = project();
+    let odd =
+        r#"{"hook_event_name":"PostToolUse","cwd":7,"tool_input":{"file_path":"/","content":""}}"#;
+    for event in ["[]", "null", "{}", r#"{"hook_event_name":"Later"}"#, odd] {
+        assert_eq!(Agent::new("claude", &project).send_bytes(event.as_bytes()), ["", ""]);
+    }
+    for (name, event, cause) in [
+        ("claude", &b""[..], "not JSON"),
+        ("claude", b"\xff", "cannot read the event"),
+        ("cloud", b"{}", "no agent `cloud`"),
+    ] {
+        let [answer, errors] = Agent::new(name, &project).send_bytes(event);
+        assert!(answer.is_empty() && errors.contains(cause), "{errors}");
+    }
+}

@@ -1,0 +1,101 @@
+use serde_json::Value;
+
+use crate::support::Project;
+
+const AGENTS: [&str; 6] = ["claude", "codex", "cursor", "gemini", "copilot", "opencode"];
+
+fn json(project: &Project, path: &str) -> Value {
+    serde_json::from_str(&project.read(path)).unwrap()
+}
+
+#[test]
+fn a_dry_run_and_a_second_run_change_nothing() {
+    for agent in AGENTS {
+        let project = Project::new(&[]);
+        project.succeed(&["setup", agent, "--dry-run"]);
+        assert!(project.contents().is_empty());
+        project.succeed(&["setup", agent]);
+        let first = project.contents();
+        assert!(!first.is_empty());
+        assert!(project.succeed(&["setup", agent]).contains("already"));
+        assert_eq!(project.contents(), first, "{agent}");
+    }
+}
+
+#[test]
+fn every_line_that_was_there_stays_with_its_line_end() {
+    let settings = "\u{feff}{\r\n\t// Ours\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\
+        \t\t\t{ \"hooks\": [{ \"type\": \"command\", \"command\": \"make lint\" }] }, /* slow */\r\n\
+        \t\t],\r\n\t},\r\n}\r\n";
+    let config =
+        "# Ours\r\nmodel = 'big'  # for now\r\n\r\n[mcp_servers.docs]\r\ncommand = \"docs\"\r\n";
+    let files = [(".claude/settings.json", settings), (".codex/config.toml", config)];
+    let project = Project::new(&files);
+    project.succeed(&["setup", "claude"]);
+    project.succeed(&["setup", "codex"]);
+    for (path, old) in files {
+        let new = project.read(path);
+        let mut lines = new.split_inclusive('\n');
+        assert!(old.split_inclusive('\n').all(|line| lines.any(|it| it == line)), "{new}");
+        assert!(new.contains("callsheet") && !new.replace("\r\n", "").contains('\n'), "{new:?}");
+    }
+}
+
+#[test]
+fn what_the_user_adapted_is_not_added_again() {
+    let servers = r#"{"mcpServers":{"callsheet":{"command":"npx","args":["callsheet","mcp"]}}}"#;
+    let settings = r#"{"hooks":{"Stop":[{"hooks":[{"command":"\"/opt/bin/callsheet\" hook"}]}]}}"#;
+    let project = Project::new(&[(".mcp.json", servers), (".claude/settings.json", settings)]);
+    project.succeed(&["setup", "claude"]);
+    assert_eq!(project.read(".mcp.json"), servers);
+    let hooks = &json(&project, ".claude/settings.json")["hooks"];
+    assert_eq!(["Stop", "PostToolUse"].map(|it| hooks[it].as_array().unwrap().len()), [1, 1]);
+}
+
+#[test]
+fn servers_in_any_toml_form_get_a_sibling() {
+    for config in ["mcp_servers = { docs = { command = 'd' } }", "mcp_servers.docs.command = 'd'\n"]
+    {
+        let project = Project::new(&[(".codex/config.toml", config)]);
+        project.succeed(&["setup", "codex"]);
+        let new: toml::Table = project.read(".codex/config.toml").parse().unwrap();
+        let commands = ["docs", "callsheet"].map(|it| new["mcp_servers"][it]["command"].as_str());
+        assert_eq!(commands, [Some("d"), Some("callsheet")]);
+    }
+}
+
+#[test]
+fn the_file_that_a_project_has_is_used() {
+    let project = Project::new(&[("opencode.jsonc", "// Ours\n{}\n")]);
+    project.succeed(&["setup", "opencode"]);
+    assert!(project.read("opencode.jsonc").contains("\"callsheet\""));
+    assert!(!project.path("opencode.json").exists());
+}
+
+#[test]
+fn one_file_that_cannot_be_understood_stops_all_writing() {
+    for (agent, path, text, cause) in [
+        ("claude", ".claude/settings.json", "{ \"a\": 1 \"b\": 2 }", "line 1"),
+        ("claude", ".claude/settings.json", "[]", "not a JSON object"),
+        ("claude", ".claude/settings.json", "{\"hooks\": []}", "`hooks` is not an object"),
+        ("claude", ".claude/settings.json", "{\"hooks\": {}, \"hooks\": {}}", "`hooks` twice"),
+        ("cursor", ".cursor/hooks.json", "{\"hooks\": {\"stop\": 1}}", "`stop` is not a list"),
+        ("codex", ".codex/config.toml", "model = \n", "not valid TOML"),
+        ("codex", ".codex/config.toml", "mcp_servers = 1\n", "`mcp_servers` is not a table"),
+    ] {
+        let project = Project::new(&[(path, text)]);
+        let before = project.contents();
+        let error = project.refuse(&["setup", agent]);
+        assert!(error.contains(path) && error.contains(cause), "{error}");
+        assert_eq!(project.contents(), before);
+    }
+}
+
+#[test]
+fn the_plugin_holds_what_setup_writes() {
+    let (project, plugin) = (Project::new(&[]), Project::from_repository("editors/claude-code"));
+    project.succeed(&["setup", "claude"]);
+    assert_eq!(json(&plugin, ".mcp.json"), json(&project, ".mcp.json"));
+    assert_eq!(json(&plugin, "hooks/hooks.json"), json(&project, ".claude/settings.json"));
+    assert_eq!(json(&plugin, ".claude-plugin/plugin.json")["version"], env!("CARGO_PKG_VERSION"));
+}
