@@ -167,7 +167,7 @@ fn faults_in_stories_and_epics() {
             "import-csv.md",
             "A model",
             "{{agent_model_name_version}}",
-            &["1-1-import-csv.md: warning leftover-placeholder @ {{agent"],
+            &["1-1-import-csv.md: hint leftover-placeholder @ {{agent"],
         ),
         ("import-csv.md", "#1", "#2", &["1-1-import-csv.md: hint unknown-criterion @ 2)"]),
         ("import-csv.md", "[x]", "[ ]", &["1-1-import-csv.md: hint open-tasks @ [ ]"]),

@@ -2,6 +2,7 @@
 
 mod editor;
 mod faults;
+mod products;
 mod proposals;
 mod renumber;
 mod sprint;

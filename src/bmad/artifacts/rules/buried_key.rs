@@ -40,12 +40,10 @@ fn check(cx: &mut Check) {
             "`{}` is inside a comment, so it is not tracked; give it a line of its own",
             &cx.text[row.key]
         );
-        super::report_if_live(cx, row.key, message)
-            .at_most(super::warning_if(!is_commented_out))
-            .edit(
-                "Take the key out of the comment",
-                Edit::replace(gap, format!("{newline}{indentation}")),
-                false,
-            );
+        cx.report(row.key, message).ages().at_most(super::warning_if(!is_commented_out)).edit(
+            "Take the key out of the comment",
+            Edit::replace(gap, format!("{newline}{indentation}")),
+            false,
+        );
     }
 }

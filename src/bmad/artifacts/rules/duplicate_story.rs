@@ -49,7 +49,8 @@ fn check(cx: &mut Check) {
                     row.id
                 );
                 let path = &cx.document.path;
-                super::report_if_live(cx, row.key, message)
+                cx.report(row.key, message)
+                    .ages()
                     .at_most(super::warning_if(
                         !is_alike && !are_finished([first.status, row.status]),
                     ))

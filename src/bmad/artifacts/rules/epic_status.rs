@@ -40,8 +40,7 @@ fn check(cx: &mut Check) {
                 first.id, &cx.text[first.value]
             );
             let path = &cx.document.path;
-            let report =
-                super::report_if_live(cx, epic.value, message).replacement("in-progress", false);
+            let report = cx.report(epic.value, message).ages().replacement("in-progress", false);
             open.iter()
                 .fold(report, |report, it| report.related(path, it.key, "an unfinished story"));
         } else if epic.status.is_some_and(|it| !it.is_aside())

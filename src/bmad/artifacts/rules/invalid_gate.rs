@@ -21,11 +21,12 @@ fn check(cx: &mut Check) {
     match root.get("gate").and_then(|node| Some((node, node.text()?))) {
         Some((_, verdict)) if VERDICTS.contains(&verdict) => {}
         Some((node, verdict)) => {
-            let report = super::report_if_live(
-                cx,
-                node.content(cx.text),
-                format!("`{verdict}` is not a gate verdict; use one of {choice}"),
-            );
+            let report = cx
+                .report(
+                    node.content(cx.text),
+                    format!("`{verdict}` is not a gate verdict; use one of {choice}"),
+                )
+                .ages();
             if let Some(near) = closest(verdict, VERDICTS) {
                 report.replacement(near.text, near.is_certain());
             }
@@ -35,11 +36,11 @@ fn check(cx: &mut Check) {
                 .entry("gate")
                 .or(root.entries().first())
                 .map_or(Span::empty(0), |it| it.key.span);
-            super::report_if_live(
-                cx,
+            cx.report(
                 span,
                 format!("this gate has no verdict; write `gate:` with one of {choice}"),
             )
+            .ages()
             .at_most(Severity::Warning);
         }
     }

@@ -68,7 +68,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         let choice = format!("use one of {}", legal.join(", "));
         let message = format!("`{written}` is not a status of {owner}; {choice}");
         if written.is_empty() {
-            super::report_if_live(cx, row.key, format!("this key has no status; {choice}"));
+            cx.report(row.key, format!("this key has no status; {choice}")).ages();
         } else if let Some(status) = row.status {
             let report = cx.report(row.value, message).at_most(Severity::Hint);
             // A note after the word would be lost.
@@ -78,7 +78,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
                 report.replacement(status.name(), is_bare && status != Status::Backlog);
             }
         } else if let Some(near) = meant(written, legal.iter().copied()) {
-            super::report_if_live(cx, row.value, message).replacement(near, false);
+            cx.report(row.value, message).ages().replacement(near, false);
         } else {
             unknown.entry(written).or_default().push(row.value);
         }

@@ -25,7 +25,7 @@ fn check(cx: &mut Check) {
     let is_main = catalog.trackers.first().is_some_and(|it| it.path == cx.document.path);
     if details(cx.document).is_some_and(|it| it.tracker.is_overwritten) {
         let message = "this is other text than a tracker, so BMad finds no status here; restore it from version control".to_owned();
-        super::report_if_live(cx, lines::line_at(cx.text, 0), message).at_most(if is_main {
+        cx.report(lines::line_at(cx.text, 0), message).ages().at_most(if is_main {
             Severity::Error
         } else {
             Severity::Warning
@@ -38,11 +38,7 @@ fn check(cx: &mut Check) {
     };
     let Some(statuses) = root.entry(STATUSES) else {
         let span = root.entries().first().map_or(Span::empty(0), |it| it.key.span);
-        super::report_if_live(
-            cx,
-            span,
-            format!("there is no `{STATUSES}`, so BMad finds no story here"),
-        );
+        cx.report(span, format!("there is no `{STATUSES}`, so BMad finds no story here")).ages();
         return;
     };
     check_header(cx, root, statuses.key.span);
@@ -101,7 +97,8 @@ fn check_header(cx: &mut Check, root: &Node, statuses: Span) {
         }
     });
     if let Some((span, problem)) = problem {
-        super::report_if_live(cx, span, format!("BMad's sprint script refuses {problem}"))
+        cx.report(span, format!("BMad's sprint script refuses {problem}"))
+            .ages()
             .at_most(super::warning_if(has_script));
     }
 }

@@ -35,7 +35,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
             "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
             entry.title()
         );
-        super::report_if_live(cx, file.span(), message).related(
+        cx.report(file.span(), message).ages().related(
             &entry.document.path,
             entry.item.span,
             "the story in the epics",
@@ -48,11 +48,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
             "story {id} is `{}` in the tracker, which is other work; renumber one of them",
             tracked.text(row.key)
         );
-        super::report_if_live(cx, file.span(), message).related(
-            product.key(),
-            row.key,
-            "the tracker's key",
-        );
+        cx.report(file.span(), message).ages().related(product.key(), row.key, "the tracker's key");
     }
 }
 

@@ -81,16 +81,10 @@ fn tracker(cx: &Check) -> Option<Arc<Tracked>> {
     Some(tracked)
 }
 
-/// A finding that is only a hint in a document that records the past.
-fn report_if_live<'a>(cx: &'a mut Check, span: Span, message: String) -> Report<'a> {
-    let is_history = cx.document.kind().is_history(cx.snapshot, cx.document);
-    cx.report(span, message).at_most(if is_history { Severity::Hint } else { Severity::Error })
-}
-
-/// One such finding for one cause, at the first of `spans`, with the others related to it.
+/// One finding for one cause, at the first of `spans`. In finished work it is a hint.
 fn report_together<'a>(cx: &'a mut Check, spans: &[Span], message: String) -> Report<'a> {
     let path = &cx.document.path;
-    let report = report_if_live(cx, spans[0], message);
+    let report = cx.report(spans[0], message).ages();
     spans[1..].iter().fold(report, |report, &span| report.related(path, span, "the same here"))
 }
 

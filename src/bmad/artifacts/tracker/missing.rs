@@ -173,10 +173,9 @@ pub fn rows(snapshot: &Snapshot, tracked: &Tracked) -> Vec<NewRow> {
         })
     };
     let is_unsplit = |id: Id| !planned.stories.keys().any(|it| it.is_within(id));
-    let epics = planned
-        .epics
-        .values()
-        .filter(|it| it.is_binding && it.item.status.is_none())
+    let entries = planned.epics.values().chain(planned.stories.values());
+    let epics = entries
+        .filter(|it| it.is_binding && it.item.status.is_none() && !it.item.id.is_ticket())
         .map(|it| it.item.id.epic());
     let epics = epics.filter(|&id| {
         !is_anothers(id) && (is_unsplit(id) || tracked.stories().any(|it| it.epic == id))

@@ -1,0 +1,216 @@
+//! What must hold for every product of a repository, generated or real.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use super::*;
+use crate::support::{corpus, files_below};
+
+fn sprint(project: &Project, tracker: Option<&str>, arguments: &[&str]) -> String {
+    let chosen = tracker.map_or(Vec::new(), |it| vec!["--tracker", it]);
+    project.succeed(&[&["sprint"], arguments, &chosen].concat())
+}
+
+fn status(project: &Project, tracker: Option<&str>) -> Value {
+    serde_json::from_str(&sprint(project, tracker, &["status", "--json"])).unwrap()
+}
+
+/// `sync` settles at once, a new number can be taken back, and neither adds a fault.
+fn assert_writes_are_safe(
+    project: &Project,
+    tracker: Option<&str>,
+    moves: &[[&str; 2]],
+    name: &str,
+) {
+    let faults = project.faults().len();
+    let before = project.contents();
+    for [from, to] in moves {
+        sprint(project, tracker, &["renumber", from, to]);
+        assert!(project.faults().len() <= faults, "{name}: {from} to {to} added a fault");
+        sprint(project, tracker, &["renumber", to, from]);
+        let after = project.contents();
+        let changed: Vec<_> = before
+            .keys()
+            .chain(after.keys())
+            .filter(|it| before.get(*it) != after.get(*it))
+            .collect();
+        assert!(changed.is_empty(), "{name}: {from} to {to} and back changed {changed:?}");
+    }
+    sprint(project, tracker, &["sync"]);
+    assert!(project.faults().len() <= faults, "{name}: sync added a fault");
+    let synced = project.contents();
+    sprint(project, tracker, &["sync"]);
+    assert!(project.contents() == synced, "{name}: a second sync changed a file");
+}
+
+#[test]
+fn products_that_share_ids_stay_apart() {
+    // An epic, a story and a key's start, with N for the story's number.
+    let styles = [
+        ("1", "1.N", "1-N"),
+        ("1a", "1a.N", "1a-N"),
+        ("E-01", "E-01.N", "e-01-N"),
+        ("se2", "se2-N", "se2-N"),
+        ("1", "1.Nbis", "1-Nbis"),
+        ("1", "1.N.2", "1-N-2"),
+    ];
+    let titles =
+        [["list jars", "weigh seeds", "wash lids"], ["draw route", "time stops", "share map"]];
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (epic, story, key) = styles[seed as usize % styles.len()];
+        let [id, key] =
+            [story, key].map(|style| move |n: usize| style.replace('N', &n.to_string()));
+        let (project, is_nested) = (Project::new(&[]), random.bool());
+        let mut products = Vec::new();
+        for (name, titles) in ["", "courier"].into_iter().zip(titles) {
+            let (folder, suffix) = match name {
+                "" => Default::default(),
+                _ if is_nested => (format!("{name}/"), String::new()),
+                _ => (String::new(), format!("-{name}")),
+            };
+            let work = format!("_bmad-output/implementation-artifacts/{folder}");
+            let mut epics = format!("## Epic {epic}: Work\n\n");
+            let (mut rows, mut done) =
+                (format!("development_status:\n  epic-{}: in-progress\n", epic.to_lowercase()), 0);
+            for (n, title) in (1..).zip(titles) {
+                let (status, key) = (
+                    ["done", "review"][random.usize(..2)],
+                    format!("{}-{}", key(n), title.replace(' ', "-")),
+                );
+                writeln!(epics, "### Story {}: {title}\n", id(n)).unwrap();
+                project.write(
+                    &format!("{work}{key}.md"),
+                    format!("# Story {}: {title}\n\nStatus: {status}\n", id(n)),
+                );
+                if n < 3 {
+                    writeln!(rows, "  {key}: {status}").unwrap();
+                }
+                done += usize::from(status == "done");
+            }
+            let tracker = format!("{work}sprint-status{suffix}.yaml");
+            project
+                .write(&format!("_bmad-output/planning-artifacts/{folder}epics{suffix}.md"), epics);
+            project.write(&tracker, rows);
+            products.push((tracker, done, titles[0]));
+        }
+        for (index, (tracker, done, title)) in products.iter().enumerate() {
+            let other = || status(&project, Some(&products[1 - index].0));
+            let untouched = other();
+            assert_writes_are_safe(
+                &project,
+                Some(tracker),
+                &[[id(2).as_str(), id(7).as_str()], [epic, "9"]][..1 + usize::from(epic != "se2")],
+                &format!("seed {seed}"),
+            );
+            let report = status(&project, Some(tracker));
+            assert_eq!(
+                (&report["done"], &report["total"]),
+                (&(*done).into(), &3.into()),
+                "seed {seed}: {report}"
+            );
+            assert_eq!(report["epics"][0]["stories"][0]["title"], *title, "seed {seed}");
+            assert_eq!(other(), untouched, "seed {seed}");
+        }
+        assert!(project.faults().is_empty(), "seed {seed}: {:?}", findings(&project));
+    }
+}
+
+#[test]
+#[ignore = "needs CALLSHEET_CORPUS"]
+fn real_sprints_are_read_right_and_never_damaged() {
+    for (name, done, total, story) in [
+        ("RGPDpseudonymizer", 63, None, "2.3"),
+        ("astra-app", 68, Some(68), "2.3"),
+        ("docvet", 112, Some(116), "2.3"),
+        ("etch", 47, Some(69), "2.3"),
+        ("kubertino", 22, None, "2.3"),
+        ("nihonnohon", 28, Some(30), "2.3"),
+    ] {
+        let (root, project) = (corpus("../wild").join(name), Project::new(&[]));
+        let homes = ["docs/", "_bmad-output/", ".bmad-core/core-config", "_bmad/bmm/config"];
+        for path in
+            files_below(&root).iter().filter(|path| homes.iter().any(|it| path.starts_with(it)))
+        {
+            project.write(path, std::fs::read(root.join(path)).unwrap());
+        }
+        let report = status(&project, None);
+        assert_eq!(report["done"], done, "{name}");
+        assert!(total.is_none_or(|it| report["total"] == it), "{name}");
+        assert_writes_are_safe(&project, None, &[[story, "2.77"], ["2", "77"]], name);
+    }
+}
+
+#[test]
+#[ignore = "needs CALLSHEET_UPSTREAM and CALLSHEET_PYTHON"]
+fn keys_are_those_of_bmads_own_script_in_every_writing_system() {
+    let [upstream, python] =
+        ["CALLSHEET_UPSTREAM", "CALLSHEET_PYTHON"].map(|name| std::env::var(name).expect(name));
+    let script =
+        format!("{upstream}/src/bmm-skills/plan/bmad-sprint-planning/scripts/sprint_plan.py");
+    let words = [
+        "हिन्दी",
+        "ผู้ใช้",
+        "登录",
+        "한글",
+        "مُرَاجَعَة",
+        "İade",
+        "ΟΔΟΣ",
+        "cafe\u{301}",
+        "½",
+        "a_b",
+        "`x`",
+        "&",
+        "🎉",
+        "Log-in",
+        "(beta)",
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut epics = String::new();
+    for n in 1..300 {
+        let title: Vec<_> =
+            (0..random.usize(..16)).map(|_| words[random.usize(..words.len())]).collect();
+        writeln!(epics, "### Story 01.{n:02}: {}\n", title.join(" ")).unwrap();
+    }
+    let project = Project::new(&[(EPICS, &epics)]);
+    project.succeed(&["sprint", "sync"]);
+    let mut generate = std::process::Command::new(python);
+    generate.args([
+        &script,
+        "generate",
+        "--epic-file",
+        EPICS,
+        "--status-file",
+        "theirs.yaml",
+        "--stories-dir",
+        ".",
+    ]);
+    generate.args(["--project", "x", "--date", "01-02-2026 10:00"]).current_dir(project.path(""));
+    assert!(generate.output().unwrap().status.success());
+    let [ours, theirs] = [TRACKER, "theirs.yaml"].map(|it| {
+        serde_yaml::from_str::<Value>(&project.read(it)).unwrap()["development_status"].take()
+    });
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn a_story_with_lone_carriage_returns_is_read() {
+    let project = project(TRACKED);
+    let story = project
+        .read(STORY)
+        .replace("Status: review", "Status: in-progress")
+        .replace("(AC: 1-2)", "(AC: 3)");
+    project.write(STORY, story.replace('\n', "\r"));
+    let rules: Vec<_> = project.faults().into_iter().map(|it| it.rule).collect();
+    assert_eq!(rules, ["status-drift", "unknown-criterion"]);
+}
+
+#[test]
+fn a_plan_that_cannot_be_read_stops_a_write() {
+    let project = project(TRACKED);
+    project.write(EPICS, "a".repeat(17 << 20));
+    for command in [&["sprint", "sync"][..], &["sprint", "renumber", "2.1", "2.4"]] {
+        assert!(project.refuse(command).contains("epics.md"));
+    }
+}
