@@ -79,6 +79,17 @@ pub fn of_plan(catalog: &Catalog, plan: &Document) -> Option<Vec<usize>> {
     Some(owners)
 }
 
+/// Whether `plan` has a story with the id and the title that `file` is named after.
+pub fn lays_out(plan: &Document, file: &Utf8Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default();
+    let (readings, mut outline) =
+        (WrittenId::in_name(stem), details(plan).into_iter().flat_map(|it| &it.outline));
+    outline.any(|item| {
+        readings.iter().any(|it| it.id == item.id)
+            && likeness::of(likeness::slug(stem), &plan.text()[item.title]) == Likeness::Same
+    })
+}
+
 /// Those that any other file or folder may be about, by its place and its name.
 pub fn of_other(catalog: &Catalog, path: &Utf8Path) -> Vec<usize> {
     best(catalog.trackers.iter().map(|it| Some(it.nearness(&catalog.project, path))))

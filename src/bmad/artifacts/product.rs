@@ -46,15 +46,6 @@ impl Query for Products {
         };
         let mut all: Vec<_> = trackers.map(new).collect();
         let untracked = catalog.trackers.len();
-        for story in catalog.of_kind(Artifact::Story) {
-            let mut owners = claims::of_story(&catalog, story);
-            owners.extend(owners.is_empty().then_some(untracked));
-            for reading in WrittenId::in_name(story.file_name().unwrap_or_default()) {
-                owners.iter().for_each(|&it| {
-                    all[it].named.entry(reading.id).or_default().push(story.clone())
-                });
-            }
-        }
         for plan in catalog.of_kind(Artifact::Epics).chain(catalog.of_kind(Artifact::Prd)) {
             // With one tracker no plan is opened, so that typing in a plan outdates little.
             let owners = if untracked > 1 {
@@ -73,6 +64,32 @@ impl Query for Products {
                     product.plans.push(plan.clone());
                 }
                 product.proven_plans.extend(is_proven.then(|| plan.clone()));
+            }
+        }
+        for story in catalog.of_kind(Artifact::Story) {
+            let mut owners = claims::of_story(&catalog, story);
+            // Where the keys cannot tell, the plan that has the story's title does.
+            let is_planned = |&it: &usize| {
+                let mut plans = all[it].proven_plans.iter().filter_map(|it| snapshot.document(it));
+                plans.any(|plan| claims::lays_out(&plan, story))
+            };
+            let has_key =
+                |&it: &usize| catalog.trackers[it].has_key(story.file_stem().unwrap_or_default());
+            if !owners.is_empty() && !owners.iter().any(has_key) {
+                let is_in_reach = |&it: &usize| story.starts_with(&catalog.trackers[it].stories);
+                let planned: Vec<_> =
+                    (0..untracked).filter(is_in_reach).filter(is_planned).collect();
+                if owners.iter().any(|it| planned.contains(it)) {
+                    owners.retain(|it| planned.contains(it));
+                } else if !planned.is_empty() {
+                    owners = planned;
+                }
+            }
+            owners.extend(owners.is_empty().then_some(untracked));
+            for reading in WrittenId::in_name(story.file_name().unwrap_or_default()) {
+                owners.iter().for_each(|&it| {
+                    all[it].named.entry(reading.id).or_default().push(story.clone())
+                });
             }
         }
         for (product, tracker) in all.iter_mut().zip(&catalog.trackers) {

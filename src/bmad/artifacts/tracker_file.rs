@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::facts::Id;
 use super::facts::tracker::{self, Role, Rows};
+use super::facts::{Id, WrittenId};
 use crate::project::{Snapshot, paths};
 
 /// In the path of any product's files.
@@ -63,6 +63,10 @@ impl TrackerFile {
 
     pub fn keys_of(&self, id: Id) -> impl Iterator<Item = &str> {
         self.keys.get(&id).into_iter().flatten().map(String::as_str)
+    }
+
+    pub fn has_key(&self, key: &str) -> bool {
+        WrittenId::in_name(key).iter().any(|it| self.keys_of(it.id).any(|it| it == key))
     }
 
     pub fn has_epic_of(&self, id: Id) -> bool {

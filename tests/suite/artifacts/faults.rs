@@ -216,13 +216,13 @@ fn faults_in_a_sharded_v4_project() {
             "1.1.story.md",
             "docs/qa/gates/1.1-plan-a-bed",
             "docs/qa/gates/1.1-beds",
-            &["1.1.story.md: warning dead-link @ docs/qa"],
+            &["1.1.story.md: hint dead-link @ docs/qa"],
         ),
         (
             "1.1.story.md",
             "/3-tech",
             "/tech",
-            &["1.1.story.md: warning dead-link @ architecture/tech-stack.md"],
+            &["1.1.story.md: hint dead-link @ architecture/tech-stack.md"],
         ),
         ("1.1.story.md", "AC2)", "AC3)", &["1.1.story.md: hint unknown-criterion @ 3)"]),
         (
@@ -279,7 +279,7 @@ fn a_repository_with_no_sign_of_bmad_is_not_checked() {
     assert!(!project.run(&["check"]).stdout.contains("gone.md"));
     assert!(project.refuse(&["sprint", "status"]).contains("no BMad project"));
     project.write("docs/stories/1.1.story.md", "# Story 1.1: A\n");
-    assert_eq!(project.faults().len(), 2);
+    assert_findings(&project, &["prd.md: warning dead-link", "2026-03-01-trip.md: hint dead-link"]);
 }
 
 #[test]

@@ -120,13 +120,13 @@ fn products_that_share_ids_stay_apart() {
 #[test]
 #[ignore = "needs CALLSHEET_CORPUS"]
 fn real_sprints_are_read_right_and_never_damaged() {
-    for (name, done, total, story) in [
-        ("RGPDpseudonymizer", 63, None, "2.3"),
-        ("astra-app", 68, Some(68), "2.3"),
-        ("docvet", 112, Some(116), "2.3"),
-        ("etch", 47, Some(69), "2.3"),
-        ("kubertino", 22, None, "2.3"),
-        ("nihonnohon", 28, Some(30), "2.3"),
+    for (name, done, total) in [
+        ("RGPDpseudonymizer", 63, None),
+        ("astra-app", 68, Some(68)),
+        ("docvet", 112, Some(116)),
+        ("etch", 47, Some(69)),
+        ("kubertino", 22, None),
+        ("nihonnohon", 28, Some(30)),
     ] {
         let (root, project) = (corpus("../wild").join(name), Project::new(&[]));
         let homes = ["docs/", "_bmad-output/", ".bmad-core/core-config", "_bmad/bmm/config"];
@@ -138,7 +138,14 @@ fn real_sprints_are_read_right_and_never_damaged() {
         let report = status(&project, None);
         assert_eq!(report["done"], done, "{name}");
         assert!(total.is_none_or(|it| report["total"] == it), "{name}");
-        assert_writes_are_safe(&project, None, &[[story, "2.77"], ["2", "77"]], name);
+        let epic = &report["epics"][1];
+        let [story, epic] = [&epic["stories"][0], epic].map(|it| it["id"].as_str().unwrap());
+        assert_writes_are_safe(
+            &project,
+            None,
+            &[[story, &format!("{epic}.77")], [epic, "77"]],
+            name,
+        );
     }
 }
 

@@ -22,7 +22,6 @@ fn check(cx: &mut Check) {
         matter.span,
         format!("the front matter says `{in_matter}` and the body `{in_body}`; keep one status"),
     )
-    .ages()
     .related(path, body.span, "the status in the body")
     .edit(format!("Set the front matter to `{up}`"), Edit::replace(matter.span, up), false)
     .edit(format!("Set the body to `{down}`"), Edit::replace(body.span, down), false);
