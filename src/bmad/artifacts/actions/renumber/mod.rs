@@ -120,10 +120,12 @@ fn holder(snapshot: &Snapshot, product: &Product, id: Id, is_epic: bool) -> Opti
     let is_tracked = rows.any(|it| (is_epic || it.role == Role::Story) && holds(it.id));
     let file =
         || product.named_ids().filter(|it| holds(*it)).find_map(|it| product.story(snapshot, it));
-    let path = (entries.find(|it| holds(it.item.id)).map(|it| it.document.path.clone()))
-        .or_else(|| is_tracked.then(|| product.key().to_owned()))
-        .or_else(|| Some(file()?.document.path.clone()))
-        .or_else(|| product.gate(id).map(Utf8Path::to_owned))?;
+    let path = (entries
+        .find(|it| holds(it.item.id) && !planned.foreign.contains(&it.document.path))
+        .map(|it| it.document.path.clone()))
+    .or_else(|| is_tracked.then(|| product.key().to_owned()))
+    .or_else(|| Some(file()?.document.path.clone()))
+    .or_else(|| product.gate(id).map(Utf8Path::to_owned))?;
     Some(paths::relative(&path, &product.project))
 }
 
