@@ -42,7 +42,6 @@ impl Snapshot {
     }
 
     /// Makes the file count as holding `bytes` on disk or, with `None`, as not being there.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn suppose(&mut self, path: &Utf8Path, bytes: Option<Vec<u8>>) {
         self.supposed.insert(ProjectPath::of(path).into(), bytes);
         path.ancestors().skip(1).for_each(|folder| self.refresh_listing(folder));

@@ -14,7 +14,7 @@ use super::Project;
 /// Only ends a test that would hang.
 const PATIENCE: Duration = Duration::from_secs(60);
 const NOT_IN_A_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
 
 pub struct Client<'a> {
     pub(super) project: &'a Project,
