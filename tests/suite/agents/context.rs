@@ -171,8 +171,24 @@ fn no_limit_is_overrun() {
         }
     }
     let output = project.succeed(&["context", "--max-bytes", "1200"]);
-    assert!(output.contains("- The rest of the story") && output.contains("- FR2 ("), "{output}");
+    assert!(
+        output.contains("- The rest of the story") && output.contains("Ships are warned"),
+        "{output}"
+    );
     assert!(project.refuse(&["context", "--max-bytes", "20"]).contains("too few"));
+}
+
+#[test]
+fn a_requirement_is_that_of_the_storys_own_plan() {
+    let project = project();
+    let epics = |epic: u8, says: &str| {
+        format!(
+            "# Epics\n\n- FR1: {says}\n\n## Epic {epic}: More\n\n### Story {epic}.1: More\n\nIt meets FR1.\n"
+        )
+    };
+    project.write("docs/epics-boat.md", epics(2, "The boat floats."));
+    project.write("docs/epics-pier.md", epics(3, "The pier stands."));
+    assert_eq!(each(&json(&project, &["3.1"])["parts"], "text")[2], "- FR1: The pier stands.");
 }
 
 #[test]

@@ -20,3 +20,24 @@ fn an_agent_breaks_a_link_hears_of_it_mends_it_and_hears_nothing() {
     }
     assert!(project.contents() == before);
 }
+
+/// Each harmless edit is to a file that has old faults.
+#[test]
+#[ignore = "needs the corpus"]
+fn old_faults_are_never_told() {
+    let mut edits = 0;
+    for name in ["tour-booking", "kubertino", "writescore"] {
+        let project = Project::copy_of(&corpus(&format!("../wild/{name}")));
+        let mut faulty = project.check(&[]);
+        faulty.retain(|it| it.is_fault() && it.path.ends_with(".md"));
+        faulty.dedup_by(|a, b| a.path == b.path);
+        for (finding, agent) in faulty.iter().zip(["claude", "codex", "copilot"]) {
+            let text = project.read(&finding.path);
+            let last = text.trim_end().lines().last().unwrap();
+            let heard = Agent::new(agent, &project).edit(&finding.path, last, &format!("{last} "));
+            assert_eq!(heard, "", "{name}");
+            edits += 1;
+        }
+    }
+    assert!(edits >= 3);
+}

@@ -3,9 +3,9 @@
 use camino::Utf8Path;
 
 use super::part::{Gathered, Kind, Passage};
-use crate::bmad::artifacts::RequirementId;
 use crate::bmad::artifacts::links::sections::Sections;
 use crate::bmad::artifacts::links::{Anchor, Citation, Link};
+use crate::bmad::artifacts::{Product, RequirementId};
 use crate::project::{Document, Location, Need, Reference, Resolution};
 use crate::syntax::{Format, Span, lines};
 
@@ -16,14 +16,17 @@ impl Passage {
     }
 }
 
-/// Says whether the passages name any.
-pub fn add_requirements(to: &mut Gathered, passages: &[Passage]) -> bool {
+/// Says whether the passages name any. `plan` is the document that lays the story out.
+pub fn add_requirements(to: &mut Gathered, passages: &[Passage], plan: Option<&Document>) -> bool {
     let mut has_any = false;
     for passage in passages {
         for reference in passage.references().filter(|it| it.is::<RequirementId>()) {
             let id = &passage.document.text()[reference.span];
             match to.snapshot.resolve(&passage.document, reference) {
-                Resolution::Found(found) => add_place(to, Kind::Requirement, id, &found.location),
+                Resolution::Found(found) => {
+                    let own = plan.and_then(|plan| own_definition(to, plan, id));
+                    add_place(to, Kind::Requirement, id, &own.unwrap_or(found.location));
+                }
                 Resolution::Missing { .. } => to.miss(id, "no plan defines it"),
                 Resolution::Unknown => continue,
             }
@@ -31,6 +34,18 @@ pub fn add_requirements(to: &mut Gathered, passages: &[Passage]) -> bool {
         }
     }
     has_any
+}
+
+/// A PRD and its epics share their requirements. Where a third plan has the id too, each set of
+/// plans counts from 1, and the story means that of its own.
+fn own_definition(from: &Gathered, plan: &Document, id: &str) -> Option<Location> {
+    let defined = |document: &Document| {
+        document.facts.symbols.iter().find(|it| it.name == id).map(|it| it.span)
+    };
+    let own = Location { path: plan.path.clone(), span: Some(defined(plan)?) };
+    let product = Product::of(from.snapshot, plan);
+    let plans = product.plans.iter().filter_map(|path| from.snapshot.document(path));
+    (plans.filter(|it| defined(it).is_some()).count() > 2).then_some(own)
 }
 
 pub fn add_citations(to: &mut Gathered, passage: &Passage) {

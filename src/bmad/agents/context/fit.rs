@@ -1,6 +1,6 @@
 //! Chooses the parts that fit, and names the others.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
 use super::StoryContext;
 use super::part::{Kind, Part};
@@ -17,26 +17,34 @@ pub fn within(
     // Of two equally useful parts the shorter goes first, so that the most are present.
     parts.sort_by_key(|part| (part.kind, part.bytes));
     let text_with = |kept: &[Part]| render(&filled(frame, &parts, kept, max_bytes));
-    let fits = |kept: &[Part]| text_with(kept).len() <= max_bytes;
     let mut kept = Vec::<Part>::new();
     for part in &parts {
         let is_too_long = part.kind == Kind::CitedDocument && part.bytes > MAX_WHOLE_BYTES;
         if is_too_long || kept.iter().any(|it| it.covers(part)) {
             continue;
         }
-        let others = kept.iter().filter(|it| it.kind == Kind::Story || !part.covers(it));
+        let others = kept.iter().filter(|it| it.kind != Kind::CitedSection || !part.covers(it));
         let with_it: Vec<_> = others.chain([part]).cloned().collect();
-        if fits(&with_it) {
+        if text_with(&with_it).len() <= max_bytes {
             kept = with_it;
         } else if part.kind == Kind::Story {
-            let counts: Vec<_> = (1..=part.end_line - part.line).collect();
-            let count = counts.partition_point(|&count| fits(&[part.split(count).0]));
-            ensure!(count > 0, "{max_bytes} bytes are too few for even the start of the story");
-            return Ok(text_with(&[part.split(count).0]));
+            // The agent must open its file anyway, so room is left for what lies elsewhere.
+            let start = |limit| opening(part, |it| text_with(&[it]).len() <= limit);
+            let start = start(max_bytes - max_bytes / 4).or_else(|| start(max_bytes));
+            kept.push(start.with_context(|| {
+                format!("{max_bytes} bytes are too few for even the start of the story")
+            })?);
         }
     }
     kept.sort_by(|a, b| (a.kind, &a.path, a.line).cmp(&(b.kind, &b.path, b.line)));
     Ok(text_with(&kept))
+}
+
+/// As many of its first lines as fit.
+fn opening(part: &Part, fits: impl Fn(Part) -> bool) -> Option<Part> {
+    let counts: Vec<_> = (1..=part.end_line - part.line).collect();
+    let count = counts.partition_point(|&count| fits(part.split(count).0));
+    (count > 0).then(|| part.split(count).0)
 }
 
 /// `frame` with the `kept` parts, and the names of what they leave out of `all`.

@@ -60,9 +60,11 @@ pub fn of_story(
     for passage in &telling {
         cited::add_citations(&mut gathered, passage);
     }
+    let planned = tracker.planned(snapshot, &story.id, false);
+    let plan = planned.and_then(|it| snapshot.document(&it.path));
     // Many plans give requirements only to the epic.
-    if !cited::add_requirements(&mut gathered, &telling) {
-        cited::add_requirements(&mut gathered, goal.as_slice());
+    if !cited::add_requirements(&mut gathered, &telling, plan.as_deref()) {
+        cited::add_requirements(&mut gathered, goal.as_slice(), plan.as_deref());
     }
     for path in &snapshot.get::<Homes>(&project).always_loaded {
         gathered.add(Kind::AlwaysLoaded, "Always loaded", path, None);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::change::Change;
-use crate::bmad::artifacts::Artifact;
+use crate::bmad::artifacts::{Artifact, details};
 use crate::project::{Document, Snapshot};
 use crate::syntax::Format;
 
@@ -30,6 +30,9 @@ fn of_change(now: &Snapshot, earlier: &Snapshot, change: &Change) -> Vec<Utf8Pat
         let is_wide = lost_a_name || old.as_deref().and_then(data) != new.as_deref().and_then(data);
         return vec![if is_wide { place.project.clone() } else { change.path.clone() }];
     };
+    if !lost_a_name && old.as_deref().map(standing) == new.as_deref().map(standing) {
+        return vec![change.path.clone()];
+    }
     let is_reached = |path: &&Utf8PathBuf| {
         let other = now.place(path).and_then(|it| it.of_kind());
         other.is_some_and(|other| is_compared_with(kind, other))
@@ -62,6 +65,19 @@ fn may_cite(snapshot: &Snapshot, path: &Utf8Path, cited: &Utf8Path) -> bool {
 fn names(document: &Document) -> FxHashSet<&str> {
     let headings = document.headings().iter().map(|it| it.title.as_str());
     headings.chain(document.facts.symbols.iter().map(|it| it.name.as_str())).collect()
+}
+
+/// What other artifacts are held against: its ids, its statuses and its verdict.
+fn standing(document: &Document) -> impl PartialEq {
+    let told = details(document).map(|details| {
+        let story = &details.story;
+        let planned: Vec<_> = details.outline.iter().map(|it| (it.id, it.status)).collect();
+        let statuses = story.statuses.iter().map(|it| it.span).chain(story.verdict);
+        let words: Vec<_> = statuses.map(|span| &document.text()[span]).collect();
+        (planned, words, story.title.map(|it| it.id), story.has_ticked_tasks)
+    });
+    let symbols: Vec<_> = document.facts.symbols.iter().map(|it| &it.name).collect();
+    (told, symbols, data(document))
 }
 
 /// The part of a file that is settings and not prose.
