@@ -58,6 +58,12 @@ fn the_next_story_comes_with_what_it_needs_and_no_more() {
         [Source: architecture.md#horn] [Source: architecture.md — Power] [Source: docs/tides.md]
         ```
 
+        ## The story as planned (docs/prd.md:16)
+
+        ```
+        ### Story 1.2: Sound the horn
+        ```
+
         ## The goal of epic 1 (docs/prd.md:10-12)
 
         ```

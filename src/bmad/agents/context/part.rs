@@ -13,6 +13,8 @@ use crate::syntax::Span;
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Story,
+    /// Its entry in the plan, beside a file that has no acceptance criteria.
+    PlannedStory,
     EpicGoal,
     Requirement,
     CitedSection,

@@ -26,6 +26,19 @@ pub fn add_story(to: &mut Gathered, tracker: &dyn Tracker, story: &Story) -> Res
     ensure!(!document.text().trim().is_empty(), "{file} is empty");
     let record = record_start(&document).unwrap_or(span.end);
     to.add(Kind::Story, "The story", &document.path, Some(Span::new(0, record)));
+    let has_criteria =
+        document.headings().iter().any(|it| language::occurs_in(|it| it.criteria, &it.title));
+    if !has_criteria
+        && let Some(planned) = &planned
+        && planned.document.path != document.path
+    {
+        to.add(
+            Kind::PlannedStory,
+            "The story as planned",
+            &planned.document.path,
+            Some(planned.span),
+        );
+    }
     let title = "The story's record";
     to.add(Kind::StoryRecord, title, &document.path, Some(Span::new(record, span.end)));
     Ok([Passage { document, span }].into_iter().chain(planned).collect())
