@@ -6,11 +6,12 @@ pub mod common;
 pub mod launch;
 mod v4;
 mod v6;
+mod v7;
 
 use crate::project::{Dialects, Snapshot};
 
 static DIALECTS: Dialects =
-    &[&v6::V6, &v4::V4, &artifacts::Artifacts, &common::agent_notes::AgentNotes];
+    &[&v7::V7, &v6::V6, &v4::V4, &artifacts::Artifacts, &common::agent_notes::AgentNotes];
 
 /// The disk as every generation reads it.
 pub fn snapshot() -> Snapshot {

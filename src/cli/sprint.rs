@@ -6,6 +6,7 @@ use camino::Utf8PathBuf;
 use super::{Context, Status};
 use crate::actions::Outcome;
 use crate::bmad::artifacts::actions::sprint;
+use crate::bmad::artifacts::tracker::{Queued, Queues};
 use crate::project::paths;
 
 const BAR_WIDTH: usize = 20;
@@ -97,9 +98,37 @@ fn noted(outcome: Outcome, dry_run: bool) -> Outcome {
     outcome
 }
 
+fn write_queues(out: &mut String, queues: &Queues) -> Result<()> {
+    for (heading, list) in [
+        ("In progress", &queues.in_progress),
+        ("Ready to start", &queues.ready_to_start),
+        ("Ready to refine", &queues.ready_to_refine),
+        ("Blocked", &queues.blocked),
+    ] {
+        if !list.is_empty() {
+            writeln!(out, "\n{heading}:")?;
+        }
+        for Queued { story, reason, .. } in list {
+            let line = format!(
+                "  {} {} ({})",
+                story.id,
+                story.title,
+                reason.as_ref().unwrap_or(&story.status)
+            );
+            writeln!(out, "{}", line.replace('\n', " "))?;
+        }
+    }
+    Ok(())
+}
+
 fn text(report: &sprint::Report) -> Result<String> {
     let source = report.tracker.as_deref().unwrap_or("the story files; there is no tracker");
-    let mut out = format!("{} of {} stories done, by {source}\n\n", report.done, report.total);
+    let built = match &report.board.queues {
+        Some(queues) if queues.built > 0 => format!(" and {} more built", queues.built),
+        _ => String::new(),
+    };
+    let mut out =
+        format!("{} of {} stories done{built}, by {source}\n\n", report.done, report.total);
     let id_width = report.board.epics.iter().map(|epic| epic.id.len()).max().unwrap_or(0);
     for epic in &report.board.epics {
         let filled = (epic.done * BAR_WIDTH).checked_div(epic.total).unwrap_or(0);
@@ -110,6 +139,9 @@ fn text(report: &sprint::Report) -> Result<String> {
             epic.id, epic.done, epic.total, epic.title
         );
         writeln!(out, "{}", line.trim_end())?;
+    }
+    if let Some(queues) = &report.board.queues {
+        write_queues(&mut out, queues)?;
     }
     if !report.board.drift.is_empty() {
         writeln!(out, "\nDrift:")?;

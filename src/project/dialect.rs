@@ -4,7 +4,7 @@ use std::any::Any;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Homes, Move, Place, Snapshot};
+use super::{Homes, Move, Overlay, Place, Snapshot};
 use crate::syntax::Format;
 
 /// In the order in which they may claim a file.
@@ -17,6 +17,11 @@ pub type Extension = &'static (dyn Any + Sync);
 pub trait Dialect: Sync {
     /// Claims a file, and says what kind it is. It must not ask for any `place` or `document`.
     fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place>;
+
+    /// A second syntax that it reads in a file, whichever dialect claimed that.
+    fn overlay(&self, _: &Snapshot, _path: &Utf8Path, _: &Place) -> Option<&'static Overlay> {
+        None
+    }
 
     /// The project that `folder` is in.
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf>;

@@ -16,11 +16,20 @@ pub struct Place {
     pub root: Utf8PathBuf,
     /// The folder that its documents' paths start from.
     pub project: Utf8PathBuf,
+    pub overlay: Option<&'static Overlay>,
+}
+
+/// A template language over a file's own format. It amends the facts of the file's kind.
+#[derive(Debug)]
+pub struct Overlay {
+    pub name: &'static str,
+    pub amend: fn(&str, &mut Facts),
 }
 
 impl Place {
     pub fn new(kind: impl FileKind, format: Format, root: &Utf8Path, project: &Utf8Path) -> Self {
-        Self { kind: Arc::new(kind), format, root: root.to_owned(), project: project.to_owned() }
+        let (root, project) = (root.to_owned(), project.to_owned());
+        Self { kind: Arc::new(kind), format, root, project, overlay: None }
     }
 
     /// Its kind, if that is a `K`.
@@ -78,7 +87,10 @@ impl Query for Place {
             return None;
         }
         let claimed = || snapshot.dialects().iter().find_map(|it| it.place(snapshot, path, format));
-        settings::place(folder, name).or_else(claimed).map(Arc::new)
+        let mut place = settings::place(folder, name).or_else(claimed)?;
+        place.overlay =
+            snapshot.dialects().iter().find_map(|it| it.overlay(snapshot, path, &place));
+        Some(Arc::new(place))
     }
 }
 

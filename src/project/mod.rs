@@ -23,7 +23,7 @@ pub mod walk;
 
 pub use dialect::{Dialect, Dialects, Extension};
 pub use disk::EntryKind;
-pub use document::{Document, Place};
+pub use document::{Document, Overlay, Place};
 pub use facts::{Facts, PROBE, Symbol};
 pub use file_kind::{FileKind, Hint, MarkupUse, Resource};
 pub use homes::{Homes, Sharded};

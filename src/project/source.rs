@@ -23,6 +23,7 @@ pub struct Source {
 struct Reading {
     kind: Arc<dyn FileKind>,
     format: Format,
+    overlay: Option<&'static str>,
     facts: Arc<Facts>,
 }
 
@@ -48,15 +49,26 @@ impl Source {
 
     pub fn facts(&self, place: &Place, parsers: &mut Parsers) -> Arc<Facts> {
         let Place { kind, format, .. } = place;
+        let overlay = place.overlay.map(|it| it.name);
         let mut known = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_alike = |it: &&Reading| it.format == *format && it.kind.is_same(&**kind);
+        let is_alike = |it: &&Reading| {
+            it.format == *format && it.overlay == overlay && it.kind.is_same(&**kind)
+        };
         if let Some(reading) = known.iter().find(is_alike) {
             return Arc::clone(&reading.facts);
         }
         let mut facts = kind.facts(*format, &self.text, parsers);
+        if let Some(overlay) = place.overlay {
+            (overlay.amend)(&self.text, &mut facts);
+        }
         facts.finish();
         let facts = Arc::new(facts);
-        known.push(Reading { kind: Arc::clone(kind), format: *format, facts: Arc::clone(&facts) });
+        known.push(Reading {
+            kind: Arc::clone(kind),
+            format: *format,
+            overlay,
+            facts: Arc::clone(&facts),
+        });
         facts
     }
 }

@@ -13,3 +13,4 @@ mod server;
 mod support;
 mod v4;
 mod v6;
+mod v7;

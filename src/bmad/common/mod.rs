@@ -7,6 +7,7 @@ pub mod create_doc;
 pub mod init;
 pub mod language;
 pub mod method_path;
+pub mod seams;
 pub mod shipped;
 pub mod starter;
 pub mod template;

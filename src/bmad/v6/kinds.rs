@@ -5,6 +5,7 @@ use camino::Utf8Path;
 use super::V6File;
 use super::facts::is_step_file;
 use super::scope::{DEFAULTS_FILE, SKILL_FILE, Scope, is_workflow_file};
+use crate::bmad::common::seams::packaging;
 use crate::project::{Snapshot, paths};
 use crate::syntax::Format;
 
@@ -115,10 +116,11 @@ fn is_sample_skill(snapshot: &Snapshot, skill: &Utf8Path) -> bool {
 /// Whether anything but a `SKILL.md`, which other methods have too, says that this is BMad's.
 pub fn is_bmad(snapshot: &Snapshot, scope: &Scope) -> bool {
     let Some(skill) = &scope.skill else { return true };
-    let signs = [DEFAULTS_FILE, "bmod.toml", "bmad-skill-manifest.yaml", "workflow.md"];
+    let signs = [DEFAULTS_FILE, "bmad-skill-manifest.yaml", "workflow.md"];
     scope.install.is_some()
         || scope.module.is_some()
         || skill.file_name().is_some_and(|name| name.contains("bmad"))
+        || packaging::is_packaged(snapshot, skill)
         || snapshot.first_file(skill, &signs).is_some()
         || snapshot.is_folder(&skill.join("assets"))
             && snapshot.is_file(&skill.join("assets/module.yaml"))

@@ -35,6 +35,7 @@ use self::kinds::is_bmad;
 use self::layers::Stack;
 use self::resolver::Resolver;
 use self::scope::{DEFAULTS_FILE, SKILL_FILE, Scope};
+use crate::bmad::common::seams::skills::Skills;
 use crate::project::{Dialect, Extension, Homes, Move, Place, Snapshot};
 use crate::syntax::Format;
 
@@ -67,8 +68,13 @@ impl Dialect for V6 {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] =
-            &[&rules::RULES, &templates::SHELF, &resolved::CONFIGURATION, &references::OWN_PATHS];
+        static ALL: &[Extension] = &[
+            &rules::RULES,
+            &templates::SHELF,
+            &resolved::CONFIGURATION,
+            &Skills(skills),
+            &references::OWN_PATHS,
+        ];
         ALL
     }
 }

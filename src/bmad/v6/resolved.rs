@@ -73,7 +73,7 @@ fn party(snapshot: &Snapshot, folder: &Utf8Path, party: Option<&str>) -> Result<
     if let Some(id) = party.filter(|id| !id.is_empty()) {
         let mut room = room(&roster, group(&roster, id)?);
         room["party_mode"] = mode;
-        return Ok(room);
+        return Ok(with_problems(room, &roster));
     }
     let mut all = json!({ "party_mode": mode, "groups": menu(&roster), "installed_agents_resolved": roster.has_agents });
     let default = roster.setting("default_party").and_then(|id| roster.group(id.string()?));
@@ -86,7 +86,14 @@ fn party(snapshot: &Snapshot, folder: &Utf8Path, party: Option<&str>) -> Result<
     for (key, value) in room.as_object().into_iter().flatten() {
         all[key] = value.clone();
     }
-    Ok(all)
+    Ok(with_problems(all, &roster))
+}
+
+fn with_problems(mut room: Json, roster: &Roster) -> Json {
+    if !roster.problems.is_empty() {
+        room["roster_problems"] = json!(roster.problems);
+    }
+    room
 }
 
 fn party_memlog(
@@ -133,6 +140,7 @@ fn customization(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<A
     else {
         let is_near =
             |id: &&String| strsim::osa_distance(id, name) <= 2 || id.ends_with(&format!("-{name}"));
+
         let advice = match history::fate(name, &|id| known.iter().any(|it| it.0 == id)) {
             Some(Fate::Renamed(successor)) => format!("; it is now `{successor}`"),
             _ => (known.iter().map(|(id, _)| id).find(is_near))

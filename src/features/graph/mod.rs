@@ -28,10 +28,17 @@ pub struct Edge {
     pub to: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: BTreeSet<Edge>,
+}
+
+/// An extension that draws what is finer than a file: all that one document leads to.
+pub struct Drawing(pub fn(&Snapshot, &Document) -> Option<Graph>);
+
+fn drawing_of(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
+    snapshot.extensions::<Drawing>().find_map(|it| it.0(snapshot, document))
 }
 
 /// The whole project, or all that `starts` lead to. A name in passing makes no edge.
@@ -49,7 +56,8 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
         })
     };
     let (mut nodes, mut edges) = (BTreeMap::new(), BTreeSet::new());
-    for document in snapshot.documents_of(project).iter().filter(|it| !snapshot.is_copy(&it.path)) {
+    let documents = snapshot.documents_of(project);
+    for document in documents.iter().filter(|it| !snapshot.is_copy(&it.path)) {
         let Some(from) = node_of(document) else { continue };
         let node_at = |path: &Utf8Path| node_of(&snapshot.document(path)?);
         let resolutions = snapshot.resolutions(document);
@@ -85,11 +93,18 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
         nodes.retain(|id, _| reached.contains(id));
         edges.retain(|edge| reached.contains(&edge.from));
     }
+    for drawn in starts.unwrap_or(&documents).iter().filter_map(|it| drawing_of(snapshot, it)) {
+        nodes.extend(drawn.nodes.into_iter().map(|node| (node.id.clone(), node)));
+        edges.extend(drawn.edges);
+    }
     Graph { nodes: nodes.into_values().collect(), edges }
 }
 
 /// All that the resource of one file leads to.
 pub fn of_file(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Result<Graph> {
+    if let Some(drawn) = snapshot.document(path).and_then(|it| drawing_of(snapshot, &it)) {
+        return Ok(drawn);
+    }
     let lead = snapshot.document(path).and_then(|it| resources::leading(snapshot, &it));
     let (_, lead) = lead.with_context(|| {
         let name = path.file_name().unwrap_or_default();

@@ -9,7 +9,7 @@ use super::{Graph, Node};
 fn fill(node: &Node) -> &'static str {
     match node.kind {
         "missing" => "#ffd6d6",
-        "team" => "#e7dcff",
+        "team" | "epic" | "initiative" => "#e7dcff",
         "agent" => "#d6e8ff",
         "skill" | "workflow" => "#d8f3dc",
         "template" => "#fff1c9",

@@ -1,5 +1,6 @@
 //! A sprint as every kind of tracker shows it. Paths are from the project.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use camino::Utf8Path;
@@ -21,6 +22,30 @@ pub struct Board {
     /// The keys of started stories that BMad's own script would not find again.
     pub stale_keys: Vec<String>,
     pub next: Option<Story>,
+    #[serde(flatten)]
+    pub queues: Option<Queues>,
+}
+
+/// The open stories by what is next for each, where prerequisites decide that and not order.
+#[derive(Clone, Default, Serialize)]
+pub struct Queues {
+    /// How many are finished by their builder, and not yet called done.
+    pub built: usize,
+    /// How many are in each state.
+    pub counts: BTreeMap<&'static str, usize>,
+    pub in_progress: Vec<Queued>,
+    pub ready_to_start: Vec<Queued>,
+    pub ready_to_refine: Vec<Queued>,
+    pub blocked: Vec<Queued>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Queued {
+    #[serde(flatten)]
+    pub story: Story,
+    pub waiting_on: Vec<String>,
+    /// Why it is blocked.
+    pub reason: Option<String>,
 }
 
 #[derive(Clone, Default, Serialize)]

@@ -9,7 +9,7 @@ mod story_files;
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-pub use self::board::{Board, Drift, Epic, Story};
+pub use self::board::{Board, Drift, Epic, Queued, Queues, Story};
 use self::sprint_status::SprintStatus;
 use self::story_files::StoryFiles;
 use super::facts::Status;

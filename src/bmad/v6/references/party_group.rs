@@ -10,15 +10,13 @@ pub struct PartyGroup;
 
 impl ReferenceKind for PartyGroup {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let resolver = Resolver::of(at);
-        let Some(roster) = resolver.roster() else { return Resolution::Unknown };
-        match roster
-            .group(at.written(reference))
-            .and_then(|(_, id)| located(roster.stack.location(id)))
-        {
+        let Some(roster) = Resolver::of(at).roster() else { return Resolution::Unknown };
+        match located(roster.group_location(at.written(reference))) {
             Some(group) => group,
-            None if resolver.is_packaged(&roster.stack) => Resolution::Unknown,
-            None => Resolution::MISSING,
+            None if roster.knows_all_groups() || !Resolver::of(at).is_packaged(&roster.stack) => {
+                Resolution::MISSING
+            }
+            None => Resolution::Unknown,
         }
     }
 

@@ -1,6 +1,5 @@
 use crate::bmad::v6::Resolver;
 use crate::bmad::v6::explain::code;
-use crate::bmad::v6::party::alias;
 use crate::bmad::v6::resolver::located;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
@@ -10,13 +9,10 @@ pub struct PartyMember;
 
 impl ReferenceKind for PartyMember {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let resolver = Resolver::of(at);
-        let Some(roster) = resolver.roster() else { return Resolution::Unknown };
+        let Some(roster) = Resolver::of(at).roster() else { return Resolution::Unknown };
         match roster.member(at.written(reference)).and_then(|it| located(it.location.clone())) {
             Some(member) => member,
-            None if roster.has_agents && !resolver.is_packaged(&roster.stack) => {
-                Resolution::MISSING
-            }
+            None if roster.is_complete => Resolution::MISSING,
             None => Resolution::Unknown,
         }
     }
@@ -25,7 +21,7 @@ impl ReferenceKind for PartyMember {
         let Some(roster) = Resolver::of(at).roster() else { return Vec::new() };
         let handles = roster.members.iter().flat_map(|member| {
             let about = format!("{}, {}", member.field("name"), member.field("title"));
-            [&member.code, alias(&member.code), member.field("name")]
+            [&member.code, roster.alias(&member.code), member.field("name")]
                 .map(|it| Candidate::described(it, &about))
         });
         handles.collect()

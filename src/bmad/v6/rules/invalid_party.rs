@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "Party Mode names a member, a group or a mode that does not exist",
     explanation: "An unknown member is left out of the room, and an unknown `default_party` silently seats the installed
 agents. A member answers to its code, its code without `bmad-agent-`, and its name, in any letter
-case; a group only to its exact `id`.",
+case; a group only to its exact `id`. The members and groups of installed `roster.toml` files count too.",
     check,
 };
 

@@ -1,5 +1,7 @@
 //! Party Mode's roster: installed agents and custom members in one pool.
 
+mod packaged;
+
 use std::sync::Arc;
 
 use camino::Utf8Path;
@@ -9,6 +11,7 @@ use serde_json::{Map, Value as Json, json};
 use super::layers::Stack;
 use super::merge::Merged;
 use super::scope::DEFAULTS_FILE;
+use crate::bmad::common::seams::packaging;
 use crate::project::{Location, Snapshot};
 
 pub const PARTY_SKILL: &str = "bmad-party-mode";
@@ -33,11 +36,24 @@ pub struct Roster {
     /// The installed agents come first.
     pub members: Vec<Member>,
     pub installed: usize,
-    /// Whether the central configuration could be read.
+    /// Whether the central configuration, or any module's record, could be read.
     pub has_agents: bool,
+    /// Whether all that could define a member was read.
+    pub is_complete: bool,
+    /// What the modules' rosters hold that cannot be used.
+    pub problems: Vec<String>,
     /// By handle.
     pub clashes: FxHashMap<String, Clash>,
     handles: FxHashMap<String, usize>,
+    /// Those of the modules' rosters first.
+    groups: Vec<Group>,
+    is_packaged: bool,
+}
+
+struct Group {
+    table: Merged,
+    /// Where its id is.
+    location: Option<Location>,
 }
 
 impl Member {
@@ -46,22 +62,46 @@ impl Member {
     }
 }
 
-/// `analyst` for `bmad-agent-analyst`.
-pub fn alias(code: &str) -> &str {
-    code.strip_prefix("bmad-agent-").or(code.strip_prefix("bmad-")).unwrap_or(code)
-}
-
 impl Roster {
     pub fn new(snapshot: &Snapshot, stack: Arc<Stack>, install: Option<&Utf8Path>) -> Self {
         let central = install.map(|install| Stack::central(snapshot, install)).unwrap_or_default();
+        let skill = stack.layers.first().and_then(|it| it.path.parent());
+        let cast = skill.and_then(|skill| packaging::cast(snapshot, skill));
         let mut roster = Self {
             stack: Arc::clone(&stack),
             members: Vec::new(),
             installed: 0,
             has_agents: central.has_base,
+            is_complete: central.has_base,
+            problems: Vec::new(),
             clashes: FxHashMap::default(),
             handles: FxHashMap::default(),
+            groups: Vec::new(),
+            is_packaged: cast.is_some(),
         };
+        match cast {
+            Some(cast) => roster.add_cast(snapshot, cast, &central, install),
+            None => roster.add_configured(&central),
+        }
+        let listed = |key| stack.merged.at(["workflow", key]).map_or(&[][..], Merged::items);
+        for member in listed("party_members") {
+            roster.add_custom(member);
+        }
+        for group in listed("party_groups") {
+            roster.add_group(group);
+        }
+        roster
+    }
+
+    /// `analyst` for `bmad-agent-analyst`.
+    pub fn alias<'a>(&self, code: &'a str) -> &'a str {
+        if self.is_packaged {
+            return packaging::short_handle(code);
+        }
+        code.strip_prefix("bmad-agent-").or(code.strip_prefix("bmad-")).unwrap_or(code)
+    }
+
+    fn add_configured(&mut self, central: &Stack) {
         for (code, agent) in central.merged.get("agents").map_or(&[][..], Merged::entries) {
             let mut fields = Map::from_iter([("code".to_owned(), json!(code))]);
             for field in ["name", "icon", "title", "description", "module", "team"] {
@@ -70,22 +110,30 @@ impl Roster {
                     .insert(field.into(), agent.get(field).map_or(json!(default), Merged::to_json));
             }
             fields.insert("source".into(), json!("installed"));
-            roster.members.push(Member {
+            self.members.push(Member {
                 code: code.clone(),
                 fields,
                 location: central.location(agent),
             });
-            roster.register(
-                roster.members.len() - 1,
+            self.register(
+                self.members.len() - 1,
                 central.location(agent.get("name").unwrap_or(agent)),
             );
         }
-        roster.installed = roster.members.len();
-        for member in stack.merged.at(["workflow", "party_members"]).map_or(&[][..], Merged::items)
-        {
-            roster.add_custom(member);
+        self.installed = self.members.len();
+    }
+
+    /// With rosters, it replaces the group of its id whole.
+    fn add_group(&mut self, table: &Merged) {
+        let Some(id) = table.get("id").filter(|id| id.is_truthy()) else { return };
+        let group = Group { table: table.clone(), location: self.stack.location(id) };
+        let is_replaced = |it: &&mut Group| {
+            self.is_packaged && it.table.get("id").and_then(Merged::text) == id.text()
+        };
+        match self.groups.iter_mut().find(is_replaced) {
+            Some(replaced) => *replaced = group,
+            None => self.groups.push(group),
         }
-        roster
     }
 
     /// A member whose code is a known handle patches that entry field by field.
@@ -111,8 +159,9 @@ impl Roster {
 
     fn register(&mut self, at: usize, location: Option<Location>) {
         let member = &self.members[at];
-        let lowered =
-            [&member.code, alias(&member.code), member.field("name")].map(str::to_lowercase);
+        // With rosters, a short handle is looked up last and so takes nothing from anyone.
+        let alias = if self.is_packaged { "" } else { self.alias(&member.code) };
+        let lowered = [&member.code, alias, member.field("name")].map(str::to_lowercase);
         for handle in
             std::iter::once(member.code.clone()).chain(lowered).filter(|it| !it.is_empty())
         {
@@ -129,7 +178,15 @@ impl Roster {
     }
 
     fn place_of(&self, handle: &str) -> Option<usize> {
-        self.handles.get(handle).or_else(|| self.handles.get(&handle.to_lowercase())).copied()
+        let lowered = handle.to_lowercase();
+        let known = self.handles.get(handle).or_else(|| self.handles.get(&lowered)).copied();
+        known.or_else(|| {
+            // A short handle that two codes share names neither.
+            let is_meant =
+                |at: &usize| self.alias(&self.members[*at].code).to_lowercase() == lowered;
+            let mut meant = (0..self.members.len()).filter(is_meant);
+            meant.next().xor(meant.next())
+        })
     }
 
     pub fn member(&self, handle: &str) -> Option<&Member> {
@@ -142,8 +199,16 @@ impl Roster {
 
     /// Each group with its `id`.
     pub fn groups(&self) -> impl Iterator<Item = (&Merged, &Merged)> {
-        let groups = self.setting("party_groups").map_or(&[][..], Merged::items).iter();
-        groups.filter_map(|group| Some((group, group.get("id").filter(|id| id.is_truthy())?)))
+        self.groups.iter().filter_map(|it| Some((&it.table, it.table.get("id")?)))
+    }
+
+    pub fn group_location(&self, id: &str) -> Option<Location> {
+        let is_meant = |it: &&Group| it.table.get("id").and_then(Merged::string) == Some(id);
+        self.groups.iter().find(is_meant)?.location.clone()
+    }
+
+    pub fn knows_all_groups(&self) -> bool {
+        !self.is_packaged || self.is_complete
     }
 
     pub fn group(&self, id: &str) -> Option<(&Merged, &Merged)> {

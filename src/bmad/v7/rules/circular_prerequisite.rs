@@ -1,0 +1,37 @@
+use super::tree_of_waiter;
+use crate::bmad::v7::tickets::Waits;
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "circular-prerequisite",
+    severity: Some(Severity::Error),
+    summary: "Tickets wait on each other in a circle",
+    explanation: "None of them can ever start, and BMad's script stops for the whole initiative. A ticket also waits on
+the `after` of its epic's envelope, and an epic on all its tickets. Remove one `after` of the circle.",
+    check,
+};
+
+const MAX_SHOWN: usize = 8;
+/// Finding a circle costs a pass over the tree.
+const MAX_PER_FILE: usize = 50;
+
+fn check(cx: &mut Check) {
+    let Some(tree) = tree_of_waiter(cx) else { return };
+    let (waits, document) = (Waits::of(&tree), cx.document);
+    let own = waits.written.iter().filter(|it| it.record.is_in(document));
+    for (wait, mut way) in own.filter_map(|it| Some((it, waits.cycle(it)?))).take(MAX_PER_FILE) {
+        let mut labels: Vec<String> = way.iter().map(|&it| tree.label(it)).collect();
+        if labels.len() > MAX_SHOWN {
+            labels.splice(MAX_SHOWN - 1..labels.len() - 1, ["…".to_owned()]);
+        }
+        way.sort();
+        let message = format!(
+            "{} waits on itself: it is after {}",
+            tree.label(wait.waiter),
+            labels.join(", which is after ")
+        );
+        let top = &tree.groups[tree.top()].slug;
+        cx.report(wait.span, message)
+            .caused_by(format!("{} {top} {way:?}", document.place.project));
+    }
+}

@@ -1,0 +1,31 @@
+use super::tree_of_waiter;
+use crate::bmad::v7::tickets::{State, Target, Tree, Waits};
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "dropped-prerequisite",
+    severity: Some(Severity::Warning),
+    summary: "A ticket that has not started waits on one that was dropped",
+    explanation: "A dropped ticket or epic never meets a prerequisite, so what waits on it is never offered as ready.
+Remove the item from `after`, or name what took its place.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let Some(tree) = tree_of_waiter(cx) else { return };
+    for wait in &Waits::of(&tree).written {
+        let is_waiting = matches!(state(&tree, wait.waiter), State::Planned | State::Backlog)
+            && !matches!(tree.groups[tree.group_of(wait.waiter)].status(), "done" | "dropped");
+        if wait.record.is_in(cx.document) && is_waiting && state(&tree, wait.on) == State::Dropped {
+            let [on, waiter] = [wait.on, wait.waiter].map(|it| tree.label(it));
+            cx.report(wait.span, format!("{on} was dropped, so {waiter} can never start"));
+        }
+    }
+}
+
+fn state(tree: &Tree, target: Target) -> State {
+    match target {
+        Target::Ticket(at) => tree.tickets[at].state(),
+        Target::Group(at) => State::of(tree.groups[at].status()),
+    }
+}
