@@ -49,7 +49,10 @@ impl<'a> Agent<'a> {
         }
         let [answer, errors] = self.send_bytes(event.to_string().as_bytes());
         assert_eq!(errors, "");
-        if answer.is_empty() {
+        if name == "beforeSubmitPrompt" {
+            assert_eq!(answer, "{\"continue\":true}\n");
+            return String::new();
+        } else if answer.is_empty() {
             return answer;
         }
         let reply: Value = serde_json::from_str(&answer).unwrap();

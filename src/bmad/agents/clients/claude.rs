@@ -9,6 +9,7 @@ pub static CLIENT: Client = Client {
     title: "Claude Code",
     events: EVENTS,
     reply,
+    awaits_consent: false,
     files,
     next_step: "Start `claude` here, and approve the `callsheet` server when it asks.",
 };

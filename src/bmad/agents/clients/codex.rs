@@ -9,6 +9,7 @@ pub static CLIENT: Client = Client {
     title: "Codex",
     events: claude::EVENTS,
     reply: claude::reply,
+    awaits_consent: false,
     files,
     next_step: "Start `codex` here, trust the project, and approve the hooks with `/hooks`.",
 };

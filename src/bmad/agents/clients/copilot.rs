@@ -10,6 +10,7 @@ pub static CLIENT: Client = Client {
     // Under these names the CLI sends the same fields as VS Code.
     events: claude::EVENTS,
     reply,
+    awaits_consent: false,
     files,
     next_step: "Start `copilot` here or open this folder in VS Code, and trust the folder.",
 };

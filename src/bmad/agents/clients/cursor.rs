@@ -15,6 +15,7 @@ pub static CLIENT: Client = Client {
         (Moment::Stop, "stop"),
     ],
     reply,
+    awaits_consent: true,
     files,
     next_step: "Open this folder in Cursor, and switch the `callsheet` server on in its settings.",
 };

@@ -14,6 +14,7 @@ pub static CLIENT: Client = Client {
         (Moment::Stop, "AfterAgent"),
     ],
     reply: claude::reply,
+    awaits_consent: false,
     files,
     next_step: "Start `gemini` here, and trust the folder when it asks.",
 };

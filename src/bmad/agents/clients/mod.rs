@@ -28,6 +28,8 @@ pub struct Client {
     pub events: &'static [(Moment, &'static str)],
     /// The answer that brings a text to the model.
     pub reply: fn(Moment, event: &str, text: &str) -> Value,
+    /// Whether a prompt waits for the hook to say that it may go on.
+    pub awaits_consent: bool,
     pub files: fn() -> Vec<ConfigFile>,
     /// What the user must still do before it runs a project's commands.
     pub next_step: &'static str,

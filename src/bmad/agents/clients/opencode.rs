@@ -9,6 +9,7 @@ pub static CLIENT: Client = Client {
     title: "opencode",
     events: claude::EVENTS,
     reply: claude::reply,
+    awaits_consent: false,
     files,
     next_step: "Start `opencode` here.",
 };

@@ -9,7 +9,7 @@ mod turn;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::change::Change;
 use self::event::Event;
@@ -37,6 +37,9 @@ pub fn answer(
         Moment::Edit => after_edit(snapshot, &event)?,
         Moment::Stop => before_stop(snapshot, &event)?,
     };
+    if moment == Moment::Prompt && client.awaits_consent {
+        return Ok(Some(json!({ "continue": true })));
+    }
     Ok(text.map(|text| (client.reply)(moment, name, &text)))
 }
 

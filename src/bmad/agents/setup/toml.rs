@@ -1,22 +1,27 @@
 //! Adds the server to TOML, and keeps its comments, order and layout.
 
-use anyhow::{Context, Result};
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use anyhow::{Context, Result, bail};
+use toml_edit::{Document, Item, Value};
+
+const FIELDS: [&str; 2] = ["command = \"callsheet\"", "args = [\"mcp\"]"];
 
 pub fn with_server(text: &str, servers: &str) -> Result<String> {
-    let mut document: DocumentMut = text.parse().context("it is not valid TOML")?;
-    let mut headless = Table::new();
-    headless.set_implicit(true);
-    let table = document.entry(servers).or_insert(Item::Table(headless)).as_table_like_mut();
-    let table = table.with_context(|| format!("`{servers}` is not a table"))?;
-    if table.contains_key("callsheet") {
-        return Ok(text.to_owned());
+    let document = Document::parse(text).context("it is not valid TOML")?;
+    match document.get(servers) {
+        Some(table) if table.get("callsheet").is_some() => Ok(text.to_owned()),
+        None | Some(Item::Table(_)) => {
+            let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            let gap = if text.is_empty() { 0 } else { 2 - usize::from(text.ends_with('\n')) };
+            let (gap, fields) = (end.repeat(gap), FIELDS.join(end));
+            Ok(format!("{text}{gap}[{servers}.callsheet]{end}{fields}{end}"))
+        }
+        // No header can add to an inline table.
+        Some(Item::Value(Value::InlineTable(table))) => {
+            let brace = table.span().context("its servers have no place in it")?.start;
+            let (start, rest) = text.split_at(brace + 1);
+            let comma = if table.is_empty() { "" } else { "," };
+            Ok(format!("{start} callsheet = {{ {} }}{comma}{rest}", FIELDS.join(", ")))
+        }
+        Some(_) => bail!("`{servers}` is not a table"),
     }
-    let mut server = Table::new();
-    server["command"] = value("callsheet");
-    server["args"] = value(Array::from_iter(["mcp"]));
-    table.insert("callsheet", Item::Table(server));
-    let new = document.to_string();
-    // toml_edit writes every line end as LF.
-    Ok(if text.contains("\r\n") { new.replace("\r\n", "\n").replace('\n', "\r\n") } else { new })
 }
