@@ -1,6 +1,7 @@
 //! Callsheet in a coding agent's loop. `clients/` runs the real agents, from `.ci/agents`.
 
 mod context;
+mod context_size;
 mod events;
 mod hook;
 mod setup;
