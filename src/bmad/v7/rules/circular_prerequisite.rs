@@ -1,5 +1,4 @@
 use super::tree_of_waiter;
-use crate::bmad::v7::tickets::Waits;
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -17,7 +16,7 @@ const MAX_PER_FILE: usize = 50;
 
 fn check(cx: &mut Check) {
     let Some(tree) = tree_of_waiter(cx) else { return };
-    let (waits, document) = (Waits::of(&tree), cx.document);
+    let (waits, document) = (tree.waits(), cx.document);
     let own = waits.written.iter().filter(|it| it.record.is_in(document));
     for (wait, mut way) in own.filter_map(|it| Some((it, waits.cycle(it)?))).take(MAX_PER_FILE) {
         let mut labels: Vec<String> = way.iter().map(|&it| tree.label(it)).collect();

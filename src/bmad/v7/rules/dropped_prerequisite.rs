@@ -1,5 +1,5 @@
 use super::tree_of_waiter;
-use crate::bmad::v7::tickets::{State, Target, Tree, Waits};
+use crate::bmad::v7::tickets::{State, Target, Tree};
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -13,10 +13,11 @@ Remove the item from `after`, or name what took its place.",
 
 fn check(cx: &mut Check) {
     let Some(tree) = tree_of_waiter(cx) else { return };
-    for wait in &Waits::of(&tree).written {
+    let document = cx.document;
+    for wait in tree.waits().written.iter().filter(|it| it.record.is_in(document)) {
         let is_waiting = matches!(state(&tree, wait.waiter), State::Planned | State::Backlog)
             && !matches!(tree.groups[tree.group_of(wait.waiter)].status(), "done" | "dropped");
-        if wait.record.is_in(cx.document) && is_waiting && state(&tree, wait.on) == State::Dropped {
+        if is_waiting && state(&tree, wait.on) == State::Dropped {
             let [on, waiter] = [wait.on, wait.waiter].map(|it| tree.label(it));
             cx.report(wait.span, format!("{on} was dropped, so {waiter} can never start"));
         }

@@ -17,13 +17,13 @@ fn check(cx: &mut Check) {
     if tree.groups.iter().any(|it| it.unread.is_some()) {
         return;
     }
-    let waits = Waits::of(&tree);
+    let waits = tree.waits();
     let is_open = |at: usize| {
         tree.groups[at].listing.is_some() && !matches!(tree.groups[at].status(), "done" | "dropped")
     };
     for epic in (0..tree.top()).filter(|&it| is_open(it)) {
         if tree.groups[epic].listing.as_ref().is_some_and(|it| it.is_in(cx.document)) {
-            check_declared(cx, &tree, &waits, epic);
+            check_declared(cx, &tree, waits, epic);
         }
     }
     for wait in waits.written.iter().filter(|it| it.record.is_in(cx.document) && !tree.is_parent) {

@@ -15,20 +15,23 @@ enum Event {
 }
 
 /// An item of some `after` that counts.
-pub struct Wait<'a> {
+#[derive(Debug)]
+pub struct Wait {
     pub waiter: Target,
     pub on: Target,
-    pub record: &'a Record,
+    pub record: Record,
     pub span: Span,
 }
 
-pub struct Waits<'a> {
-    pub written: Vec<Wait<'a>>,
+#[derive(Debug)]
+pub struct Waits {
+    /// In the order of their waiters.
+    pub written: Vec<Wait>,
     /// For each event that can never come, what it needs.
     stuck: FxHashMap<Event, Vec<Event>>,
 }
 
-impl Wait<'_> {
+impl Wait {
     fn held(&self) -> Event {
         match self.waiter {
             Target::Group(at) => Event::Open(at),
@@ -37,8 +40,8 @@ impl Wait<'_> {
     }
 }
 
-impl<'a> Waits<'a> {
-    pub fn of(tree: &'a Tree) -> Self {
+impl Waits {
+    pub(super) fn of(tree: &Tree) -> Self {
         let written = written(tree);
         let mut needs: FxHashMap<Event, Vec<Event>> = FxHashMap::default();
         let mut add = |event, needed| needs.entry(event).or_default().push(needed);
@@ -54,6 +57,12 @@ impl<'a> Waits<'a> {
             }
         }
         Self { written, stuck: without_reachable(needs) }
+    }
+
+    /// What the `after` of `waiter` names.
+    pub fn by(&self, waiter: Target) -> impl Iterator<Item = Target> {
+        let start = self.written.partition_point(|it| it.waiter < waiter);
+        self.written[start..].iter().take_while(move |it| it.waiter == waiter).map(|it| it.on)
     }
 
     /// The shortest way from what `wait` names back to its waiter.
@@ -82,14 +91,19 @@ impl<'a> Waits<'a> {
     }
 }
 
-fn written(tree: &Tree) -> Vec<Wait<'_>> {
+fn written(tree: &Tree) -> Vec<Wait> {
     let tickets = tree.tickets.iter().enumerate();
     let tickets = tickets.filter_map(|(at, it)| Some((Target::Ticket(at), it.governing()?)));
     let gates = (0..tree.top()).filter_map(|at| Some((Target::Group(at), tree.gate(at)?)));
     let mut waits = Vec::new();
     for (waiter, record) in tickets.chain(gates) {
         waits.extend(tree.after(tree.group_of(waiter), record).filter_map(|(node, on)| {
-            Some(Wait { waiter, on: on.ok()?, record, span: node.content(record.document.text()) })
+            Some(Wait {
+                waiter,
+                on: on.ok()?,
+                record: record.clone(),
+                span: node.content(record.document.text()),
+            })
         }));
     }
     // An epic's table only declares an order, but an initiative's holds it back.
@@ -97,7 +111,12 @@ fn written(tree: &Tree) -> Vec<Wait<'_>> {
         waits.extend(tree.declared(at).filter_map(|(node, on)| {
             let record = group.listing.as_ref()?;
             let span = node.content(record.document.text());
-            Some(Wait { waiter: Target::Group(at), on: Target::Group(on?), record, span })
+            Some(Wait {
+                waiter: Target::Group(at),
+                on: Target::Group(on?),
+                record: record.clone(),
+                span,
+            })
         }));
     }
     waits

@@ -70,6 +70,9 @@ impl Tree {
 pub fn hints(snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
     const MAX_CHARS: usize = 60;
     let Some((tree, group)) = Tree::around(snapshot, document) else { return Vec::new() };
+    if tree.groups[group].unread.is_some() {
+        return Vec::new();
+    }
     let listings = tree.groups.iter().enumerate().map(|(at, it)| (Target::Group(at), &it.listing));
     let tickets = tree
         .tickets_of(group)

@@ -1,6 +1,8 @@
 //! What waits on what, for `callsheet graph`.
 
-use super::{Target, Tree, Waits};
+use std::collections::BTreeSet;
+
+use super::{Target, Tree};
 use crate::bmad::v7::V7File;
 use crate::features::graph::{Drawing, Edge, Graph, Node};
 use crate::project::{Document, Snapshot, paths};
@@ -13,7 +15,7 @@ fn draw(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
     let tickets = (0..tree.tickets.len()).map(Target::Ticket);
     let is_own = |target: &Target| match *target {
         _ if group == tree.top() && !document.is(V7File::Page) => true,
-        Target::Ticket(at) if document.is(V7File::Page) => {
+        Target::Ticket(at) if document.is(V7File::Page) && tree.tickets[at].group == group => {
             let ticket = &tree.tickets[at];
             [&ticket.leaf, &ticket.plan].into_iter().flatten().any(|it| it.is_in(document))
         }
@@ -29,10 +31,10 @@ fn draw(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
         &document.place.project,
     );
     let id = |target| format!("{top}#{}", tree.label(target));
-    let (waits, mut graph) = (Waits::of(&tree), Graph::default());
-    let mut seen: std::collections::BTreeSet<Target> = pending.iter().copied().collect();
+    let mut graph = Graph::default();
+    let mut seen: BTreeSet<Target> = pending.iter().copied().collect();
     while let Some(target) = pending.pop() {
-        for on in needs(&tree, &waits, target) {
+        for on in needs(&tree, target) {
             graph.edges.insert(Edge { from: id(target), to: id(on) });
             if seen.insert(on) {
                 pending.push(on);
@@ -44,10 +46,9 @@ fn draw(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
 }
 
 /// A ticket also waits at its epic's gate, and an epic on its last tickets.
-fn needs(tree: &Tree, waits: &Waits, target: Target) -> Vec<Target> {
+fn needs(tree: &Tree, target: Target) -> Vec<Target> {
     let group = tree.group_of(target);
-    let written =
-        |waiter| waits.written.iter().filter(move |it| it.waiter == waiter).map(|it| it.on);
+    let written = |waiter| tree.waits().by(waiter);
     let mut needs: Vec<Target> = written(target).collect();
     if target == Target::Group(group) {
         let own = || tree.tickets_of(group).map(|(at, _)| Target::Ticket(at));

@@ -6,6 +6,7 @@ pub mod describe;
 pub mod facts;
 mod front_matter;
 pub mod graph;
+mod group;
 pub mod keys;
 mod prerequisite;
 mod queue;
@@ -16,6 +17,7 @@ mod tree;
 
 pub use self::container::{Container, LIST_FILE, leaf_slug};
 pub use self::cycles::Waits;
+use self::group::Group;
 pub use self::prerequisite::{Item, Miss, Target};
 pub use self::queue::Queue;
 pub use self::record::{Record, Role, id_of, is_integer};
