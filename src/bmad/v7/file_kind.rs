@@ -91,7 +91,11 @@ impl FileKind for V7File {
             return Provenance::Leftover;
         }
         let skill = self.owner(snapshot, document).and_then(|it| snapshot.document(&it));
-        skill.map_or(Provenance::Team, |it| it.kind().provenance(snapshot, &it))
+        match skill.map_or(Provenance::Team, |it| it.kind().provenance(snapshot, &it)) {
+            // BMad validates these files before it ships them, so a fault is an edit's.
+            Provenance::Presumed => Provenance::Altered,
+            provenance => provenance,
+        }
     }
 
     fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {

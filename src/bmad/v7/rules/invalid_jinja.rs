@@ -41,19 +41,23 @@ fn check(cx: &mut Check) {
     if !jinja::overlays(cx.document) {
         return;
     }
+    // BMad renders its templates before it ships them, so a fault inside the skill is an edit's.
     if let Some((span, problem)) = jinja::syntax_error(cx.text) {
-        cx.report(span, format!("invalid Jinja: {problem}"));
+        cx.report(span, format!("invalid Jinja: {problem}")).users_doing();
     }
     for broken in cx.broken(|it| it.is::<ModuleFile>()) {
-        cx.report_broken(broken, &format!("this skill has no template `{}`", broken.written));
+        cx.report_broken(broken, &format!("this skill has no template `{}`", broken.written))
+            .users_doing();
     }
     for broken in cx.broken(|it| it.is::<Setting>()) {
         let key = broken.written;
         match broken.reference.of_kind() {
-            Some(Setting::Own(table)) => cx.report_broken(
-                broken,
-                &format!("the skill's customize.toml has no `{key}` in `[{table}]`"),
-            ),
+            Some(Setting::Own(table)) => cx
+                .report_broken(
+                    broken,
+                    &format!("the skill's customize.toml has no `{key}` in `[{table}]`"),
+                )
+                .users_doing(),
             _ => cx
                 .report_broken(broken, &format!("the central configuration has no `{key}`"))
                 .at_most(Severity::Warning),
