@@ -63,7 +63,7 @@ pub fn findings_at(
     Ok(Baseline::of(&earlier, &paths, with_stock).moved(&moves))
 }
 
-fn git(folder: &Utf8Path, arguments: &[&str]) -> Result<String> {
+pub fn git(folder: &Utf8Path, arguments: &[&str]) -> Result<String> {
     let output = Command::new("git").current_dir(folder).args(arguments).output();
     let output = output.context("cannot run git")?;
     if !output.status.success() {

@@ -13,11 +13,13 @@ mod init;
 mod log;
 mod lsp;
 mod mcp;
+mod new;
 mod resolve;
 mod setup;
 mod shard;
 mod sprint;
 mod story_context;
+mod upgrade_check;
 
 use std::process::ExitCode;
 
@@ -74,6 +76,10 @@ commands! {
     Assemble => assemble,
     /// Install the starter method
     Init => init,
+    /// Write a small working agent, task, skill, pack or module of your own
+    New => new,
+    /// Say what upgrading BMad would lose or break
+    UpgradeCheck => upgrade_check,
     /// Pack agents and teams into text files for a web chat
     Bundle => bundle,
     /// Draw what depends on what

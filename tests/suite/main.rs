@@ -3,6 +3,7 @@
 
 mod agents;
 mod artifacts;
+mod authoring;
 mod check;
 mod documents;
 mod graph;

@@ -36,7 +36,7 @@ impl Dialect for AgentNotes {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&shipped::FAULTS];
+        static ALL: &[Extension] = &[&shipped::FAULTS, &super::upgrade::RULES];
         ALL
     }
 }

@@ -18,7 +18,9 @@ use crate::syntax::{Format, Parsers};
 pub enum V4File {
     In(Folder),
     CoreConfig,
-    /// A guide or a pack's `config.yaml`.
+    /// A pack's `config.yaml`.
+    PackConfig,
+    /// A guide, or a file that no agent can name.
     Other,
 }
 
@@ -121,7 +123,7 @@ impl FileKind for V4File {
     }
 
     fn instructs(&self) -> bool {
-        !matches!(self, Self::Other | Self::In(Folder::Data))
+        !matches!(self, Self::Other | Self::PackConfig | Self::In(Folder::Data))
     }
 
     fn keys(&self, _: &Snapshot, _: &Document, path: &[&str]) -> Vec<Candidate> {

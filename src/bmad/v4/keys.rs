@@ -30,6 +30,8 @@ const HEADER: &[Key] = &[
     key("dependencies", Map, "The files it may load, by folder"),
     key("activation-instructions", Any, "What it does when it starts"),
     key("core_principles", Any, "Rules it always follows"),
+    key("IDE-FILE-RESOLUTION", Any, "How it finds a dependency's file in an IDE; bundles drop it"),
+    key("REQUEST-RESOLUTION", Any, "How it matches a request to a command; bundles drop it"),
 ];
 const AGENT: &[Key] = &[
     key("name", Text, "The name it answers to"),
@@ -64,7 +66,25 @@ const BUNDLE: &[Key] = &[
     key("icon", Text, "An emoji"),
     key("description", Text, "What the team is for"),
 ];
+const WORKFLOW_FILE: &[Key] = &[key("workflow", Map, "The whole workflow")];
+const WORKFLOW: &[Key] = &[
+    key("id", Text, "Its file name without `.yaml`"),
+    key("name", Text, "The name shown to users"),
+    key("description", Text, "What the workflow is for"),
+    key("type", Text, "`greenfield` or `brownfield`"),
+    key("project_types", List, "The kinds of project that it suits"),
+    key("sequence", List, "The steps, in order"),
+    key("flow_diagram", Any, "The steps as a Mermaid diagram"),
+    key("decision_guidance", Any, "When to choose this workflow"),
+    key("handoff_prompts", Any, "What one agent tells the next"),
+];
 const STEP: &[Key] = &[
+    key("step", Any, "The step's name"),
+    key("action", Any, "What is done"),
+    key("validates", Any, "The documents it checks"),
+    key("optional", Any, "Whether the step may be skipped"),
+    key("optional_steps", Any, "What may be done first"),
+    key("repeats", Any, "What the step is repeated for"),
     key("agent", Any, "Who does this step"),
     key("uses", Any, "The template, checklist or task it uses"),
     key("creates", Any, "The document it writes"),
@@ -79,6 +99,8 @@ const TEMPLATE_FILE: &[Key] = &[
     key("sections", List, "The document's level-2 sections"),
     key("agent_config", Map, "Which sections an agent may edit"),
 ];
+const AGENT_CONFIG: &[Key] =
+    &[key("editable_sections", Any, "The sections that the agent may change")];
 const TEMPLATE: &[Key] = &[
     key("id", Text, "A unique id"),
     key("name", Text, "The name shown to users"),
@@ -145,6 +167,16 @@ const ARCHITECTURE: &[Key] = &[
 ];
 const QA: &[Key] = &[key("qaLocation", Text, "The folder of gates and assessments")];
 
+const PACK: &[Key] = &[
+    key("name", Text, "The pack's id, by custom its folder's name"),
+    key("version", Text, "What the installer compares to offer an upgrade"),
+    key("short-title", Text, "The name that the installer lists"),
+    key("description", Text, "What the pack is for"),
+    key("author", Any, "Who made it"),
+    key("slashPrefix", Text, "The folder of its IDE commands, as in `/prefix:agents:name`"),
+    key("dependencies", Any, "Under `agents`, the core's agents that it needs"),
+];
+
 /// The known keys of the map that `path` leads to.
 pub fn at(kind: V4File, path: &[&str]) -> &'static [Key] {
     match (kind, path) {
@@ -155,11 +187,15 @@ pub fn at(kind: V4File, path: &[&str]) -> &'static [Key] {
         (V4File::In(Folder::Teams), []) => TEAM,
         (V4File::In(Folder::Teams), ["bundle"]) => BUNDLE,
         (V4File::In(Folder::Workflows), [.., steps]) if steps.ends_with("sequence") => STEP,
+        (V4File::In(Folder::Workflows), []) => WORKFLOW_FILE,
+        (V4File::In(Folder::Workflows), ["workflow"]) => WORKFLOW,
         (V4File::In(Folder::Templates), []) => TEMPLATE_FILE,
         (V4File::In(Folder::Templates), ["template"]) => TEMPLATE,
         (V4File::In(Folder::Templates), ["template", "output"]) => OUTPUT,
         (V4File::In(Folder::Templates), ["workflow"]) => INTERVIEW,
         (V4File::In(Folder::Templates), _) if path.iter().all(|&key| key == "sections") => SECTION,
+        (V4File::In(Folder::Templates), ["agent_config"]) => AGENT_CONFIG,
+        (V4File::PackConfig, []) => PACK,
         (V4File::CoreConfig, []) => CONFIG,
         (V4File::CoreConfig, ["prd"]) => PRD,
         (V4File::CoreConfig, ["architecture"]) => ARCHITECTURE,

@@ -1,5 +1,6 @@
 //! `install-manifest.yaml`: what the installer wrote, and its hashes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -13,6 +14,11 @@ struct Manifest(FxHashMap<Utf8PathBuf, String>);
 
 pub fn hash(snapshot: &Snapshot, root: &Root, path: &Utf8Path) -> Option<String> {
     root.search.iter().find_map(|folder| snapshot.get::<Manifest>(folder).0.get(path).cloned())
+}
+
+/// Each file that the manifest in `folder` lists, with its hash.
+pub fn files(snapshot: &Snapshot, folder: &Utf8Path) -> BTreeMap<Utf8PathBuf, String> {
+    snapshot.get::<Manifest>(folder).0.clone().into_iter().collect()
 }
 
 fn read(snapshot: &Snapshot, folder: &Utf8Path) -> Manifest {

@@ -12,7 +12,9 @@ mod provenance;
 mod references;
 mod root;
 mod rules;
+mod scaffold;
 mod templates;
+mod upgrade;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -48,13 +50,13 @@ impl Dialect for V4 {
             }
             None => {
                 let root = Root::at(snapshot, path.parent()?)?;
-                match root::CORE_CONFIG.contains(&name) {
-                    true => (V4File::CoreConfig, root),
-                    false if format == Format::Markdown || stem(name) == "config" => {
-                        (V4File::Other, root)
-                    }
-                    false => return None,
-                }
+                let kind = match format {
+                    _ if root::CORE_CONFIG.contains(&name) => V4File::CoreConfig,
+                    Format::Markdown => V4File::Other,
+                    _ if stem(name) == "config" => V4File::PackConfig,
+                    _ => return None,
+                };
+                (kind, root)
             }
         };
         Some(Place::new(kind, format, &root.folder, &root.project))
@@ -69,8 +71,14 @@ impl Dialect for V4 {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] =
-            &[&rules::RULES, &templates::SHELF, &bundle::BUNDLER, &references::OWN_PATHS];
+        static ALL: &[Extension] = &[
+            &rules::RULES,
+            &templates::SHELF,
+            &bundle::BUNDLER,
+            &upgrade::INSTALLER,
+            &scaffold::SCAFFOLDER,
+            &references::OWN_PATHS,
+        ];
         ALL
     }
 }

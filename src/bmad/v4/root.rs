@@ -56,7 +56,12 @@ impl Root {
         let (name, parent) = (folder.file_name()?, folder.parent()?);
         let has = |names: &[&str]| snapshot.first_file(folder, names).is_some();
         let has_core_name = CORE_NAMES.contains(&name);
+        // An author's first file is the configuration.
+        let is_begun = || {
+            (name.starts_with(".bmad-") || parent.ends_with("expansion-packs")) && has(&PACK_CONFIG)
+        };
         if !has_core_name
+            && !is_begun()
             && !Folder::ALL.iter().any(|it| snapshot.is_folder(&folder.join(it.name())))
         {
             return None;

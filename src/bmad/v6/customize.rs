@@ -5,13 +5,13 @@ use camino::Utf8Path;
 use super::facts::Step;
 use super::layers::override_paths;
 use super::references::LayerKey;
-use super::{Scope, V6File, kind_of};
+use super::{Scope, V6File, upgrade};
 use crate::project::{Document, Edit, NewFile, Offer, Plan, Snapshot, paths};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines, toml};
 
 /// The lines to add, and the table that they go under.
-struct Addition {
+pub struct Addition {
     /// The keys that lead to the value or to the array.
     keys: Vec<String>,
     /// The `code` or `id` of an item, which is copied whole because it is replaced whole.
@@ -21,23 +21,52 @@ struct Addition {
 
 pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
     let scope = Scope::of(snapshot, document.folder());
-    let is_defaults = kind_of(document) == Some(V6File::Defaults);
-    let addition = is_defaults.then(|| Addition::at(document, span.start)).flatten();
-    let (Some(addition), Some(install), Some(id)) =
-        (addition, &scope.install, document.folder().file_name())
+    let (Some(install), Some(id)) =
+        (&scope.install, scope.skill.as_ref().and_then(|it| it.file_name()))
     else {
         return Vec::new();
     };
-    let name = addition.item.as_ref().or(addition.keys.last()).cloned().unwrap_or_default();
-    let files = override_paths(install, id).into_iter().zip(["the team", "me"]);
-    let offers = files.map(|(file, whom)| Offer {
-        title: format!(
-            "Override `{name}` for {whom} in {}",
-            paths::relative(&file, &document.place.project)
-        ),
-        plan: addition.plan(snapshot, &file, document),
-    });
-    offers.collect()
+    let files = override_paths(install, id);
+    let mut offers = Vec::from_iter(upgrade::rescue(snapshot, document, &files[0]));
+    if document.is(V6File::Defaults)
+        && let Some(addition) = Addition::at(document, span.start)
+    {
+        let name = addition.item.as_ref().or(addition.keys.last()).cloned().unwrap_or_default();
+        offers.extend(files.iter().zip(["the team", "me"]).map(|(file, whom)| Offer {
+            title: format!(
+                "Override `{name}` for {whom} in {}",
+                paths::relative(file, &document.place.project)
+            ),
+            plan: plan(snapshot, std::slice::from_ref(&addition), file, document),
+        }));
+    }
+    offers
+}
+
+/// Adds to the override `file`, which is made with the line ends of `from` if it is not there.
+pub fn plan(
+    snapshot: &Snapshot,
+    additions: &[Addition],
+    file: &Utf8Path,
+    from: &Document,
+) -> Result<Plan, String> {
+    let project = &from.place.project;
+    let shown = paths::relative(file, project);
+    let existing = snapshot.entry(file).map(|_| snapshot.source(file)).transpose();
+    let existing = existing.map_err(|error| format!("cannot read {shown}: {error}"))?;
+    let old = existing.as_ref().map(|it| &*it.text);
+    let ending = lines::ending(old.unwrap_or(from.text()));
+    let new = additions
+        .iter()
+        .try_fold(old.unwrap_or_default().to_owned(), |text, it| it.added_to(&text, ending));
+    let new = new.map_err(|problem| format!("{shown} {problem}"))?;
+    Ok(match old {
+        Some(old) => {
+            let edit = Edit::replace(Span::new(0, old.len()), new);
+            Plan { confined_to: Some(project.clone()), ..Plan::editing(file, edit) }
+        }
+        None => Plan::creating(NewFile::new(file.to_owned(), new), project),
+    })
 }
 
 impl Addition {
@@ -49,68 +78,69 @@ impl Addition {
         let path = keys.next_back()?;
         let keys: Vec<&str> = path.iter().map_while(Step::key).collect();
         let value = document.facts.sound_root()?.at(&keys).filter(|it| !it.is_map())?;
-        let assign = |key: &str, value: &Node| format!("{} = {}", quoted(key), &text[value.span]);
-        let (item, lines) = match path.get(keys.len()) {
+        match path.get(keys.len()) {
             Some(Step::Item(identity)) => {
                 let item =
                     value.items().iter().find(|it| identity_of(it) == identity.as_deref())?;
-                let fields = item.entries().iter().map(|it| assign(it.name(), &it.value));
-                (Some(identity.clone()?), fields.collect())
+                Self::of_item(&keys, item, text)
             }
-            _ if value.items().iter().any(Node::is_map) => return None,
+            _ if value.items().iter().any(Node::is_map) => None,
             // A list is appended to, so a copy would double it.
-            _ if value.is_list() => (None, vec![format!("{} = []", quoted(keys.last()?))]),
-            _ => (None, vec![assign(keys.last()?, value)]),
-        };
-        Some(Self { keys: keys.into_iter().map(str::to_owned).collect(), item, lines })
+            _ if value.is_list() => Self::of_value(&keys, "[]"),
+            _ => Self::of_value(&keys, &text[value.span]),
+        }
     }
 
-    fn plan(
-        &self,
-        snapshot: &Snapshot,
-        file: &Utf8Path,
-        defaults: &Document,
-    ) -> Result<Plan, String> {
-        let project = &defaults.place.project;
-        if snapshot.entry(file).is_none() {
-            let text = self.section(lines::ending(defaults.text()));
-            return Ok(Plan::creating(NewFile::new(file.to_owned(), text), project));
-        }
-        let shown = paths::relative(file, project);
-        let source =
-            snapshot.source(file).map_err(|error| format!("cannot read {shown}: {error}"))?;
-        let (text, tree) = (&source.text, toml::parse(&source.text));
+    /// `value` is TOML.
+    pub fn of_value(keys: &[&str], value: &str) -> Option<Self> {
+        let lines = vec![format!("{} = {value}", quoted(keys.last()?))];
+        Some(Self { keys: keys.iter().map(|&it| it.to_owned()).collect(), item: None, lines })
+    }
+
+    /// `item` is a table of the array at `keys`, in the TOML `text`.
+    pub fn of_item(keys: &[&str], item: &Node, text: &str) -> Option<Self> {
+        let fields = item.entries().iter();
+        Some(Self {
+            keys: keys.iter().map(|&it| it.to_owned()).collect(),
+            item: Some(identity_of(item)?.to_owned()),
+            lines: fields
+                .map(|it| format!("{} = {}", quoted(it.name()), &text[it.value.span]))
+                .collect(),
+        })
+    }
+
+    /// `text`, an override, with this added.
+    fn added_to(&self, text: &str, ending: &str) -> Result<String, &'static str> {
+        let tree = toml::parse(text);
         let keys: Vec<&str> = self.keys.iter().map(String::as_str).collect();
         if tree.error.is_some() {
-            return Err(format!("{shown} has a syntax error"));
+            return Err("has a syntax error");
         }
         if self.is_in(&tree.root) {
-            return Err(format!("{shown} overrides it already"));
+            return Err("overrides it already");
         }
-        let ending = lines::ending(text);
         let table =
             tree.root.at(&keys[..keys.len() - 1]).filter(|_| self.item.is_none() && keys.len() > 1);
-        let edit = match table.filter(|it| text[it.span].starts_with('[')) {
+        let edit = match table
+            .filter(|it| text[it.span].starts_with('[') && !text[it.span].starts_with("[["))
+        {
             Some(header) => {
                 let end = lines::line_at(text, header.span.start).end;
                 Edit::insert(end, format!("{ending}{}", self.body(ending)))
             }
+            None if text.is_empty() => Edit::insert(0, self.section(ending)),
             None => {
-                let gap = ending.repeat(if text.is_empty() {
-                    0
-                } else {
-                    2 - usize::from(text.ends_with('\n'))
-                });
+                let gap = ending.repeat(2 - usize::from(text.ends_with('\n')));
                 Edit::insert(text.len(), gap + &self.section(ending))
             }
         };
         // Inline tables and dotted keys cannot be opened again.
-        let edited =
-            toml::parse(&Edit::apply(std::slice::from_ref(&edit), text).unwrap_or_default());
-        if edited.error.is_some() || !self.is_in(&edited.root) {
-            return Err(format!("{shown} writes this table inline; add the key there by hand"));
+        let edited = Edit::apply(&[edit], text).unwrap_or_default();
+        let tree = toml::parse(&edited);
+        if tree.error.is_some() || !self.is_in(&tree.root) {
+            return Err("writes this table inline; add the key there by hand");
         }
-        Ok(Plan { confined_to: Some(project.clone()), ..Plan::editing(file, edit) })
+        Ok(edited)
     }
 
     fn is_in(&self, root: &Node) -> bool {
@@ -136,7 +166,7 @@ impl Addition {
     }
 }
 
-fn identity_of(item: &Node) -> Option<&str> {
+pub fn identity_of(item: &Node) -> Option<&str> {
     item.text_at(&["code"]).or(item.text_at(&["id"]))
 }
 

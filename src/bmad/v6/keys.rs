@@ -9,7 +9,12 @@ const SKILL: &[Key] = &[
     ("name", "The skill's id, which must equal its folder's name"),
     ("description", "What the skill does and when to use it"),
     ("metadata", "Further facts; `lifecycle: shim` marks a deprecated skill"),
+    ("license", "The licence's name or file"),
+    ("compatibility", "What the skill needs of its environment"),
+    ("allowed-tools", "The tools that it may use without asking"),
 ];
+const SKILL_METADATA: &[Key] =
+    &[("lifecycle", "`shim` marks a deprecated skill, which a fresh install leaves out")];
 const AGENT: &[Key] = &[
     ("metadata", "The agent's id, name, title and icon"),
     ("persona", "Who the agent is"),
@@ -76,7 +81,55 @@ const MODULE: &[Key] = &[
     ("subheader", "Shown under the header"),
     ("directories", "Folders that the installer creates"),
     ("agents", "The roster that Party Mode casts from"),
+    ("module_version", "Its version, shown in the install's manifest"),
+    ("post-install-notes", "Shown once the module is installed"),
 ];
+/// Any other table of a module is a question, whose answer becomes the setting of that name.
+const QUESTION: &[Key] = &[
+    ("prompt", "What the installer asks, as one line or a list of lines"),
+    ("default", "The answer if none is given; it may use `{output_folder}` and other settings"),
+    ("result", "What is stored, with `{value}` for the answer"),
+    ("scope", "`user` keeps the answer in config.user.toml, and not in the team's file"),
+    ("single-select", "Options, of which the user picks one"),
+    ("multi-select", "Options, of which the user picks any"),
+    ("required", "Whether an empty answer is refused"),
+    ("regex", "A pattern that the answer must match"),
+    ("example", "A sample answer, shown with the question"),
+];
+const OPTION: &[Key] = &[("value", "What is stored"), ("label", "What the user sees")];
+const MODULE_AGENT: &[Key] = &[
+    ("code", "The id of the agent's skill"),
+    ("name", "The persona's name"),
+    ("title", "The persona's job"),
+    ("icon", "An emoji"),
+    ("description", "How the agent thinks and speaks"),
+    ("team", "The team that it belongs to; by default the module's code"),
+];
+const DEFAULTS: &[Key] = &[
+    ("agent", "What a team can change in an agent"),
+    ("workflow", "What a team can change in any other skill"),
+];
+const AGENT_DEFAULTS: &[Key] = &[
+    ("name", "The persona's name"),
+    ("title", "The persona's job"),
+    ("icon", "An emoji that leads its messages"),
+    ("role", "What the agent does"),
+    ("identity", "Its background"),
+    ("communication_style", "How it speaks"),
+    ("principles", "What it holds to; an override appends"),
+    ("menu", "What the user can ask for; an override replaces an item by its `code`"),
+    PREPEND,
+    APPEND,
+    FACTS,
+];
+const WORKFLOW_DEFAULTS: &[Key] =
+    &[PREPEND, APPEND, FACTS, ("on_complete", "What to do when the skill has finished")];
+const PREPEND: Key =
+    ("activation_steps_prepend", "Steps that run before the greeting; an override appends");
+const APPEND: Key =
+    ("activation_steps_append", "Steps that run after the greeting; an override appends");
+const FACTS: Key =
+    ("persistent_facts", "Sentences, or `file:` paths, to keep in mind; an override appends");
 const CONFIG: &[Key] = &[
     ("core", "Settings that every module shares"),
     ("modules", "A table of settings for each module"),
@@ -124,7 +177,14 @@ pub const PARTY_MODES: [&str; 4] = ["session", "auto", "subagent", "agent-team"]
 pub fn at(kind: V6File, path: &[&str]) -> &'static [Key] {
     match (kind, path) {
         (V6File::Skill, []) => SKILL,
+        (V6File::Skill, ["metadata"]) => SKILL_METADATA,
         (V6File::Module, []) => MODULE,
+        (V6File::Module, ["agents"]) => MODULE_AGENT,
+        (V6File::Module, [key]) if MODULE.iter().all(|known| known.0 != *key) => QUESTION,
+        (V6File::Module, [_, "single-select" | "multi-select"]) => OPTION,
+        (V6File::Defaults, []) => DEFAULTS,
+        (V6File::Defaults, ["agent"]) => AGENT_DEFAULTS,
+        (V6File::Defaults, ["workflow"]) => WORKFLOW_DEFAULTS,
         (V6File::Config, []) => CONFIG,
         (V6File::Config, ["agents", _]) => ROSTER_AGENT,
         (V6File::AgentSource, []) => &[("agent", "The whole agent")],

@@ -20,6 +20,11 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// Each path from the install, with its hash.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, hash)| (&**path, &**hash))
+    }
+
     /// Whether it is of a release that installs skills.
     pub fn has_skills(&self) -> bool {
         !self.skills.is_empty()

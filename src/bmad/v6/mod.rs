@@ -21,9 +21,11 @@ mod references;
 mod resolved;
 mod resolver;
 mod rules;
+mod scaffold;
 mod scope;
 mod strict_toml;
 mod templates;
+mod upgrade;
 mod variables;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -73,6 +75,8 @@ impl Dialect for V6 {
             &templates::SHELF,
             &resolved::CONFIGURATION,
             &Skills(skills),
+            &upgrade::INSTALLER,
+            &scaffold::SCAFFOLDER,
             &references::OWN_PATHS,
         ];
         ALL

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::{V6File, keys};
 use crate::project::{Query, Snapshot};
+use crate::syntax::yaml;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 pub const DEFAULTS_FILE: &str = "customize.toml";
@@ -103,7 +105,10 @@ impl Scope {
         if is_skill {
             (self.skill, self.workflow) = (Some(folder.to_owned()), None);
         }
-        let is_module = self.skill.is_none() && !self.in_install && is_module(snapshot, folder);
+        let is_module = self.skill.is_none()
+            && !self.in_install
+            && (is_module(snapshot, folder)
+                || self.install.is_some() && is_begun_module(snapshot, folder));
         if is_module {
             self.module = Some(folder.to_owned());
         }
@@ -169,11 +174,11 @@ fn is_renamed_install(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
 /// Other tools have a `module.yaml` too, with no `code`.
 fn is_module(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
     let has = |name: &str| snapshot.entry(&folder.join(name)).is_some();
-    let has_code = || {
+    // An author's first file is blank, or not saved yet.
+    let has_code_or_nothing = || {
         let saved = snapshot.saved_source(&folder.join("module.yaml"));
-        saved.is_ok_and(|it| {
-            it.text.lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("code:"))
-        })
+        let text = saved.as_ref().map_or("", |it| it.text.trim_start_matches('\u{feff}'));
+        text.trim().is_empty() || text.lines().any(|line| line.starts_with("code:"))
     };
     let has_skills = || {
         snapshot
@@ -184,5 +189,15 @@ fn is_module(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
     has("_module-installer")
         || has("bmod.toml")
         || has("module.yaml")
-            && (has("module-help.csv") || has("agents") || has_code() || has_skills())
+            && (has("module-help.csv") || has("agents") || has_code_or_nothing() || has_skills())
+}
+
+/// Beside an install, a `module.yaml` with none but BMad's keys is BMad's, even with no `code`.
+fn is_begun_module(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
+    let is_known = |name: &str| keys::at(V6File::Module, &[]).iter().any(|key| key.0 == name);
+    let saved = snapshot
+        .first_file(folder, &["module.yaml"])
+        .and_then(|it| snapshot.saved_source(&it).ok());
+    saved
+        .is_some_and(|it| yaml::parse(&it.text).root.entries().iter().all(|it| is_known(it.name())))
 }

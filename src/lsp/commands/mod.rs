@@ -7,9 +7,11 @@ pub mod bundle;
 mod call;
 pub mod create_doc;
 mod graph;
+mod new;
 mod resolve;
 pub mod shard;
 mod templates;
+mod upgrade_check;
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
@@ -31,6 +33,9 @@ static ALL: &[&Command] = &[
     &templates::COMMAND,
     &graph::COMMAND,
     &resolve::COMMAND,
+    &new::COMMAND,
+    &new::KINDS,
+    &upgrade_check::COMMAND,
 ];
 
 pub fn names() -> Vec<&'static str> {

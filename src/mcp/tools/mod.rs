@@ -6,6 +6,7 @@ mod call;
 mod check;
 mod create_doc;
 mod find_references;
+mod new;
 mod places;
 mod resolve;
 mod search_queries;
@@ -14,6 +15,7 @@ mod size;
 mod sprint_status;
 mod sprint_sync;
 mod story_context;
+mod upgrade_check;
 
 use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool};
 use serde_json::Value;
@@ -34,6 +36,8 @@ static ALL: &[Entry] = &[
     entry::<sprint_status::SprintStatus>(),
     entry::<sprint_sync::SprintSync>(),
     entry::<story_context::StoryContext>(),
+    entry::<upgrade_check::UpgradeCheck>(),
+    entry::<new::New>(),
     entry::<append_memlog::AppendMemlog>(),
     entry::<search_queries::GenerateSearchQueries>(),
 ];

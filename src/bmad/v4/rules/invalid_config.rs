@@ -6,7 +6,7 @@ use crate::syntax::data::Node;
 pub static RULE: Rule = Rule {
     name: "invalid-config",
     severity: Some(Severity::Error),
-    summary: "`core-config.yaml` is misshapen",
+    summary: "`core-config.yaml` or a pack's `config.yaml` is misshapen",
     explanation: "Agents find the PRD, the architecture and the stories through this file. A known key must have a
 value of the right shape, a sharded document needs its folder, and `epicFilePattern` needs `{n}`.
 The paths need not exist yet, and keys of your own are fine.",
@@ -14,9 +14,8 @@ The paths need not exist yet, and keys of your own are fine.",
 };
 
 fn check(cx: &mut Check) {
-    if !cx.document.is(V4File::CoreConfig) {
-        return;
-    }
+    let kinds = [V4File::CoreConfig, V4File::PackConfig];
+    let Some(kind) = kinds.into_iter().find(|&kind| cx.document.is(kind)) else { return };
     let Some(root) = cx.facts.sound_root() else { return };
     if !root.is_map() && !root.is_null() {
         cx.report(
@@ -24,7 +23,10 @@ fn check(cx: &mut Check) {
             format!("the configuration must be a mapping, not {}", root.describe()),
         );
     }
-    shape::check(cx, V4File::CoreConfig, root);
+    shape::check(cx, kind, root);
+    if kind == V4File::PackConfig {
+        return;
+    }
     for name in ["prd", "architecture"] {
         let Some(section) = root.get(name) else { continue };
         let location = format!("{name}ShardedLocation");

@@ -1,0 +1,90 @@
+//! What would stop working: the project is checked as it is, and as the release would leave it.
+
+use camino::Utf8Path;
+
+use super::{Fate, Item, Kind, Release, files};
+use crate::check::visibility::{self, Known, View};
+use crate::check::{Checked, Diagnostic, Severity, check_file, check_paths};
+use crate::project::stock::Provenance;
+use crate::project::{Document, Snapshot};
+use crate::syntax::lines::Unit;
+
+pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Item> {
+    let after = upgraded(snapshot, release);
+    let mut paths = snapshot.files_under(project).paths.clone();
+    paths.retain(|path| {
+        !release.files.contains_key(path)
+            && !release.beyond.iter().any(|it| path.starts_with(it))
+            && !release.deletes(path)
+            && is_teams(snapshot, path)
+    });
+    let mut items = Vec::new();
+    for checked in check_paths(&after, &paths) {
+        let Some(document) = &checked.document else { continue };
+        if document.kind().provenance(&after, document) == Provenance::Leftover {
+            items.push(files::left_dead(&document.path));
+            continue;
+        }
+        let before = check_file(snapshot, &checked.path);
+        let view = View { with_stock: true, known: Known::Nothing };
+        let found = visibility::each_place(&after, &checked, view).diagnostics;
+        let new = found.iter().filter(|it| !is_known(&before, it));
+        items.extend(new.filter_map(|it| item(snapshot, document, it, release)));
+    }
+    items
+}
+
+fn upgraded(snapshot: &Snapshot, release: &Release) -> Snapshot {
+    let mut after = snapshot.afresh();
+    for removed in &release.removed {
+        if snapshot.is_file(removed) {
+            after.suppose(removed, None);
+        }
+        for path in files::below(snapshot, removed) {
+            after.suppose(&path, None);
+        }
+    }
+    for (path, text) in &release.files {
+        after.suppose(path, Some(text.clone().into_bytes()));
+    }
+    after
+}
+
+fn is_teams(snapshot: &Snapshot, path: &Utf8Path) -> bool {
+    snapshot.document(path).is_some_and(|it| {
+        matches!(it.kind().provenance(snapshot, &it), Provenance::Team | Provenance::Altered)
+    })
+}
+
+fn is_known(before: &Checked, found: &Diagnostic) -> bool {
+    let is_same = |it: &Diagnostic| it.span == found.span && it.rule.name == found.rule.name;
+    before.diagnostics.iter().any(is_same)
+}
+
+fn item(
+    snapshot: &Snapshot,
+    document: &Document,
+    found: &Diagnostic,
+    release: &Release,
+) -> Option<Item> {
+    let text = document.text();
+    let is_reference = document.facts.references.iter().any(|it| it.span == found.span);
+    let fate = match found.severity {
+        Severity::Warning | Severity::Error => Fate::Broken,
+        _ if is_reference && !document.kind().is_history(snapshot, document) => Fate::Outdated,
+        _ => return None,
+    };
+    // An override is named after its skill.
+    let old =
+        if is_reference { &text[found.span] } else { document.file_name().split('.').next()? };
+    let new_name = release.renamed.get(old).cloned();
+    let message = match &new_name {
+        Some(new) if !found.message.contains(&format!("`{new}`")) => {
+            format!("{}; `{old}` is now `{new}`", found.message)
+        }
+        _ => found.message.clone(),
+    };
+    let line = document.source.lines().position(text, found.span.start, Unit::Characters).line;
+    let item = Item::new(Kind::Reference, fate, &document.path, message);
+    Some(Item { line: Some(line + 1), new_name, ..item })
+}

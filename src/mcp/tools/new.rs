@@ -1,0 +1,35 @@
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::call::{Call, Effect};
+use crate::bmad::common::scaffold;
+use crate::mcp::workspace::Workspace;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct New {
+    /// `agent`, `task` or `pack` for BMad v4; `agent`, `skill` or `module` for v6.
+    kind: String,
+    /// Lower-case words with hyphens, such as `release-notes`.
+    name: String,
+    /// The pack or module to add it to. Leave it out for the project.
+    folder: Option<String>,
+    /// Describe the change and write nothing.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+impl Call for New {
+    const NAME: &str = "new";
+    const DESCRIPTION: &str = "Write and register a small working agent, task, skill, pack or module, where a BMad upgrade will not remove it.";
+    const EFFECT: Effect = Effect::Adds;
+
+    fn run(self, workspace: &Workspace) -> Result<Value> {
+        let folder = workspace.existing(self.folder.as_deref().unwrap_or("."))?;
+        workspace.write(self.dry_run, |snapshot| {
+            scaffold::plan(snapshot, &folder, &self.kind, &self.name)
+        })
+    }
+}
