@@ -119,8 +119,8 @@ impl Addition {
         if self.is_in(&tree.root) {
             return Err("overrides it already");
         }
-        let table =
-            tree.root.at(&keys[..keys.len() - 1]).filter(|_| self.item.is_none() && keys.len() > 1);
+        let is_in_table = self.item.is_none() && keys.len() > 1;
+        let table = if is_in_table { tree.root.at(&keys[..keys.len() - 1]) } else { None };
         let edit = match table
             .filter(|it| text[it.span].starts_with('[') && !text[it.span].starts_with("[["))
         {

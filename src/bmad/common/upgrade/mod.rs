@@ -95,7 +95,8 @@ pub fn forecast(
     match release {
         Some((release, _)) => {
             forecast.items.extend(breakage::of(snapshot, project, &release));
-            forecast.next = Some(release.version.unwrap_or_else(|| "unknown".to_owned()));
+            forecast.next =
+                Some(release.version.unwrap_or_else(|| "an unnumbered release".to_owned()));
         }
         None if !has_manifest => bail!("{}", forecast.notes.join("; ")),
         None => {}

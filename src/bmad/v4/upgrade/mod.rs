@@ -21,6 +21,17 @@ pub static INSTALLER: Installer =
 
 const CORE: &str = ".bmad-core";
 
+const CORE_EDITED: &str = "Edited stock files. The installer replaces them, even if you choose \
+    \"Skip\"; \"Backup\" keeps a .bak copy.";
+const PACK_EDITED: &str =
+    "Edited files of a pack. Upgrading the pack replaces them, with no backup.";
+const SHARDING_RESET: &str =
+    "Sharding was declined at install. An upgrade turns it on again, with no backup.";
+const RETIRED: &str = "The release no longer has these stock files. The installer leaves them.";
+const OWN_KEPT: &str =
+    "Your own files. An upgrade keeps them, but \"Force reinstall\" deletes the whole folder.";
+const OWN_OVERWRITTEN: &str = "The release has a file of the same name, and overwrites yours.";
+
 /// The core, or a pack that the installer copied.
 struct Installed {
     folder: Utf8PathBuf,
@@ -74,15 +85,23 @@ impl Installed {
         let deleted = self.hashes.keys().filter(|path| is_written(path));
         items.extend(deleted.filter_map(|path| files::deleted(snapshot, project, path, release)));
         for path in files::below(snapshot, &self.folder) {
-            let item = |kind, fate, message| Some(Item::new(kind, fate, &path, message));
-            items.extend(match (self.is_stock(&path), is_written(&path)) {
-                _ if MANIFEST.iter().any(|it| path.ends_with(it)) => None,
-                _ if files::is_backup(&path) => Some(files::backup(&path)),
-                (true, true) => self.edited(snapshot, &path, release),
-                (true, false) => item(Kind::Leftover, Fate::Kept, "The release no longer has these stock files. The installer leaves them."),
-                (false, true) if release.is_some_and(|it| it.files[&path] == files::text(snapshot, &path)) => None,
-                (false, true) => item(Kind::Own, Fate::Lost, "The release has a file of the same name, and overwrites yours."),
-                (false, false) => item(Kind::Own, Fate::Kept, "Your own files. An upgrade keeps them, but \"Force reinstall\" deletes the whole folder."),
+            let own = |fate, message| Some(Item::new(Kind::Own, fate, &path, message));
+            let is_released =
+                |release: &Release| release.files.get(&path) == Some(&files::text(snapshot, &path));
+            items.extend(if MANIFEST.iter().any(|it| path.ends_with(it)) {
+                None
+            } else if files::is_backup(&path) {
+                Some(files::backup(&path))
+            } else if is_written(&path) && self.hashes.contains_key(&path) {
+                self.edited(snapshot, &path, release)
+            } else if self.is_stock(&path) {
+                Some(Item::new(Kind::Leftover, Fate::Kept, &path, RETIRED))
+            } else if !is_written(&path) {
+                own(Fate::Kept, OWN_KEPT)
+            } else if release.is_some_and(is_released) {
+                None
+            } else {
+                own(Fate::Lost, OWN_OVERWRITTEN)
             });
         }
     }
@@ -94,30 +113,22 @@ impl Installed {
         release: Option<&Release>,
     ) -> Option<Item> {
         let hash = self.hashes.get(path)?;
-        let (fate, message) = if files::is_intact(snapshot, path, hash) {
-            let is_config = self.is_core() && CORE_CONFIG.iter().any(|it| path.ends_with(it));
-            if !is_config || !declines_sharding(&files::text(snapshot, path)) {
-                return None;
-            }
-            (
-                Fate::Lost,
-                "Sharding was declined at install. An upgrade turns it on again, with no backup.",
-            )
-        } else if self.is_core() {
-            (
-                Fate::BackedUp,
-                "Edited stock files. The installer replaces them, even if you choose \"Skip\"; \"Backup\" keeps a .bak copy.",
-            )
+        let item = |fate, message| Item::new(Kind::Edited, fate, path, message);
+        let is_config = self.is_core() && CORE_CONFIG.iter().any(|it| path.ends_with(it));
+        if files::is_intact(snapshot, path, hash) {
+            let is_reset = is_config && declines_sharding(&files::text(snapshot, path));
+            return is_reset.then(|| item(Fate::Lost, SHARDING_RESET));
+        }
+        let mut item = if self.is_core() {
+            item(Fate::BackedUp, CORE_EDITED)
         } else {
-            (
-                Fate::Lost,
-                "Edited files of a pack. Upgrading the pack replaces them, with no backup.",
-            )
+            item(Fate::Lost, PACK_EDITED)
         };
-        let upstream = release.and_then(|it| it.upstream(path, hash));
         // The installer reformats the configuration before it takes the hash.
-        let upstream = upstream.filter(|_| !CORE_CONFIG.iter().any(|it| path.ends_with(it)));
-        Some(Item { upstream, ..Item::new(Kind::Edited, fate, path, message) })
+        if !is_config {
+            item.upstream = release.and_then(|it| it.upstream(path, hash));
+        }
+        Some(item)
     }
 }
 

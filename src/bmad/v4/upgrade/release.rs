@@ -11,7 +11,7 @@ pub const GUIDES: [&str; 3] =
     ["enhanced-ide-development-workflow.md", "user-guide.md", "working-in-the-brownfield.md"];
 
 pub fn read(snapshot: &Snapshot, project: &Utf8Path, top: &Utf8Path) -> Option<Release> {
-    let top = top.parent().filter(|_| top.ends_with(CORE)).unwrap_or(top);
+    let top = if top.ends_with(CORE) { top.parent()? } else { top };
     let is_source = snapshot.is_folder(&top.join("bmad-core/agents"));
     let installed = Installed::all_in(snapshot, project);
     let has_install = !installed.is_empty() || snapshot.is_folder(&project.join(CORE));

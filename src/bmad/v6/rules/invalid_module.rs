@@ -15,9 +15,10 @@ it does not know, so a misspelt one is reported.",
 };
 
 fn check(cx: &mut Check) {
-    let Some(root) = cx.facts.sound_root().filter(|_| cx.v6_kind() == Some(V6File::Module)) else {
+    if cx.v6_kind() != Some(V6File::Module) {
         return;
-    };
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
     for (key, level) in [("code", Severity::Error), ("name", Severity::Warning)] {
         if root.text_at(&[key]).is_none_or(str::is_empty) {
             let span = root.entry(key).map_or(lines::line_at(cx.text, 0), |it| it.key.span);

@@ -64,7 +64,7 @@ fn module_around(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> 
     }
     ["src", "skills"].into_iter().find_map(|top| {
         let catalog = Catalog::of_sources(snapshot, &folder.join(top));
-        catalog.modules.values().next().filter(|_| catalog.modules.len() == 1).cloned()
+        if catalog.modules.len() == 1 { catalog.modules.values().next().cloned() } else { None }
     })
 }
 

@@ -46,7 +46,10 @@ pub fn read(snapshot: &Snapshot, project: &Utf8Path, top: &Utf8Path) -> Option<R
     let unread = stranded::overrides(&install, &release);
     release.removed.extend(unread.into_iter().map(|(path, _)| path));
     let others = modules.iter().filter(|it| !source.folders.contains_key(**it));
-    release.beyond = others.map(|it| install.folder.join(it)).collect();
+    // A release of packaged skills replaces no module's folder.
+    if !source.folders.is_empty() {
+        release.beyond = others.map(|it| install.folder.join(it)).collect();
+    }
     Some(release)
 }
 

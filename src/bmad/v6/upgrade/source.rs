@@ -29,7 +29,7 @@ pub struct Source {
 
 impl Source {
     pub fn at(snapshot: &Snapshot, top: &Utf8Path) -> Option<Self> {
-        let project = top.parent().filter(|_| top.ends_with("_bmad")).unwrap_or(top);
+        let project = if top.ends_with("_bmad") { top.parent()? } else { top };
         Self::unpacked(snapshot, top)
             .or_else(|| Some(Self::installed(&Install::of(snapshot, project)?)))
     }

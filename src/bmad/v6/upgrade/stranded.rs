@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 
 use super::Install;
+use super::install::clears_tool_folders;
 use crate::bmad::common::upgrade::{Fate, Item, Kind, Release, files};
 use crate::bmad::v6::catalog::Catalog;
 use crate::project::paths;
@@ -28,6 +29,9 @@ pub fn by(install: &Install, release: &Release) -> Vec<Item> {
                 ..Item::new(Kind::Reference, Fate::Broken, &path, message)
             });
         }
+    }
+    if release.version.as_deref().is_some_and(clears_tool_folders) {
+        return items;
     }
     for command in Catalog::installed(snapshot, &install.folder).commands.values() {
         let Some(document) = snapshot.document(command).filter(|it| !release.deletes(&it.path))
