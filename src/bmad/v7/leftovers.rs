@@ -36,6 +36,9 @@ impl Query for IsLeftover {
         let Some((parent, name)) = paths::split(folder) else { return false };
         let is_archive = name == "archive-v6"
             || name == "archive" && Container::around(snapshot, parent).is_some();
+        // A team may have kept its stories among documents that are still in use.
+        let is_for_stories =
+            ["implementation", "sprint", "stories"].iter().any(|it| name.contains(it));
         let held_stories = || {
             let project = snapshot.project_of(folder)?;
             let output = output_folder(snapshot, &project);
@@ -50,7 +53,7 @@ impl Query for IsLeftover {
         is_archive
             || is_backup(name)
             || snapshot.get::<Self>(parent)
-            || held_stories() == Some(true)
+            || is_for_stories && held_stories() == Some(true)
     }
 }
 

@@ -1,5 +1,5 @@
 use super::tree_of_waiter;
-use crate::bmad::v7::tickets::{State, Target, Tree};
+use crate::bmad::v7::tickets::State;
 use crate::check::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -15,18 +15,11 @@ fn check(cx: &mut Check) {
     let Some(tree) = tree_of_waiter(cx) else { return };
     let document = cx.document;
     for wait in tree.waits().written.iter().filter(|it| it.record.is_in(document)) {
-        let is_waiting = matches!(state(&tree, wait.waiter), State::Planned | State::Backlog)
+        let is_waiting = matches!(tree.state(wait.waiter), State::Planned | State::Backlog)
             && !matches!(tree.groups[tree.group_of(wait.waiter)].status(), "done" | "dropped");
-        if is_waiting && state(&tree, wait.on) == State::Dropped {
+        if is_waiting && tree.state(wait.on) == State::Dropped {
             let [on, waiter] = [wait.on, wait.waiter].map(|it| tree.label(it));
             cx.report(wait.span, format!("{on} was dropped, so {waiter} can never start"));
         }
-    }
-}
-
-fn state(tree: &Tree, target: Target) -> State {
-    match target {
-        Target::Ticket(at) => tree.tickets[at].state(),
-        Target::Group(at) => State::of(tree.groups[at].status()),
     }
 }

@@ -11,6 +11,13 @@ pub enum Queue {
 }
 
 impl Tree {
+    pub fn state(&self, target: Target) -> State {
+        match target {
+            Target::Ticket(at) => self.tickets[at].state(),
+            Target::Group(at) => State::of(self.groups[at].status()),
+        }
+    }
+
     /// `None` for a ticket that is done or dropped.
     pub fn queue(&self, at: usize) -> Option<Queue> {
         let ticket = &self.tickets[at];
@@ -54,12 +61,9 @@ impl Tree {
 
     /// A ticket in review lets the next one start, but opens no gate.
     pub fn is_met(&self, target: Target, is_gate: bool) -> bool {
-        match target {
-            Target::Group(at) => self.groups[at].status() == "done",
-            Target::Ticket(at) => match self.tickets[at].state() {
-                State::Review => !is_gate,
-                state => state == State::Done,
-            },
+        match self.state(target) {
+            State::Review => !is_gate && matches!(target, Target::Ticket(_)),
+            state => state == State::Done,
         }
     }
 
