@@ -18,7 +18,9 @@ fn check(cx: &mut Check) {
     let entries = tickets().filter_map(|it| it.entry.as_ref());
     let leaves = tickets().filter(|it| it.plan.is_some()).filter_map(|it| it.leaf.as_ref());
     for (record, read) in listings.chain(entries.chain(leaves).map(|it| (it, "its plan's"))) {
-        if let Some(status) = record.node().entry("status").filter(|_| record.is_in(cx.document)) {
+        if record.is_in(cx.document)
+            && let Some(status) = record.node().entry("status")
+        {
             cx.report(status.key.span, format!("this `status` does nothing; {read} counts"));
         }
     }

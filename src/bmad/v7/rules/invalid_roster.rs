@@ -14,7 +14,8 @@ the first of a code or an id stays. A group's member answers to its code, its sh
 };
 
 fn check(cx: &mut Check) {
-    let Some(root) = cx.facts.sound_root().filter(|_| cx.document.is(V7File::Roster)) else {
+    let (Some(V7File::Roster), Some(root)) = (cx.document.place.of_kind(), cx.facts.sound_root())
+    else {
         return;
     };
     let cast = module::cast_beside(cx.snapshot, cx.document.folder());

@@ -19,7 +19,10 @@ list on one line. The project's own script tells which holds, or else the layout
 
 fn check(cx: &mut Check) {
     let is_envelope = cx.document.is(V7File::Envelope);
-    let Some((tree, group)) = tree(cx).filter(|_| !cx.document.is(V7File::List)) else { return };
+    if cx.document.is(V7File::List) {
+        return;
+    }
+    let Some((tree, group)) = tree(cx) else { return };
     // The older script never opens an initiative's own file.
     if is_envelope && group == tree.top() && !reads_yaml(cx) {
         return;
@@ -40,7 +43,9 @@ fn check(cx: &mut Check) {
     if root.get(EARLY_AFTER).is_some() || has_no_list && !reads_yaml(cx) {
         return;
     }
-    check_yaml(cx);
+    if reads_yaml(cx) {
+        check_yaml(cx);
+    }
     if is_envelope {
         if root.text_at(&["type"]).is_none_or(str::is_empty) {
             cx.report(first_line, "an envelope needs a `type`: epic, initiative or program");
@@ -71,7 +76,7 @@ fn check(cx: &mut Check) {
 
 fn check_yaml(cx: &mut Check) {
     let error = cx.facts.details::<Details>().and_then(|it| it.yaml_error.as_ref());
-    let Some(error) = error.filter(|_| reads_yaml(cx)) else { return };
+    let Some(error) = error else { return };
     let quoted = error
         .quotable
         .map(|span| Edit::replace(span, format!("'{}'", cx.text[span].replace('\'', "''"))));

@@ -18,7 +18,10 @@ Callsheet does not know are no fault.",
 };
 
 fn check(cx: &mut Check) {
-    let Some(root) = cx.facts.sound_root().filter(|_| cx.document.is(V7File::List)) else { return };
+    let (Some(V7File::List), Some(root)) = (cx.document.place.of_kind(), cx.facts.sound_root())
+    else {
+        return;
+    };
     if let Some(counter) = root.get("next_id").filter(|it| !is_integer(it)) {
         cx.report(
             counter.span,

@@ -35,8 +35,8 @@ fn check(cx: &mut Check) {
             },
             None => format!("nothing in this list has the id or the slug `{text}`"),
         };
-        if let Some(edit) =
-            respelt(cx, &tree, group, span).filter(|_| broken.reference.is::<Prerequisite>())
+        if broken.reference.is::<Prerequisite>()
+            && let Some(edit) = respelt(cx, &tree, group, span)
         {
             let meant = edit.text.clone();
             cx.report(span, format!("{problem}; write `{meant}`")).edit(

@@ -16,12 +16,18 @@ which is no fault.",
 };
 
 fn check(cx: &mut Check) {
-    let Some((tree, group)) = tree(cx).filter(|_| cx.document.is(V7File::Page)) else { return };
+    if !cx.document.is(V7File::Page) {
+        return;
+    }
+    let Some((tree, group)) = tree(cx) else { return };
     let root = cx.facts.root();
     let Some(ticket) = root.text_at(&["ticket"]).filter(|it| !it.is_empty()) else { return };
     let joins = |id| tree.planned_by(group, id).is_some();
     if Role::of(root) == Some(Role::Leaf) {
-        if let Some(kind) = root.get("type").filter(|_| joins(ticket) && root.get("id").is_none()) {
+        if let Some(kind) = root.get("type")
+            && joins(ticket)
+            && root.get("id").is_none()
+        {
             let message = "with this `type` the plan counts as a ticket of its own; a plan's is feature, bugfix, refactor or chore";
             cx.report(kind.content(cx.text), message);
         }

@@ -39,7 +39,7 @@ impl Query for Container {
         if !has_list && !has_envelope && name != "backlog" {
             return None;
         }
-        let holder = Self::around(snapshot, parent).filter(|_| name.starts_with("epic-"));
+        let holder = if name.starts_with("epic-") { Self::around(snapshot, parent) } else { None };
         let (top, project) = match &holder {
             Some(holder) => (holder.folder.clone(), holder.project.clone()),
             None => (folder.to_owned(), project_of_top(snapshot, folder, has_list, has_envelope)?),

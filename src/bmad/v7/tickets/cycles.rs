@@ -107,7 +107,10 @@ fn written(tree: &Tree) -> Vec<Wait> {
         }));
     }
     // An epic's table only declares an order, but an initiative's holds it back.
-    for (at, group) in tree.groups.iter().enumerate().filter(|_| tree.is_parent) {
+    if !tree.is_parent {
+        return waits;
+    }
+    for (at, group) in tree.groups.iter().enumerate() {
         waits.extend(tree.declared(at).filter_map(|(node, on)| {
             let record = group.listing.as_ref()?;
             let span = node.content(record.document.text());

@@ -25,6 +25,8 @@ fn entry(text: &str, line: Span, parsers: &mut Parsers) -> Option<Entry> {
         value: Value::Scalar(ScalarType::String, part.trim().to_owned()),
     };
     let parsed = parsers.embedded_yaml(&text[line], line.start);
-    let sound = parsed.root.entries().first().filter(|_| parsed.error.is_none()).cloned();
-    Some(sound.unwrap_or_else(|| Entry { key: plain(key), value: plain(value) }))
+    match (parsed.root.entries(), &parsed.error) {
+        ([entry], None) => Some(entry.clone()),
+        _ => Some(Entry { key: plain(key), value: plain(value) }),
+    }
 }

@@ -28,7 +28,9 @@ impl Group {
     pub(super) fn read(snapshot: &Snapshot, container: Arc<Container>) -> Self {
         let mut unread = None;
         let mut read = |path: Utf8PathBuf| {
-            snapshot.place(&path).filter(|_| snapshot.is_file(&path))?;
+            if !snapshot.is_file(&path) || snapshot.place(&path).is_none() {
+                return None;
+            }
             let document = snapshot.document(&path);
             let is_broken =
                 |it: &Arc<Document>| it.is(V7File::List) && it.facts.sound_root().is_none();
@@ -58,9 +60,10 @@ impl Group {
     /// Its folder lies among the parent's children, or beside the parent.
     pub(super) fn child_initiative(snapshot: &Snapshot, parent: &Container, slug: &str) -> Self {
         let places = [parent.children.join(slug), parent.folder.with_file_name(slug)];
-        let is_name = !slug.is_empty() && !slug.contains(['/', '\\']) && !slug.starts_with('.');
-        let container =
-            places.iter().filter(|_| is_name).find_map(|it| Container::at(snapshot, it));
+        if slug.is_empty() || slug.contains(['/', '\\']) || slug.starts_with('.') {
+            return Self::default();
+        }
+        let container = places.iter().find_map(|it| Container::at(snapshot, it));
         let envelope = container.as_ref().and_then(|it| snapshot.document(&it.envelope()));
         Self { container, envelope: envelope.map(Record::front_matter), ..Self::default() }
     }

@@ -114,7 +114,11 @@ impl Tree {
 
     /// The envelope whose `after` holds back all of a group's tickets. Only an epic's does.
     pub fn gate(&self, group: usize) -> Option<&Record> {
-        self.groups[group].envelope.as_ref().filter(|_| group != self.top() && !self.is_parent)
+        if group == self.top() || self.is_parent {
+            None
+        } else {
+            self.groups[group].envelope.as_ref()
+        }
     }
 
     /// What a listed child declares that it comes after: each value, and the child it names.
