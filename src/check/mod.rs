@@ -20,7 +20,6 @@ pub mod visibility;
 pub use engine::{Checked, check_file, check_paths};
 pub use report::{Broken, Check, Diagnostic, Report};
 pub use suggest::{closest, did_you_mean};
-pub use visibility::MAX_PER_RULE;
 
 use crate::project::{Need, Snapshot};
 

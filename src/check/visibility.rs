@@ -10,7 +10,7 @@ use crate::project::stock::Provenance;
 use crate::project::{Document, Snapshot};
 
 /// How many findings of one rule show in one file.
-pub const MAX_PER_RULE: usize = 500;
+const MAX_PER_RULE: usize = 500;
 
 /// Knows the faults that BMad's own releases have. A dialect provides it as an extension.
 pub struct ShippedFaults(pub fn(&Document, &Diagnostic) -> bool);
@@ -82,7 +82,9 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
             continue;
         }
         let is_past = is_history && diagnostic.ages;
-        let is_doubtful = provenance == Provenance::Presumed && !diagnostic.is_users_doing;
+        let is_doubtful = provenance == Provenance::Presumed
+            && !diagnostic.is_users_doing
+            && (diagnostic.ages || diagnostic.severity < Severity::Error);
         let severity = if is_past || is_doubtful { Severity::Hint } else { diagnostic.severity };
         visible.diagnostics.push(Diagnostic { severity, ..diagnostic.clone() });
     }

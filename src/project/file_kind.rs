@@ -102,7 +102,7 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
         Provenance::Team
     }
 
-    /// Whether an agent follows this file step by step, and so opens the paths in it.
+    /// Whether an agent acts on what this file says, which it does not on a guide or a note.
     fn instructs(&self) -> bool {
         false
     }

@@ -12,7 +12,7 @@ pub enum Provenance {
     Team,
     /// BMad's, and the team may have edited it.
     Altered,
-    /// BMad's by its name, with no hash to show an edit.
+    /// BMad's by its name, of a release that may be unknown, so only a sure fault is the team's.
     Presumed,
     /// BMad's: as it was installed, generated, or in a vendored copy of its source.
     Stock,

@@ -89,23 +89,6 @@ pub fn is_example(text: &str, span: Span) -> bool {
     cues.iter().any(|cue| sentence.contains(cue))
 }
 
-/// Whether `span` is in a table, under a heading such as "Example".
-pub fn is_in_example_column(text: &str, span: Span) -> bool {
-    let is_row = |line: &&str| line.trim_start().starts_with('|');
-    let before = lines::before(text, span.start);
-    if !is_row(&before) {
-        return false;
-    }
-    let above = text[..span.start - before.len()].lines().rev();
-    let heading = above
-        .take_while(is_row)
-        .last()
-        .and_then(|row| row.split('|').nth(before.matches('|').count()));
-    heading.is_some_and(|it| {
-        ["example", "e.g.", "sample"].iter().any(|cue| it.to_lowercase().contains(cue))
-    })
-}
-
 /// Whether `span` is one of several places that are tried in turn.
 pub fn is_in_fallback_chain(text: &str, span: Span) -> bool {
     const ONWARD: [&str; 9] = [
@@ -133,7 +116,10 @@ pub fn is_in_fallback_chain(text: &str, span: Span) -> bool {
     let is_followed = has(lines::after(text, span.end), &ONWARD)
         || has(&next[..next.floor_char_boundary(20)], &ONWARD);
     let lead = || {
-        text[..own.start].lines().rev().take(12).find(|it| !is_item(it) && !it.trim().is_empty())
+        text[..own.start].lines().rev().take(12).find(|it| {
+            !it.trim().is_empty()
+                && (!is_item(it) || lines::indentation(it) != lines::indentation(&text[own]))
+        })
     };
     is_followed || is_item(&&text[own]) && lead().is_some_and(|it| has(it, &LEADS))
 }

@@ -12,6 +12,7 @@ mod method;
 mod robustness;
 mod server;
 mod support;
+mod trust;
 mod v4;
 mod v6;
 mod v7;

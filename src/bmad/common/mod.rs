@@ -4,6 +4,7 @@ pub mod agent_notes;
 pub mod bundler;
 pub mod configuration;
 pub mod create_doc;
+pub mod examples;
 pub mod init;
 pub mod language;
 pub mod method_path;

@@ -122,8 +122,11 @@ fn old_layout(snapshot: &Snapshot, install: &Utf8Path, manifest: &Manifest) -> V
     let listing = snapshot.listing(install);
     let modules = listing.folders().filter(|it| !it.starts_with('_') && *it != "custom");
     let folders = modules.flat_map(|module| OLD_LAYOUT.map(|name| format!("{module}/{name}")));
-    let is_left =
-        |path: &String| snapshot.entry(&install.join(path)).is_some() && !manifest.lists(path);
+    let is_left = |path: &String| {
+        let is_here = |path: &String| snapshot.entry(&paths::join(install, path)).is_some();
+        // Skills are listed where they were before the installer moved them to the tools.
+        is_here(path) && !manifest.listed_in(path).any(is_here)
+    };
     let is_shipped = |path: &Utf8PathBuf| {
         let files = snapshot.files_under(path);
         let mut names = files.paths.iter().filter_map(|it| paths::below(it, path)).flatten();

@@ -30,9 +30,9 @@ impl Manifest {
         !self.skills.is_empty()
     }
 
-    /// Whether it lists `path`, or anything in it. The path starts at the install.
-    pub fn lists(&self, path: &str) -> bool {
-        self.files.keys().any(|it| {
+    /// The files that it lists at or below `path`. All start at the install.
+    pub fn listed_in(&self, path: &str) -> impl Iterator<Item = &String> {
+        self.files.keys().filter(move |it| {
             it.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         })
     }

@@ -63,6 +63,15 @@ impl Dialect for V6 {
         homes.implementation =
             path("implementation_artifacts").or_else(|| path("sprint_artifacts"));
         homes.knowledge = path("project_knowledge");
+        let folders =
+            [&homes.output, &homes.planning, &homes.knowledge].into_iter().flatten().cloned();
+        let mut contexts = folders
+            .chain([project.join("docs"), project.to_owned()])
+            .map(|it| it.join("project-context.md"));
+        if homes.output.is_some() {
+            let context = contexts.find(|it| snapshot.is_file(it));
+            homes.always_loaded.extend(context);
+        }
     }
 
     fn companions(&self, snapshot: &Snapshot, moved: &Move) -> Vec<Move> {

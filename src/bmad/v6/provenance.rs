@@ -11,8 +11,13 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
     if Leftovers::around(snapshot, &scope).is_some_and(|it| it.holds(&scope, &document.path)) {
         return Provenance::Leftover;
     }
-    if let Some(recorded) = Provenance::recorded(snapshot, document) {
-        return recorded;
+    let skill = scope.skill.as_ref().and_then(|it| it.file_name());
+    match Provenance::recorded(snapshot, document) {
+        Some(Provenance::Altered) if skill.is_some_and(shipped::is_unpinned) => {
+            return Provenance::Presumed;
+        }
+        Some(recorded) => return recorded,
+        None => {}
     }
     let is_index = document.is(V6File::Catalog) && document.file_name().ends_with("-manifest.csv");
     if is_index || is_wrapper(&scope) || is_vendored(snapshot, &scope) {
@@ -21,9 +26,7 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
     if !scope.in_install && !scope.in_tool {
         return Provenance::Team;
     }
-    let is_shipped =
-        scope.skill.as_ref().and_then(|it| it.file_name()).is_some_and(shipped::has_name);
-    if is_shipped { Provenance::Presumed } else { Provenance::Altered }
+    if skill.is_some_and(shipped::has_name) { Provenance::Presumed } else { Provenance::Altered }
 }
 
 /// Only the files by which a tool starts an agent or a workflow belong to no root.

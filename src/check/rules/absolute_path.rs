@@ -3,6 +3,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::check::{Check, Rule, Severity};
+use crate::project::MarkupUse;
 use crate::syntax::{Span, lines, paths};
 
 pub static RULE: Rule = Rule {
@@ -26,8 +27,9 @@ const NOBODY: [&str; 10] =
 fn check(cx: &mut Check) {
     let text = cx.text;
     let has_home = || ["Users", "/home/"].iter().any(|it| text.contains(it));
-    if !cx.document.kind().instructs() || cx.document.file_name().contains(".user.") || !has_home()
-    {
+    let kind = cx.document.kind();
+    let is_of_the_method = kind.instructs() && kind.markup_use() != MarkupUse::None;
+    if !is_of_the_method || cx.document.file_name().contains(".user.") || !has_home() {
         return;
     }
     for found in PERSONAL.captures_iter(text) {

@@ -1,6 +1,6 @@
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
-use crate::syntax::Format;
+use crate::syntax::{Format, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-yaml",
@@ -16,7 +16,10 @@ Where a value only lacks quotes, a fix adds them.",
 
 fn check(cx: &mut Check) {
     let error = cx.facts.data.as_ref().and_then(|tree| tree.error.as_ref());
-    let Some(error) = error.filter(|_| cx.document.format() != Format::Toml) else { return };
+    let Some(error) = error else { return };
+    if cx.document.format() == Format::Toml {
+        return;
+    }
     // An unclosed fence runs on into prose, and has its own finding.
     if cx.facts.fences.unclosed.as_ref().is_some_and(|fence| Some(fence.body) == cx.facts.embedded)
     {
@@ -25,6 +28,12 @@ fn check(cx: &mut Check) {
     let in_front_matter =
         cx.facts.markdown.front_matter.is_some_and(|it| it.span.covers(error.span));
     let is_parsed_by_tools = !in_front_matter || cx.document.file_name() == "SKILL.md";
+    // A template's front matter becomes YAML only once its slots are filled.
+    let is_slot = cx.text[lines::line_at(cx.text, error.span.start)].contains('{')
+        && cx.document.file_name().contains("template");
+    if in_front_matter && is_slot {
+        return;
+    }
     let quoted = error
         .quotable
         .map(|span| Edit::replace(span, format!("'{}'", cx.text[span].replace('\'', "''"))));

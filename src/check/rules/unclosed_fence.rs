@@ -30,10 +30,10 @@ fn check(cx: &mut Check) {
     let is_header = Some(fence.body) == cx.facts.embedded;
     let fault =
         if fences.unclosed.is_some() { "is never closed" } else { "runs on into the next section" };
-    // A fence that runs to the end of the file hides nothing that follows.
-    let is_harmless = fence.body.end == text.len()
-        && code.len() == body.trim_end().len()
-        && !cx.document.kind().instructs();
+    // In a note or a guide it matters only if it hides a section.
+    let hides_a_section =
+        code.len() < body.trim_end().len() && !cx.document.file_name().starts_with("README");
+    let is_harmless = !cx.document.kind().instructs() && !hides_a_section;
     let level = if is_header {
         Severity::Error
     } else if is_harmless {

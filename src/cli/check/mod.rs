@@ -12,6 +12,7 @@ use crate::actions::{Outcome, preview, writer};
 use crate::check::findings::Findings;
 use crate::check::visibility::{Known, View};
 use crate::check::{Severity, baseline, fix, since};
+use crate::project::Snapshot;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -67,12 +68,15 @@ impl Arguments {
             paths.push(context.project());
         }
         if self.write_baseline {
-            let (plan, count) =
-                baseline::plan(&context.snapshot, &context.project(), &paths, self.stock)?;
-            let files: Vec<_> = plan.creates.iter().map(|it| context.relative(&it.path)).collect();
-            let message =
-                format!("Recorded {} in {}", text::counted(count, "finding"), files.join(", "));
-            return context.finish(&Outcome { plan, message, show: None }, self.dry_run);
+            return context.write(self.dry_run, |snapshot| {
+                let (plan, count) =
+                    baseline::plan(snapshot, &context.project(), &paths, self.stock)?;
+                let files: Vec<_> =
+                    plan.creates.iter().map(|it| context.relative(&it.path)).collect();
+                let message =
+                    format!("Recorded {} in {}", text::counted(count, "finding"), files.join(", "));
+                Ok(Outcome { plan, message, show: None })
+            });
         }
         let earlier = self
             .since
@@ -131,19 +135,25 @@ impl Arguments {
     }
 
     fn apply_fixes(&self, context: &mut Context, paths: &[Utf8PathBuf], view: View) -> Result<()> {
-        let (plan, count) = fix::all_safe(&context.snapshot, paths, view);
-        let scope = format!(
-            "{} in {}",
-            text::counted(count, "finding"),
-            text::counted(plan.edits.len(), "file")
-        );
+        let plan = |snapshot: &Snapshot, verb: &str| {
+            let (plan, count) = fix::all_safe(snapshot, paths, view);
+            let (findings, files) =
+                (text::counted(count, "finding"), text::counted(plan.edits.len(), "file"));
+            Outcome { plan, message: format!("{verb} {findings} in {files}."), show: None }
+        };
         if self.dry_run {
-            context.print(preview::describe(&context.snapshot, &plan, &context.folder)?)?;
-            note(&format!("Would fix {scope}."));
+            let outcome = plan(&context.snapshot, "Would fix");
+            context.print(preview::describe(&context.snapshot, &outcome.plan, &context.folder)?)?;
+            note(&outcome.message);
         } else {
-            writer::apply(&context.snapshot, &plan)?;
-            context.snapshot = context.snapshot.afresh();
-            note(&format!("Fixed {scope}."));
+            let mut fresh = context.snapshot.afresh();
+            note(
+                &writer::write(&mut fresh, &context.project(), |snapshot| {
+                    Ok(plan(snapshot, "Fixed"))
+                })?
+                .message,
+            );
+            context.snapshot = fresh.afresh();
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 use super::CORPORA;
 use crate::support::{Project, corpus};
+use crate::trust::places;
 
 #[test]
 #[ignore = "needs the corpus"]
@@ -9,9 +10,9 @@ fn the_listed_defects_are_found_and_every_fault_is_listed() {
         let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
         let rows: Vec<_> =
             rows.filter(|row| row[0] == name && !row[1].starts_with(".claude/")).collect();
-        let faults = Project::copy_of(&corpus(name)).faults();
+        let faults = places(&Project::copy_of(&corpus(name)), &["--stock"]);
         let is_at =
-            |row: &[&str], path: &str, line: usize| row[1] == path && row[2] == line.to_string();
+            |row: &[&str], path: &str, line: u64| row[1] == path && row[2] == line.to_string();
         let required = rows.iter().filter(|row| {
             row[3].starts_with("markup-") || row[3] == "encoding" || row[4].starts_with("field:")
         });
@@ -22,7 +23,10 @@ fn the_listed_defects_are_found_and_every_fault_is_listed() {
         for fault in &faults {
             assert!(
                 rows.iter().any(|row| is_at(row, &fault.path, fault.line)),
-                "{name} does not list {fault:?}"
+                "{name} does not list {} at {}:{}",
+                fault.rule,
+                fault.path,
+                fault.line
             );
         }
     }

@@ -1,36 +1,49 @@
 use super::CORPORA;
 use crate::support::{Project, corpus};
+use crate::trust::{Place, places};
 
 /// Real faults that the table does not list: the end of the path, and the rule.
 const UNLISTED: [(&str, &str); 1] = [("step-01-validate-prerequisites.md", "duplicate-key")];
 
+/// Listed defects that are no error or warning: the end of the path, the line, and why.
+const NOT_FOUND: [(&str, u64, &str); 0] = [];
+
 #[test]
 #[ignore = "needs the corpus"]
-fn most_listed_defects_are_found_and_every_fault_is_real() {
+fn the_listed_defects_are_found_and_every_fault_is_real() {
     let table = std::fs::read_to_string(corpus("v6-known-defects.tsv")).unwrap();
-    let (mut wanted, mut missed) = (0, Vec::new());
+    let mut missed = Vec::new();
     for name in CORPORA {
         let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
         let rows: Vec<_> = rows.filter(|row| row[0] == name).collect();
-        let faults = Project::copy_of(&corpus(name)).faults();
-        let places: Vec<_> =
-            faults.iter().map(|it| [it.path.clone(), it.line.to_string()]).collect();
-        for row in rows.iter().filter(|row| matches!(row[3], "missing-file" | "syntax")) {
-            wanted += 1;
-            if !places.iter().any(|place| *place == row[1..3]) {
-                missed.push(format!("{}:{}", row[1], row[2]));
-            }
-        }
-        for (fault, place) in faults.iter().zip(&places) {
-            let is_real = rows.iter().any(|row| *place == row[1..3])
+        let places = places(&Project::copy_of(&corpus(name)), &["--stock"]);
+        let is_at =
+            |row: &[&str], place: &Place| row[1] == place.path && row[2] == place.line.to_string();
+        let wanted = rows.iter().filter(|row| matches!(row[3], "missing-file" | "syntax"));
+        missed.extend(
+            wanted
+                .filter(|row| !places.iter().any(|it| is_at(row, it)))
+                .map(|row| format!("{}:{}", row[1], row[2])),
+        );
+        for place in &places {
+            let is_real = rows.iter().any(|row| is_at(row, place))
                 || UNLISTED
                     .iter()
-                    .any(|(file, rule)| fault.path.ends_with(file) && fault.rule == *rule);
-            assert!(is_real, "{name} does not list {fault:?}");
+                    .any(|(file, rule)| place.path.ends_with(file) && place.rule == *rule);
+            assert!(
+                is_real,
+                "{name} does not list {} at {}:{}",
+                place.rule, place.path, place.line
+            );
         }
     }
-    assert!(missed.len() * 10 <= wanted, "of {wanted}, missed {missed:#?}");
-    assert!(!missed.iter().any(|it| it.contains("bmad-correct-course")));
+    let excused = NOT_FOUND.map(|(file, line, _)| format!("{file}:{line}"));
+    let unexplained: Vec<_> =
+        missed.iter().filter(|it| !excused.iter().any(|end| it.ends_with(end))).collect();
+    assert!(unexplained.is_empty(), "missed {unexplained:#?}");
+    for end in excused {
+        assert!(missed.iter().any(|it| it.ends_with(&end)), "{end} is found now");
+    }
 }
 
 #[test]

@@ -3,8 +3,11 @@
 use super::{Anchor, Citation, Link};
 use crate::bmad::artifacts::facts::prose;
 use crate::bmad::common::method_path::MethodPath;
+use crate::bmad::common::{examples, language};
 use crate::project::{Facts, Need, PROBE, Reference};
 use crate::syntax::{Span, lines, paths};
+
+const LONGEST_LABEL: usize = 24;
 
 pub fn read(text: &str, facts: &mut Facts) {
     for &link in &facts.markdown.links {
@@ -16,9 +19,12 @@ pub fn read(text: &str, facts: &mut Facts) {
     }
     for start in memchr::memchr_iter(b'[', text.as_bytes()) {
         let rest = &text[start + 1..];
-        let label =
-            ["Source", "source", "来源", "Fuente"].iter().find_map(|it| rest.strip_prefix(it));
-        let Some(rest) = label.and_then(|it| it.strip_prefix([':', '：'])) else { continue };
+        let near = &rest[..rest.floor_char_boundary(LONGEST_LABEL)];
+        let Some((label, after)) = near.split_once([':', '：']) else { continue };
+        if !language::is(|it| it.source, label.trim_end()) {
+            continue;
+        }
+        let rest = &text[Span::of(text, after).start..];
         let line = lines::after(text, Span::of(text, rest).start);
         let Some((inside, after)) = line.split_once(']') else { continue };
         // Where it is a link's label, the link says where it leads.
@@ -40,7 +46,7 @@ fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
             _ if paths::is_pattern(path) => return,
             // A site generator gives these their meaning.
             _ if path.starts_with(['/', '@', '~']) || path.ends_with(".html") => Need::Optional,
-            _ if paths::is_stand_in(path) || paths::is_in_example_column(text, file) => {
+            _ if paths::is_stand_in(path) || examples::is_in_example_column(text, file) => {
                 Need::Optional
             }
             _ if is_markdown(path) => Need::Expected,

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A slot of a BMad template was never filled in",
     explanation: "Only the slots of BMad's own story, epics, PRD and architecture templates count, outside code, since
 other `{{...}}` text is usually the product's own syntax. `{{agent_model_name_version}}` is the
-developer's to fill, so it is reported once the story is in review. In a draft story, a
+developer's to fill, so it is a hint, once the story is in review. In a draft story, a
 document that is still a skeleton, or finished work, it is a hint.",
     check,
 };
@@ -32,7 +32,11 @@ fn check(cx: &mut Check) {
                     "the template's `{{{{{name}}}}}` was never filled in; fill it in or remove it"
                 ),
             )
-            .at_most(if is_unwritten { Severity::Hint } else { Severity::Warning })
+            .at_most(if is_unwritten || name == placeholders::MODEL {
+                Severity::Hint
+            } else {
+                Severity::Warning
+            })
             .ages()
             .caused_by(name);
         }

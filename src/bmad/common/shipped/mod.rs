@@ -13,7 +13,16 @@ use crate::project::{Document, Snapshot, stock};
 pub static FAULTS: ShippedFaults = ShippedFaults(has_fault);
 
 /// Official modules that are installed from their repositories, and so often between releases.
-const MODULE_PREFIXES: [&str; 4] = ["gds-", "wds-", "bmad-cis-", "bmad-testarch-"];
+const UNPINNED: [&str; 8] = [
+    "gds-",
+    "wds-",
+    "bmad-cis-",
+    "bmad-testarch-",
+    "bmad-bmb-",
+    "bmad-agent-builder",
+    "bmad-module-builder",
+    "bmad-workflow-builder",
+];
 const HASH_DIGITS: usize = 8;
 
 /// Lines of a rule, the start of a file's name, and a hash of the marked letters and digits.
@@ -25,7 +34,12 @@ static NAMES: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("names.txt").lines().collect());
 
 pub fn has_name(name: &str) -> bool {
-    NAMES.contains(name) || MODULE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    NAMES.contains(name) || is_unpinned(name)
+}
+
+/// Whether the skill may have shipped with faults that the table lacks.
+pub fn is_unpinned(name: &str) -> bool {
+    UNPINNED.iter().any(|start| name.starts_with(start))
 }
 
 fn has_fault(document: &Document, diagnostic: &Diagnostic) -> bool {

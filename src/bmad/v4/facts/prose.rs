@@ -1,5 +1,6 @@
 //! The references in running text: `tasks#name`, `{root}/...`, links and bare names.
 
+use crate::bmad::common::examples;
 use crate::bmad::v4::references::{Mention, Named, PlainPath, RootedPath};
 use crate::bmad::v4::{Folder, V4File};
 use crate::project::{Facts, Need, Reference};
@@ -197,7 +198,7 @@ impl<'a> Scanner<'a> {
 
 fn is_loose(text: &str, span: Span) -> bool {
     paths::is_hedged(text, span)
-        || paths::is_in_example_column(text, span)
+        || examples::is_in_example_column(text, span)
         || paths::is_in_fallback_chain(text, span)
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Finder, is_step_file};
+use crate::bmad::common::examples;
 use crate::bmad::v6::references::{Base, FilePath};
 use crate::project::Need;
 use crate::syntax::{Span, lines, paths};
@@ -144,7 +145,7 @@ impl<'a> Finder<'a> {
         let is_json = own.starts_with('"') && own.contains("\": \"");
         is_json
             || own.contains("Example:")
-            || paths::is_in_example_column(self.text, span)
+            || examples::is_in_example_column(self.text, span)
             || Span::find(&self.outputs, span.start).is_some()
             || lead
                 .strip_suffix(':')

@@ -1,0 +1,102 @@
+use serde_json::Value;
+
+use super::{brief, faults};
+use crate::support::Project;
+
+const PLANS: &str = "_bmad-output/planning-artifacts";
+const DONE: &str = "_bmad-output/implementation-artifacts/1-1-list-jars.md";
+
+#[test]
+fn a_moved_document_is_one_finding_and_fix_mends_every_link() {
+    let (prd, brief_path) = (format!("{PLANS}/prd.md"), format!("{PLANS}/brief.md"));
+    let project = Project::new(&[
+        ("docs/deep dive/design.md", "# Design\n\n## Jars\n"),
+        (&prd, "# PRD\r\n\r\n[Design](./design.md#jars)\r\n"),
+        (&brief_path, "[Design](design.md)\n"),
+        (
+            DONE,
+            "# Story 1.1: List jars\n\nStatus: done\n\n[Design](../planning-artifacts/design.md)\n",
+        ),
+    ]);
+    let [fault] = &faults(&project, &[])[..] else { panic!() };
+    assert_eq!(
+        (&fault["path"], &fault["related"][0]["path"]),
+        (&brief_path.as_str().into(), &prd.as_str().into())
+    );
+    let sarif: Value = serde_json::from_str(&project.succeed(&[
+        "check",
+        "--format",
+        "sarif",
+        "--min-severity",
+        "warning",
+    ]))
+    .unwrap();
+    let related = &sarif["runs"][0]["results"][0]["relatedLocations"][0]["physicalLocation"];
+    assert_eq!(related["artifactLocation"]["uri"], prd);
+
+    assert!(project.succeed(&["check", "--fix"]).contains("no faults"));
+    assert_eq!(
+        project.read(&prd),
+        "# PRD\r\n\r\n[Design](../../docs/deep%20dive/design.md#jars)\r\n"
+    );
+    assert!(project.read(DONE).contains("(../../docs/deep%20dive/design.md)"));
+}
+
+#[test]
+fn fix_does_not_choose_between_namesakes_or_lead_into_an_archive() {
+    let prd = format!("{PLANS}/prd.md");
+    let project = Project::new(&[
+        (&prd, "[A](design.md) [B](costs.md) [C](lids/index.md)\n"),
+        ("docs/a/design.md", ""),
+        ("docs/b/design.md", ""),
+        ("docs/archive/costs.md", ""),
+        ("docs/index.md", ""),
+    ]);
+    let before = project.contents();
+    project.succeed(&["check", "--fix"]);
+    assert_eq!((project.contents(), faults(&project, &[]).len()), (before, 3));
+}
+
+#[test]
+fn a_missing_folder_is_one_finding() {
+    let prd = format!("{PLANS}/prd.md");
+    let project = Project::new(&[(&prd, "[A](ux/a.md) [B](ux/b.md) [C](ux/c/d.md) [E](e.md)\n")]);
+    let found = faults(&project, &[]);
+    assert_eq!(found.len(), 2);
+    assert!(
+        found[0]["message"]
+            .as_str()
+            .unwrap()
+            .starts_with(&format!("there is no folder `{PLANS}/ux/`"))
+    );
+}
+
+#[test]
+fn a_file_is_missed_inside_an_ignored_folder_that_is_here() {
+    let prd = format!("{PLANS}/prd.md");
+    let project = Project::new(&[
+        (".gitignore", "_bmad-output/\nprivate/\n"),
+        (&prd, "[A](a.md) [B](../../private/b.md)\n"),
+    ]);
+    assert_eq!(brief(&project, &[]), [format!("dead-link {prd}")]);
+}
+
+#[test]
+fn a_path_into_an_install_leads_to_the_same_file_from_a_story_and_a_skill() {
+    let line = "Follow `{project-root}/_bmad/seed/rules.md` now.\n";
+    let skill = "src/seed/lend/SKILL.md";
+    let project = Project::new(&[
+        ("_bmad/config.toml", ""),
+        ("_bmad/seed/config.yaml", ""),
+        ("_bmad/seed/rules.md", "# Rules\n"),
+        (skill, line),
+        (DONE, line),
+    ]);
+    let mut client = crate::support::Client::start(&project);
+    let [from_skill, from_story] = [skill, DONE].map(|path| {
+        let at = serde_json::json!({ "textDocument": { "uri": client.uri(path) }, "position": { "line": 0, "character": 36 } });
+        client.request("textDocument/definition", at)
+    });
+    assert!(from_story.to_string().contains("_bmad/seed/rules.md"));
+    assert_eq!(from_skill, from_story);
+}
