@@ -105,7 +105,7 @@ pub fn run() -> ExitCode {
         Ok(Status::Success) => ExitCode::SUCCESS,
         Ok(Status::FaultsFound) => ExitCode::from(1),
         Err(error) => {
-            let advice = if error.is::<WouldOverwrite>() { "; --force overwrites" } else { "" };
+            let advice = if error.is::<WouldOverwrite>() { "; --force allows it" } else { "" };
             context::note(&format!("callsheet: {error:#}{advice}"));
             ExitCode::from(2)
         }

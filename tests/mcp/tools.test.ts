@@ -11,8 +11,30 @@ test("every tool has a schema and hints, and rejects arguments that it does not 
   const { tools } = await session.client.listTools();
   const named = (readOnly: boolean) =>
     tools.filter((tool) => tool.annotations?.readOnlyHint === readOnly).map((tool) => tool.name);
-  assert.deepEqual(named(true), ["check", "find_references", "resolve", "sprint_status", "story_context", "generate_search_queries"]);
-  assert.deepEqual(named(false), ["create_doc", "shard_doc", "assemble_doc", "sprint_sync", "append_memlog"]);
+  assert.deepEqual(named(true), [
+    "check",
+    "find_references",
+    "resolve",
+    "sprint_status",
+    "sprint_coverage",
+    "stories_of_file",
+    "story_context",
+    "upgrade_check",
+    "generate_search_queries",
+  ]);
+  assert.deepEqual(named(false), [
+    "create_doc",
+    "shard_doc",
+    "assemble_doc",
+    "sprint_sync",
+    "sprint_start",
+    "sprint_set",
+    "sprint_insert",
+    "sprint_split",
+    "sprint_renumber",
+    "new",
+    "append_memlog",
+  ]);
   for (const { name, inputSchema } of tools) {
     await session.refuses(name, { bogus: 1 }, /unknown field `bogus`/);
     assert(inputSchema.properties, name);

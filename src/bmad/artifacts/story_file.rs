@@ -89,12 +89,15 @@ impl StoryFile {
         self.status().or(is_untouched.then_some(Status::Backlog))
     }
 
+    /// Those that a new status replaces: the known ones, if it has any.
+    pub fn stated_words(&self) -> impl Iterator<Item = &Stated> {
+        self.statuses.iter().filter(|it| it.status.is_some() || self.status().is_none())
+    }
+
     /// Changes each status word, and nothing around it.
     pub fn restate(&self, status: Status) -> Plan {
         let mut plan = Plan::default();
-        for stated in
-            self.statuses.iter().filter(|it| it.status.is_some() || self.status().is_none())
-        {
+        for stated in self.stated_words() {
             let word = status.spelt_like(&self.document.text()[stated.span]);
             plan.edit(&self.document.path, Edit::replace(stated.span, word));
         }
@@ -107,7 +110,7 @@ impl StoryFile {
     }
 
     /// A build spec, which BMad 6.12 writes in place of a story.
-    fn is_spec(&self) -> bool {
+    pub fn is_spec(&self) -> bool {
         self.stem().starts_with("spec")
     }
 

@@ -3,6 +3,7 @@
 mod named_doc;
 mod progress;
 mod rename;
+pub mod story;
 mod tool_copies;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -27,6 +28,7 @@ pub enum Job {
     Shard,
     Assemble,
     Bundle,
+    Sprint(story::SprintJob),
 }
 
 pub struct Launch {

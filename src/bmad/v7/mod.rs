@@ -13,6 +13,7 @@ mod tracker;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::file_kind::{Keys, V7File};
+pub use self::references::{Covers, SourcePath};
 use self::tickets::Container;
 use crate::project::{Dialect, Extension, Homes, Overlay, Place, Snapshot, paths};
 use crate::syntax::Format;

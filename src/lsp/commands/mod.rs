@@ -10,6 +10,9 @@ mod graph;
 mod new;
 mod resolve;
 pub mod shard;
+pub mod sprint;
+mod sprint_status;
+mod stories_of_file;
 mod templates;
 mod upgrade_check;
 
@@ -36,6 +39,13 @@ static ALL: &[&Command] = &[
     &new::COMMAND,
     &new::KINDS,
     &upgrade_check::COMMAND,
+    &sprint_status::COMMAND,
+    &sprint::SET,
+    &sprint::START,
+    &sprint::INSERT,
+    &sprint::SPLIT,
+    &sprint::SYNC,
+    &stories_of_file::COMMAND,
 ];
 
 pub fn names() -> Vec<&'static str> {

@@ -4,12 +4,13 @@ use camino::Utf8Path;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::*;
 
+use crate::bmad::launch::story::{self, SprintJob, Step};
 use crate::bmad::launch::{self, Job};
 use crate::check;
 use crate::features::choices::{self, Choice};
 use crate::features::file_uri::path_of;
 use crate::features::navigation;
-use crate::lsp::commands::{self, apply_action, assemble, bundle, create_doc, shard};
+use crate::lsp::commands::{self, apply_action, assemble, bundle, create_doc, shard, sprint};
 use crate::lsp::workspace::Workspace;
 use crate::project::Offer;
 use crate::syntax::Span;
@@ -20,11 +21,16 @@ impl Workspace {
         let span = self.span(&*self.snapshot.source(&path).ok()?, params.range);
         let choices = choices::at(&self.snapshot, &path, span).into_iter();
         let mut actions: Vec<_> = choices.map(|it| self.action(&path, params, it)).collect();
-        actions.extend(launch::at(&self.snapshot, &path, span).into_iter().map(|it| CodeAction {
-            command: self.command_for(&it.title, &it.job, uri),
-            title: it.title,
-            kind: Some(CodeActionKind::REFACTOR),
-            ..Default::default()
+        let (document, can_ask) = (self.snapshot.document(&path), self.client.shows_references);
+        let on_story =
+            document.iter().flat_map(|it| story::actions(&self.snapshot, it, span, can_ask));
+        actions.extend(on_story.chain(launch::at(&self.snapshot, &path, span)).map(|it| {
+            CodeAction {
+                command: self.command_for(&it.title, &it.job, uri),
+                title: it.title,
+                kind: Some(CodeActionKind::REFACTOR),
+                ..Default::default()
+            }
         }));
         if let Some(only) = &params.context.only {
             actions.retain(|action| action.kind.as_ref().is_some_and(|kind| only.contains(kind)));
@@ -69,7 +75,16 @@ impl Workspace {
             .chain(self.reference_count(&path, uri));
         let lens =
             |command| CodeLens { range: Range::default(), command: Some(command), data: None };
-        Some(commands.map(lens).collect())
+        let mut lenses: Vec<_> = commands.map(lens).collect();
+        if let Some(document) = self.snapshot.document(&path) {
+            lenses.extend(story::lenses(&self.snapshot, &document).into_iter().map(
+                |(span, it)| {
+                    let command = self.command_for(&it.title, &it.job, uri);
+                    CodeLens { range: self.range(&document.source, span), command, data: None }
+                },
+            ));
+        }
+        Some(lenses)
     }
 
     fn reference_count(&self, path: &Utf8Path, uri: &Uri) -> Option<Command> {
@@ -95,6 +110,25 @@ impl Workspace {
             Job::Shard => (&shard::COMMAND, json!({ "uri": uri })),
             Job::Assemble => (&assemble::COMMAND, json!({ "uri": uri })),
             Job::Bundle => (&bundle::COMMAND, json!({ "uri": uri })),
+            Job::Sprint(SprintJob { tracker, id, step }) => {
+                let tracker = tracker.as_ref().and_then(|it| self.uri(it));
+                let mut argument = json!({ "uri": uri, "tracker": tracker, "id": id });
+                let runs = match step {
+                    Step::Start => &sprint::START,
+                    Step::Insert => &sprint::INSERT,
+                    Step::Split => &sprint::SPLIT,
+                    Step::Set(status) => {
+                        argument["status"] = json!(status);
+                        &sprint::SET
+                    }
+                    Step::Sync(from) => {
+                        argument["from"] = json!(from);
+                        &sprint::SYNC
+                    }
+                };
+                argument.as_object_mut()?.retain(|_, it| !it.is_null());
+                (runs, argument)
+            }
         };
         Some(command(title, runs, argument))
     }

@@ -10,11 +10,12 @@ use super::places::{cursor, describe, named};
 use super::size;
 use crate::features::navigation;
 use crate::mcp::workspace::Workspace;
+use crate::project::{Document, Location, Snapshot};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FindReferences {
-    /// An agent, task, template, skill or other resource, by name. Give this or `path`.
+    /// An agent, task, template, skill or other resource by name, or a story (`2.1`), an epic (`epic-2`) or a requirement (`FR12`) by id. Give this or `path`.
     name: Option<String>,
     /// A file. With `line` and `column`, whatever is named at that place in it.
     path: Option<String>,
@@ -38,7 +39,7 @@ impl Call for FindReferences {
         let found = match cursor(workspace, self.path.as_deref(), self.line, self.column)? {
             Some((document, cursor)) => navigation::references(snapshot, &document, cursor, false),
             None => (named(workspace, self.name, self.path)?.iter())
-                .flat_map(|document| navigation::references_to_file(snapshot, document))
+                .flat_map(|(document, target)| uses(snapshot, document, target))
                 .collect(),
         };
         let references: Vec<_> = found.iter().map(|it| describe(workspace, it)).collect();
@@ -46,4 +47,11 @@ impl Call for FindReferences {
         answer["omitted"] = size::page(&mut answer, "references", self.offset).into();
         Ok(answer)
     }
+}
+
+fn uses(snapshot: &Snapshot, document: &Document, target: &Location) -> Vec<Location> {
+    let Some(span) = target.span else { return navigation::references_to_file(snapshot, document) };
+    let mut uses = navigation::references(snapshot, document, span.start, false);
+    uses.retain(|it| it != target);
+    uses
 }

@@ -12,8 +12,15 @@ mod resolve;
 mod search_queries;
 mod shard_doc;
 mod size;
+mod sprint_coverage;
+mod sprint_insert;
+mod sprint_renumber;
+mod sprint_set;
+mod sprint_split;
+mod sprint_start;
 mod sprint_status;
 mod sprint_sync;
+mod stories_of_file;
 mod story_context;
 mod upgrade_check;
 
@@ -34,7 +41,14 @@ static ALL: &[Entry] = &[
     entry::<shard_doc::ShardDoc>(),
     entry::<assemble_doc::AssembleDoc>(),
     entry::<sprint_status::SprintStatus>(),
+    entry::<sprint_coverage::SprintCoverage>(),
+    entry::<stories_of_file::StoriesOfFile>(),
     entry::<sprint_sync::SprintSync>(),
+    entry::<sprint_start::SprintStart>(),
+    entry::<sprint_set::SprintSet>(),
+    entry::<sprint_insert::SprintInsert>(),
+    entry::<sprint_split::SprintSplit>(),
+    entry::<sprint_renumber::SprintRenumber>(),
     entry::<story_context::StoryContext>(),
     entry::<upgrade_check::UpgradeCheck>(),
     entry::<new::New>(),
@@ -66,7 +80,7 @@ pub fn call(
         Err(error) => {
             tracing::info!(name, "refused: {error:#}");
             let advice = if error.is::<WouldOverwrite>() {
-                "; ask the user before you overwrite with `force`"
+                "; ask the user before you allow it with `force`"
             } else if error.is::<NeedsValues>() {
                 " (here `--set` is `values`, and `-o` is `output`)"
             } else {

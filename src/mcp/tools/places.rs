@@ -4,9 +4,11 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use camino::Utf8PathBuf;
 use serde_json::{Value, json};
 
-use crate::features::resources;
+use crate::bmad::artifacts::actions::sprint;
+use crate::features::{navigation, resources};
 use crate::mcp::workspace::Workspace;
 use crate::project::{Document, Location};
 use crate::syntax::lines::{self, Position, Unit};
@@ -30,16 +32,31 @@ pub fn cursor(
     Ok(Some((document, offset)))
 }
 
+/// What a name or a path stands for, each with the document that holds it.
 pub fn named(
     workspace: &Workspace,
     name: Option<String>,
     path: Option<String>,
-) -> Result<Vec<Arc<Document>>> {
-    match (name, path) {
-        (Some(name), None) => resources::named(&workspace.snapshot, &workspace.path(".")?, &name),
-        (None, Some(path)) => Ok(vec![workspace.document(&path)?]),
+) -> Result<Vec<(Arc<Document>, Location)>> {
+    let (snapshot, project) = (&workspace.snapshot, workspace.path(".")?);
+    let documents = match (name, path) {
+        (Some(name), None) => {
+            let found = sprint::definitions(snapshot, &project, &name).into_iter();
+            let found = found.filter_map(|it| Some((snapshot.document(&it.path)?, it)));
+            match found.collect::<Vec<_>>() {
+                found if found.is_empty() => resources::named(snapshot, &project, &name)?,
+                found => return Ok(found),
+            }
+        }
+        (None, Some(path)) => vec![workspace.document(&path)?],
         _ => bail!("give either `name` or `path`"),
-    }
+    };
+    Ok(documents.into_iter().map(|it| (Arc::clone(&it), navigation::whole(&it))).collect())
+}
+
+/// The tracker that a call names, else the project.
+pub fn tracker(workspace: &Workspace, written: Option<&str>) -> Result<Utf8PathBuf> {
+    workspace.path(written.unwrap_or("."))
 }
 
 /// A place with the text around it, or a whole file with its summary.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::call::{Call, Effect};
 use super::places::{cursor, describe, named};
 use crate::bmad::common::configuration;
-use crate::features::navigation::{self, whole};
+use crate::features::navigation;
 use crate::mcp::workspace::Workspace;
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -28,7 +28,7 @@ pub struct Resolve {
     /// `reference`, the default: where a name leads. `config`, `skill` or `party`: that part of a v6 project with its overrides merged.
     #[serde(default)]
     what: Question,
-    /// The name of a resource or a skill, or the id of a party.
+    /// The name of a resource or a skill, or the id of a story (`2.1`), an epic (`epic-2`), a requirement (`FR12`) or a party.
     name: Option<String>,
     /// The file that holds the reference, with `line` and `column`.
     path: Option<String>,
@@ -68,7 +68,7 @@ impl Call for Resolve {
                         vec![found.context("nothing at that place leads anywhere; `check` reports broken references")?.1]
                     }
                     None => {
-                        named(workspace, self.name, self.path)?.iter().map(|it| whole(it)).collect()
+                        named(workspace, self.name, self.path)?.into_iter().map(|it| it.1).collect()
                     }
                 };
                 Ok(

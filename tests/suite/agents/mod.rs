@@ -2,7 +2,7 @@
 
 mod context;
 mod context_size;
-mod events;
+pub mod events;
 mod hook;
 mod setup;
 mod wild;

@@ -1,5 +1,6 @@
 //! BMad v7: ticket trees, module records, rosters and Jinja.
 
+mod cycle;
 mod editor;
 mod faults;
 mod modules;

@@ -6,6 +6,7 @@ use super::part::{Gathered, Kind, Passage};
 use crate::bmad::artifacts::links::sections::Sections;
 use crate::bmad::artifacts::links::{Anchor, Citation, Link};
 use crate::bmad::artifacts::{Product, RequirementId};
+use crate::bmad::v7::{Covers, SourcePath};
 use crate::project::{Document, Location, Need, Reference, Resolution};
 use crate::syntax::{Format, Span, lines};
 
@@ -20,7 +21,9 @@ impl Passage {
 pub fn add_requirements(to: &mut Gathered, passages: &[Passage], plan: Option<&Document>) -> bool {
     let mut has_any = false;
     for passage in passages {
-        for reference in passage.references().filter(|it| it.is::<RequirementId>()) {
+        for reference in
+            passage.references().filter(|it| it.is::<RequirementId>() || it.is::<Covers>())
+        {
             let id = &passage.document.text()[reference.span];
             match to.snapshot.resolve(&passage.document, reference) {
                 Resolution::Found(found) => {
@@ -50,12 +53,14 @@ fn own_definition(from: &Gathered, plan: &Document, id: &str) -> Option<Location
 
 pub fn add_citations(to: &mut Gathered, passage: &Passage) {
     let document = &*passage.document;
-    for reference in passage.references().filter(|it| it.is::<Citation>() || it.is::<Link>()) {
+    let cites = |it: &&Reference| it.is::<Citation>() || it.is::<Link>() || it.is::<SourcePath>();
+    for reference in passage.references().filter(cites) {
         let written = &document.text()[reference.span];
         let path = match to.snapshot.resolve(document, reference) {
             Resolution::Found(found) => found.location.path,
             // A link may be an example, or lead to what the story will make.
             _ if reference.is::<Link>() && reference.need < Need::Expected => continue,
+            _ if reference.is::<SourcePath>() && reference.need < Need::Likely => continue,
             _ => {
                 to.miss(written, "the project has no such file");
                 continue;
@@ -70,7 +75,7 @@ pub fn add_citations(to: &mut Gathered, passage: &Passage) {
             |it: &&Reference| it.of_kind::<Anchor>().is_some_and(|it| it.file == reference.span);
         let sections = match passage.references().find(is_its_anchor) {
             Some(anchor) => anchored(to, document, written, anchor).into_iter().collect(),
-            None => named_after_dash(to, document, reference.span, &path),
+            None => named_after(to, document, reference, &path),
         };
         if sections.is_empty() {
             to.add(Kind::CitedDocument, "Cited as a whole", &path, None);
@@ -94,11 +99,13 @@ fn anchored(
     resolution.found().map(|it| it.location.clone()).filter(|it| it.span.is_some())
 }
 
-/// The sections of `[Source: architecture.md — Storage, Caching]`. The words may as well be a
-/// remark, so it is no fault if they name none.
-fn named_after_dash(to: &Gathered, from: &Document, file: Span, path: &Utf8Path) -> Vec<Location> {
-    let rest = lines::after(from.text(), file.end).split([']', ';']).next().unwrap_or_default();
-    let names = rest.trim_start_matches(['`', ' ']).strip_prefix(['—', '–', '-', '>', '→']);
+/// The sections of `[Source: architecture.md — Storage, Caching]`, or of a ticket's `spec.md#storage`
+/// or `spec.md, Storage`. The words may as well be a remark, so it is no fault if they name none.
+fn named_after(to: &Gathered, from: &Document, file: &Reference, path: &Utf8Path) -> Vec<Location> {
+    let rest =
+        lines::after(from.text(), file.span.end).split([']', ';', '"']).next().unwrap_or_default();
+    let joints = if file.is::<SourcePath>() { "—–->→#§," } else { "—–->→" };
+    let names = rest.trim_start_matches(['`', ' ']).strip_prefix(|it| joints.contains(it));
     let Some((names, sections)) = names.zip(Sections::of(to.snapshot, path)) else {
         return Vec::new();
     };

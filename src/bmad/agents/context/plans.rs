@@ -85,7 +85,9 @@ pub fn add_handover(to: &mut Gathered, board: &Board, story: &Story) {
     for (index, heading) in document.headings().iter().enumerate() {
         let section = document.facts.markdown.section(index, document.text());
         let is_filled = document.text()[section].trim_end().contains('\n');
-        if heading.level > 1 && is_filled && language::occurs_in(|it| it.handover, &heading.title) {
+        let is_handed_over = language::occurs_in(|it| it.handover, &heading.title)
+            || language::occurs_in(|it| it.file_list, &heading.title);
+        if heading.level > 1 && is_filled && is_handed_over {
             let title = format!("From story {id}: {}", heading.title);
             to.add(Kind::PreviousStory, &title, &document.path, Some(section));
         }

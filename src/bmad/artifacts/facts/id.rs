@@ -80,6 +80,32 @@ impl Id {
         self.depth() > 1 || self.is_ticket()
     }
 
+    /// Whether it has its place by counting, so that a story before it moves it on.
+    pub fn is_counted(self) -> bool {
+        !self.is_ticket() && self == self.with_last(|it| it.suffix = Letters::default())
+    }
+
+    pub fn plus(self, count: u32) -> Self {
+        self.with_last(|it| it.number += count)
+    }
+
+    /// `2.1a` to `2.1z`.
+    pub fn lettered(self) -> impl Iterator<Item = Self> {
+        (b'a'..=b'z').map(move |letter| {
+            self.with_last(|it| {
+                it.suffix = Letters::default();
+                it.suffix.0[0] = letter;
+            })
+        })
+    }
+
+    fn with_last(mut self, change: impl FnOnce(&mut Part)) -> Self {
+        if let Some(last) = self.parts.iter_mut().flatten().next_back() {
+            change(last);
+        }
+        self
+    }
+
     pub fn epic(mut self) -> Self {
         self.parts[1..].fill(None);
         self

@@ -1,10 +1,12 @@
 //! What a team writes while it works: PRDs, epics, stories, gates, trackers and proposals.
 
 pub mod criteria;
+mod file_list;
 mod id;
 pub mod mentions;
 pub mod outline;
 pub mod placeholders;
+mod prerequisites;
 pub mod proposal;
 pub mod prose;
 pub mod requirements;
@@ -31,6 +33,8 @@ pub struct Details {
     /// The epics and stories that a PRD or an epics file lays out.
     pub outline: Vec<outline::Item>,
     pub requirements: Vec<requirements::Requirement>,
+    /// The ids after labels such as `Depends on:`, in a story or a plan.
+    pub prerequisites: Vec<mentions::Mention>,
     pub story: story::Story,
     pub tracker: tracker::Rows,
     pub proposal: proposal::Proposal,
@@ -66,7 +70,15 @@ fn read_markdown(kind: Artifact, text: &str, details: &mut Details) -> Facts {
     if kind != Artifact::Story {
         details.story.statuses = story::statuses(text, &tree, &facts);
     }
-    let in_prose = mentions.iter().filter(|it| facts.fences.at(it.span.start).is_none());
+    if matches!(kind, Artifact::Prd | Artifact::Epics | Artifact::Story) {
+        details.prerequisites = prerequisites::read(text, &tree);
+    }
+    let bare = details
+        .prerequisites
+        .iter()
+        .filter(|it| mentions.binary_search_by_key(&it.span, |it| it.span).is_err());
+    let in_prose =
+        mentions.iter().chain(bare).filter(|it| facts.fences.at(it.span.start).is_none());
     facts.references.extend(in_prose.map(|it| it.reference(Need::Optional)));
     facts.references.extend(mentions::being_typed(text));
     details.requirements = requirements::read(kind, text, &tree, &mut facts);

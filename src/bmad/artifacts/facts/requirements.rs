@@ -32,6 +32,12 @@ pub fn family(id: &str) -> &str {
     &id[..id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len())]
 }
 
+/// `FR` or `NFR`; nothing for a decision or another family.
+pub fn kind(written: &str) -> &'static str {
+    let kind = ["FR", "NFR"].into_iter().find(|it| written.starts_with(it));
+    kind.filter(|_| is_requirement(family(written))).unwrap_or_default()
+}
+
 fn is_requirement(family: &str) -> bool {
     let rest = family.strip_prefix("NFR").or(family.strip_prefix("FR"));
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
@@ -94,7 +100,7 @@ pub(super) fn read(kind: Artifact, text: &str, tree: &Tree, facts: &mut Facts) -
 }
 
 /// The keys after the first in `FR1-FR3` or `FR1-3`, and where the range ends.
-fn rest_of_range(text: &str, first: Span) -> (Vec<String>, usize) {
+pub fn rest_of_range(text: &str, first: Span) -> (Vec<String>, usize) {
     const LONGEST: u32 = 200;
     let read = || {
         let (family, number) = text[first].split_at(family(&text[first]).len());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::criteria::{self, Criterion};
 use super::mentions::Mention;
 use super::outline::{self, Item};
-use super::{Stated, Status, VERDICTS, prose};
+use super::{Stated, Status, VERDICTS, file_list, prose};
 use crate::bmad::artifacts::links::Citation;
 use crate::bmad::artifacts::references::{StatusWord, StoryId};
 use crate::bmad::common::language;
@@ -28,6 +28,8 @@ pub struct Story {
     pub has_ticked_tasks: bool,
     /// The last verdict after `Gate:` that is not struck out.
     pub verdict: Option<Span>,
+    /// The paths of its File List.
+    pub files: Vec<Span>,
 }
 
 impl Story {
@@ -58,6 +60,7 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         open_tasks: open.map(|it| Span::at(it.span.start, "[ ]".len())).collect(),
         has_ticked_tasks: tasks().any(|it| ticked(&text[it.span]).is_some()),
         verdict: gate_lines(text, tree, facts),
+        files: file_list::read(text, tree, facts),
     }
 }
 

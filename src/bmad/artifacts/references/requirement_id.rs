@@ -1,4 +1,7 @@
+use crate::bmad::artifacts::Product;
+use crate::bmad::artifacts::coverage::{Coverage, State};
 use crate::bmad::artifacts::defined::{Definition, Requirements};
+use crate::bmad::artifacts::facts::requirements;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
 use crate::syntax::markdown::inert;
 
@@ -33,6 +36,18 @@ impl ReferenceKind for RequirementId {
         let Definition { document, span, statement } = requirements.find(written)?;
         let (text, path) =
             (document.text(), paths::relative(&document.path, &document.place.project));
-        Some(inert(&format!("**{}**: {}\n\n`{path}`", &text[*span], &text[*statement])))
+        let covers = covers(at, written).map(|it| format!("{it}.\n\n")).unwrap_or_default();
+        Some(inert(&format!("**{}**: {}\n\n{covers}`{path}`", &text[*span], &text[*statement])))
+    }
+}
+
+fn covers(at: &Lookup, written: &str) -> Option<String> {
+    let coverage = Coverage::of(at.snapshot, &Product::of(at.snapshot, at.document));
+    let key = requirements::key(written);
+    let requirement = coverage.requirements.iter().find(|it| it.key == key)?;
+    match requirement.state {
+        State::Untraced => None,
+        State::Uncovered => Some("No epic or story covers it".to_owned()),
+        State::Done | State::Open => Some(format!("Coverage: {}", requirement.covers())),
     }
 }

@@ -6,6 +6,7 @@ mod epic_status;
 mod gate_verdict;
 mod incomplete_change;
 mod invalid_gate;
+mod invalid_prerequisite;
 mod invalid_status;
 mod invalid_tracker;
 mod leftover_placeholder;
@@ -44,6 +45,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &mismatched_story::RULE,
         &stale_key::RULE,
         &epic_status::RULE,
+        &invalid_prerequisite::RULE,
         &story_id_mismatch::RULE,
         &open_tasks::RULE,
         &invalid_gate::RULE,

@@ -1,10 +1,8 @@
-use std::sync::Arc;
-
 use crate::bmad::artifacts::Tracked;
 use crate::bmad::artifacts::facts::tracker::Row;
-use crate::bmad::artifacts::tracker::Tracker;
-use crate::bmad::artifacts::tracker::sprint_status::{self, SprintStatus};
+use crate::bmad::artifacts::tracker::sprint_status;
 use crate::check::{Check, Rule, Severity};
+use crate::project::{Edit, Plan};
 
 pub static RULE: Rule = Rule {
     name: "status-drift",
@@ -34,9 +32,8 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
     let ((file, status), tracker) = (tracked.drift(cx.snapshot, row)?, tracked.sound()?);
     let (stated, own, story) = (file.stated()?, file.status()?, &file.document);
     let written = &story.text()[stated.span];
-    let in_tracker = SprintStatus(Arc::clone(&tracked.product))
-        .set_status(cx.snapshot, tracked.text(row.key), own)
-        .ok()?;
+    let in_tracker =
+        Plan::editing(&tracker.path, Edit::replace(row.value, sprint_status::word(own)));
     let message = format!(
         "story {} is `{written}` in its file and `{}` in the tracker; change the one that is wrong",
         row.id,

@@ -7,7 +7,8 @@ use camino::Utf8Path;
 use serde::Serialize;
 
 use super::{sprint_status, story_files};
-use crate::bmad::artifacts::facts::Status;
+use crate::bmad::artifacts::facts::{Id, Status};
+use crate::bmad::artifacts::prerequisites::Prerequisites;
 use crate::bmad::artifacts::{Product, Tracked};
 use crate::project::{Query, Snapshot};
 
@@ -70,6 +71,9 @@ pub struct Story {
     pub meaning: Option<Status>,
     pub key: Option<String>,
     pub file: Option<String>,
+    /// The ids of the stories that it says must come first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub prerequisites: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -103,7 +107,17 @@ impl Story {
             meaning,
             key: None,
             file: None,
+            prerequisites: Vec::new(),
         }
+    }
+
+    fn is_unbegun(&self) -> bool {
+        self.meaning.is_some_and(|it| it <= Status::Ready)
+    }
+
+    /// Work can build on a story that is in review. One whose status is unknown is not judged.
+    fn holds_others_back(&self) -> bool {
+        self.meaning.is_some_and(|it| it != Status::Review && !it.is_finished())
     }
 }
 
@@ -121,14 +135,46 @@ impl Query for Board {
 }
 
 impl Board {
-    /// With the most urgent story as the next one.
-    pub fn new(epics: Vec<Epic>) -> Self {
-        let stories = || epics.iter().flat_map(|epic| &epic.stories);
-        let next = URGENCY
-            .iter()
-            .find_map(|&status| stories().find(|it| it.meaning == Some(status)))
-            .cloned();
-        Self { epics, next, ..Self::default() }
+    /// With the most urgent story that waits for no other as the next one.
+    pub(super) fn new(snapshot: &Snapshot, product: &Product, mut epics: Vec<Epic>) -> Self {
+        let stated = Prerequisites::of(snapshot, product);
+        for story in epics.iter_mut().flat_map(|it| &mut it.stories) {
+            let own = Id::parse(&story.id).map_or(&[][..], |id| stated.of_story(id));
+            story.prerequisites = own.iter().map(|it| it.id.to_string()).collect();
+        }
+        let board = Self { epics, ..Self::default() };
+        let next = URGENCY.iter().find_map(|&status| {
+            let mut stories = board.stories().filter(|it| it.meaning == Some(status));
+            stories.find(|it| !it.is_unbegun() || board.awaited(it).next().is_none())
+        });
+        Self { next: next.cloned(), ..board }
+    }
+
+    pub fn stories(&self) -> impl Iterator<Item = &Story> {
+        self.epics.iter().flat_map(|epic| &epic.stories)
+    }
+
+    /// The first story that has no file, and that nothing keeps from beginning.
+    pub fn next_to_start(&self) -> Option<&Story> {
+        if let Some(queues) = &self.queues {
+            let ready = queues.ready_to_start.iter().chain(&queues.ready_to_refine);
+            return ready.map(|it| &it.story).find(|it| it.file.is_none());
+        }
+        let mut unwritten = self.stories().filter(|it| it.file.is_none() && it.is_unbegun());
+        unwritten.find(|it| self.awaited(it).next().is_none())
+    }
+
+    /// "story 1.4 waits for 1.3 (blocked)", if it does.
+    pub fn waiting(&self, id: &str) -> Option<String> {
+        let awaited = self.awaited(self.stories().find(|it| it.id == id)?);
+        let each: Vec<_> = awaited.map(|it| format!("{} ({})", it.id, it.status)).collect();
+        (!each.is_empty()).then(|| format!("story {id} waits for {}", each.join(", ")))
+    }
+
+    fn awaited(&self, story: &Story) -> impl Iterator<Item = &Story> {
+        let named =
+            story.prerequisites.iter().flat_map(|id| self.stories().filter(move |it| it.id == *id));
+        named.filter(|it| it.holds_others_back())
     }
 
     pub fn of(snapshot: &Snapshot, product: &Product) -> Arc<Self> {

@@ -4,7 +4,7 @@ use super::missing::NewRow;
 use crate::bmad::artifacts::Tracked;
 use crate::bmad::artifacts::facts::tracker::{Role, Row, STATUSES};
 use crate::bmad::artifacts::facts::{Id, Status};
-use crate::project::{Edit, Plan};
+use crate::project::{Edit, Plan, paths};
 use crate::syntax::{Span, lines};
 
 /// `new` is in order. `None` unless the statuses are a plain list of `key: status` lines.
@@ -21,8 +21,23 @@ pub fn plan(tracked: &Tracked, new: &[NewRow]) -> Option<Plan> {
     })
 }
 
+/// Why `plan` gave none.
+pub fn refusal(tracked: &Tracked) -> String {
+    let name = paths::relative(tracked.product.key(), &tracked.product.project);
+    format!(
+        "cannot add to {name}: it needs a `{STATUSES}:` line with one `key: status` on each line below it"
+    )
+}
+
+/// A line on each epic that `plan` reopens.
+pub fn reopenings(tracked: &Tracked, new: &[NewRow]) -> String {
+    let told =
+        |epic: &Row| format!("\nEpic {} has open work again, so it is `in-progress`", epic.id);
+    reopened(tracked, new).map(told).collect()
+}
+
 /// The finished epics that gain an open story.
-pub fn reopened<'a>(tracked: &'a Tracked, new: &[NewRow]) -> impl Iterator<Item = &'a Row> {
+fn reopened<'a>(tracked: &'a Tracked, new: &[NewRow]) -> impl Iterator<Item = &'a Row> {
     let is_open = |it: &&NewRow| {
         it.role == Role::Story
             && Status::meant_by(&it.status).is_some_and(|it| !it.is_finished() && !it.is_shelved())

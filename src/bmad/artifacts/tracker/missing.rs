@@ -46,14 +46,19 @@ impl NewRow {
     }
 }
 
-/// The key that BMad's sprint script gives the story whose heading has its id at `id`.
-fn heading_key(text: &str, id: Span, title: &str) -> String {
+/// A title as BMad's sprint script puts it in a key.
+pub fn slug(title: &str) -> String {
     // Python's `\w`, which takes no vowel mark.
     static GAPS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[^\p{L}\p{N}_]+").expect("a valid pattern"));
     let slug: String =
         GAPS.replace_all(&title.to_lowercase(), "-").trim_matches('-').chars().take(60).collect();
-    let slug = match slug.trim_end_matches('-') {
+    slug.trim_end_matches('-').to_owned()
+}
+
+/// The key that the script gives the story whose heading has its id at `id`.
+fn heading_key(text: &str, id: Span, title: &str) -> String {
+    let slug = match slug(title).as_str() {
         "" => {
             let rest = lines::after(text, id.end).trim();
             let raw = rest.strip_prefix(':').unwrap_or(rest).trim_end_matches('#').trim();

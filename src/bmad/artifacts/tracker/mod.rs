@@ -3,24 +3,40 @@
 mod board;
 pub mod insert;
 pub mod missing;
+mod of_product;
 pub mod sprint_status;
 mod story_files;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub use self::board::{Board, Drift, Epic, Queued, Queues, Story};
-use self::sprint_status::SprintStatus;
-use self::story_files::StoryFiles;
-use super::facts::Status;
+use self::of_product::OfProduct;
+use super::coverage::Coverage;
 use super::{Folders, Product};
 use crate::actions::Outcome;
-use crate::project::{Location, Plan, Snapshot, paths};
+use crate::project::{Location, Snapshot, paths};
 
-/// Ids are given as a user types them.
+/// Whose status stands where a story and its tracker disagree.
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub enum Side {
+    Tracker,
+    Stories,
+}
+
+/// Ids and statuses are given as a user types them. A title is one line.
 pub trait Tracker {
     /// The file that `--tracker` names; `None` where each story keeps its own status.
     fn path(&self) -> Option<&Utf8Path>;
+
+    /// What people call its product, if it says.
+    fn name(&self, snapshot: &Snapshot) -> Option<String>;
 
     /// Whether it is the one to use for a command run in the folder `path`.
     fn is_about(&self, snapshot: &Snapshot, path: &Utf8Path) -> bool;
@@ -28,14 +44,34 @@ pub trait Tracker {
     /// It fails if a file that it needs cannot be read.
     fn board(&self, snapshot: &Snapshot) -> Result<Board>;
 
-    /// Changes a story's status where this tracker keeps it, and nowhere else.
-    fn set_status(&self, snapshot: &Snapshot, story: &str, status: Status) -> Result<Plan>;
+    /// The words that a story can be set to.
+    fn statuses(&self, snapshot: &Snapshot) -> Vec<String>;
+
+    fn coverage(&self, snapshot: &Snapshot) -> Result<Arc<Coverage>>;
 
     /// All that the plan says of an epic or a story.
     fn planned(&self, snapshot: &Snapshot, id: &str, is_epic: bool) -> Option<Location>;
 
-    /// Adds the epics and stories that it lacks.
-    fn sync(&self, snapshot: &Snapshot) -> Result<Outcome>;
+    /// Adds the epics and stories that it lacks, and settles drift in favour of `from`.
+    fn sync(&self, snapshot: &Snapshot, from: Option<Side>) -> Result<Outcome>;
+
+    /// Changes a status wherever it is kept.
+    fn set(&self, snapshot: &Snapshot, id: &str, status: &str) -> Result<Outcome>;
+
+    /// Writes a story's file from what the plan says of it.
+    fn start(&self, snapshot: &Snapshot, id: &str) -> Result<Outcome>;
+
+    /// Adds a story at the place of `id`. `force` lets work that has begun be renumbered.
+    fn insert(&self, snapshot: &Snapshot, id: &str, title: &str, force: bool) -> Result<Outcome>;
+
+    /// Of several titles, the story takes the first. With one, it keeps its own.
+    fn split(
+        &self,
+        snapshot: &Snapshot,
+        id: &str,
+        titles: &[String],
+        force: bool,
+    ) -> Result<Outcome>;
 
     fn renumber(&self, snapshot: &Snapshot, from: &str, to: &str) -> Result<Outcome>;
 }
@@ -51,10 +87,8 @@ pub fn all(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Box<dyn Tracker>> {
     let sources = snapshot.extensions::<TrackerSource>();
     let mut all: Vec<_> = sources.flat_map(|it| (it.find)(snapshot, project)).collect();
     for product in Product::all(snapshot, project).iter().cloned() {
-        if product.tracker.is_some() {
-            all.push(Box::new(SprintStatus(product)));
-        } else if all.is_empty() {
-            all.push(Box::new(StoryFiles(product)));
+        if product.tracker.is_some() || all.is_empty() {
+            all.push(Box::new(OfProduct(product)));
         }
     }
     all

@@ -1,74 +1,39 @@
 //! No tracker: each story keeps its status in its own file, as in v4.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use camino::Utf8Path;
 
 use super::missing::{self, NewRow};
-use super::{Board, Epic, Story, Tracker};
+use super::{Board, Epic, Story};
 use crate::actions::Outcome;
-use crate::bmad::artifacts::actions::{readable, renumber};
 use crate::bmad::artifacts::facts::tracker::{Role, STATUSES};
 use crate::bmad::artifacts::facts::{Id, Status};
 use crate::bmad::artifacts::folders::TRACKER;
 use crate::bmad::artifacts::{Folders, Planned, Product, Tracked};
-use crate::project::{Location, NewFile, Plan, Snapshot, paths};
+use crate::project::{NewFile, Plan, Snapshot, paths};
 use crate::syntax::yaml;
 
-pub struct StoryFiles(pub Arc<Product>);
-
-impl Tracker for StoryFiles {
-    fn path(&self) -> Option<&Utf8Path> {
-        None
+/// Writes a first `sprint-status.yaml`.
+pub(super) fn start_tracker(snapshot: &Snapshot, product: &Product) -> Result<Outcome> {
+    let project = &product.project;
+    let folders = Folders::of(snapshot, project);
+    if let Some(outside) = &folders.outside {
+        bail!("the configuration keeps the stories in {outside}, which is outside the project");
     }
-
-    fn is_about(&self, _: &Snapshot, _: &Utf8Path) -> bool {
-        true
-    }
-
-    fn board(&self, snapshot: &Snapshot) -> Result<Board> {
-        readable::ensure_sprint(snapshot, &self.0)?;
-        Ok(Board::clone(&Board::of(snapshot, &self.0)))
-    }
-
-    fn set_status(&self, snapshot: &Snapshot, story: &str, status: Status) -> Result<Plan> {
-        let file = Id::parse(story).and_then(|id| self.0.story(snapshot, id));
-        let file = file.with_context(|| format!("story {story} has no file"))?;
-        ensure!(!file.statuses.is_empty(), "{} has no `Status:` line", file.document.file_name());
-        Ok(file.restate(status))
-    }
-
-    /// Starts a `sprint-status.yaml`.
-    fn planned(&self, snapshot: &Snapshot, id: &str, is_epic: bool) -> Option<Location> {
-        Planned::of(snapshot, &self.0).extent(Id::parse(id)?, is_epic)
-    }
-
-    fn sync(&self, snapshot: &Snapshot) -> Result<Outcome> {
-        let project = &self.0.project;
-        readable::ensure_sprint(snapshot, &self.0)?;
-        let folders = Folders::of(snapshot, project);
-        if let Some(outside) = &folders.outside {
-            bail!("the configuration keeps the stories in {outside}, which is outside the project");
-        }
-        let tracked = Tracked::of(snapshot, &self.0);
-        let rows = missing::rows(snapshot, &tracked);
-        ensure!(
-            !rows.is_empty(),
-            "there is nothing to track: no epics file has a heading like `Story 1.1: Title`"
-        );
-        let path = folders.implementation.join(TRACKER);
-        let (name, left) = (paths::relative(&path, project), missing::left_out(snapshot, &tracked));
-        let message = format!("Wrote {name} with {}{left}", missing::counted(&rows));
-        let plan =
-            Plan::creating(NewFile::new(path.clone(), new_tracker(project, &path, &rows)), project);
-        Ok(Outcome { plan, message, show: Some(path) })
-    }
-
-    fn renumber(&self, snapshot: &Snapshot, from: &str, to: &str) -> Result<Outcome> {
-        renumber::within(snapshot, &self.0, from, to)
-    }
+    let tracked = Tracked::of(snapshot, product);
+    let rows = missing::rows(snapshot, &tracked);
+    ensure!(
+        !rows.is_empty(),
+        "there is nothing to track: no epics file has a heading like `Story 1.1: Title`"
+    );
+    let path = folders.implementation.join(TRACKER);
+    let (name, left) = (paths::relative(&path, project), missing::left_out(snapshot, &tracked));
+    let message = format!("Wrote {name} with {}{left}", missing::counted(&rows));
+    let plan =
+        Plan::creating(NewFile::new(path.clone(), new_tracker(project, &path, &rows)), project);
+    Ok(Outcome { plan, message, show: Some(path) })
 }
 
 pub(super) fn board(snapshot: &Snapshot, product: &Product) -> Board {
@@ -102,7 +67,7 @@ pub(super) fn board(snapshot: &Snapshot, product: &Product) -> Board {
         title: planned.epic_title(id).unwrap_or_default().to_owned(),
         ..epic
     };
-    Board::new(epics.into_iter().map(titled).collect())
+    Board::new(snapshot, product, epics.into_iter().map(titled).collect())
 }
 
 fn new_tracker(project: &Utf8Path, path: &Utf8Path, rows: &[NewRow]) -> String {

@@ -7,7 +7,7 @@ pub(super) const WORDS: Language = Language {
     epics: "epics",
     and: "and, or",
     through: "to, through, thru",
-    depends_on: "depends on, blocked by, dependencies, prerequisites",
+    depends_on: "depends on, blocked by, dependencies, prerequisites, prerequisite",
     status: "status, story status, current status",
     statuses: [
         "backlog, to do, not started, pending, planned",
@@ -28,7 +28,8 @@ pub(super) const WORDS: Language = Language {
     criteria: "acceptance",
     tasks: "task",
     record: "dev agent record, change log, qa results, code review, developer review",
-    handover: "completion note, file list",
+    handover: "completion note",
+    file_list: "file list",
     coverage: "coverage map, covered, traceab",
     source: "source, sources",
     example: "example, e.g., for instance, such as, sample",

@@ -42,7 +42,7 @@ pub struct Language {
     pub and: Words,
     /// Between the ends of a range.
     pub through: Words,
-    /// The heading of a table column of prerequisites.
+    /// The label of prerequisites, or the heading of a table column of them.
     pub depends_on: Words,
     /// The label of a story's status.
     pub status: Words,
@@ -56,6 +56,8 @@ pub struct Language {
     pub record: Words,
     /// In the title of a part of that record which the next story needs.
     pub handover: Words,
+    /// In the title of the list of the files that a story changed.
+    pub file_list: Words,
     /// In the title of a section that maps requirements to epics.
     pub coverage: Words,
     /// What starts a citation: `[Source: prd.md]`.
@@ -100,6 +102,7 @@ mod tests {
                 it.tasks,
                 it.record,
                 it.handover,
+                it.file_list,
                 it.coverage,
                 it.source,
                 it.example,

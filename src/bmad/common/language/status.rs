@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{ALL, folded};
+use super::{ALL, Language, folded};
 
 /// The first six are in the order of progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +56,15 @@ impl Status {
     pub fn spelt_like(self, written: &str) -> &'static str {
         let (plain, capitalised) = self.spellings();
         if written.starts_with(char::is_uppercase) { capitalised } else { plain }
+    }
+
+    /// The word for it in the language of the status `written`, unless that is English.
+    pub fn translated_like(self, written: &str) -> Option<&'static str> {
+        let is_written = |word: &str| folded(word).eq(folded(written));
+        let has_it =
+            |it: &Language| it.statuses.iter().flat_map(|it| it.split(", ")).any(is_written);
+        let index = ALL.iter().position(has_it).filter(|&it| it > 0)?;
+        ALL[index].statuses[self as usize].split(", ").next()
     }
 
     fn spellings(self) -> (&'static str, &'static str) {

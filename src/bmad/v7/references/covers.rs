@@ -36,7 +36,7 @@ impl Definers {
 }
 
 /// `CAP-` in `CAP-12`.
-fn series(id: &str) -> &str {
+pub fn series(id: &str) -> &str {
     id.split(|c: char| c.is_ascii_digit()).next().unwrap_or(id)
 }
 

@@ -12,7 +12,7 @@ mod slug;
 mod source_path;
 mod ticket_id;
 
-pub use self::covers::Covers;
+pub use self::covers::{Covers, series};
 pub use self::declared::Declared;
 pub use self::module_file::ModuleFile;
 pub use self::parent::Parent;

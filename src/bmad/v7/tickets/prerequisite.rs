@@ -151,12 +151,17 @@ impl Tree {
             Target::Ticket(at) => &self.tickets[at],
             Target::Group(at) => return self.groups[at].slug.clone(),
         };
-        let group = &self.groups[ticket.group];
-        match (group.id(), &ticket.id) {
-            (Some(epic), Some(id)) => format!("{epic}.{id}"),
-            (None, Some(id)) if ticket.group == self.top() => id.clone(),
-            (None, Some(id)) => format!("{}/{id}", group.slug),
-            (_, None) => ticket.stem().unwrap_or("?").to_owned(),
+        match &ticket.id {
+            Some(id) => self.label_in(ticket.group, id),
+            None => ticket.stem().unwrap_or("?").to_owned(),
+        }
+    }
+
+    pub fn label_in(&self, group: usize, id: &str) -> String {
+        match self.groups[group].id() {
+            Some(epic) => format!("{epic}.{id}"),
+            None if group == self.top() => id.to_owned(),
+            None => format!("{}/{id}", self.groups[group].slug),
         }
     }
 }

@@ -46,6 +46,10 @@ impl State {
         }
     }
 
+    pub fn is_unbegun(self) -> bool {
+        matches!(self, Self::Planned | Self::Backlog)
+    }
+
     pub fn is_closed(self) -> bool {
         matches!(self, Self::Done | Self::Dropped)
     }

@@ -46,8 +46,10 @@ fn story(tree: &Tree, at: usize, project: &Utf8Path) -> Story {
         (_, State::Dropped) => Status::Closed,
     };
     let file = ticket.plan.as_ref().or(ticket.leaf.as_ref());
+    let after = ticket.governing().into_iter().flat_map(|it| tree.after(ticket.group, it));
     Story {
         status: ticket.word().to_owned(),
+        prerequisites: after.filter_map(|(_, it)| Some(tree.label(it.ok()?))).collect(),
         file: file.map(|it| paths::relative(&it.document.path, project)),
         ..Story::new(tree.label(Target::Ticket(at)), ticket.text("title"), Some(meaning), "")
     }

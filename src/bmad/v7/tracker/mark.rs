@@ -4,37 +4,78 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 
 use super::naming;
+use crate::actions::Outcome;
 use crate::bmad::common::language::Status;
-use crate::bmad::v7::tickets::{Container, Record, Target, Tree, Words};
+use crate::bmad::v7::tickets::{Container, Record, State, Target, Tree, Words};
 use crate::bmad::v7::{STORE_FILE, module};
-use crate::project::{Edit, NewFile, Plan, Snapshot};
+use crate::project::{Edit, NewFile, Plan, Snapshot, paths};
 use crate::syntax::{Span, lines, yaml};
 
 const BLOCKERS: [&str; 2] = ["blocked_at", "blocked_reason"];
 
-pub fn plan(
+pub fn set(
     snapshot: &Snapshot,
     top: &Container,
     tree: &Tree,
     target: Target,
     typed: &str,
-) -> Result<Plan> {
+) -> Result<Outcome> {
     ensure_kept_here(snapshot, &top.project)?;
-    let plan = match target {
+    let (status, plan) = match target {
         Target::Group(at) => {
-            let group = &tree.groups[at];
+            let (group, status) = (&tree.groups[at], word(typed, &Words::CONTAINER_STATUSES)?);
             let envelope = group.envelope.as_ref();
             let envelope = envelope.with_context(|| {
                 format!("`{}` has no envelope to hold a status yet", group.slug)
             })?;
-            rewritten(envelope, word(typed, &Words::CONTAINER_STATUSES)?)?
+            (status, rewritten(envelope, status)?)
         }
-        Target::Ticket(at) => match &tree.tickets[at].plan {
-            Some(plan) => rewritten(plan, word(typed, &Words::STATUSES)?)?,
-            None => created(snapshot, tree, at, word(typed, &Words::STATUSES)?)?,
-        },
+        Target::Ticket(at) => {
+            let status = word(typed, &Words::STATUSES)?;
+            match &tree.tickets[at].plan {
+                Some(plan) => (status, rewritten(plan, status)?),
+                None => (status, created(snapshot, tree, at, status)?),
+            }
+        }
     };
-    Ok(Plan { confined_to: Some(top.project.clone()), ..plan })
+    let label = tree.label(target);
+    let mut message = if plan.is_empty() {
+        format!("{label} is `{status}` already")
+    } else {
+        format!("Set {label} to `{status}`")
+    };
+    for file in &plan.creates {
+        message += &format!(", in the new plan {}", paths::relative(&file.path, &top.project));
+    }
+    message.extend(remark(tree, target, status).map(|it| format!("\n{it}")));
+    Ok(Outcome {
+        plan: Plan { confined_to: Some(top.project.clone()), ..plan },
+        message,
+        show: None,
+    })
+}
+
+/// An epic's status is a person's word, so it is only pointed to.
+fn remark(tree: &Tree, target: Target, status: &str) -> Option<String> {
+    let group = tree.group_of(target);
+    let others = tree.tickets_of(group).filter(|&(at, _)| Target::Ticket(at) != target);
+    let open =
+        others.filter(|(_, it)| !it.state().is_closed()).map(|(at, _)| Target::Ticket(at)).next();
+    match (target, status) {
+        (Target::Group(_), "done") => {
+            Some(format!("Warning: ticket {} is not finished", tree.label(open?)))
+        }
+        (Target::Ticket(at), "in-progress") => naming::waiting(tree, at),
+        (Target::Ticket(_), "done" | "dropped") if open.is_none() && tree.gate(group).is_some() => {
+            let epic = &tree.groups[group];
+            let advice = format!(
+                "No ticket of its epic is open; `callsheet sprint set {} done` closes that",
+                epic.slug
+            );
+            (!State::of(epic.status()).is_closed()).then_some(advice)
+        }
+        _ => None,
+    }
 }
 
 fn ensure_kept_here(snapshot: &Snapshot, project: &Utf8Path) -> Result<()> {
@@ -48,7 +89,7 @@ fn ensure_kept_here(snapshot: &Snapshot, project: &Utf8Path) -> Result<()> {
 }
 
 /// BMad's word for a status in any spelling or language.
-pub fn word(typed: &str, words: &Words) -> Result<&'static str> {
+fn word(typed: &str, words: &Words) -> Result<&'static str> {
     let usual = match Status::meant_by(typed) {
         Some(Status::Draft) => "draft",
         Some(Status::Ready) => "ready-for-dev",

@@ -1,6 +1,9 @@
 //! An initiative or a backlog as a tracker, for the sprint commands.
 
 mod board;
+mod coverage;
+mod entries;
+mod leaf;
 mod mark;
 mod naming;
 
@@ -9,12 +12,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::tickets::{Container, LIST_FILE, Target, Tree};
+use super::tickets::{Container, LIST_FILE, Target, Tree, Words};
 use crate::actions::Outcome;
-use crate::bmad::artifacts::tracker::{Board, Tracker, TrackerSource};
+use crate::bmad::artifacts::coverage::Coverage;
+use crate::bmad::artifacts::tracker::{Board, Side, Tracker, TrackerSource};
 use crate::bmad::common::configuration;
-use crate::bmad::common::language::Status;
-use crate::project::{Location, Plan, Snapshot, paths};
+use crate::project::{Location, Snapshot, paths};
 
 pub static SOURCE: TrackerSource = TrackerSource { find };
 
@@ -92,6 +95,11 @@ impl Tracker for Tickets {
         Some(&self.path)
     }
 
+    fn name(&self, snapshot: &Snapshot) -> Option<String> {
+        let tree = Tree::at(snapshot, &self.top.folder)?;
+        Some(tree.groups[tree.top()].title().to_owned())
+    }
+
     fn is_about(&self, snapshot: &Snapshot, path: &Utf8Path) -> bool {
         let nearest = path.ancestors().find_map(|folder| Container::at(snapshot, folder));
         nearest.is_some_and(|it| it.top == self.top.folder)
@@ -101,9 +109,12 @@ impl Tracker for Tickets {
         Ok(board::of(snapshot, &*self.tree(snapshot)?, &self.top.project))
     }
 
-    fn set_status(&self, snapshot: &Snapshot, story: &str, status: Status) -> Result<Plan> {
-        let tree = self.tree(snapshot)?;
-        mark::plan(snapshot, &self.top, &tree, naming::target(&tree, story)?, status.name())
+    fn statuses(&self, _: &Snapshot) -> Vec<String> {
+        Words::STATUSES.known.iter().map(|&it| it.to_owned()).collect()
+    }
+
+    fn coverage(&self, snapshot: &Snapshot) -> Result<Arc<Coverage>> {
+        Ok(Arc::new(coverage::of(snapshot, &*self.tree(snapshot)?, &self.board(snapshot)?)))
     }
 
     fn planned(&self, snapshot: &Snapshot, id: &str, is_epic: bool) -> Option<Location> {
@@ -120,11 +131,30 @@ impl Tracker for Tickets {
         Some(Location { path: record.document.path.clone(), span: Some(record.extent()) })
     }
 
-    fn sync(&self, snapshot: &Snapshot) -> Result<Outcome> {
+    fn sync(&self, snapshot: &Snapshot, _: Option<Side>) -> Result<Outcome> {
         self.tree(snapshot)?;
         let message =
             "Nothing to sync: tickets are listed once, and each plan holds its own status";
         Ok(Outcome { message: message.to_owned(), ..Outcome::default() })
+    }
+
+    fn set(&self, snapshot: &Snapshot, id: &str, status: &str) -> Result<Outcome> {
+        let tree = self.tree(snapshot)?;
+        mark::set(snapshot, &self.top, &tree, naming::target(&tree, id)?, status)
+    }
+
+    fn start(&self, snapshot: &Snapshot, id: &str) -> Result<Outcome> {
+        let tree = self.tree(snapshot)?;
+        leaf::start(snapshot, &tree, naming::ticket(&tree, id)?)
+    }
+
+    fn insert(&self, snapshot: &Snapshot, id: &str, title: &str, _: bool) -> Result<Outcome> {
+        entries::insert(&*self.tree(snapshot)?, id, title)
+    }
+
+    fn split(&self, snapshot: &Snapshot, id: &str, titles: &[String], _: bool) -> Result<Outcome> {
+        let tree = self.tree(snapshot)?;
+        entries::split(&tree, naming::ticket(&tree, id)?, titles)
     }
 
     fn renumber(&self, _: &Snapshot, _: &str, _: &str) -> Result<Outcome> {

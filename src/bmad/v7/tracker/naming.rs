@@ -41,6 +41,22 @@ pub fn target(tree: &Tree, typed: &str) -> Result<Target> {
     }
 }
 
+pub fn ticket(tree: &Tree, typed: &str) -> Result<usize> {
+    match target(tree, typed)? {
+        Target::Ticket(at) => Ok(at),
+        Target::Group(at) => {
+            bail!("`{}` is no ticket; name one of its tickets", tree.groups[at].slug)
+        }
+    }
+}
+
+/// A warning, if the ticket waits for anything.
+pub fn waiting(tree: &Tree, at: usize) -> Option<String> {
+    let (label, awaited) = (tree.label(Target::Ticket(at)), tree.waiting_on(at));
+    (!awaited.is_empty())
+        .then(|| format!("Warning: ticket {label} waits for {}", awaited.join(", ")))
+}
+
 /// By its id, as `epic-2` too, or by its slug.
 pub fn epic(tree: &Tree, typed: &str) -> Option<usize> {
     let by_slug = tree.groups.iter().position(|it| it.slug == typed);

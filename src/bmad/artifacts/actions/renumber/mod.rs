@@ -1,13 +1,21 @@
 //! Gives an epic or a story another number, everywhere in its product at once.
 
 mod names;
+mod possible;
+mod relocate;
+mod retitle;
+mod room;
 mod scope;
 mod text;
 
-use anyhow::{Context, Result, bail, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
 use camino::Utf8Path;
 
 use self::names::Names;
+use self::possible::{ensure_possible, holder};
+pub use self::room::Room;
 use self::scope::Scope;
 use super::readable;
 use crate::actions::Outcome;
@@ -28,6 +36,8 @@ struct Renumbering {
     is_epic: bool,
     /// Whether the stories in `from`, or the parts that it was split into, move with it.
     is_whole: bool,
+    /// How many stories move on together, counting from `from`.
+    run: u32,
 }
 
 impl Renumbering {
@@ -36,17 +46,25 @@ impl Renumbering {
         let has_key = Tracked::of(snapshot, product).row(from, Role::Story).is_some();
         let is_split =
             !has_key && product.story(snapshot, from).is_none() && to.lineage().count() == 1;
-        Self { from, to, is_epic, is_whole: is_epic || is_split }
+        Self { from, to, is_epic, is_whole: is_epic || is_split, run: 1 }
+    }
+
+    /// Each old id with its new one.
+    fn steps(self) -> impl Iterator<Item = (Id, Id)> {
+        (0..self.run).map(move |it| (self.from.plus(it), self.to.plus(it)))
     }
 
     /// `written`, which says `id`, after the change; `None` if it stays.
     fn respell(self, id: Id, is_epic: bool, written: &str) -> Option<String> {
-        let is_meant = if self.is_epic {
-            id.is_within(self.from) && (is_epic || id != self.from || id.depth() == 1)
-        } else {
-            !is_epic && (self.is_whole || id == self.from)
+        let is_meant = |from: Id| {
+            if self.is_epic {
+                id.is_within(from) && (is_epic || id != from || id.depth() == 1)
+            } else {
+                !is_epic && (self.is_whole || id == from)
+            }
         };
-        if is_meant { Some(id.moved(self.from, self.to)?.spelt_like(written)) } else { None }
+        let mut meant = self.steps().filter(|&(from, _)| is_meant(from));
+        Some(meant.find_map(|(from, to)| id.moved(from, to))?.spelt_like(written))
     }
 
     fn noun(self) -> &'static str {
@@ -62,15 +80,21 @@ pub fn within(snapshot: &Snapshot, product: &Product, from: &str, to: &str) -> R
     let change = Renumbering::new(snapshot, product, from, to, !is_story);
     let (plan, left) = plan(snapshot, product, change)?;
     let (noun, edited, moved) = (change.noun(), plan.edits.len(), plan.moves.len());
-    let mut message = format!("Renumbered {noun} {from} to {to}: {edited} edited, {moved} renamed");
+    let message = format!("Renumbered {noun} {from} to {to}: {edited} edited, {moved} renamed");
+    Ok(Outcome { plan, message: message + &listed(&left), show: None })
+}
+
+/// The lines of a message on the places that were left alone.
+fn listed(left: &[String]) -> String {
+    let mut lines = String::new();
     if !left.is_empty() {
-        message += "\nLeft for you to judge:";
-        message.extend(left.iter().take(MOST_LISTED).map(|it| format!("\n  {it}")));
+        lines += "\nLeft for you to judge:";
+        lines.extend(left.iter().take(MOST_LISTED).map(|it| format!("\n  {it}")));
     }
     if left.len() > MOST_LISTED {
-        message += &format!("\n  and {} more", left.len() - MOST_LISTED);
+        lines += &format!("\n  and {} more", left.len() - MOST_LISTED);
     }
-    Ok(Outcome { plan, message, show: None })
+    lines
 }
 
 /// The id in the epic or story heading at `offset`.
@@ -99,7 +123,7 @@ fn heading_at(document: &Document, offset: usize) -> Option<Item> {
     items.find(|it| line(it).touches(offset)).copied()
 }
 
-fn parse(typed: &str) -> Result<Id> {
+pub fn parse(typed: &str) -> Result<Id> {
     let typed = typed.trim();
     let bare = ["epic", "Epic", "story", "Story"]
         .iter()
@@ -110,79 +134,39 @@ fn parse(typed: &str) -> Result<Id> {
     })
 }
 
-/// A file that shows that the number is in use.
-fn holder(snapshot: &Snapshot, product: &Product, id: Id, is_epic: bool) -> Option<String> {
-    let (planned, tracked) = (Planned::of(snapshot, product), Tracked::of(snapshot, product));
-    let holds = |it: Id| if is_epic { it.is_within(id) } else { it == id };
-    let mut entries =
-        planned.stories.values().chain(if is_epic { planned.epics.get(&id) } else { None });
-    let mut rows = tracked.rows.iter().chain(&tracked.buried);
-    let is_tracked = rows.any(|it| (is_epic || it.role == Role::Story) && holds(it.id));
-    let file =
-        || product.named_ids().filter(|it| holds(*it)).find_map(|it| product.story(snapshot, it));
-    let path = (entries
-        .find(|it| holds(it.item.id) && !planned.foreign.contains(&it.document.path))
-        .map(|it| it.document.path.clone()))
-    .or_else(|| is_tracked.then(|| product.key().to_owned()))
-    .or_else(|| Some(file()?.document.path.clone()))
-    .or_else(|| product.gate(id).map(Utf8Path::to_owned))?;
-    Some(paths::relative(&path, &product.project))
-}
-
-fn ensure_possible(
-    snapshot: &Snapshot,
-    product: &Product,
-    scope: &Scope,
-    change: Renumbering,
-) -> Result<()> {
-    let (Renumbering { from, to, is_epic, is_whole }, noun) = (change, change.noun());
-    scope.kin.iter().try_for_each(|it| readable::ensure_sprint(snapshot, it))?;
-    ensure!(holder(snapshot, product, from, is_epic).is_some(), "there is no {noun} {from}");
-    ensure!(from != to, "it is already {noun} {to}");
-    let fits =
-        if is_epic { to.depth() == from.depth() && !to.is_ticket() } else { to.can_be_a_story() };
-    ensure!(fits, "{noun} {from} cannot become {to}: give a number of the same form");
-    let (planned, tracked) = (Planned::of(snapshot, product), Tracked::of(snapshot, product));
-    let is_shared = planned.namesakes.iter().any(|it| it.item.id == from)
-        || product.stories(snapshot, from).len() > 1;
-    ensure!(
-        is_epic || !is_shared,
-        "two stories have the id {from}, and a mention could mean either; give one another id by hand"
-    );
-    let known = planned
-        .stories
-        .keys()
-        .copied()
-        .chain(tracked.stories().map(|it| it.id))
-        .chain(product.named_ids());
-    let parts = known
-        .filter(|it| is_whole && it.parent() == Some(from))
-        .filter_map(|it| it.moved(from, to));
-    for id in [to].into_iter().chain(parts) {
-        if let Some(path) = scope.kin.iter().find_map(|it| holder(snapshot, it, id, is_epic)) {
-            bail!("{noun} {id} is taken, in {path}; renumber that one first");
-        }
-    }
-    Ok(())
-}
-
-/// With a line on each place that it leaves, though the old id may be meant there.
 fn plan(
     snapshot: &Snapshot,
     product: &Product,
     change: Renumbering,
 ) -> Result<(Plan, Vec<String>)> {
-    let (project, scope) = (&product.project, Scope::new(snapshot, product, change));
+    let scope = Scope::new(snapshot, product, change);
     ensure_possible(snapshot, product, &scope, change)?;
+    let names = Names::gather(snapshot, product, &scope, change);
+    let (mut plan, left) = carry_out(snapshot, product, &scope, names, change)?;
+    if !change.is_epic && !change.from.shares_epic_with(change.to) {
+        relocate::add_to(&mut plan, snapshot, product, &scope, change);
+    }
+    Ok((plan, left))
+}
+
+/// With a line on each place that it leaves, though the old id may be meant there.
+fn carry_out(
+    snapshot: &Snapshot,
+    product: &Product,
+    scope: &Scope,
+    mut names: Names,
+    change: Renumbering,
+) -> Result<(Plan, Vec<String>)> {
+    let project = &product.project;
     let catalog = Catalog::of(snapshot, project);
     catalog
         .files
         .iter()
         .try_for_each(|(path, _)| readable::ensure_file(snapshot, project, path))?;
-    let documents: Vec<_> =
-        catalog.files.iter().filter_map(|(path, _)| snapshot.document(path)).collect();
-    let names = Names::gather(snapshot, product, &scope, &documents, change);
-    if let Some(taken) = names.moves.iter().find(|it| snapshot.entry(&it.to).is_some()) {
+    let stays = |path: &Utf8Path| names.moves.iter().all(|it| it.from != path);
+    if let Some(taken) =
+        names.moves.iter().find(|it| snapshot.entry(&it.to).is_some() && stays(&it.to))
+    {
         bail!(
             "{} {} is taken, by {}",
             change.noun(),
@@ -190,6 +174,8 @@ fn plan(
             paths::relative(&taken.to, project)
         );
     }
+    names.order_moves();
+    let documents = documents(snapshot, project);
     let live = documents.iter().filter(|it| !it.kind().is_record(it)).map(|it| &it.path);
     let is_text =
         |path: &Utf8Path| path.file_name().and_then(Format::of).is_some() && snapshot.is_file(path);
@@ -215,4 +201,9 @@ fn plan(
     }
     left.dedup();
     Ok((Plan { moves: names.moves, ..plan }, left))
+}
+
+fn documents(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Arc<Document>> {
+    let catalog = Catalog::of(snapshot, project);
+    catalog.files.iter().filter_map(|(path, _)| snapshot.document(path)).collect()
 }

@@ -1,7 +1,7 @@
 //! The file names, tracker keys and anchors that hold a changing number.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use camino::Utf8Path;
 
@@ -15,7 +15,6 @@ use crate::project::{Document, Edit, Move, Snapshot, paths};
 
 #[derive(Default)]
 pub struct Names {
-    /// Files first, and then the folders that hold them.
     pub moves: Vec<Move>,
     /// What each name becomes wherever it is written.
     pub respelt: BTreeMap<String, String>,
@@ -30,10 +29,11 @@ impl Names {
         snapshot: &Snapshot,
         product: &Product,
         scope: &Scope,
-        documents: &[Arc<Document>],
+
         change: Renumbering,
     ) -> Self {
-        let mut names = Self::default();
+        let (mut names, documents) =
+            (Self::default(), super::documents(snapshot, &product.project));
         let tracked = Tracked::of(snapshot, product);
         for row in tracked.rows.iter().chain(&tracked.buried) {
             let (key, reading) =
@@ -91,14 +91,28 @@ impl Names {
                 {
                     names.respelt.insert(stem(name), stem(&new));
                 }
-                let slash = if entry.is_folder() { "/" } else { "" };
-                names.respelt.insert(format!("{name}{slash}"), format!("{new}{slash}"));
-                let homes = names.homes.entry(format!("{name}{slash}")).or_default();
-                homes.extend(folder.file_name().map(str::to_owned));
-                names.moves.push(Move { from, to: folder.join(new) });
+                names.add_move(folder, name, &new, entry.is_folder());
             }
         }
         names
+    }
+
+    pub fn add_move(&mut self, folder: &Utf8Path, name: &str, new: &str, is_folder: bool) {
+        let slash = if is_folder { "/" } else { "" };
+        self.respelt.insert(format!("{name}{slash}"), format!("{new}{slash}"));
+        let homes = self.homes.entry(format!("{name}{slash}")).or_default();
+        homes.extend(folder.file_name().map(str::to_owned));
+        self.moves.push(Move { from: folder.join(name), to: folder.join(new) });
+    }
+
+    /// A file moves before the folder that holds it, and after the one whose name it takes.
+    pub fn order_moves(&mut self) {
+        let next: BTreeMap<_, _> =
+            self.moves.iter().map(|it| (it.from.clone(), it.to.clone())).collect();
+        self.moves.sort_by_cached_key(|it| {
+            let chain = std::iter::successors(Some(&it.to), |to| next.get(*to));
+            (Reverse(it.from.iter().count()), chain.take(next.len()).count())
+        });
     }
 
     /// Whether `name`, after the text `before`, is a namesake in a folder where nothing moves.

@@ -39,7 +39,8 @@ impl<'a> Scope<'a> {
                 other.named_ids().any(|it| it.is_within(id) && other.story(snapshot, it).is_some())
             }
         };
-        rivals.retain(|it| uses(it, change.from) || uses(it, change.to));
+        let ids = || change.steps().flat_map(|(from, to)| [from, to]).chain([change.from]);
+        rivals.retain(|it| ids().any(|id| uses(it, id)));
         Self { snapshot, product, kin, rivals, planned: Planned::of(snapshot, product) }
     }
 

@@ -13,7 +13,7 @@ use crate::bmad::artifacts::facts::mentions::{self, Mention};
 use crate::bmad::artifacts::facts::tracker::Role;
 use crate::bmad::artifacts::facts::{Id, WrittenId};
 use crate::bmad::artifacts::references::EpicId;
-use crate::bmad::artifacts::{Artifact, Product, Tracked, kind_of};
+use crate::bmad::artifacts::{Artifact, Product, Tracked, details, kind_of};
 use crate::project::{Document, Edit, Snapshot};
 use crate::syntax::markdown::tree::Tree;
 use crate::syntax::paths::has_extension;
@@ -80,6 +80,7 @@ pub fn changes(
     let document = snapshot.document(path);
     let mut ids = mentions::find_with_tables(text, &Tree::parse(text).1);
     ids.retain(|it| !is_in_a_path(text, it));
+    ids.extend(document.as_deref().and_then(details).iter().flat_map(|it| &it.prerequisites));
     ids.extend(derived_ids(text));
     ids.extend(document.iter().flat_map(|it| tracker_ids(snapshot, it)));
     for Mention { id, span, is_epic, other_end, .. } in ids {
@@ -100,7 +101,7 @@ pub fn changes(
             Some(Artifact::Story | Artifact::Epics | Artifact::Tracker)
         )
     {
-        bare_ids(text, change.from, &mut changes);
+        change.steps().for_each(|(from, _)| bare_ids(text, from, &mut changes));
     }
     changes
 }
@@ -132,15 +133,17 @@ fn tracker_ids(snapshot: &Snapshot, document: &Document) -> Vec<Mention> {
 
 /// A `storyId` holds the whole id, or only what follows the epic's.
 fn context_ids(text: &str, change: Renumbering, changes: &mut Changes) {
-    let [from, to] = [change.from, change.to].map(|it| it.to_string());
     for found in CONTEXT_IDS.captures_iter(text) {
         let Some(value) = found.get(2) else { continue };
         let (is_epic, written) = (&found[1] == "epic", value.as_str());
         let whole = Id::parse(written).filter(|it| is_epic || it.can_be_a_story());
         let half = || {
-            let (old, new) = (from.split_once('.')?, to.split_once('.')?);
-            let (old, new) = if is_epic { (old.0, new.0) } else { (old.1, new.1) };
-            (old == written && old != new).then(|| new.to_owned())
+            change.steps().find_map(|(from, to)| {
+                let (from, to) = (from.to_string(), to.to_string());
+                let (old, new) = (from.split_once('.')?, to.split_once('.')?);
+                let (old, new) = if is_epic { (old.0, new.0) } else { (old.1, new.1) };
+                (old == written && old != new).then(|| new.to_owned())
+            })
         };
         if let Some(new) = whole.and_then(|id| change.respell(id, is_epic, written)).or_else(half) {
             changes.add(value.range().into(), &new);

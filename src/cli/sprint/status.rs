@@ -1,102 +1,13 @@
+//! The sprint as text.
+
 use std::fmt::Write;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
 
-use super::{Context, Status};
-use crate::actions::Outcome;
 use crate::bmad::artifacts::actions::sprint;
 use crate::bmad::artifacts::tracker::{Queued, Queues};
-use crate::project::paths;
 
 const BAR_WIDTH: usize = 20;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-    /// The tracker to work on, where the project has several
-    #[arg(long, global = true, value_name = "FILE")]
-    tracker: Option<Utf8PathBuf>,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
-    /// Show progress per epic, drift, and the next story
-    Status {
-        #[arg(long, value_enum, default_value = "text")]
-        format: Format,
-        /// Short for --format json
-        #[arg(long, conflicts_with = "format")]
-        json: bool,
-    },
-    /// Create the tracker, or add missing epics and stories to it
-    Sync {
-        /// Print the changes and write nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
-    /// Give an epic or a story another number, in every file and file name
-    Renumber {
-        /// An epic (3) or a story (2.1, 2.1a, 2.1.3)
-        from: String,
-        /// A number that is free
-        to: String,
-        /// Print the changes and write nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
-impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
-        let snapshot = &context.snapshot;
-        let place = self.tracker.map_or_else(
-            || context.folder.clone(),
-            |it| {
-                // `status` names trackers from the project, wherever it is run.
-                let here = context.absolute(&it);
-                if snapshot.entry(&here).is_some() {
-                    here
-                } else {
-                    paths::join(&context.project(), &it)
-                }
-            },
-        );
-        match self.command {
-            Command::Status { format, json } => {
-                let report = sprint::status(snapshot, &place)?;
-                if json || format == Format::Json {
-                    context.print(serde_json::to_string_pretty(&report)? + "\n")
-                } else {
-                    context.print(text(&report)?)
-                }
-            }
-            Command::Sync { dry_run } => context
-                .write(dry_run, |snapshot| Ok(noted(sprint::sync(snapshot, &place)?, dry_run))),
-            Command::Renumber { from, to, dry_run } => context.write(dry_run, |snapshot| {
-                Ok(noted(sprint::renumber(snapshot, &place, &from, &to)?, dry_run))
-            }),
-        }
-    }
-}
-
-/// A dry run prints the diff in place of the message, and what is left alone beside it.
-fn noted(outcome: Outcome, dry_run: bool) -> Outcome {
-    if dry_run
-        && !outcome.plan.is_empty()
-        && let Some((_, left)) = outcome.message.split_once('\n')
-    {
-        super::context::note(left);
-    }
-    outcome
-}
 
 fn write_queues(out: &mut String, queues: &Queues) -> Result<()> {
     for (heading, list) in [
@@ -121,7 +32,7 @@ fn write_queues(out: &mut String, queues: &Queues) -> Result<()> {
     Ok(())
 }
 
-fn text(report: &sprint::Report) -> Result<String> {
+pub fn text(report: &sprint::Report) -> Result<String> {
     let source = report.tracker.as_deref().unwrap_or("the story files; there is no tracker");
     let built = match &report.board.queues {
         Some(queues) if queues.built > 0 => format!(" and {} more built", queues.built),
@@ -171,7 +82,7 @@ fn text(report: &sprint::Report) -> Result<String> {
             "\nBMad's sprint planning would reset keys that differ from their titles: {first}{more}"
         )?;
     }
-    let stories = report.board.epics.iter().flat_map(|epic| &epic.stories);
+    let stories = report.board.stories();
     let unknown: Vec<_> = stories
         .filter(|it| it.meaning.is_none())
         .map(|it| format!("{} ({})", it.id, it.status))
@@ -195,6 +106,5 @@ fn text(report: &sprint::Report) -> Result<String> {
         }
         None => writeln!(out, "\nNo story is waiting.")?,
     }
-    // A title must not steer the terminal.
-    Ok(out.replace(|c: char| c.is_control() && c != '\n', " "))
+    Ok(out)
 }

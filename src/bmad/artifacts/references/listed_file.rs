@@ -1,0 +1,23 @@
+use crate::project::spelling::Style;
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+
+/// A path in a story's File List. The list is a record, so a file that is gone is no fault.
+#[derive(Debug)]
+pub struct ListedFile;
+
+fn bases(at: &Lookup) -> [Style; 1] {
+    [Style::From(at.document.place.project.clone())]
+}
+
+impl ReferenceKind for ListedFile {
+    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
+        match paths::resolve(at.snapshot, at.document, reference.span, &bases(at)) {
+            Resolution::Missing { .. } => Resolution::Unknown,
+            resolution => resolution,
+        }
+    }
+
+    fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
+        paths::candidates(at.snapshot, at.document, at.written(reference), &bases(at))
+    }
+}

@@ -1,0 +1,63 @@
+use std::collections::BTreeMap;
+
+use crate::bmad::artifacts::facts::{Id, Status};
+use crate::bmad::artifacts::prerequisites::Prerequisites;
+use crate::bmad::artifacts::tracker::Board;
+use crate::bmad::artifacts::{Product, details};
+use crate::check::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-prerequisite",
+    severity: Some(Severity::Warning),
+    summary: "A story waits for one that cannot come first",
+    explanation: "A story states its prerequisites after a label such as `Depends on:` or `Prerequisites:`, in its file or in
+the epics. Stories that wait for each other in a circle are never the next story, and one that waits for a
+cancelled story may have lost its ground. BMad's agents take stories in the order of their ids, so a
+prerequisite that comes later is reported too: as a warning within an epic, and as a hint across epics,
+which teams often build out of order. Only stories that have not begun are checked.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    if details(cx.document).is_none_or(|it| it.prerequisites.is_empty()) {
+        return;
+    }
+    let product = Product::of(cx.snapshot, cx.document);
+    let (all, board) = (Prerequisites::of(cx.snapshot, &product), Board::of(cx.snapshot, &product));
+    let statuses: BTreeMap<Id, Status> =
+        board.stories().filter_map(|it| Id::parse(&it.id).zip(it.meaning)).collect();
+    let is_open = |id: Id| statuses.get(&id).is_some_and(|it| !it.is_finished());
+    let is_unbegun = |id: Id| statuses.get(&id).is_some_and(|it| *it <= Status::Ready);
+    let is_split = |id: Id| statuses.keys().any(|it| it.parent() == Some(id));
+    for (&story, stated) in all.0.iter().filter(|(id, _)| is_unbegun(**id)) {
+        let mut reported = None;
+        for it in stated.iter().filter(|it| it.path == cx.document.path) {
+            let (id, mut severity) = (it.id, Severity::Warning);
+            let message = if statuses.get(&id) == Some(&Status::Closed) && !is_split(id) {
+                format!(
+                    "story {story} depends on story {id}, which was cancelled or replaced; name the story that does its work, or remove it"
+                )
+            } else if id < story || !is_open(id) {
+                // Every circle has a step forwards, and is reported there.
+                continue;
+            } else if let Some(way) = all.way(id, story, is_open) {
+                let way: Vec<_> = way.iter().map(Id::to_string).collect();
+                format!(
+                    "stories wait for each other in a circle: {story} → {}; remove one of these prerequisites",
+                    way.join(" → ")
+                )
+            } else if is_unbegun(id) {
+                severity =
+                    if id.shares_epic_with(story) { Severity::Warning } else { Severity::Hint };
+                format!(
+                    "story {story} depends on story {id}, which comes later; reorder them, or remove the prerequisite"
+                )
+            } else {
+                continue;
+            };
+            if reported.replace(it.span) != Some(it.span) {
+                cx.report(it.span, message).at_most(severity);
+            }
+        }
+    }
+}
