@@ -198,6 +198,14 @@ fn a_requirement_is_that_of_the_storys_own_plan() {
 }
 
 #[test]
+fn prerequisites_come_with_their_statuses() {
+    let project = project();
+    project.replace(STORY, "FR2 and FR9.", "**Depends on:** Story 1.1\n");
+    let listed = "- Story 1.1: Light the lamp (done), in docs/stories/1.1.light-the-lamp.md";
+    assert!(project.succeed(&["context"]).contains(listed));
+}
+
+#[test]
 fn a_missing_section_is_said_to_be() {
     let project = project();
     project.replace(STORY, "#horn", "#bell");

@@ -73,7 +73,12 @@ pub fn of_story(
 
     let context = StoryContext {
         story: story.clone(),
-        prerequisites: Vec::new(),
+        prerequisites: story
+            .prerequisites
+            .iter()
+            .filter_map(|id| find(&board, id))
+            .cloned()
+            .collect(),
         parts: Vec::new(),
         unresolved: gathered.unresolved,
         cut: Vec::new(),
