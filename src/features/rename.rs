@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{local_names, navigation};
-use crate::project::{Document, Edit, Move, Plan, Snapshot, paths};
+use crate::project::{Document, Edit, Move, Plan, ReadError, Snapshot, paths};
 use crate::syntax::markup::Form;
 use crate::syntax::{Format, Span};
 
@@ -159,6 +159,21 @@ pub fn after_moves(snapshot: &Snapshot, moves: &[Move]) -> Result<Plan> {
     project.map_or_else(|| Ok(Plan::default()), |project| follow(snapshot, &project, moves))
 }
 
+/// A file that cannot be read may hold a reference, which would be left behind.
+fn ensure_readable(snapshot: &Snapshot, project: &Utf8Path) -> Result<()> {
+    for path in snapshot.files_under(project).paths.iter().filter(|it| snapshot.place(it).is_some())
+    {
+        match snapshot.source(path) {
+            Ok(_) | Err(ReadError::NotFound) => {}
+            Err(cause) => bail!(
+                "cannot read {}, which may hold references: {cause}",
+                paths::relative(path, project)
+            ),
+        }
+    }
+    Ok(())
+}
+
 /// The references, copies and overrides that go with `moves`.
 fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result<Plan> {
     let mut plan = Plan::default();
@@ -168,6 +183,7 @@ fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result<Pla
             plan.moves.push(companion);
         }
     }
+    ensure_readable(snapshot, project)?;
     let all_moves = [moves, &plan.moves].concat();
     for document in snapshot.documents_of(project).iter().filter(|it| !it.kind().is_record(it)) {
         let mut edits: Vec<Edit> = Vec::new();
@@ -234,6 +250,20 @@ mod tests {
             let error = try_rename(TASKS, name).err().expect(name).to_string();
             assert!(error.contains(cause), "{error}");
         }
+    }
+
+    #[test]
+    fn an_unreadable_file_stops_a_rename() {
+        let files = format!(
+            "=== .bmad-core/data/z.md\nt\0a\0\n{}",
+            indoc::indoc! {"
+            === .bmad-core/tasks/a-b.md
+            === .bmad-core/guide.md
+            tasks#a-§b
+        "}
+        );
+        let error = try_rename(&files, "c-d").err().unwrap().to_string();
+        assert!(error.starts_with("cannot read .bmad-core/data/z.md"), "{error}");
     }
 
     #[test]

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { checkout } from "../../packaging/staging.js";
-import { AGENT, journey, PRD } from "./support/journey.js";
+import { AGENT, EPICS, journey, PRD, STORIES, TRACKER } from "./support/journey.js";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Workspace } from "./support/workspace.js";
 
@@ -46,6 +46,45 @@ describe("Neovim", () => {
     await editor.press("Enter");
     await eventually(() => assert.match(workspace.read("v4/docs/stories/1.1.tides.md"), /1\.1/));
     await editor.press("Enter");
+  });
+
+  test(":Callsheet sprint picks a story, and completes ids and statuses", async () => {
+    await editor.open(TRACKER);
+    await editor.attached();
+    await editor.command("Callsheet sprint");
+    await editor.shows(/Return seeds {2}<- next/);
+    await editor.choose("2.2 ");
+    await editor.showsFile("2-2-return-seeds.md");
+    await editor.attached();
+    editor.write(":Callsheet sprint set 2.2 rev");
+    await editor.press("Tab", "Enter");
+    await workspace.holds(`${STORIES}/2-2-return-seeds.md`, /Status: review/);
+    await editor.shows(/Status: review/);
+  });
+
+  test(":Callsheet sprint splits a story, and an action asks for a title", async () => {
+    await editor.open(TRACKER);
+    await editor.attached();
+    await editor.command("Callsheet sprint split 3.2 Write a tip; Read tips");
+    await workspace.holds(EPICS, /Story 3\.3: Read tips/);
+    await editor.open(EPICS, workspace.find(EPICS, "3.2: ‸Write"));
+    await editor.runAction("Insert");
+    await editor.shows(/Title of the new story/);
+    editor.write("Weigh seeds");
+    await editor.press("Enter");
+    await workspace.holds(TRACKER, /-weigh-seeds: backlog/);
+  });
+
+  test(":Callsheet new makes a task, and upgrade-check names an edited stock file", async () => {
+    await editor.open(AGENT);
+    await editor.attached();
+    await editor.command("Callsheet new task count-jars");
+    await editor.showsFile("tasks/count-jars.md");
+    workspace.write("v4/.bmad-core/data/bmad-kb.md", "# Ours\n");
+    await editor.attached();
+    await editor.command("Callsheet upgrade-check");
+    await editor.shows(/bmad-kb\.md/);
+    await editor.command("quit");
   });
 
   test(":Callsheet log shows the server's log", async () => {

@@ -1,6 +1,6 @@
-// Retakes the pictures in the extension's README. It needs what .ci/editors installs on PATH.
+// Retakes the pictures in the READMEs. It needs what .ci/editors installs on PATH.
 
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkout } from "../../packaging/staging.js";
 import { VsCode } from "./support/vscode.js";
@@ -8,12 +8,14 @@ import { Workspace } from "./support/workspace.js";
 
 const AGENT = ".bmad-core/agents/keeper.md";
 
+const TRACKER = "_bmad-output/implementation-artifacts/sprint-status.yaml";
+
 const workspace = new Workspace();
 const editor = new VsCode(workspace);
-const capture = async (name) => {
+const capture = async (name, folder = "editors/vscode/images") => {
   // Widgets fade in.
   await editor.page.waitForTimeout(1500);
-  await editor.page.screenshot({ path: join(checkout, `editors/vscode/images/${name}.png`) });
+  await editor.page.screenshot({ path: join(checkout, folder, `${name}.png`) });
 };
 
 try {
@@ -43,6 +45,18 @@ try {
   await editor.insert("\n- ");
   await editor.press("Control+Space");
   await capture("completion");
+  await editor.press("Escape");
+  await editor.command("View: Revert and Close Editor");
+
+  for (const name of [".bmad-core", "docs", "starter"])
+    rmSync(workspace.path(name), { recursive: true });
+  cpSync(join(checkout, "tests/editors/seed-library"), workspace.folder, { recursive: true });
+  await editor.open(TRACKER, workspace.find(TRACKER, "packet: re‸view"));
+  await editor.page.locator(".pane-header").first().click();
+  await editor.sprintRow("Return seeds");
+  await editor.page.locator(".squiggly-warning").first().waitFor();
+  await editor.problems();
+  await capture("editor", "docs/images");
 } finally {
   await editor.stop();
   workspace.remove();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { linkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { AGENT, journey, OVERRIDE, PRD } from "./support/journey.js";
+import { AGENT, EPICS, journey, OVERRIDE, PRD, STORIES, TRACKER } from "./support/journey.js";
 import { VsCode } from "./support/vscode.js";
 import { eventually, Workspace } from "./support/workspace.js";
 
@@ -56,11 +56,59 @@ describe("VS Code", () => {
       ["story_num", "4"],
       ["story_title_short", "tides"],
     ]) {
-      await editor.shows(".quick-input-message", new RegExp(key));
-      await editor.insert(typed);
-      await editor.press("Enter");
+      await editor.answer(new RegExp(key), typed);
     }
     await editor.showsFile("docs/stories/1.4.tides.md");
+  });
+
+  test("the Sprint view opens a story, changes its status and follows the disk", async () => {
+    await editor.open(TRACKER);
+    await editor.sprintRow(/2\.1 Borrow a packet.*drift/);
+    const story = await editor.sprintRow("Next: 2.2 Return seeds");
+    await story.click();
+    await editor.showsFile("2-2-return-seeds.md");
+    await story.hover();
+    await story.getByRole("button", { name: "Set Story Status" }).click();
+    await editor.pick("review");
+    await workspace.holds(`${STORIES}/2-2-return-seeds.md`, /Status: review/);
+    await editor.sprintRow(/2\.2 Return seeds.*review/);
+    workspace.write(TRACKER, workspace.read(TRACKER).replace("packet: review", "packet: done"));
+    await editor.sprintRow("Epic 2 · 1/3");
+  });
+
+  test("a story is split and inserted from the palette", async () => {
+    await editor.open(TRACKER);
+    await editor.command("Callsheet: Split Story");
+    await editor.shows(".quick-input-list", /Share a tip/);
+    await editor.pick("3.2 Share");
+    await editor.answer(/titles/, "Write a tip; Read tips");
+    await workspace.holds(EPICS, /Story 3\.3: Read tips/);
+    await editor.open(EPICS, workspace.find(EPICS, "3.2: ‸Write"));
+    await editor.runAction("Insert");
+    await editor.answer(/title/, "Weigh seeds");
+    await workspace.holds(TRACKER, /-weigh-seeds: backlog/);
+  });
+
+  test("Show Stories of This File leads from a source file to its story", async () => {
+    await editor.open("seeds/src/loans.txt");
+    await editor.command("Callsheet: Show Stories of This File");
+    await editor.shows(".quick-input-list", /Return seeds/);
+    await editor.pick("2.2");
+    await editor.showsFile("2-2-return-seeds.md");
+  });
+
+  test("New makes a task, and Check Upgrade names an edited stock file", async () => {
+    await editor.open(AGENT);
+    await editor.command("Callsheet: New Agent, Skill or Module");
+    await editor.shows(".quick-input-title", /New/);
+    await editor.pick("task");
+    await editor.answer(/name/, "count-jars");
+    await editor.showsFile("tasks/count-jars.md");
+    workspace.write("v4/.bmad-core/data/bmad-kb.md", "# Ours\n");
+    await editor.command("Callsheet: Check Upgrade");
+    await editor.shows(".quick-input-list", /project alone/);
+    await editor.pick("This project alone");
+    await editor.shows(".view-lines", /bmad-kb\.md/);
   });
 
   test("Shard, then Assemble, carries a shard's edit into the document", async () => {

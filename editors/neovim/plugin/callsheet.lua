@@ -3,7 +3,7 @@ vim.api.nvim_create_user_command('Callsheet', function(call)
 end, {
   nargs = '+',
   bang = true,
-  desc = 'Create, shard, assemble or bundle BMad documents',
+  desc = 'Work on BMad documents and the sprint',
   complete = function(lead, line)
     return require('callsheet.commands').complete(lead, line)
   end,
@@ -14,6 +14,13 @@ for _, name in ipairs({ 'createDoc', 'shardDoc', 'assembleDoc', 'bundle', 'apply
   vim.lsp.commands['callsheet.' .. name] = function(command, context)
     local client = assert(vim.lsp.get_client_by_id(context.client_id))
     require('callsheet.server').run(client, command.command, command.arguments[1])
+  end
+end
+
+for _, name in ipairs({ 'sprintSet', 'sprintStart', 'sprintInsert', 'sprintSplit', 'sprintSync' }) do
+  vim.lsp.commands['callsheet.' .. name] = function(command, context)
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    require('callsheet.sprint').run(client, command.command, command.arguments[1])
   end
 end
 

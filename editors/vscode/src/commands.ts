@@ -1,9 +1,13 @@
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
+import { createResource, UpgradeReport } from "./authoring";
 import { MergedConfiguration } from "./configuration";
 import { reportingFailure } from "./errors";
 import { showGraph } from "./graph/panel";
+import { currentFile, currentPlace } from "./places";
 import type { Server } from "./server";
+import { SprintCommands } from "./sprint/commands";
+import { SprintView } from "./sprint/view";
 
 interface Template {
   name: string;
@@ -13,16 +17,26 @@ interface Template {
 
 export function registerCommands(server: Server): { dispose(): unknown }[] {
   const configuration = new MergedConfiguration(server);
+  const [upgrade, view] = [new UpgradeReport(server), new SprintView(server)];
+  const sprint = new SprintCommands(server);
   // The ids differ from the server's commands, which the language client registers by itself.
-  const commands: Record<string, (clicked?: vscode.Uri) => unknown> = {
+  const commands: Record<string, (clicked: unknown) => unknown> = {
     createDocument: async () => createDocument(server, await currentPlace()),
-    shard: (clicked) => server.run("callsheet.shardDoc", { uri: currentFile(clicked) }),
-    assemble: (clicked) => server.run("callsheet.assembleDoc", { uri: currentFile(clicked) }),
+    shard: (clicked) => server.run("callsheet.shardDoc", { uri: clickedFile(clicked) }),
+    assemble: (clicked) => server.run("callsheet.assembleDoc", { uri: clickedFile(clicked) }),
     bundle: () => server.run("callsheet.bundle", { uri: currentFile() }),
     showGraph: async () => showGraph(server, await currentPlace(), false),
     showFileGraph: () => showGraph(server, currentFile(), true),
     showConfiguration: async () => configuration.show(await currentPlace(), false),
     explainConfiguration: async () => configuration.show(await currentPlace(), true),
+    startStory: (clicked) => sprint.onStory("callsheet.sprintStart", clicked),
+    setStatus: (clicked) => sprint.onStory("callsheet.sprintSet", clicked),
+    insertStory: (clicked) => sprint.onStory("callsheet.sprintInsert", clicked),
+    splitStory: (clicked) => sprint.onStory("callsheet.sprintSplit", clicked),
+    syncSprint: () => sprint.sync(),
+    showStories: () => sprint.showStoriesOf(currentFile()),
+    new: async () => createResource(server, await currentPlace()),
+    checkUpgrade: async () => upgrade.show(await currentPlace()),
     restart: () => server.restart(),
     showLog: () => {
       server.log.show();
@@ -30,32 +44,19 @@ export function registerCommands(server: Server): { dispose(): unknown }[] {
   };
   return [
     configuration,
+    upgrade,
+    view,
     vscode.commands.registerCommand("callsheet.showReferences", showReferences),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`callsheet.editor.${name}`, (clicked: unknown) =>
-        reportingFailure(() => run(clicked instanceof vscode.Uri ? clicked : undefined)),
+        reportingFailure(() => run(clicked)),
       ),
     ),
   ];
 }
 
-function currentFile(uri = vscode.window.activeTextEditor?.document.uri): string {
-  if (uri?.scheme !== "file") {
-    throw new Error("open a file of a BMad project first.");
-  }
-  return uri.toString();
-}
-
-/** A file or folder that tells the server which project is meant. */
-async function currentPlace(): Promise<string> {
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  const shown = [activeTextEditor, ...visibleTextEditors].map((editor) => editor?.document.uri);
-  const file = shown.find((uri) => uri?.scheme === "file");
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  if (file || folders.length < 2) {
-    return currentFile(file ?? folders[0]?.uri);
-  }
-  return currentFile((await vscode.window.showWorkspaceFolderPick())?.uri);
+function clickedFile(clicked: unknown): string {
+  return currentFile(clicked instanceof vscode.Uri ? clicked : undefined);
 }
 
 async function createDocument(server: Server, uri: string): Promise<void> {

@@ -1,26 +1,20 @@
 import * as vscode from "vscode";
+import { afterDiskChanges } from "./disk";
 import { messageOf } from "./errors";
 import type { Server } from "./server";
 
 const SCHEME = "callsheet-merged";
-/** Lets a program finish writing, and the server hear of it. */
-const SETTLING_MS = 300;
 
 /** A read-only view of a v6 configuration with its layers merged, which follows the disk. */
 export class MergedConfiguration implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
-  private readonly layers = vscode.workspace.createFileSystemWatcher("**/*.toml");
-  private pending: NodeJS.Timeout | undefined;
   private readonly subscriptions = vscode.Disposable.from(
     this.changed,
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-    this.layers,
-    ...[this.layers.onDidChange, this.layers.onDidCreate, this.layers.onDidDelete].map((listen) =>
-      listen(() => {
-        this.refresh();
-      }),
-    ),
+    afterDiskChanges("**/*.toml", () => {
+      this.refresh();
+    }),
   );
 
   constructor(private readonly server: Server) {}
@@ -46,18 +40,10 @@ export class MergedConfiguration implements vscode.TextDocumentContentProvider, 
   }
 
   dispose(): void {
-    clearTimeout(this.pending);
     this.subscriptions.dispose();
   }
 
   private refresh(): void {
-    clearTimeout(this.pending);
-    this.pending = setTimeout(() => {
-      this.reloadViews();
-    }, SETTLING_MS);
-  }
-
-  private reloadViews(): void {
     for (const { uri } of vscode.workspace.textDocuments) {
       if (uri.scheme === SCHEME) {
         this.changed.fire(uri);

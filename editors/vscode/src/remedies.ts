@@ -29,17 +29,24 @@ export async function askForRemedy(error: unknown): Promise<object | undefined> 
 async function askForValues(questions: Question[]): Promise<object | undefined> {
   const set: Record<string, string> = {};
   for (const [index, { key, suggestion }] of questions.entries()) {
-    const answer = await vscode.window.showInputBox({
-      title: `Create Document (${index + 1}/${questions.length})`,
-      prompt: `The file's name needs ${key}`,
-      value: suggestion ?? "",
-      ignoreFocusOut: true,
-      validateInput: (text) => (text.trim() ? undefined : `Type a value for ${key}`),
-    });
+    const title = `Create Document (${index + 1}/${questions.length})`;
+    const answer = await askForText(title, `The file's name needs ${key}`, suggestion ?? "");
     if (answer === undefined) {
       return undefined;
     }
-    set[key] = answer.trim();
+    set[key] = answer;
   }
   return { set };
+}
+
+/** Gives nothing on a cancel, and never a blank answer. */
+export async function askForText(
+  title: string,
+  prompt: string,
+  value = "",
+): Promise<string | undefined> {
+  const validateInput = (text: string) =>
+    text.trim() ? undefined : `${prompt}; it cannot be blank`;
+  const options = { title, prompt, value, validateInput, ignoreFocusOut: true };
+  return (await vscode.window.showInputBox(options))?.trim();
 }

@@ -5,6 +5,7 @@ import { messageOf, reportingFailure } from "./errors";
 import { copyLog } from "./log";
 import { findProgram, type Program } from "./program";
 import { askForRemedy } from "./remedies";
+import { askForSprint } from "./sprint/questions";
 import { Status } from "./status";
 
 // By glob, because VS Code gives SKILL.md and agent files language ids of their own.
@@ -14,6 +15,8 @@ const DOCUMENTS = [{ scheme: "file", pattern: "**/*.{md,yaml,yml,toml,csv,xml}" 
 export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("Callsheet", { log: true });
   private readonly status = new Status();
+  private readonly started = new vscode.EventEmitter<undefined>();
+  readonly onDidStart = this.started.event;
   private client: LanguageClient | undefined;
   /** The latest launch. Each waits for the one before, so two servers never run at once. */
   private launched: Promise<void> | undefined;
@@ -22,6 +25,10 @@ export class Server implements vscode.Disposable {
 
   get isWanted(): boolean {
     return this.launched !== undefined;
+  }
+
+  get isRunning(): boolean {
+    return this.client?.isRunning() ?? false;
   }
 
   start(): Promise<void> {
@@ -50,21 +57,26 @@ export class Server implements vscode.Disposable {
     return (await this.client.sendRequest(ExecuteCommandRequest.type, request)) as Answer;
   }
 
-  /** Runs a command that may write files. It asks for what a name lacks, and before overwriting. */
+  /** Runs a command that may write files. It asks for what it lacks, and before overwriting. */
   async run(command: string, argument: object): Promise<void> {
     const guidance = vscode.workspace.getConfiguration("callsheet").get("createDocument.guidance");
     const options = command === "callsheet.createDoc" ? { guidance, ask: true } : {};
+    const answers = await askForSprint(this, command, argument);
+    if (!answers) {
+      return;
+    }
     try {
-      await this.ask(command, { ...argument, ...options });
+      await this.ask(command, { ...argument, ...answers, ...options });
     } catch (error) {
       const remedy = await askForRemedy(error);
       if (remedy) {
-        await this.run(command, { ...argument, ...remedy });
+        await this.run(command, { ...argument, ...answers, ...remedy });
       }
     }
   }
 
   dispose(): void {
+    this.started.dispose();
     this.status.dispose();
     this.log.dispose();
   }
@@ -75,6 +87,7 @@ export class Server implements vscode.Disposable {
     try {
       this.client = this.createClient(await findProgram(this.extensionPath));
       await this.client.start();
+      this.started.fire(undefined);
     } catch (error) {
       void this.reportFailedStart(messageOf(error));
     }

@@ -9,6 +9,9 @@ import { eventually } from "./workspace.js";
 export const AGENT = "v4/.bmad-core/agents/pm.md";
 export const PRD = "v4/docs/prd.md";
 export const OVERRIDE = "v6/_bmad/custom/bmad-agent-pm.toml";
+export const EPICS = "seeds/_bmad-output/planning-artifacts/epics.md";
+export const STORIES = "seeds/_bmad-output/implementation-artifacts";
+export const TRACKER = `${STORIES}/sprint-status.yaml`;
 const SKILL = "v6/.claude/skills/bmad-agent-pm/SKILL.md";
 
 export function journey(editor) {

@@ -126,6 +126,22 @@ export class VsCode {
     return eventually(async () => assert.match(await this.text(selector), pattern));
   }
 
+  /** A row of the Sprint view, which is opened if it is shut. */
+  async sprintRow(text) {
+    const header = this.page.locator(".pane-header", { hasText: "Sprint" });
+    if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
+    const row = this.page.locator(".customview-tree .monaco-list-row", { hasText: text });
+    await row.waitFor();
+    return row;
+  }
+
+  /** Types into the input box, once that shows `prompt`. */
+  async answer(prompt, text) {
+    await this.shows(".quick-input-message", prompt);
+    await this.insert(text);
+    await this.press("Enter");
+  }
+
   /** The page of the graph that is in view. */
   graph() {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");

@@ -42,7 +42,7 @@ export class Workspace {
     fs.cpSync(program, this.program, { dereference: true });
   }
 
-  /** A v4 install, a v6 install, a tracker alone and a plain folder, side by side. */
+  /** A v4 install, a v6 install, a sprint, a tracker alone and a plain folder, side by side. */
   static ofCorpus() {
     const workspace = new Workspace();
     fs.cpSync(join(corpus, "v4.44-installed"), workspace.path("v4"), { recursive: true });
@@ -54,6 +54,9 @@ export class Workspace {
       "bare/_bmad-output/sprint-status.yaml",
       "development_status:\n  1-1-sow: dnoe\n",
     );
+    fs.cpSync(join(checkout, "tests/editors/seed-library"), workspace.path("seeds"), {
+      recursive: true,
+    });
     return workspace;
   }
 
@@ -68,6 +71,11 @@ export class Workspace {
   write(file, text) {
     fs.mkdirSync(dirname(this.path(file)), { recursive: true });
     fs.writeFileSync(this.path(file), text);
+  }
+
+  /** Waits until a file matches. */
+  holds(file, pattern) {
+    return eventually(() => assert.match(this.read(file), pattern));
   }
 
   /** The place, counted from 1, of the `‸` in a piece of a file's text. */

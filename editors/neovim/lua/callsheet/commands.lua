@@ -1,5 +1,7 @@
 --- The subcommands of :Callsheet.
+local authoring = require('callsheet.authoring')
 local server = require('callsheet.server')
+local sprint = require('callsheet.sprint')
 
 local M = {}
 
@@ -8,23 +10,25 @@ local function pick_template(client, uri, on_pick)
   if #templates == 0 then
     return server.report(failure or 'this project has no document templates')
   end
-  vim.ui.select(templates, {
-    prompt = 'Create a document from',
-    format_item = function(template)
-      return vim.trim(template.name .. '  ' .. (template.summary or ''))
-    end,
-  }, function(template)
-    if template then
-      on_pick(template.uri or template.name)
-    end
+  server.pick('Create a document from', templates, function(template)
+    return vim.trim(template.name .. '  ' .. (template.summary or ''))
+  end, function(template)
+    on_pick(template.uri or template.name)
   end)
 end
 
-local function create_doc(words, force)
-  local client, uri = server.current()
-  if not client then
-    return server.report('open a file of a BMad project first, or see :checkhealth callsheet')
+---@param run fun(client: vim.lsp.Client, uri: string, words: string[], force: boolean)
+local function in_project(run)
+  return function(words, force)
+    local client, uri = server.current()
+    if not client or not uri then
+      return server.report('open a file of a BMad project first, or see :checkhealth callsheet')
+    end
+    run(client, uri, words, force)
   end
+end
+
+local function create_doc(client, uri, words, force)
   local argument, template = { uri = uri, force = force, set = vim.empty_dict() }, nil
   for _, word in ipairs(words) do
     local key, value = word:match('^([^=]+)=(.*)$')
@@ -63,7 +67,11 @@ local function on_current_file(command)
 end
 
 local subcommands = {
-  ['create-doc'] = create_doc,
+  ['create-doc'] = in_project(create_doc),
+  ['sprint'] = in_project(sprint.command),
+  ['stories'] = in_project(sprint.stories_of_buffer),
+  ['new'] = in_project(authoring.new),
+  ['upgrade-check'] = in_project(authoring.upgrade_check),
   ['shard-doc'] = on_current_file('callsheet.shardDoc'),
   ['assemble'] = on_current_file('callsheet.assembleDoc'),
   ['bundle'] = on_current_file('callsheet.bundle'),
@@ -86,13 +94,20 @@ function M.run(words, force)
 end
 
 function M.complete(lead, line)
-  local subcommand = line:match('^%s*%S+%s+(%S+)%s')
+  local words = vim.split(line:sub(1, #line - #lead), '%s+', { trimempty = true })
+  local subcommand = words[2]
   local choices = subcommand and {} or names
   local client, uri = server.current()
-  if subcommand == 'create-doc' and client then
+  if subcommand == 'upgrade-check' then
+    return vim.fn.getcompletion(lead, 'dir')
+  elseif client and subcommand == 'create-doc' then
     choices = vim.tbl_map(function(template)
       return template.name
     end, (server.templates(client, uri)))
+  elseif client and subcommand == 'sprint' then
+    choices = sprint.complete(client, uri, vim.list_slice(words, 3))
+  elseif client and subcommand == 'new' and #words == 2 then
+    choices = authoring.kinds(client, uri)
   end
   return vim.tbl_filter(function(choice)
     return vim.startswith(choice, lead)

@@ -26,12 +26,10 @@ local function ask(questions, values, on_done)
     return on_done(values)
   end
   local default = question.suggestion ~= vim.NIL and question.suggestion or nil
-  vim.ui.input({ prompt = question.key .. ': ', default = default }, function(answer)
-    if answer and vim.trim(answer) ~= '' then
-      values[question.key] = vim.trim(answer)
-      ask(vim.list_slice(questions, 2), values, on_done)
-    end
-  end)
+  M.input(question.key, function(answer)
+    values[question.key] = answer
+    ask(vim.list_slice(questions, 2), values, on_done)
+  end, default)
 end
 
 --- Runs a command that writes files. It asks for what a name lacks, and before overwriting.
@@ -61,20 +59,53 @@ function M.run(client, command, argument)
   end)
 end
 
+--- The answer to a command that writes nothing.
 ---@param client vim.lsp.Client
----@return { name: string, summary: string?, uri: string? }[] templates, string? failure
-function M.templates(client, uri)
-  local request = { command = 'callsheet.templates', arguments = { { uri = uri } } }
-  local response, failure = client:request_sync('workspace/executeCommand', request, 5000)
+---@param command string
+---@param argument table
+---@return any answer, string? failure
+function M.ask(client, command, argument)
+  local request = { command = command, arguments = { argument } }
+  local response, failure = client:request_sync('workspace/executeCommand', request, 30000)
   if not response or response.err then
-    return {}, failure or response and response.err.message
+    return nil, response and response.err.message or failure or 'the server gave no answer'
   end
   -- JSON's null may arrive as vim.NIL.
-  return vim.tbl_map(function(template)
-    return vim.tbl_map(function(value)
-      return value ~= vim.NIL and value or nil
-    end, template)
-  end, response.result)
+  return vim.json.decode(vim.json.encode(response.result), { luanil = { object = true } })
+end
+
+---@param client vim.lsp.Client
+---@param uri string
+---@return { name: string, summary: string?, uri: string? }[] templates, string? failure
+function M.templates(client, uri)
+  local templates, failure = M.ask(client, 'callsheet.templates', { uri = uri })
+  return templates or {}, failure
+end
+
+--- Calls `on_answer` with what the user types, unless that is blank.
+---@param prompt string
+---@param on_answer fun(answer: string)
+---@param default string?
+function M.input(prompt, on_answer, default)
+  vim.ui.input({ prompt = prompt .. ': ', default = default }, function(answer)
+    if answer and vim.trim(answer) ~= '' then
+      on_answer(vim.trim(answer))
+    end
+  end)
+end
+
+--- Calls `on_pick` with the item that the user chooses, if any.
+---@generic T
+---@param prompt string
+---@param items T[]
+---@param format (fun(item: T): string)?
+---@param on_pick fun(item: T)
+function M.pick(prompt, items, format, on_pick)
+  vim.ui.select(items, { prompt = prompt, format_item = format }, function(item)
+    if item then
+      on_pick(item)
+    end
+  end)
 end
 
 return M

@@ -1,0 +1,57 @@
+import * as vscode from "vscode";
+import { askForText } from "./remedies";
+import type { Server } from "./server";
+
+const SCHEME = "callsheet-upgrade";
+
+export async function createResource(server: Server, uri: string): Promise<void> {
+  const kinds = await server.ask<{ name: string; description: string }[]>("callsheet.newKinds", {
+    uri,
+  });
+  if (kinds.length === 0) {
+    throw new Error("open a file of a project with a BMad install or source first.");
+  }
+  const items = kinds.map(({ name, description }) => ({ label: name, description }));
+  const kind = (
+    await vscode.window.showQuickPick(items, { title: "New", placeHolder: "Choose a kind" })
+  )?.label;
+  const name = kind && (await askForText(`New ${kind}`, "Its name, such as release-notes"));
+  if (name) {
+    await server.run("callsheet.new", { uri, kind, name });
+  }
+}
+
+/** A read-only page on what the next upgrade of BMad would do to the team's changes. */
+export class UpgradeReport implements vscode.Disposable {
+  private text = "";
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    onDidChange: this.changed.event,
+    provideTextDocumentContent: () => this.text,
+  });
+
+  constructor(private readonly server: Server) {}
+
+  async show(uri: string): Promise<void> {
+    const choices = [
+      { label: "This project alone", compares: false },
+      { label: "Against the next release…", description: "Choose its folder", compares: true },
+    ];
+    const choice = await vscode.window.showQuickPick(choices, { title: "Check Upgrade" });
+    const options = { canSelectFolders: true, canSelectFiles: false, title: "The next release" };
+    const next = choice?.compares ? (await vscode.window.showOpenDialog(options))?.[0] : undefined;
+    if (!choice || (choice.compares && !next)) {
+      return;
+    }
+    const argument = { uri, new: next?.toString() };
+    this.text = (await this.server.ask<{ text: string }>("callsheet.upgradeCheck", argument)).text;
+    const page = vscode.Uri.from({ scheme: SCHEME, path: "Upgrade check" });
+    this.changed.fire(page);
+    await vscode.window.showTextDocument(page);
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+    this.provider.dispose();
+  }
+}

@@ -1,0 +1,20 @@
+import * as vscode from "vscode";
+
+/** Lets a program finish writing, and the server hear of it. */
+const SETTLING_MS = 300;
+
+/** Calls `react` once after each burst of changes to the files that `glob` matches. */
+export function afterDiskChanges(glob: string, react: () => unknown): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(glob);
+  let pending: NodeJS.Timeout | undefined;
+  const postpone = () => {
+    clearTimeout(pending);
+    pending = setTimeout(react, SETTLING_MS);
+  };
+  const events = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete];
+  return vscode.Disposable.from(watcher, ...events.map((listen) => listen(postpone)), {
+    dispose: () => {
+      clearTimeout(pending);
+    },
+  });
+}
