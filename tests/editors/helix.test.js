@@ -2,13 +2,23 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
 import { Helix } from "./support/helix.js";
-import { journey } from "./support/journey.js";
+import { EPICS, journey, STORIES, TRACKER } from "./support/journey.js";
 import { eventually, Workspace } from "./support/workspace.js";
 
 describe("Helix", () => {
   const workspace = Workspace.ofCorpus();
   const editor = new Helix(workspace);
   journey(editor);
+
+  test("actions on a tracker's key set a status and insert a story", async () => {
+    await editor.open(TRACKER, workspace.find(TRACKER, "2-2-‸return"));
+    await editor.runAction("Set story 2.2 to review");
+    await workspace.holds(`${STORIES}/2-2-return-seeds.md`, /Status: review/);
+    await editor.command("reload-all");
+    await editor.open(TRACKER, workspace.find(TRACKER, "3-1-‸log"));
+    await editor.runAction("Insert a story after 3.1");
+    await workspace.holds(EPICS, /Story 3\.3: Share a tip/);
+  });
 
   test("every language keeps its default servers", () => {
     const servers = (language, XDG_CONFIG_HOME) => {

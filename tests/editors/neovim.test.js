@@ -79,6 +79,8 @@ describe("Neovim", () => {
     await editor.open(AGENT);
     await editor.attached();
     await editor.command("Callsheet new task count-jars");
+    await editor.shows(/Press ENTER/);
+    await editor.press("Enter");
     await editor.showsFile("tasks/count-jars.md");
     workspace.write("v4/.bmad-core/data/bmad-kb.md", "# Ours\n");
     await editor.attached();

@@ -69,6 +69,7 @@ describe("VS Code", () => {
     await editor.showsFile("2-2-return-seeds.md");
     await story.hover();
     await story.getByRole("button", { name: "Set Story Status" }).click();
+    await editor.shows(".quick-input-title", /Status of Story 2\.2/);
     await editor.pick("review");
     await workspace.holds(`${STORIES}/2-2-return-seeds.md`, /Status: review/);
     await editor.sprintRow(/2\.2 Return seeds.*review/);

@@ -13,7 +13,7 @@ interface Remedy {
 }
 
 /** Asks what a refused command needs. Gives the fields to retry with, or nothing on a cancel. */
-export async function askForRemedy(error: unknown): Promise<object | undefined> {
+export async function askForRemedy(error: unknown, forcing: string): Promise<object | undefined> {
   const remedy = (error instanceof ResponseError ? error.data : undefined) as Remedy | undefined;
   if (remedy?.needsValues) {
     return askForValues(remedy.needsValues);
@@ -22,8 +22,8 @@ export async function askForRemedy(error: unknown): Promise<object | undefined> 
     throw error;
   }
   const options = { modal: true, detail: messageOf(error) };
-  const choice = await vscode.window.showWarningMessage("Overwrite?", options, "Overwrite");
-  return choice && { force: true };
+  const choice = await vscode.window.showWarningMessage(`${forcing}?`, options, forcing);
+  return choice ? { force: true } : undefined;
 }
 
 async function askForValues(questions: Question[]): Promise<object | undefined> {

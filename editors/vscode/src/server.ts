@@ -68,7 +68,8 @@ export class Server implements vscode.Disposable {
     try {
       await this.ask(command, { ...argument, ...answers, ...options });
     } catch (error) {
-      const remedy = await askForRemedy(error);
+      const forcing = command.startsWith("callsheet.sprint") ? "Renumber" : "Overwrite";
+      const remedy = await askForRemedy(error, forcing);
       if (remedy) {
         await this.run(command, { ...argument, ...answers, ...remedy });
       }

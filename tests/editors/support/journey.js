@@ -94,6 +94,13 @@ export function journey(editor) {
     assert.equal(callsheet("assemble", "docs/prd"), workspace.read(PRD));
   });
 
+  test("a story is started from its heading in the epics", async () => {
+    await openAt(EPICS, "2.3: ‸Get a reminder");
+    await editor.runAction("Start story 2.3");
+    await editor.showsFile("2-3-get-a-reminder.md");
+    assert.match(workspace.read(`${STORIES}/2-3-get-a-reminder.md`), /A member can get a reminder/);
+  });
+
   test("a v6 SKILL.md reaches the server", async () => {
     workspace.write(SKILL, `${workspace.read(SKILL)}\nRead \`{skill-root}/steps/absent.md\`.\n`);
     await openAt(SKILL, "steps/ab‸sent.md");

@@ -79,7 +79,7 @@ fn an_unencoded_uri_is_understood_and_echoed() {
     let name = ".bmad-core/my [1] é 100%.md";
     let project = example();
     let mut client = Client::start(&project);
-    let raw = format!("file://{}", project.path(name).display());
+    let raw = super::unencoded_uri(&project, name);
     for uri in ["untitled:Untitled-1", "git:/a.md?ref", "not a uri", &raw] {
         client.notify(
             "textDocument/didOpen",

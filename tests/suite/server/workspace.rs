@@ -13,8 +13,7 @@ const LAMP: &str = ".bmad-core/tasks/inspect-lamp.md";
 fn removing_an_outer_folder_keeps_the_inner_one() {
     let (inner, outer) = ("in/.bmad-core/data/a.md", "out/.bmad-core/data/a.md");
     let project = Project::new(&[(inner, "]]"), (outer, "]]")]);
-    let folder =
-        |path| json!({ "uri": format!("file://{}", project.path(path).display()), "name": path });
+    let folder = |path| json!({ "uri": super::unencoded_uri(&project, path), "name": path });
     let mut client =
         Client::start_with(&project, json!({ "workspaceFolders": [folder(""), folder("in")] }));
     client.wait_for_faults(inner, &["unopened-markup"]);

@@ -41,15 +41,18 @@ function M.run(client, command, argument)
   local request = { command = command, arguments = { argument } }
   client:request('workspace/executeCommand', request, function(failure)
     if not failure then
-      -- Buffers of the files that the server has just replaced.
-      vim.cmd('checktime')
+      -- One by one, since a bare :checktime leaves hidden buffers with their old text.
+      for _, buffer in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
+        vim.cmd('checktime ' .. buffer.bufnr)
+      end
     elseif type(failure.data) == 'table' and failure.data.needsValues then
       ask(failure.data.needsValues, vim.deepcopy(argument.set or {}), function(values)
         M.run(client, command, vim.tbl_extend('force', argument, { set = values }))
       end)
     elseif type(failure.data) == 'table' and failure.data.wouldOverwrite then
-      vim.ui.select({ 'Keep', 'Overwrite' }, { prompt = failure.message }, function(choice)
-        if choice == 'Overwrite' then
+      local forcing = vim.startswith(command, 'callsheet.sprint') and 'Renumber' or 'Overwrite'
+      M.pick(failure.message, { 'Keep', forcing }, nil, function(choice)
+        if choice == forcing then
           M.run(client, command, vim.tbl_extend('force', argument, { force = true }))
         end
       end)

@@ -4,6 +4,7 @@ local server = require('callsheet.server')
 ---@class callsheet.Product
 ---@field name string
 ---@field tracker string?
+---@field error string?
 ---@field next string?
 ---@field statuses string[]
 
@@ -32,6 +33,7 @@ local function read_sprint(client, uri)
   local answer, failure = server.ask(client, 'callsheet.sprintStatus', { uri = uri })
   local stories, products = {}, answer and answer.products or {}
   for _, product in ipairs(products) do
+    failure = failure or product.error
     for _, epic in ipairs(product.epics) do
       for _, story in ipairs(epic.stories) do
         table.insert(stories, vim.tbl_extend('force', story, { product = product }))

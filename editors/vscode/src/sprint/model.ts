@@ -22,6 +22,8 @@ export interface Epic {
 export interface Product {
   name: string;
   tracker: string | null;
+  /** Why it cannot be read. */
+  error: string | null;
   done: number;
   total: number;
   next: string | null;

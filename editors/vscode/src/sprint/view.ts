@@ -72,13 +72,18 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     if (!this.server.isRunning) {
       return;
     }
+    let products: Product[] = [];
     try {
-      this.products = await productsInView(this.server);
-      this.tree.message = "";
+      products = await productsInView(this.server);
+      this.tree.message = products.flatMap(({ error }) => error ?? []).join("\n");
     } catch (error) {
-      this.products = [];
       this.tree.message = messageOf(error);
     }
+    // While the tree is redrawn, a click on a row's button reaches us without its row.
+    if (shownOf(products) === shownOf(this.products)) {
+      return;
+    }
+    this.products = products;
     const [only, second] = this.products;
     this.tree.description = only && !second ? progress(only) : "";
     // Once shown it stays, so that a tracker that breaks gives its cause here.
@@ -89,8 +94,12 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 }
 
+function shownOf(products: Product[]): string {
+  return JSON.stringify(products.map((product) => ({ ...product, uri: undefined })));
+}
+
 function progress({ done, total }: Product | Epic): string {
-  return `${done}/${total} done`;
+  return total > 0 ? `${done}/${total} done` : "";
 }
 
 function productItem(product: Product): vscode.TreeItem {
