@@ -1,7 +1,7 @@
-"""Measures Callsheet and its peers on generated projects, and prints a Markdown table.
+"""Measures Callsheet and its peers, and prints a Markdown table.
 
-Peers and projects are kept in the folder that CALLSHEET_TOOLS names. CALLSHEET_BIN names a
-binary to measure instead of building one.
+CALLSHEET_WILD names the folder that holds the real projects. Peers and the copies that are
+measured are kept in CALLSHEET_TOOLS. CALLSHEET_BIN names a binary to measure instead of building.
 """
 
 import os
@@ -12,6 +12,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from . import table
+from .projects import REAL
 from .rows import rows
 from .support import NotMeasured, say
 from .tools import OURS, PEERS, Tool, install
@@ -40,6 +41,8 @@ def main() -> None:
         say(f"{time.monotonic() - started:4.0f} s {lines[-1]}")
     print(table.HEADER, *lines, sep="\n")
     print(f"\n{_machine()}; load average {load:.1f} at the start.")
+    named = (f"{name} ({it.repository} at {it.commit})" for name, it in REAL.items())
+    print(f"Projects: {', '.join(named)}.")
     if peers:
         print(f"Peers: {', '.join(f'{name} {PEERS[name]}' for name in peers)}.")
 

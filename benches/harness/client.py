@@ -56,10 +56,13 @@ class Client:
         self._exchange(0)
         return sent
 
+    def begin_request(self, method: str, params: Json) -> float:
+        self._last_id += 1
+        return self.send(frame(id=self._last_id, method=method, params=params))
+
     def request(self, method: str, params: Json) -> tuple[float, Json]:
         """The seconds that the answer took, and its result."""
-        self._last_id += 1
-        sent = self.send(frame(id=self._last_id, method=method, params=params))
+        sent = self.begin_request(method, params)
         arrived, answer = self.wait_for(
             f"answer to {method}", lambda it: it.get("id") == self._last_id and "method" not in it
         )

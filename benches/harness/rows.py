@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from . import measure
-from .generate import EPICS
+from . import commands, measure
+from .projects import EPICS, LARGE, PLANS, REAL, SITES, SKILL, STORY, TRACKER, USUAL, Site
 from .tools import CHECKERS, OURS, SERVERS, SHARDERS, Tool
 
 Measure = Callable[[Tool], float]
@@ -21,10 +21,9 @@ def megabytes(size: float) -> str:
 
 @dataclass(frozen=True)
 class Beats:
-    """The best peer's figure, or that of `peer`, is at least `times` ours."""
+    """The best peer's figure is at least `times` ours."""
 
     times: float = 1
-    peer: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,69 +41,106 @@ class Under:
 
 
 @dataclass(frozen=True)
+class Beside:
+    """No target: our figure is shown as a multiple of another."""
+
+    of: str
+    baseline: Measure
+
+
+@dataclass(frozen=True)
 class Row:
     group: str
     work: str
     measure: Measure
-    target: Beats | Within | Under
+    target: Beats | Within | Under | Beside
     tools: Collection[str] = (OURS,)
     show: Callable[[float], str] = duration
+    #: Says what our figure is of, where only the measurement shows that.
+    remark: Callable[[Tool], str] | None = None
 
 
-def _keystroke(tool: Tool, shape: str) -> float:
-    return measure.typing(tool, shape).keystroke
+def _named(site: Site) -> str:
+    return f"{site.what}, {site.project}"
 
 
-def _epics_keystroke(tool: Tool) -> float:
-    return measure.typing(tool, "large", EPICS).keystroke
+def _slowest_request(tool: Tool, site: Site) -> float:
+    return max(measure.asking(tool, site).seconds.values())
 
 
-def _memory(tool: Tool, shape: str) -> float:
-    return measure.typing(tool, shape).peak_memory
+def _slowest_feature(tool: Tool, site: Site) -> str:
+    return measure.asking(tool, site).slowest
 
 
-def _tail(tool: Tool, of: str) -> float:
-    return measure.tail_latencies(tool)[of]
+def _keystroke_behind(tool: Tool, site: Site) -> float:
+    return measure.asking(tool, site).keystroke_behind
 
 
-def rows() -> Iterator[Row]:
-    both = ("usual", "large")
-    for shape in both:
-        work = f"Keystroke to diagnostics, 14 KB skill, {shape}"
-        yield Row("keystroke", work, partial(_keystroke, shape=shape), Beats(5), SERVERS)
+def _reading(_: Tool, project: str) -> float:
+    return commands.reading(project)
 
-    work = "Keystroke to diagnostics, 400 KB epics"
-    yield Row("epics", work, _epics_keystroke, Beats(peer="rumdl"), (OURS, "rumdl", "agnix-lsp"))
-    work = "Last of a burst of 30 keys, 400 KB epics"
-    no_queue = Within(3, "one keystroke", _epics_keystroke)
-    yield Row("epics", work, measure.burst, no_queue, (OURS, "rumdl"))
 
-    for shape in both:
-        work = f"Start to first diagnostics, {shape}"
-        yield Row("start", work, partial(measure.start, shape=shape), Beats(), SERVERS)
-    for shape in both:
-        work = f"`check`, {shape}"
-        yield Row("check", work, partial(measure.check, shape=shape), Beats(4), CHECKERS)
-    for shape in both:
-        target = Beats() if shape == "usual" else Under(100e6)
-        work = f"Server's peak memory, {shape}"
-        yield Row("memory", work, partial(_memory, shape=shape), target, SERVERS, megabytes)
+def _editor_rows() -> Iterator[Row]:
+    for site in SITES:
+        work, target = f"Keystroke in {_named(site)}", Beats(15 if site in (EPICS, TRACKER) else 8)
+        yield Row("keystroke", work, partial(measure.keystroke, site=site), target, SERVERS)
+    for site in SITES:
+        work = f"Slowest request after a keystroke in {_named(site)}"
+        target_of_site = Within(10, "a keystroke", partial(measure.keystroke, site=site))
+        slowest, which = partial(_slowest_request, site=site), partial(_slowest_feature, site=site)
+        yield Row("requests", work, slowest, target_of_site, remark=which)
 
-    yield Row("shard", "Shard 400 KB", measure.shard, Beats(50), SHARDERS)
+    unhindered = Within(3, "a keystroke", partial(measure.keystroke, site=EPICS))
+    work = "Keystroke behind the slowest request in the epics"
+    yield Row("requests", work, partial(_keystroke_behind, site=EPICS), unhindered)
+    work = "Last of a burst of 30 keys in the epics"
+    yield Row("burst", work, measure.burst, unhindered, (OURS, "rumdl"))
 
-    for feature in measure.FEATURES:
-        work = f"{feature.capitalize()}, large, 99th percentile"
-        keystroke = Within(2, "a keystroke's", partial(_tail, of="keystroke"))
-        yield Row("requests", work, partial(_tail, of=feature), keystroke)
-
-    for group, base in (("tenfold", "large"), ("tenfold-distinct", "large-distinct")):
-        for work, figure, show in (
-            ("`check`", measure.check, duration),
-            ("Server's peak memory", _memory, megabytes),
-        ):
-            linear = Within(12, base, partial(figure, shape=base))
-            yield Row(group, f"{work}, {group}", partial(figure, shape=group), linear, show=show)
+    for site in (STORY, SKILL):
+        work = f"Start to first diagnostics, {site.project}"
+        yield Row("start", work, partial(measure.start, site=site), Beats(), SERVERS)
+    for project in REAL:
+        work, peak = (
+            f"Server's peak memory, {project}",
+            partial(measure.peak_memory, project=project),
+        )
+        yield Row("memory", work, peak, Beats(), SERVERS, megabytes)
 
     work = "Server's memory after 100,000 edits"
     flat = Within(1.1, "that after 10,000", lambda tool: measure.memory_over_edits(tool)[0])
     yield Row("edits", work, lambda tool: measure.memory_over_edits(tool)[1], flat, show=megabytes)
+
+
+def _command_rows() -> Iterator[Row]:
+    for project in REAL:
+        check = partial(commands.check, project=project)
+        yield Row("check", f"`check`, {project}", check, Beats(5), CHECKERS)
+    for project in (LARGE, USUAL):
+        reading = Beside("only reading the files", partial(_reading, project=project))
+        yield Row("check", f"`check`, {project}", partial(commands.check, project=project), reading)
+    for what, file, limit in (
+        ("the epics", f"{PLANS}/epics.md", 0.05),
+        ("a source file", "src/docvet/__init__.py", 0.01),
+    ):
+        work = f"`hook` after an edit of {what}, {USUAL}"
+        yield Row("hook", work, partial(commands.hook, file=file), Under(limit))
+    yield Row("shard", f"`shard` the epics, {LARGE}", commands.shard, Beats(50), SHARDERS)
+
+
+def _growth_rows() -> Iterator[Row]:
+    work, peak = (
+        "Server's peak memory, 48,000 files",
+        partial(measure.peak_memory, project="tenfold"),
+    )
+    yield Row("files", work, peak, Under(500e6), show=megabytes)
+    for group, work, project, tenth in (
+        ("files", "48,000 files", "tenfold", "large"),
+        ("faults", "3,000 stories with a broken anchor", "tenfold-anchors", "anchors"),
+        ("faults", "3,000 stories with a broken link", "tenfold-links", "links"),
+    ):
+        linear = Within(12, "a tenth of them", partial(commands.check, project=tenth))
+        yield Row(group, f"`check`, {work}", partial(commands.check, project=project), linear)
+
+
+def rows() -> list[Row]:
+    return [*_editor_rows(), *_command_rows(), *_growth_rows()]

@@ -12,6 +12,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 REPOSITORY = Path(__file__).resolve().parents[2]
+#: Each project has a link to this missing file. A checker has to report it.
+PLANTED = "planted-on-disk.md"
 
 
 class NotMeasured(Exception):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from .rows import Beats, Measure, Row, Under, Within
+from .rows import Beats, Beside, Measure, Row, Under, Within
 from .support import NotMeasured
 from .tools import OURS, Tool
 
@@ -21,11 +21,11 @@ def line(row: Row, tools: Tools) -> str:
     ours = peers.pop(OURS)
     verdict = "not measured"
     match row.target:
-        case Beats(times, peer):
-            target = f"{times}x faster than" if times > 1 else "better than"
-            target += f" {peer or 'every peer'}"
-            rivals = [it for name, it in peers.items() if peer in (None, name)]
-            best = min((it for it in rivals if not isinstance(it, NotMeasured)), default=None)
+        case Beats(times):
+            target = f"{times}x faster than every peer" if times > 1 else "better than every peer"
+            best = min(
+                (it for it in peers.values() if not isinstance(it, NotMeasured)), default=None
+            )
             if best and not isinstance(ours, NotMeasured):
                 verdict = f"{_holds(ours * times <= best)} ({best / ours:.1f}x)"
         case Within(times, of, baseline):
@@ -33,12 +33,20 @@ def line(row: Row, tools: Tools) -> str:
             target = f"at most {times}x {of}: {show(base)}"
             if not isinstance(ours, NotMeasured) and not isinstance(base, NotMeasured):
                 verdict = f"{_holds(ours <= base * times)} ({ours / base:.2f}x)"
+        case Beside(of, baseline):
+            base = _take(baseline, tools[OURS])
+            target = f"none; {of}: {show(base)}"
+            if not isinstance(ours, NotMeasured) and not isinstance(base, NotMeasured):
+                verdict = f"{ours / base:.1f}x"
         case Under(limit):
             target = f"under {show(limit)}"
             if not isinstance(ours, NotMeasured):
                 verdict = _holds(ours < limit)
+    own, tool = show(ours), tools[OURS]
+    if row.remark and isinstance(tool, Tool) and not isinstance(ours, NotMeasured):
+        own += f" ({row.remark(tool)})"
     others = "; ".join(f"{name} {show(figure)}" for name, figure in peers.items())
-    return f"| {row.work} | {show(ours)} | {others} | {target} | {verdict} |"
+    return f"| {row.work} | {own} | {others} | {target} | {verdict} |"
 
 
 def _holds(is_met: bool) -> str:

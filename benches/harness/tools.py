@@ -36,7 +36,7 @@ class Tool:
     @property
     def patience(self) -> float:
         """Seconds to wait for one result. Only Callsheet is run on the tenfold projects."""
-        return 90 if self.name == OURS else 15
+        return 90 if self.name == OURS else 10
 
 
 def callsheet() -> Tool:
@@ -44,9 +44,9 @@ def callsheet() -> Tool:
         if not Path(given).is_file():
             raise NotMeasured(f"CALLSHEET_BIN names {given}, which is not a file")
         return Tool(OURS, Path(given).resolve())
-    _run(["cargo", "build", "--release", "--locked"])
+    _run(["cargo", "build", "--profile", "dist", "--locked"])
     target = REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target")
-    return Tool(OURS, target / "release" / OURS)
+    return Tool(OURS, target / "dist" / OURS)
 
 
 def install(name: str) -> Tool:

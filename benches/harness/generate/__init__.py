@@ -1,4 +1,4 @@
-"""The projects that are measured. Each is written once, and again when this package changes."""
+"""Projects that show how costs grow. Each is written once, and again when this package changes."""
 
 import shutil
 from dataclasses import dataclass
@@ -7,30 +7,29 @@ from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
-from ..support import cache_folder, say
+from ..support import PLANTED, cache_folder, say
 from . import artifacts, install
 from .prose import Prose
 
-#: The file that is typed in, and the one that is typed in and sharded.
+#: The file that is typed in.
 SKILL = f".claude/skills/{install.skill_name(0)}/SKILL.md"
-EPICS = f"{artifacts.PLANNING}/epics.md"
-#: A link to this missing file is each project's one fault. A checker has to report it.
-PLANTED = "planted-on-disk.md"
 
 
 @dataclass(frozen=True)
 class Shape:
     skills: int
-    copies: int
     epics: int
+    #: What each story has wrong, if anything.
+    fault: artifacts.Fault | None = None
 
 
 SHAPES = {
-    "usual": Shape(skills=32, copies=1, epics=7),
-    "large": Shape(skills=150, copies=3, epics=28),
-    "tenfold": Shape(skills=1500, copies=3, epics=280),
-    "large-distinct": Shape(skills=450, copies=1, epics=28),
-    "tenfold-distinct": Shape(skills=4500, copies=1, epics=280),
+    "large": Shape(skills=450, epics=28),
+    "tenfold": Shape(skills=4500, epics=280),
+    "anchors": Shape(skills=2, epics=30, fault="anchor"),
+    "tenfold-anchors": Shape(skills=2, epics=300, fault="anchor"),
+    "links": Shape(skills=2, epics=30, fault="link"),
+    "tenfold-links": Shape(skills=2, epics=300, fault="link"),
 }
 
 
@@ -53,10 +52,8 @@ def _write(root: Path, shape: Shape) -> str:
     faulty = f"/{install.skill_name(shape.skills - 1)}/SKILL.md"
     count = size = 0
     for name, text in chain(
-        install.files(prose, shape.skills, shape.copies),
-        artifacts.files(prose, shape.epics),
-        # Marksman takes no folder for a project without this or a repository.
-        [(".marksman.toml", "")],
+        install.files(prose, shape.skills),
+        artifacts.files(prose, shape.epics, shape.fault),
     ):
         if name.endswith(faulty):
             text += f"See [the appendix](./{PLANTED}).\n"

@@ -1,9 +1,11 @@
 """A PRD, an architecture, epics, stories and a tracker that agree with one another."""
 
 from collections.abc import Iterator
+from typing import Literal
 
-from .install import TYPING_LINE
 from .prose import Prose
+
+Fault = Literal["anchor", "link"]
 
 PLANNING = "_bmad-output/planning-artifacts"
 STORIES = "_bmad-output/implementation-artifacts"
@@ -13,7 +15,7 @@ EPICS_PER_FILE = 28
 REQUIREMENTS = 60
 
 
-def files(prose: Prose, epics: int) -> Iterator[tuple[str, str]]:
+def files(prose: Prose, epics: int, fault: Fault | None) -> Iterator[tuple[str, str]]:
     needs = "".join(f"- FR{at}: {prose.sentence()}\n" for at in range(1, REQUIREMENTS + 1))
     prd = f"# Harbour PRD\n\n## Requirements\n\n{needs}\n{prose.sections(25_000, ())}"
     yield f"{PLANNING}/prd.md", prd
@@ -23,6 +25,8 @@ def files(prose: Prose, epics: int) -> Iterator[tuple[str, str]]:
     tracker = "generated: 2026-03-02\nlast_updated: 2026-03-02\nproject: harbour\n"
     tracker += f"story_location: {STORIES}\ndevelopment_status:\n"
     sections = []
+    # Broken anchors are compared with every heading, so those grow with the stories.
+    per_file = epics if fault else EPICS_PER_FILE
     for epic in range(1, epics + 1):
         is_done = epic <= epics // 2
         status = "done" if is_done else "in-progress"
@@ -35,15 +39,19 @@ def files(prose: Prose, epics: int) -> Iterator[tuple[str, str]]:
             heading = f"Story {epic}.{story}: {title}"
             section += f"### {heading}\n\n{_outline(prose, covered)}"
             tracker += f"  {key}: {status}\n"
-            yield f"{STORIES}/{key}.md", _story(prose, heading, status, covered)
+            text = _story(prose, heading, status, covered)
+            if fault == "anchor":
+                text += f"\n[Source: {PLANNING}/epics.md#{prose.title()} of day {epic}{story}]\n"
+            elif fault == "link":
+                text += f"\nSee [the story before](./{key}-notes.md).\n"
+            yield f"{STORIES}/{key}.md", text
         tracker += f"  epic-{epic}-retrospective: optional\n"
         sections.append(section)
     yield f"{STORIES}/sprint-status.yaml", tracker
 
-    for start in range(0, epics, EPICS_PER_FILE):
-        part = sections[start : start + EPICS_PER_FILE]
-        part.insert(len(part) // 2, f"{TYPING_LINE}\n\n")
-        name = f"epics-{start // EPICS_PER_FILE + 1}" if start else "epics"
+    for start in range(0, epics, per_file):
+        part = sections[start : start + per_file]
+        name = f"epics-{start // per_file + 1}" if start else "epics"
         yield f"{PLANNING}/{name}.md", f"# Harbour backlog\n\n{''.join(part)}"
 
 

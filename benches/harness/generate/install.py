@@ -5,13 +5,9 @@ from hashlib import sha256
 
 from .prose import Prose
 
-TOOL_FOLDERS = {"claude-code": ".claude", "codex": ".agents", "kiro": ".kiro"}
 GUIDES = [f"references/guide-{number}.md" for number in range(1, 5)]
 STEPS = [f"steps/step-0{number}-work.md" for number in range(1, 5)]
-#: The benchmark types at the end of this line, which is halfway through the file.
-TYPING_LINE = "Notes from the last review:"
-#: It asks for completion, definition and hover in this path.
-CITED_PATH = f"./{GUIDES[0]}"
+
 
 CORE = {"project_name": "harbour", "output_folder": "_bmad-output", "user_name": "Sam"}
 CORE |= {"communication_language": "English", "document_output_language": "English"}
@@ -30,8 +26,7 @@ def is_agent(number: int) -> bool:
     return number % 6 == 5
 
 
-def files(prose: Prose, skills: int, copies: int) -> Iterator[tuple[str, str]]:
-    tools = list(TOOL_FOLDERS)[:copies]
+def files(prose: Prose, skills: int) -> Iterator[tuple[str, str]]:
     hashes = ["type,name,module,path,hash\n"]
     for number in range(skills):
         name = skill_name(number)
@@ -39,11 +34,10 @@ def files(prose: Prose, skills: int, copies: int) -> Iterator[tuple[str, str]]:
             stem, kind = path.rpartition("/")[2].split(".")
             digest = sha256(text.encode()).hexdigest()
             hashes.append(f'"{kind}","{stem}","bmm","bmm/plan/{name}/{path}","{digest}"\n')
-            for tool in tools:
-                yield f"{TOOL_FOLDERS[tool]}/skills/{name}/{path}", text
+            yield f".claude/skills/{name}/{path}", text
     yield "_bmad/_config/files-manifest.csv", "".join(hashes)
     yield from _catalogues(prose, skills)
-    yield from _configuration(prose, skills, tools)
+    yield from _configuration(prose, skills)
 
 
 def _skill(prose: Prose, number: int, skills: int) -> Iterator[tuple[str, str]]:
@@ -63,8 +57,8 @@ def _skill(prose: Prose, number: int, skills: int) -> Iterator[tuple[str, str]]:
     ]
     entry = (
         f"---\nname: {name}\ndescription: {prose.title()}. Use when the user asks for it.\n---\n\n"
-        f"# {prose.title()}\n\nRead `{CITED_PATH}`, then follow [the steps](./{STEPS[0]}).\n\n"
-        f"{prose.sections(7_100, mentions)}{TYPING_LINE}\n\n{prose.sections(7_100, mentions)}"
+        f"# {prose.title()}\n\nRead `./{GUIDES[0]}`, then follow [the steps](./{STEPS[0]}).\n\n"
+        f"{prose.sections(14_200, mentions)}"
     )
     yield "SKILL.md", entry
     yield "customize.toml", _customization(prose, table, others)
@@ -110,13 +104,12 @@ def _catalogues(prose: Prose, skills: int) -> Iterator[tuple[str, str]]:
     yield "_bmad/bmm/module-help.csv", menu
 
 
-def _configuration(prose: Prose, skills: int, tools: list[str]) -> Iterator[tuple[str, str]]:
+def _configuration(prose: Prose, skills: int) -> Iterator[tuple[str, str]]:
     def lines(values: dict[str, str], separator: str) -> str:
         return "".join(f'{key}{separator}"{value}"\n' for key, value in values.items())
 
     modules = "".join(f"  - name: {name}\n    version: 6.12.0\n" for name in ("core", "bmm"))
-    ides = "".join(f"  - {tool}\n" for tool in tools)
-    manifest = f"installation:\n  version: 6.12.0\nmodules:\n{modules}ides:\n{ides}"
+    manifest = f"installation:\n  version: 6.12.0\nmodules:\n{modules}ides:\n  - claude-code\n"
     yield "_bmad/_config/manifest.yaml", manifest
     config = f"[core]\n{lines(CORE, ' = ')}\n[modules.bmm]\n{lines(BMM, ' = ')}"
     for number in filter(is_agent, range(skills)):
