@@ -4,11 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rayon::prelude::*;
 
 use super::rules::unreadable_file;
 use super::{Check, Diagnostic, Severity, baseline, suppression};
-use crate::project::{Document, Lookup, Query, ReadError, Snapshot, settings};
+use crate::project::{Document, Lookup, Query, ReadError, Snapshot, Upkeep, settings};
 
 /// What the rules found in one file.
 #[derive(Debug, Default)]
@@ -32,6 +31,7 @@ pub fn check_file(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Checked> {
 
 impl Query for Checked {
     type Value = Arc<Self>;
+    const UPKEEP: Upkeep = Upkeep::Bulky;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Self> {
         let mut checked = Checked { path: path.to_owned(), ..Checked::default() };
@@ -74,10 +74,12 @@ pub fn check_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Arc<Checke
     files.dedup();
     let is_checked =
         |path: Utf8PathBuf| files.binary_search_by_key(&path.as_str(), |it| it.as_str()).is_ok();
-    let wanted = |path: &&Utf8PathBuf| {
-        snapshot.place(path).is_some() && !snapshot.original_of(path).is_some_and(is_checked)
+    let check = |path: &Utf8PathBuf| {
+        let is_wanted =
+            snapshot.place(path).is_some() && !snapshot.original_of(path).is_some_and(is_checked);
+        is_wanted.then(|| check_file(snapshot, path))
     };
-    checked.par_extend(files.par_iter().filter(wanted).map(|path| check_file(snapshot, path)));
+    checked.extend(snapshot.map_files(&files, check).into_iter().flatten());
     checked
 }
 

@@ -6,7 +6,7 @@ use std::fs;
 use camino::Utf8Path;
 
 use super::check_paths;
-use crate::project::Snapshot;
+use crate::project::{Location, Snapshot};
 use crate::testing::Fixture;
 
 /// Files whose presence changes what the others are, or what they can see.
@@ -76,6 +76,9 @@ fn everything(snapshot: &Snapshot, root: &Utf8Path) -> Vec<String> {
         known.extend(checked.diagnostics.iter().map(|it| format!("{path}: {}", it.message)));
         let resolutions = checked.document.iter().map(|it| snapshot.resolutions(it));
         known.extend(resolutions.map(|it| format!("{path}: {it:?}")));
+        let whole = Location { path: path.clone(), span: None };
+        let uses = checked.document.iter().map(|it| snapshot.uses_in_project(it, &whole));
+        known.extend(uses.map(|it| format!("{path}: {it:?}")));
     }
     known
 }
@@ -101,5 +104,8 @@ fn files_that_come_and_go_leave_what_a_fresh_start_finds() {
         live.refresh(&folders().chain([&***path]).map(Utf8Path::to_owned).collect::<BTreeSet<_>>());
         let fresh = everything(&project.snapshot.afresh(), root);
         assert_eq!(everything(&live, root), fresh, "step {step}, after {path}");
+        if random.bool() {
+            live.shed();
+        }
     }
 }

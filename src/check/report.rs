@@ -118,8 +118,9 @@ impl<'a> Check<'a> {
         let (snapshot, document) = (self.snapshot, self.document);
         let was_installed = expected.is_some_and(|it| stock::was_installed(snapshot, document, it));
         let has_room = self.found.len() < MAX_SUGGESTIONS;
-        let candidates = if has_room { self.lookup.candidates(reference) } else { Vec::new() };
-        let suggestion = suggest::closest(written, candidates.iter().map(|it| it.text.as_str()));
+        let candidates =
+            if has_room { reference.kind.similar(self.lookup, reference) } else { Vec::new() };
+        let suggestion = suggest::closest(written, candidates.iter().map(String::as_str));
         let advice = match &suggestion {
             _ if was_installed => "; it was installed and has since been removed".to_owned(),
             Some(suggestion) => suggestion.advice(),

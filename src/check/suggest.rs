@@ -1,5 +1,6 @@
 //! "Did you mean".
 
+use crate::syntax::letters::{Letters, MAX_SLIPS};
 use crate::syntax::paths::stem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,8 +73,12 @@ fn difference(written: &str, candidate: &str) -> Option<Difference> {
     let shared = a.rfind('/').map(|at| at + 1).filter(|&at| b.starts_with(&a[..at])).unwrap_or(0);
     let (a, b) = (&a[shared..], &b[shared..]);
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let tolerance = (short.chars().count() / 4).clamp(1, 3);
-    if long.len() - short.len() <= tolerance * 3 && long.len() < 200 {
+    let tolerance = (short.chars().count() / 4).clamp(1, MAX_SLIPS);
+    let has_the_letters = || {
+        let (a, b) = (Letters::of(a), Letters::of(b));
+        a.beyond(&b).max(b.beyond(&a)) <= tolerance
+    };
+    if long.len() - short.len() <= tolerance * 3 && long.len() < 200 && has_the_letters() {
         let distance = strsim::osa_distance(a, b);
         if distance <= tolerance && distance < short.len() {
             return Some(Difference::Letters(distance));
@@ -104,5 +109,23 @@ mod tests {
         assert_eq!(suggest("game-dev"), Some(("game-developer", false)));
         assert_eq!(suggest("unrelated.md"), None);
         assert_eq!(suggest("pm"), None);
+    }
+
+    #[test]
+    fn a_lexicon_leaves_out_most_names_and_none_that_could_be_suggested() {
+        let pieces =
+            ["plan", "Plan", "lpan", "-", "é", "1", "review", "notes", "x", ".md", ".yaml", "/"];
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut name = || (0..random.usize(1..7)).filter_map(|_| random.choice(pieces)).collect();
+        let names: Vec<String> = (0..200).map(|_| name()).collect();
+        let (lexicon, mut kept) = (crate::syntax::letters::Lexicon::new(names.clone()), 0);
+        for written in &names {
+            let similar: Vec<_> = lexicon.similar(written).collect();
+            kept += similar.len();
+            for name in names.iter().filter(|it| closest(written, [it.as_str()]).is_some()) {
+                assert!(similar.contains(&name.as_str()), "{written} and {name}");
+            }
+        }
+        assert!(kept < 200 * 100, "{kept}");
     }
 }

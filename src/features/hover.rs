@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use super::names::Names;
 use super::navigation;
 use crate::project::{Document, Location, Lookup, Snapshot, paths};
 use crate::syntax::markup::{Block, Form};
@@ -75,14 +76,9 @@ fn describe(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
 
 fn users(snapshot: &Snapshot, from: &Document, target: &Location) -> String {
     let uses = snapshot.recent_uses(from, target);
-    let others = uses.iter().map(|it| &it.document).filter(|user| user.path != target.path);
-    let names: BTreeSet<String> = others
-        .map(|user| {
-            let resource =
-                super::resources::leading(snapshot, user).map(|(resource, _)| resource.name);
-            format!("`{}`", resource.as_deref().unwrap_or(user.file_name()))
-        })
-        .collect();
+    let others = uses.iter().filter(|user| user.path != target.path);
+    let names: BTreeSet<String> =
+        others.map(|user| format!("`{}`", snapshot.get::<Names>(&user.path).label)).collect();
     let shown = names.iter().take(MAX_USERS).cloned().collect::<Vec<_>>().join(", ");
     match names.len() {
         0 => String::new(),

@@ -7,6 +7,7 @@ pub mod graph;
 pub mod highlighting;
 pub mod hover;
 mod local_names;
+pub mod names;
 pub mod navigation;
 pub mod plain_text;
 pub mod ranges;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::local_names;
+use super::names::Names;
 use crate::project::{Document, Location, Need, Snapshot, Use};
 use crate::syntax::Span;
 
@@ -29,10 +30,10 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Locat
 
 /// `uses` as seen from `from`, with identical copies listed once.
 fn without_copies(snapshot: &Snapshot, from: &Document, mut uses: Vec<Use>) -> Vec<Use> {
-    let all: BTreeSet<_> = uses.iter().map(|it| it.document.path.clone()).collect();
+    let all: BTreeSet<_> = uses.iter().map(|it| it.path.to_string()).collect();
     uses.retain(|it| {
-        let original = snapshot.original_of(&it.document.path);
-        it.document.path == from.path || !original.is_some_and(|original| all.contains(&original))
+        let original = &snapshot.get::<Names>(&it.path).original;
+        it.path == from.path || !original.as_ref().is_some_and(|it| all.contains(it.as_str()))
     });
     uses
 }
@@ -47,7 +48,7 @@ pub fn references_to_file(snapshot: &Snapshot, document: &Document) -> Vec<Locat
 pub fn uses_of_resource(snapshot: &Snapshot, document: &Document) -> Option<Vec<Location>> {
     document.kind().resource(snapshot, document)?;
     let uses = without_copies(snapshot, document, snapshot.recent_uses(document, &whole(document)));
-    Some(uses.iter().filter(|it| it.reference.need != Need::Declaration).map(place_of).collect())
+    Some(uses.iter().filter(|it| it.need != Need::Declaration).map(place_of).collect())
 }
 
 pub fn whole(document: &Document) -> Location {
@@ -55,7 +56,7 @@ pub fn whole(document: &Document) -> Location {
 }
 
 fn place_of(found: &Use) -> Location {
-    Location { path: found.document.path.clone(), span: Some(found.reference.span) }
+    Location { path: found.path.clone(), span: Some(found.span) }
 }
 
 pub fn references(
@@ -74,12 +75,11 @@ pub fn references(
     let mut locations = Vec::new();
     let mut is_declared = false;
     let uses = snapshot.uses_in_project(document, &target);
-    for Use { document, reference } in without_copies(snapshot, document, uses) {
-        let is_declaration = reference.need == Need::Declaration;
-        is_declared |=
-            is_declaration || (document.path == target.path && Some(reference.span) == target.span);
+    for Use { path, span, need } in without_copies(snapshot, document, uses) {
+        let is_declaration = need == Need::Declaration;
+        is_declared |= is_declaration || (path == target.path && Some(span) == target.span);
         if with_definition || !is_declaration {
-            locations.push(Location { path: document.path.clone(), span: Some(reference.span) });
+            locations.push(Location { path, span: Some(span) });
         }
     }
     if with_definition && !is_declared && snapshot.is_file(&target.path) {

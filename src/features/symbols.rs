@@ -2,6 +2,7 @@
 
 use camino::Utf8PathBuf;
 
+use super::names::{Name, Names};
 use crate::project::{Document, Location, Snapshot};
 use crate::syntax::Span;
 use crate::syntax::data::Node;
@@ -99,21 +100,19 @@ pub struct Match {
 pub fn search(snapshot: &Snapshot, folders: &[Utf8PathBuf], query: &str) -> Vec<Match> {
     let query = query.to_lowercase();
     let mut matches = Vec::new();
-    let documents = folders.iter().flat_map(|folder| snapshot.documents_of(folder));
-    for document in documents.filter(|it| !snapshot.is_copy(&it.path)) {
-        let resource =
-            document.kind().resource(snapshot, &document).map(|it| (it.name, it.kind, None));
-        let symbols =
-            document.facts.symbols.iter().map(|it| (it.name.clone(), it.kind, Some(it.span)));
-        for (name, kind, span) in resource.into_iter().chain(symbols) {
-            let lower = name.to_lowercase();
-            let mut letters = lower.chars();
-            if query.chars().all(|wanted| letters.any(|letter| letter == wanted)) {
-                let rank = (!lower.contains(&query), span.is_some(), name.len());
-                matches.push((
-                    rank,
-                    Match { name, kind, location: Location { path: document.path.clone(), span } },
-                ));
+    for folder in folders.iter().flat_map(|folder| snapshot.folders_of(folder)) {
+        let paths = &snapshot.files_under(&folder).paths;
+        for (path, names) in
+            paths.iter().zip(snapshot.map_files(paths, |it| snapshot.get::<Names>(it)))
+        {
+            for &Name { ref text, kind, span } in &names.defined {
+                let lower = text.to_lowercase();
+                let mut letters = lower.chars();
+                if query.chars().all(|wanted| letters.any(|letter| letter == wanted)) {
+                    let rank = (!lower.contains(&query), span.is_some(), text.len());
+                    let location = Location { path: path.clone(), span };
+                    matches.push((rank, Match { name: text.to_string(), kind, location }));
+                }
             }
         }
     }

@@ -58,6 +58,11 @@ impl Workspace {
     }
 
     pub fn diagnostic(&self, checked: &Checked, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+        self.diagnostic_in(&checked.path, diagnostic)
+    }
+
+    pub fn diagnostic_in(&self, path: &Utf8Path, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+        let source = self.snapshot.source(path);
         let related: Vec<_> = (diagnostic.related.iter())
             .filter_map(|(at, note)| {
                 Some(lsp::DiagnosticRelatedInformation {
@@ -67,11 +72,7 @@ impl Workspace {
             })
             .collect();
         lsp::Diagnostic {
-            range: checked
-                .document
-                .as_ref()
-                .map(|it| self.range(&it.source, diagnostic.span))
-                .unwrap_or_default(),
+            range: source.map(|it| self.range(&it, diagnostic.span)).unwrap_or_default(),
             severity: Some(match diagnostic.severity {
                 Severity::Error => lsp::DiagnosticSeverity::ERROR,
                 Severity::Warning => lsp::DiagnosticSeverity::WARNING,

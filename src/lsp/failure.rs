@@ -16,7 +16,22 @@ pub fn bug(method: &str) -> Error {
     }
 }
 
+/// A search that gave way to an edit. Editors drop it in silence, and ask again if they need to.
+#[derive(Debug)]
+pub struct Overtaken;
+
+impl std::fmt::Display for Overtaken {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a document was edited meanwhile")
+    }
+}
+
+impl std::error::Error for Overtaken {}
+
 pub fn refusal(error: &anyhow::Error) -> Error {
+    if error.is::<Overtaken>() {
+        return Error::content_modified();
+    }
     Error {
         code: ErrorCode::ServerError(REQUEST_FAILED),
         message: format!("{error:#}").into(),

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -9,19 +10,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::check::visibility::{self, View};
-use crate::check::{self, Checked, Diagnostic, baseline};
+use crate::check::{self, Diagnostic, baseline};
+use crate::features::names::Names;
 use crate::project::walk::BASELINE_FILE;
-use crate::project::{Query, Snapshot, Walk};
+use crate::project::{Query, Snapshot, Targets, Upkeep, Walk};
 
 /// A keystroke waits for at most one step of this many files or folders.
 const BATCH: usize = 16;
 
 /// What the editor should show for a file.
-#[derive(Default)]
-pub struct Report {
-    pub checked: Arc<Checked>,
-    pub diagnostics: Vec<Diagnostic>,
-}
+pub type Report = Arc<[Diagnostic]>;
 
 /// A folder's files and the folders to go on to. It is outdated when either may have changed.
 struct Listed(Vec<Utf8PathBuf>, Vec<Utf8PathBuf>);
@@ -29,9 +27,10 @@ struct Listed(Vec<Utf8PathBuf>, Vec<Utf8PathBuf>);
 struct Reported<const WITH_STOCK: bool>;
 
 impl<const WITH_STOCK: bool> Query for Reported<WITH_STOCK> {
-    type Value = Arc<Report>;
+    type Value = Report;
+    const UPKEEP: Upkeep = Upkeep::Renewed;
 
-    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Report> {
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Report {
         let is_open = snapshot.is_open(path);
         let is_ours = snapshot.place(path).is_some() || baseline::is_file(path);
         if !is_ours || (!is_open && snapshot.is_copy(path)) {
@@ -39,8 +38,7 @@ impl<const WITH_STOCK: bool> Query for Reported<WITH_STOCK> {
         }
         let checked = check::check_file(snapshot, path);
         let view = View { with_stock: is_open || WITH_STOCK, ..View::default() };
-        let diagnostics = visibility::shown(snapshot, &checked, view);
-        Arc::new(Report { checked, diagnostics })
+        visibility::shown(snapshot, &checked, view).into()
     }
 }
 
@@ -50,6 +48,8 @@ pub struct Indexer {
     listed: FxHashMap<Utf8PathBuf, Arc<Listed>>,
     folders: Vec<(usize, Utf8PathBuf)>,
     files: BTreeSet<Utf8PathBuf>,
+    /// They have no findings, so their uses and names are read last.
+    copies: BTreeSet<Utf8PathBuf>,
     with_stock: bool,
     pub checked_count: usize,
 }
@@ -73,7 +73,7 @@ impl Indexer {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.folders.is_empty() && self.files.is_empty()
+        self.folders.is_empty() && self.files.is_empty() && self.copies.is_empty()
     }
 
     pub fn queue(&mut self, file: Utf8PathBuf) {
@@ -87,7 +87,11 @@ impl Indexer {
             if [TypeId::of::<Reported<true>>(), TypeId::of::<Reported<false>>()].contains(&type_id)
             {
                 if snapshot.is_open(&path) { open.push(path) } else { self.queue(path) }
-            } else if type_id == TypeId::of::<Arc<Listed>>() && self.listed.contains_key(&path) {
+            } else if type_id != TypeId::of::<Listed>() {
+                if !snapshot.is_open(&path) {
+                    self.queue(path);
+                }
+            } else if self.listed.contains_key(&path) {
                 let walk = self.tops().position(|top| path.starts_with(top));
                 self.folders.extend(walk.map(|walk| (walk, path)));
             }
@@ -96,20 +100,38 @@ impl Indexer {
     }
 
     /// Lists some folders or, once all are listed, checks some files.
-    pub fn step(&mut self, snapshot: &Snapshot) -> Vec<(Utf8PathBuf, Arc<Report>)> {
+    pub fn step(&mut self, snapshot: &Snapshot) -> Vec<(Utf8PathBuf, Report)> {
         if !self.folders.is_empty() {
             for (walk, folder) in self.folders.split_off(self.folders.len().saturating_sub(BATCH)) {
                 self.list(snapshot, walk, folder);
             }
             return Vec::new();
         }
-        let batch: Vec<_> = std::iter::from_fn(|| self.files.pop_first()).take(BATCH).collect();
+        if self.files.is_empty() {
+            take_batch(&mut self.copies)
+                .par_iter()
+                .for_each(|path| prepare_searches(snapshot, path));
+            return Vec::new();
+        }
+        let batch = take_batch(&mut self.files);
         self.checked_count += batch.len();
-        let report = |path: &Utf8Path| {
-            let is_shown = snapshot.is_open(path) || self.has_walked(path);
-            if is_shown { self.report(snapshot, path) } else { Arc::default() }
+        let check = |path: &Utf8PathBuf| {
+            if !snapshot.is_open(path) && !self.has_walked(path) {
+                return (Report::default(), false);
+            }
+            let is_copy = snapshot.is_copy(path);
+            if !is_copy {
+                prepare_searches(snapshot, path);
+            }
+            (self.report(snapshot, path), is_copy)
         };
-        batch.into_par_iter().map(|path| (path.clone(), report(&path))).collect()
+        let checked: Vec<_> = batch.par_iter().map(check).collect();
+        let mut reports = Vec::new();
+        for (path, (report, is_copy)) in batch.into_iter().zip(checked) {
+            self.copies.extend(is_copy.then(|| path.clone()));
+            reports.push((path, report));
+        }
+        reports
     }
 
     fn list(&mut self, snapshot: &Snapshot, walk: usize, folder: Utf8PathBuf) {
@@ -120,10 +142,10 @@ impl Indexer {
         {
             return;
         }
-        let listed = snapshot.derive(&folder, || {
+        let listed = snapshot.follow::<Listed, _>(&folder, || {
             let (mut files, folders) = self.walks[walk].enter(snapshot, &folder);
             files.extend(snapshot.first_file(&folder, &[BASELINE_FILE]));
-            Listed(files, folders)
+            Arc::new(Listed(files, folders))
         });
         let Listed(files, folders) = &*listed;
         self.files.extend(files.iter().cloned());
@@ -150,11 +172,26 @@ impl Indexer {
     }
 
     /// An open file shows everything. A closed one hides stock findings, and a copy all.
-    pub fn report(&self, snapshot: &Snapshot, path: &Utf8Path) -> Arc<Report> {
+    pub fn report(&self, snapshot: &Snapshot, path: &Utf8Path) -> Report {
         if self.with_stock {
             snapshot.get::<Reported<true>>(path)
         } else {
             snapshot.get::<Reported<false>>(path)
         }
+    }
+}
+
+fn take_batch(queue: &mut BTreeSet<Utf8PathBuf>) -> Vec<Utf8PathBuf> {
+    std::iter::from_fn(|| queue.pop_first()).take(BATCH).collect()
+}
+
+/// Draws from a file what a search of the project needs, before its text is shed.
+fn prepare_searches(snapshot: &Snapshot, path: &Utf8Path) {
+    if snapshot.place(path).is_some() {
+        // A fault of ours is reported by the check, and must not cost the batch its findings.
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            snapshot.get::<Targets>(path);
+            snapshot.get::<Names>(path);
+        }));
     }
 }

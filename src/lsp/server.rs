@@ -34,10 +34,10 @@ impl Backend {
 /// Requests that the method of `Workspace` with the same name answers. `$as_result` is `Ok`
 /// for those that cannot fail.
 macro_rules! requests {
-    ($as_result:path; $($method:ident($params:ty) -> $result:ty;)*) => {$(
+    ($queue:ident, $as_result:path; $($method:ident($params:ty) -> $result:ty;)*) => {$(
         async fn $method(&self, params: $params) -> Result<Option<$result>> {
             let answer = move |session: &mut Session| $as_result(session.workspace.$method(&params));
-            self.worker.ask(stringify!($method), answer).await
+            self.worker.$queue(stringify!($method), answer).await
         }
     )*};
 }
@@ -79,7 +79,7 @@ impl LanguageServer for Backend {
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         if let Some(path) = path_of(params.text_document.uri.as_str()) {
-            self.worker.tell(move |session| session.edit(path, &params));
+            self.worker.tell_of_edit(move |session| session.edit(path, &params));
         }
     }
 
@@ -110,24 +110,28 @@ impl LanguageServer for Backend {
     }
 
     requests! {
-        std::convert::identity;
+        ask, std::convert::identity;
         prepare_rename(TextDocumentPositionParams) -> PrepareRenameResponse;
         rename(RenameParams) -> WorkspaceEdit;
         will_rename_files(RenameFilesParams) -> WorkspaceEdit;
     }
 
     requests! {
-        Ok;
-        completion(CompletionParams) -> CompletionResponse;
-        code_action(CodeActionParams) -> CodeActionResponse;
+        search, Ok;
         code_lens(CodeLensParams) -> Vec<CodeLens>;
         hover(HoverParams) -> Hover;
-        goto_definition(GotoDefinitionParams) -> GotoDefinitionResponse;
         references(ReferenceParams) -> Vec<Location>;
+        symbol(WorkspaceSymbolParams) -> WorkspaceSymbolResponse;
+    }
+
+    requests! {
+        ask, Ok;
+        completion(CompletionParams) -> CompletionResponse;
+        code_action(CodeActionParams) -> CodeActionResponse;
+        goto_definition(GotoDefinitionParams) -> GotoDefinitionResponse;
         document_highlight(DocumentHighlightParams) -> Vec<DocumentHighlight>;
         document_link(DocumentLinkParams) -> Vec<DocumentLink>;
         document_symbol(DocumentSymbolParams) -> DocumentSymbolResponse;
-        symbol(WorkspaceSymbolParams) -> WorkspaceSymbolResponse;
         folding_range(FoldingRangeParams) -> Vec<FoldingRange>;
         selection_range(SelectionRangeParams) -> Vec<SelectionRange>;
         semantic_tokens_full(SemanticTokensParams) -> SemanticTokensResult;

@@ -1,14 +1,16 @@
 //! The thread that owns the project. It takes messages in order, and checks files when
 //! none is waiting, so that a burst of keystrokes costs one check.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::Error;
 
-use super::failure;
+use super::failure::{self, Overtaken};
 use super::outbox::Outbox;
 use super::session::Session;
 use super::watcher::Watcher;
@@ -16,15 +18,21 @@ use super::watcher::Watcher;
 /// As much as a main thread has, for the deepest trees that the parsers allow.
 const STACK_BYTES: usize = 16 << 20;
 
+/// A search that is done within this time is answered, whatever is typed meanwhile.
+const GRACE: Duration = Duration::from_millis(2);
+
 type Job = Box<dyn FnOnce(&mut Session) + Send>;
 
 #[derive(Clone)]
-pub struct Worker(Sender<Job>);
+pub struct Worker {
+    jobs: Sender<Job>,
+    edits_received: Arc<AtomicUsize>,
+}
 
 impl Worker {
     pub fn start(outbox: Outbox) -> Self {
         let (sender, jobs) = mpsc::channel();
-        let worker = Self(sender);
+        let worker = Self { jobs: sender, edits_received: Arc::default() };
         let for_watcher = worker.clone();
         let watcher = move || {
             Watcher::new(move |event| for_watcher.tell(|session| session.disk_changes().add(event)))
@@ -36,7 +44,40 @@ impl Worker {
     }
 
     pub fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
-        let _ = self.0.send(Box::new(job));
+        let _ = self.jobs.send(Box::new(job));
+    }
+
+    pub fn tell_of_edit(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
+        self.tell(job);
+        self.edits_received.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// `ask`, for a request that may go through the whole project and changes nothing. It stops
+    /// between two files if an edit comes in. What it has computed by then is kept.
+    pub fn search<
+        T: Send + 'static,
+        F: FnOnce(&mut Session) -> anyhow::Result<T> + Send + 'static,
+    >(
+        &self,
+        method: &'static str,
+        request: F,
+    ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
+        let edits = Arc::clone(&self.edits_received);
+        self.ask(method, move |session| {
+            let (started, seen) = (Instant::now(), edits.load(Ordering::Relaxed));
+            session.workspace.snapshot.on_progress = Some(Arc::new(move |done, all| {
+                if done < all && edits.load(Ordering::Relaxed) != seen && started.elapsed() > GRACE
+                {
+                    resume_unwind(Box::new(Overtaken));
+                }
+            }));
+            let answer = catch_unwind(AssertUnwindSafe(|| request(session)));
+            session.workspace.snapshot.on_progress = None;
+            answer.unwrap_or_else(|cause| match cause.downcast::<Overtaken>() {
+                Ok(_) => Err(Overtaken.into()),
+                Err(panic) => resume_unwind(panic),
+            })
+        })
     }
 
     /// Queues the request at once, so that it sees exactly the edits sent before it.
@@ -97,5 +138,20 @@ mod tests {
         drop(release);
         assert_eq!(worker.ask("c", |_| Ok(7)).await, Ok(7));
         assert!(witness.try_recv().is_err());
+    }
+
+    #[tokio::test]
+    async fn a_search_gives_way_to_an_edit_and_another_request_does_not() {
+        let worker = Worker::start(Outbox::discarding());
+        let typed_into = |typist: Worker| {
+            move |session: &mut Session| {
+                typist.tell_of_edit(|_| ());
+                std::thread::sleep(GRACE * 2);
+                Ok(session.workspace.snapshot.map_files(&[1, 2], |it| it * 2))
+            }
+        };
+        let searched = worker.search("a", typed_into(worker.clone())).await;
+        assert_eq!(searched, Err(Error::content_modified()));
+        assert_eq!(worker.ask("b", typed_into(worker.clone())).await, Ok(vec![2, 4]));
     }
 }

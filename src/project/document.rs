@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Facts, FileKind, Query, Snapshot, Source, paths, settings};
+use super::{Facts, FileKind, Query, Snapshot, Source, Upkeep, paths, settings};
 use crate::syntax::Format;
 use crate::syntax::markdown::Heading;
 
@@ -96,6 +96,7 @@ impl Query for Place {
 
 impl Query for Document {
     type Value = Option<Arc<Self>>;
+    const UPKEEP: Upkeep = Upkeep::Bulky;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
         let (place, source) = (snapshot.place(path)?, snapshot.source(path).ok()?);

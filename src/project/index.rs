@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rayon::prelude::*;
 
 use super::{Document, Move, Place, Query, ReadError, Snapshot, Walk, paths, settings};
 
@@ -12,6 +11,12 @@ use super::{Document, Move, Place, Query, ReadError, Snapshot, Walk, paths, sett
 pub struct Files {
     pub paths: Vec<Utf8PathBuf>,
     pub unreadable_folders: Vec<Utf8PathBuf>,
+}
+
+impl Files {
+    pub fn has(&self, path: &Utf8Path) -> bool {
+        self.paths.binary_search_by_key(&path.as_str(), |it| it.as_str()).is_ok()
+    }
 }
 
 impl Query for Files {
@@ -42,17 +47,13 @@ impl Snapshot {
     /// The documents of a project, and of the extra roots that its settings name.
     /// It works on every core, so a query must not call it.
     pub fn documents_of(&self, project: &Utf8Path) -> Vec<Arc<Document>> {
-        let in_folder = |folder: Utf8PathBuf| -> Vec<_> {
-            self.files_under(&folder)
-                .paths
-                .par_iter()
-                .filter_map(|path| self.document(path))
-                .collect()
+        let in_folder = |folder: Utf8PathBuf| {
+            self.map_files(&self.files_under(&folder).paths, |path| self.document(path))
         };
-        self.folders_of(project).into_iter().flat_map(in_folder).collect()
+        self.folders_of(project).into_iter().flat_map(in_folder).flatten().collect()
     }
 
-    pub(super) fn folders_of(&self, project: &Utf8Path) -> Vec<Utf8PathBuf> {
+    pub fn folders_of(&self, project: &Utf8Path) -> Vec<Utf8PathBuf> {
         let settings = settings::governing(self, project);
         let outside = settings.roots.iter().filter(|root| !root.starts_with(project));
         std::iter::once(project.to_owned()).chain(outside.cloned()).collect()

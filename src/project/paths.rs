@@ -1,13 +1,15 @@
 //! Path arithmetic that never touches the disk, and paths as targets of references.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
 pub use super::disk::real_path;
 use super::spelling::{Spelling, Style};
-use super::{Candidate, Document, ProjectPath, Resolution, Snapshot};
+use super::{Candidate, Document, EntryKind, ProjectPath, Query, Resolution, Snapshot};
 use crate::syntax::Span;
+use crate::syntax::letters::Lexicon;
 
 /// `path` from `base`, with `.` and `..` worked out.
 pub fn join(base: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
@@ -112,6 +114,37 @@ pub fn candidates(
         }
     }
     candidates
+}
+
+/// The text of those `candidates` that `written` may be a slip for.
+pub fn similar(
+    snapshot: &Snapshot,
+    document: &Document,
+    written: &str,
+    bases: &[Style],
+) -> Vec<String> {
+    let (lead, name) = written.split_at(written.rfind('/').map_or(0, |at| at + 1));
+    let mut similar = Vec::new();
+    for folder in bases.iter().map(|style| join(folder_of(style, document), lead)) {
+        let names = snapshot.get::<EntryNames>(&folder);
+        let others = names.similar(name).filter(|it| !is_same(&folder.join(it), &document.path));
+        similar.extend(others.map(|it| format!("{lead}{it}")));
+    }
+    similar
+}
+
+/// Those of a folder. The name of a folder in it ends in a slash.
+struct EntryNames;
+
+impl Query for EntryNames {
+    type Value = Arc<Lexicon>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
+        let written = |(name, kind): (&str, EntryKind)| {
+            [name, if kind.is_folder() { "/" } else { "" }].concat()
+        };
+        Arc::new(Lexicon::new(snapshot.listing(folder).iter().map(written).collect()))
+    }
 }
 
 fn folder_of<'a>(style: &'a Style, document: &'a Document) -> &'a Utf8Path {

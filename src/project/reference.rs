@@ -59,6 +59,12 @@ pub trait ReferenceKind: Any + Debug + Send + Sync {
         Vec::new()
     }
 
+    /// The candidates that may be what a broken reference means. A kind that has thousands
+    /// narrows them down, so that many faults do not each cost a pass over all.
+    fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
+        Candidate::unique(self.candidates(at, reference)).into_iter().map(|it| it.text).collect()
+    }
+
     /// Markdown for a hover, where the target's summary is not the best answer.
     fn explain(&self, _: &Lookup, _: &Reference) -> Option<String> {
         None

@@ -14,6 +14,8 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 pub struct Source {
     pub text: String,
     pub encoding: Encoding,
+    /// Of the bytes, for a text that was read from disk.
+    pub(super) digest: u128,
     lines: OnceLock<LineIndex>,
     facts: Mutex<Vec<Reading>>,
 }
@@ -29,18 +31,18 @@ struct Reading {
 
 impl Source {
     pub fn new(text: String, encoding: Encoding) -> Self {
-        Self { text, encoding, lines: OnceLock::new(), facts: Mutex::default() }
+        Self { text, encoding, digest: 0, lines: OnceLock::new(), facts: Mutex::default() }
     }
 
     /// Refuses what no rule could read. A stray NUL further down is the `encoding` rule's.
-    pub(super) fn checked(text: String, encoding: Encoding) -> Result<Arc<Self>, ReadError> {
+    pub(super) fn checked(text: String, encoding: Encoding) -> Result<Self, ReadError> {
         if text.len() > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
         if text.trim_start().lines().next().is_some_and(|first| first.contains('\0')) {
             return Err(ReadError::NotText);
         }
-        Ok(Arc::new(Self::new(text, encoding)))
+        Ok(Self::new(text, encoding))
     }
 
     pub fn lines(&self) -> &LineIndex {
@@ -63,6 +65,7 @@ impl Source {
         }
         facts.finish();
         let facts = Arc::new(facts);
+        known.reserve_exact(1);
         known.push(Reading {
             kind: Arc::clone(kind),
             format: *format,

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{InputEdit, Language, ParseOptions, ParseState, Parser, Point, Tree};
 
+use super::difference::Difference;
+
 #[derive(Default)]
 pub struct IncrementalTree {
     parser: Option<Parser>,
@@ -23,7 +25,7 @@ impl IncrementalTree {
         let parser = self.parser.get_or_insert_with(Parser::new);
         parser.set_language(language).ok()?;
         let old_tree = self.last.take().map(|(old_text, mut tree)| {
-            tree.edit(&edit_between(old_text.as_bytes(), text.as_bytes()));
+            tree.edit(&edit_between(&old_text, text));
             tree
         });
         let started = Instant::now();
@@ -44,12 +46,9 @@ impl IncrementalTree {
     }
 }
 
-/// One edit for any number of keystrokes: everything between the first and the last difference.
-fn edit_between(old: &[u8], new: &[u8]) -> InputEdit {
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tails = old[start..].iter().rev().zip(new[start..].iter().rev());
-    let shared_end = tails.take_while(|(a, b)| a == b).count();
-    let (old_end, new_end) = (old.len() - shared_end, new.len() - shared_end);
+fn edit_between(old: &str, new: &str) -> InputEdit {
+    let Difference { start, old_end, new_end } = Difference::between(old, new);
+    let (old, new) = (old.as_bytes(), new.as_bytes());
     InputEdit {
         start_byte: start,
         old_end_byte: old_end,

@@ -1,5 +1,6 @@
 //! The CommonMark structure of a document: front matter, headings and links.
 
+pub(super) mod incremental;
 pub mod tree;
 
 use std::borrow::Cow;
@@ -40,13 +41,21 @@ pub struct Markdown {
     pub links: Vec<Span>,
     /// The first paragraph outside lists and quotes.
     pub first_paragraph: Option<Span>,
+    /// Of links or footnotes, which change how any other part of the text reads.
+    has_definitions: bool,
 }
 
 /// For a file in another format, whatever its text.
 impl Default for Markdown {
     fn default() -> Self {
         let headings = Vec::new().into();
-        Self { front_matter: None, headings, links: Vec::new(), first_paragraph: None }
+        Self {
+            front_matter: None,
+            headings,
+            links: Vec::new(),
+            first_paragraph: None,
+            has_definitions: false,
+        }
     }
 }
 
@@ -82,6 +91,7 @@ impl Markdown {
         let absolute = |range: std::ops::Range<usize>| Span::from(range).shifted(start as isize);
         let mut markdown = Self { front_matter, ..Self::default() };
         for (_, definition) in parser.reference_definitions().iter() {
+            markdown.has_definitions = true;
             let span = absolute(definition.span.clone());
             let label_end = text[span].find("]:").map(|at| span.start + at + 2);
             markdown.links.extend(label_end.and_then(|at| destination(text, at, span.end)));
@@ -94,7 +104,9 @@ impl Markdown {
             let span = absolute(range);
             visit(&event, span);
             match &event {
-                Event::Start(Tag::List(_) | Tag::BlockQuote(_) | Tag::FootnoteDefinition(_)) => {
+                Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => depth += 1,
+                Event::Start(Tag::FootnoteDefinition(_)) => {
+                    markdown.has_definitions = true;
                     depth += 1;
                 }
                 Event::End(

@@ -1,5 +1,7 @@
 use super::data::Tree;
 use super::incremental::IncrementalTree;
+use super::markdown::incremental::IncrementalMarkdown;
+use super::markdown::{self, Markdown};
 use super::markup::{self, Markup};
 use super::{Span, yaml};
 
@@ -7,6 +9,7 @@ use super::{Span, yaml};
 /// than a fresh parse.
 #[derive(Default)]
 pub struct Parsers {
+    markdown: IncrementalMarkdown,
     markup: IncrementalTree,
     yaml: Option<ParsedYaml>,
 }
@@ -18,6 +21,10 @@ struct ParsedYaml {
 }
 
 impl Parsers {
+    pub fn markdown(&mut self, text: &str) -> (Markdown, &markdown::tree::Tree) {
+        self.markdown.parse(text)
+    }
+
     /// `regions` are the stretches of code, such as fences, that pair their brackets apart.
     pub fn markup(&mut self, text: &str, regions: &[Span]) -> Markup {
         markup::parse(&mut self.markup, text, regions)

@@ -176,7 +176,7 @@ impl FileKind for V4File {
         let users_of = |path: &Utf8Path| {
             let uses =
                 snapshot.uses_in_project(document, &Location { path: path.to_owned(), span: None });
-            uses.into_iter().filter_map(|it| root_of(snapshot, &it.document))
+            uses.into_iter().filter_map(|it| root_of(snapshot, &*snapshot.document(&it.path)?))
         };
         let rank =
             |root: &Root, path: &Utf8Path| root.search.iter().position(|it| path.starts_with(it));

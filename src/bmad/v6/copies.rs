@@ -1,7 +1,5 @@
 //! One skill in several tool folders.
 
-use std::sync::Arc;
-
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::Catalog;
@@ -22,13 +20,9 @@ pub fn original(snapshot: &Snapshot, path: &Utf8Path, skill: &Utf8Path) -> Optio
     let below = paths::below(path, skill)?;
     let copies = of_skill(snapshot, skill);
     let earlier = copies.iter().take_while(|copy| !paths::is_same(copy, skill));
-    earlier.map(|copy| copy.join(below)).find(|twin| {
-        snapshot.is_file(twin)
-            && match (snapshot.source(twin), snapshot.source(path)) {
-                (Ok(a), Ok(b)) => Arc::ptr_eq(&a, &b) || a.text == b.text,
-                _ => false,
-            }
-    })
+    earlier
+        .map(|copy| copy.join(below))
+        .find(|twin| snapshot.is_file(twin) && snapshot.have_same_text(twin, path))
 }
 
 pub fn companions(snapshot: &Snapshot, moved: &Move) -> Vec<Move> {

@@ -1,4 +1,5 @@
 mod github;
+mod progress;
 mod sarif;
 mod text;
 
@@ -67,6 +68,7 @@ impl Arguments {
         if paths.is_empty() {
             paths.push(context.project());
         }
+        progress::show_on_terminal(&mut context.snapshot);
         if self.write_baseline {
             return context.write(self.dry_run, |snapshot| {
                 let (plan, count) =

@@ -86,7 +86,8 @@ impl Session {
         if !self.edited.is_empty() || !self.affected.is_empty() {
             return Some(Duration::ZERO);
         }
-        let has_background_work = !self.indexer.is_idle() || self.needs_refresh;
+        let has_background_work =
+            !self.indexer.is_idle() || self.needs_refresh || self.workspace.snapshot.is_heavy();
         let moments = [
             self.disk.as_ref().map(|(_, due)| *due),
             has_background_work.then_some(self.resume_indexing),
@@ -111,6 +112,8 @@ impl Session {
             self.next_poll = Some(now + POLL_INTERVAL);
             let unwatched = self.watcher.unwatched();
             self.disk_changes().replaced.extend(unwatched);
+        } else if self.workspace.snapshot.is_heavy() {
+            self.workspace.snapshot.shed();
         } else if self.indexer.is_idle() {
             self.finish_indexing();
         } else {
@@ -200,20 +203,14 @@ impl Session {
         if self.workspace.client.hint_refresh {
             self.workspace.outbox.send(Outgoing::RefreshHints);
         }
-        for place in
-            self.workspace.open.keys().filter_map(|path| self.workspace.snapshot.place(path))
-        {
-            self.workspace.snapshot.prepare_uses(&place.project);
-        }
     }
 
     /// `always` answers an edit even when nothing changed, so the client learns the version.
     fn publish(&mut self, path: &Utf8Path, report: &Report, always: bool) {
         let is_open = self.workspace.snapshot.is_open(path);
-        let shown =
-            if is_open || self.indexer.covers(path) { &report.diagnostics[..] } else { &[] };
+        let shown = if is_open || self.indexer.covers(path) { &report[..] } else { &[] };
         let diagnostics: Vec<_> =
-            shown.iter().map(|it| self.workspace.diagnostic(&report.checked, it)).collect();
+            shown.iter().map(|it| self.workspace.diagnostic_in(path, it)).collect();
         if !always && self.published.get(path).map_or(&[][..], Vec::as_slice) == diagnostics {
             return;
         }

@@ -1,29 +1,36 @@
 //! The disk with unsaved text laid over it.
 //!
-//! Everything is read on first use and kept until `refresh` finds it changed. So no answer
-//! waits for an index, and none can be wrong because an index is unfinished.
+//! Everything is read on first use and kept until `refresh` finds it changed or `shed` lets go
+//! of it. So no answer waits for an index, and none can be wrong because an index is unfinished.
 
 mod names;
 mod reading;
 mod refresh;
+mod texts;
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use dashmap::DashMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use self::texts::Texts;
 use super::disk::{EntryKind, Listing};
 use super::memo::Memo;
-use super::resolver::Referrers;
+use super::uses::Referrers;
 use super::{Dialects, ProjectPath, Query, ReadError, Source};
 use crate::syntax::Parsers;
 use crate::syntax::encoding::Encoding;
 
 type Read = Result<Arc<Source>, ReadError>;
 type FolderObserver = Box<dyn Fn(&Utf8Path) + Send + Sync>;
+
+/// Hears, before each file of a long job, how many of how many are done, and again at the end.
+pub type ProgressObserver = Arc<dyn Fn(usize, usize) + Send + Sync>;
 
 /// Names a file's bytes on disk as an input, apart from its text in an editor.
 struct Saved;
@@ -39,12 +46,12 @@ pub struct Snapshot {
     dialects: Dialects,
     memo: Memo,
     listings: DashMap<ProjectPath, Arc<Listing>, FxBuildHasher>,
-    sources: DashMap<ProjectPath, Read, FxBuildHasher>,
-    by_content: DashMap<u128, Weak<Source>, FxBuildHasher>,
+    texts: Texts,
     open: FxHashMap<ProjectPath, OpenFile>,
     /// The last index of uses for each project. Typing keeps it; any other change drops it.
     pub(super) recent_referrers: DashMap<Utf8PathBuf, Arc<Referrers>, FxBuildHasher>,
     before_listing: Option<FolderObserver>,
+    pub on_progress: Option<ProgressObserver>,
     /// The real path of the folder that every file read must lie in.
     within: Option<std::path::PathBuf>,
     /// Folders that are found however their letters are cased.
@@ -73,7 +80,8 @@ impl Snapshot {
         Self {
             within: self.within.clone(),
             accepted: self.accepted.clone(),
-            by_content: self.by_content.clone(),
+            texts: self.texts.sharing(),
+            on_progress: self.on_progress.clone(),
             ..Self::new(self.dialects)
         }
     }
@@ -83,18 +91,36 @@ impl Snapshot {
     }
 
     pub fn get<Q: Query>(&self, path: &Utf8Path) -> Q::Value {
-        self.memo.get::<Q, _>(path, || Q::compute(self, Utf8Path::new(&ProjectPath::key(path))))
+        let compute = || Q::compute(self, Utf8Path::new(&ProjectPath::key(path)));
+        self.memo.get::<Q, _>(path, Q::UPKEEP, compute)
     }
 
-    pub fn derive<T: Any + Send + Sync>(
+    /// Runs `read`, which has a state of its own and so can be no query. Once anything that it
+    /// read has changed, `take_outdated` gives `Name` and `path`.
+    pub fn follow<Name: 'static, T>(&self, path: &Utf8Path, read: impl FnOnce() -> T) -> T {
+        self.memo.follow::<Name, _>(path, read)
+    }
+
+    /// The results of `work` for each file, in order. It uses every core, so a query must not call it.
+    pub fn map_files<File: Sync, T: Send>(
         &self,
-        path: &Utf8Path,
-        compute: impl FnOnce() -> T,
-    ) -> Arc<T> {
-        self.memo.get::<Arc<T>, _>(path, || Arc::new(compute()))
+        files: &[File],
+        work: impl Fn(&File) -> T + Sync,
+    ) -> Vec<T> {
+        let Some(observer) = &self.on_progress else {
+            return files.par_iter().map(&work).collect();
+        };
+        let begun = AtomicUsize::new(0);
+        let observed = |file| {
+            observer(begun.fetch_add(1, Ordering::Relaxed), files.len());
+            work(file)
+        };
+        let results = files.par_iter().map(observed).collect();
+        observer(files.len(), files.len());
+        results
     }
 
-    /// The type and path of each derived value that changes have outdated since the last call.
+    /// The type and path of each value to be renewed that changes have outdated since the last call.
     pub fn take_outdated(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
         self.memo.take_forgotten()
     }
@@ -137,18 +163,50 @@ impl Snapshot {
     pub fn saved_source(&self, path: &Utf8Path) -> Read {
         let path = &*self.stored(path);
         self.memo.read::<Saved>(path);
-        if let Some(known) = self.sources.get(&*ProjectPath::key(path)) {
-            return known.clone();
+        if let Some(known) = self.texts.known(path) {
+            return known;
         }
         let is_listed = self.untracked_entry(path) == Some(EntryKind::File);
-        let read =
-            self.read_source(path, is_listed && !self.open.contains_key(&*ProjectPath::key(path)));
-        self.sources.entry(ProjectPath::of(path)).or_insert(read).clone()
+        let is_regular = is_listed && !self.open.contains_key(&*ProjectPath::key(path));
+        self.texts.add(path, self.read_source(path, is_regular))
+    }
+
+    /// Neither file is read again if they were the same when they were read.
+    pub fn have_same_text(&self, a: &Utf8Path, b: &Utf8Path) -> bool {
+        let digest = |path: &Utf8Path| {
+            self.memo.read::<Source>(path);
+            self.memo.read::<Saved>(path);
+            if self.open.contains_key(&*ProjectPath::key(path)) {
+                return None;
+            }
+            self.texts.digest(path).or_else(|| Some(self.source(path).ok()?.digest))
+        };
+        if digest(a).is_some_and(|it| Some(it) == digest(b)) {
+            return true;
+        }
+        matches!((self.source(a), self.source(b)), (Ok(a), Ok(b)) if a.text == b.text)
+    }
+
+    /// Whether so much text has been read that `shed` is due.
+    pub fn is_heavy(&self) -> bool {
+        self.texts.is_heavy()
+    }
+
+    /// Lets go of the text and the trees of closed files. What was concluded from them stays, and
+    /// whatever needs one again reads it again.
+    pub fn shed(&mut self) {
+        self.memo.shed();
+        self.texts.shed();
     }
 
     pub fn is_open(&self, path: &Utf8Path) -> bool {
         self.memo.read::<OpenFile>(path);
         self.open.contains_key(&*ProjectPath::key(path))
+    }
+
+    /// A query must not call it, since opening a file would not outdate that.
+    pub(super) fn open_paths(&self) -> impl Iterator<Item = &Utf8Path> {
+        self.open.keys().map(|path| &**path)
     }
 
     /// Runs `parse` with the parsers that know the file's last text, if it is open.
@@ -161,7 +219,7 @@ impl Snapshot {
 
     /// Lays an editor's text over the file.
     pub fn set_text(&mut self, path: &Utf8Path, text: String) {
-        let source = Source::checked(text, Encoding::Utf8);
+        let source = Source::checked(text, Encoding::Utf8).map(Arc::new);
         match self.open.get_mut(&*ProjectPath::key(path)) {
             Some(open) => open.source = source,
             None => {

@@ -8,8 +8,7 @@ use camino::Utf8Path;
 use super::{Read, Snapshot};
 use crate::project::disk::{self, Listing};
 use crate::project::walk::BASELINE_FILE;
-use crate::project::{EntryKind, ProjectPath, ReadError, Source, paths, settings};
-use crate::syntax::encoding;
+use crate::project::{EntryKind, ProjectPath, ReadError, paths, settings};
 
 impl Snapshot {
     pub(super) fn untracked_entry(&self, path: &Utf8Path) -> Option<EntryKind> {
@@ -83,14 +82,7 @@ impl Snapshot {
             Some(bytes) => bytes.clone().ok_or(ReadError::NotFound)?,
             None => self.read_bytes(path, known_regular)?,
         };
-        let mut shared = self.by_content.entry(xxhash_rust::xxh3::xxh3_128(&bytes)).or_default();
-        if let Some(source) = shared.upgrade() {
-            return Ok(source);
-        }
-        let (text, encoding) = encoding::decode(bytes);
-        let source = Source::checked(text, encoding)?;
-        *shared = Arc::downgrade(&source);
-        Ok(source)
+        self.texts.decode(bytes)
     }
 
     fn read_bytes(&self, path: &Utf8Path, known_regular: bool) -> Result<Vec<u8>, ReadError> {

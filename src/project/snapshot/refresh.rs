@@ -22,7 +22,7 @@ impl Snapshot {
                 path.ancestors().any(|folder| trees.contains(folder)).then(|| path.to_owned())
             };
             folders.extend(self.listings.iter().filter_map(|known| below(known.key())));
-            files.extend(self.sources.iter().filter_map(|known| below(known.key())));
+            files.extend(self.texts.paths().filter_map(|path| below(&path)));
         }
         for folder in &folders {
             self.refresh_listing(folder);
@@ -30,9 +30,7 @@ impl Snapshot {
         for file in &files {
             self.refresh_file(file);
         }
-        if self.by_content.len() > 2 * self.sources.len() {
-            self.by_content.retain(|_, source| source.strong_count() > 0);
-        }
+        self.texts.tidy();
     }
 
     /// Reads everything known again, for when changes may have been missed.
@@ -81,16 +79,11 @@ impl Snapshot {
 
     /// Reads one file again, if it has been read.
     pub fn refresh_file(&mut self, path: &Utf8Path) {
-        let Some(old) = self.sources.get(&*ProjectPath::key(path)).map(|it| it.clone()) else {
+        if !self.texts.has(path) {
             return;
-        };
-        let new = self.read_source(path, false);
-        let is_same = match (&old, &new) {
-            (Ok(old), Ok(new)) => Arc::ptr_eq(old, new),
-            _ => old.err() == new.clone().err(),
-        };
-        if !is_same {
-            self.sources.insert(ProjectPath::of(path), new);
+        }
+        let read = self.read_source(path, false);
+        if self.texts.replace(path, read) {
             self.memo.changed::<Saved>(path);
             self.recent_referrers.clear();
         }

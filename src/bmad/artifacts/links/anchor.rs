@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::sections::{Sections, slug};
+use super::sections::Sections;
 use super::{Citation, Link};
 use crate::bmad::artifacts::describe::excerpt;
 use crate::project::{Candidate, Lookup, Need, Reference, ReferenceKind, Resolution};
@@ -60,14 +60,17 @@ impl ReferenceKind for Anchor {
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for sections in self.documents(at) {
-            for heading in sections.document.headings() {
-                let title = &heading.title;
-                let anchor =
-                    if self.cited { title.replace(['[', ']', '`', ';'], "") } else { slug(title) };
-                candidates.push(Candidate::described(anchor, sections.document.file_name()));
-            }
+            let name = sections.document.file_name();
+            candidates
+                .extend(sections.anchors(self.cited).map(|it| Candidate::described(it, name)));
         }
         candidates
+    }
+
+    fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
+        let (written, documents) = (at.written(reference), self.documents(at));
+        let similar = documents.iter().flat_map(|it| it.lexicon(self.cited).similar(written));
+        similar.filter(|it| !it.is_empty()).map(str::to_owned).collect()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {

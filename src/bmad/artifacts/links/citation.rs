@@ -32,6 +32,10 @@ impl ReferenceKind for Citation {
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
         paths::candidates(at.snapshot, at.document, at.written(reference), &bases(at))
     }
+
+    fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
+        paths::similar(at.snapshot, at.document, at.written(reference), &bases(at))
+    }
 }
 
 /// Where a path may start. The first is where it should.

@@ -21,4 +21,8 @@ impl ReferenceKind for Link {
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
         paths::candidates(at.snapshot, at.document, at.written(reference), &[Style::FromFile])
     }
+
+    fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
+        paths::similar(at.snapshot, at.document, at.written(reference), &[Style::FromFile])
+    }
 }

@@ -7,6 +7,7 @@ pub mod missing;
 pub mod moved;
 pub mod scan;
 pub mod sections;
+mod wording;
 
 pub use self::anchor::Anchor;
 pub use self::citation::Citation;

@@ -6,11 +6,13 @@ use std::sync::{Arc, OnceLock};
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
+use super::wording::Wording;
 use crate::bmad::artifacts::details;
 use crate::bmad::artifacts::facts::prose::squashed;
 use crate::bmad::artifacts::facts::{mentions, requirements};
 use crate::project::{Document, Query, Snapshot, paths};
 use crate::syntax::Span;
+use crate::syntax::letters::{Letters, Lexicon};
 
 /// A document's headings, ready to compare.
 pub struct Sections {
@@ -19,7 +21,12 @@ pub struct Sections {
     titles: Vec<(String, String)>,
     /// The headings that have each of those forms, in order.
     by_title: [FxHashMap<String, Vec<usize>>; 2],
-    body: OnceLock<String>,
+    /// The letters of each of `titles`.
+    letters: Vec<[Letters; 2]>,
+    by_number: FxHashMap<String, Vec<usize>>,
+    body: OnceLock<Wording>,
+    /// Its anchors for a link, and for a citation.
+    lexicons: [OnceLock<Lexicon>; 2],
 }
 
 /// A title without its number, or a remark in brackets.
@@ -53,13 +60,32 @@ impl Query for Sections {
                 known.entry(title.clone()).or_insert_with(Vec::new).push(index);
             }
         }
-        Some(Arc::new(Self { document, titles, by_title, body: OnceLock::new() }))
+        let letters = titles.iter().map(|it| [Letters::of(&it.0), Letters::of(&it.1)]).collect();
+        let mut by_number = FxHashMap::<_, Vec<_>>::default();
+        for (index, heading) in document.headings().iter().enumerate() {
+            if let Some(number) = section_number(&heading.title) {
+                by_number.entry(number.to_owned()).or_default().push(index);
+            }
+        }
+        let (body, lexicons) = Default::default();
+        Some(Arc::new(Self { document, titles, by_title, letters, by_number, body, lexicons }))
     }
 }
 
 impl Sections {
     pub fn of(snapshot: &Snapshot, path: &Utf8Path) -> Option<Arc<Self>> {
         snapshot.get::<Self>(path)
+    }
+
+    /// How a citation, or else a link, names each heading.
+    pub fn anchors(&self, cited: bool) -> impl Iterator<Item = String> {
+        let titles = self.document.headings().iter().map(|it| &it.title);
+        titles.map(move |it| if cited { it.replace(['[', ']', '`', ';'], "") } else { slug(it) })
+    }
+
+    pub fn lexicon(&self, cited: bool) -> &Lexicon {
+        self.lexicons[usize::from(cited)]
+            .get_or_init(|| Lexicon::new(self.anchors(cited).collect()))
     }
 
     /// The heading or the definition that `anchor` names. Only a cited one may name it in part.
@@ -77,7 +103,7 @@ impl Sections {
     pub fn mentions(&self, anchor: &str) -> bool {
         let wanted = squashed(anchor);
         let numbers = ["lines", "line", "l"].iter().find_map(|it| wanted.strip_prefix(it));
-        let body = || self.body.get_or_init(|| squashed(self.document.text()));
+        let body = || self.body.get_or_init(|| Wording::new(squashed(self.document.text())));
         let first = || squashed(anchor.split([',', '(', ':']).next().unwrap_or(anchor));
         numbers.is_some_and(|it| it.starts_with(char::is_numeric)) || body().contains(&first())
     }
@@ -105,9 +131,8 @@ impl Sections {
         })
     }
 
-    fn by_number(&self, name: &str, mut within: Range<usize>) -> Option<usize> {
-        let number = section_number(name)?;
-        within.find(|&index| section_number(&self.document.headings()[index].title) == Some(number))
+    fn by_number(&self, name: &str, within: Range<usize>) -> Option<usize> {
+        self.by_number.get(section_number(name)?)?.iter().copied().find(|it| within.contains(it))
     }
 
     fn partly(&self, name: &str, within: Range<usize>) -> Option<usize> {
@@ -119,9 +144,12 @@ impl Sections {
             .filter(|it| it != "and")
             .collect();
         let title = |index: usize| &self.titles[index].1;
-        let longer =
-            within.clone().filter(|&it| words.iter().all(|word| self.titles[it].0.contains(word)));
-        let shorter = within.filter(|&it| title(it).len() > SHORTEST && wanted.contains(title(it)));
+        let of_words = words.iter().map(|it| Letters::of(it)).fold(Letters::of(""), Letters::with);
+        let longer = (within.clone().filter(|&it| of_words.beyond(&self.letters[it][0]) == 0))
+            .filter(|&it| words.iter().all(|word| self.titles[it].0.contains(word)));
+        let of_wanted = Letters::of(&wanted);
+        let shorter = (within.filter(|&it| self.letters[it][1].beyond(&of_wanted) == 0))
+            .filter(|&it| title(it).len() > SHORTEST && wanted.contains(title(it)));
         let best = longer
             .min_by_key(|&it| title(it).len())
             .or_else(|| shorter.max_by_key(|&it| title(it).len()));

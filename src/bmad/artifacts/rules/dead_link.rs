@@ -53,8 +53,8 @@ fn check(cx: &mut Check) {
 fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bool {
     // A bare name may live outside the project, unless it is nearly the name of a file here.
     if reference.of_kind() == Some(&Citation::OfSource) && reference.need == Need::Likely {
-        let candidates = cx.lookup.candidates(reference);
-        return closest(written, candidates.iter().map(|it| &*it.text)).is_none();
+        let candidates = reference.kind.similar(cx.lookup, reference);
+        return closest(written, candidates.iter().map(String::as_str)).is_none();
     }
     reference.is::<Link>()
         && (expected.is_some_and(|it| missing::is_generated_page(cx.lookup, it))

@@ -1,5 +1,7 @@
 //! Moves an edit of a stock skill to an override, where an upgrade leaves it alone.
 
+use std::sync::Arc;
+
 use camino::Utf8Path;
 
 use crate::bmad::common::upgrade::files;
@@ -8,12 +10,28 @@ use crate::bmad::v6::customize::{self, Addition, identity_of};
 use crate::bmad::v6::{DEFAULTS_FILE, Scope, V6File};
 use crate::check::since::git;
 use crate::project::stock::{self, Provenance};
-use crate::project::{Document, Edit, Offer, Snapshot, paths};
+use crate::project::{Document, Edit, Offer, Query, Snapshot, paths};
 use crate::syntax::data::{Node, Value};
 use crate::syntax::{Span, toml};
 
 /// The text as installed, if one of a file's recent commits has it.
-struct Committed(Option<String>);
+struct Committed;
+
+impl Query for Committed {
+    type Value = Option<Arc<str>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        // Not by its document, which each keystroke would outdate.
+        let (place, folder) = (snapshot.place(path)?, path.parent()?);
+        let hash = place.kind.installed_hash(snapshot, &place, path)?;
+        let commits =
+            git(folder, &["log", "--max-count=10", "--format=%H", "--", DEFAULTS_FILE]).ok()?;
+        let texts = commits
+            .lines()
+            .map(|it| git(folder, &["cat-file", "blob", &format!("{it}:./{DEFAULTS_FILE}")]));
+        texts.flatten().find(|text| stock::has_hash(text, &hash)).map(Arc::from)
+    }
+}
 
 /// The offer in an edited file of a skill whose team override is `file`.
 pub fn rescue(snapshot: &Snapshot, document: &Document, file: &Utf8Path) -> Option<Offer> {
@@ -59,17 +77,7 @@ fn original(snapshot: &Snapshot, document: &Document) -> Option<String> {
     let catalog = Catalog::installed(snapshot, &install);
     let copies = catalog.copies(snapshot, folder.file_name()?).into_iter();
     let mut saved = copies.map(|it| files::text(snapshot, &it.join(DEFAULTS_FILE)));
-    let committed = || {
-        let commits =
-            git(folder, &["log", "--max-count=10", "--format=%H", "--", DEFAULTS_FILE]).ok()?;
-        let texts = commits
-            .lines()
-            .map(|it| git(folder, &["cat-file", "blob", &format!("{it}:./{DEFAULTS_FILE}")]));
-        texts.flatten().find(is_original)
-    };
-    saved.find(is_original).or_else(|| {
-        snapshot.derive(&document.path, || Committed(committed())).0.clone().filter(is_original)
-    })
+    saved.find(is_original).or_else(|| Some(snapshot.get::<Committed>(&document.path)?.to_string()))
 }
 
 /// Follows BMad's merge: a value wins, a list is appended to, and a keyed item is replaced whole.

@@ -17,9 +17,20 @@ use super::{ProjectPath, Snapshot};
 pub trait Query: 'static {
     /// Cheap to clone.
     type Value: Clone + Send + Sync;
+    const UPKEEP: Upkeep = Upkeep::Kept;
 
     /// It must read through `snapshot`, on this thread. Asking for itself is a reported bug.
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value;
+}
+
+/// What becomes of a value between changes, in a snapshot that follows them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Upkeep {
+    Kept,
+    /// It holds a file's text, or as much. `shed` drops it, and keeps what was made from it.
+    Bulky,
+    /// Once it is outdated `take_forgotten` names it, so that it can be computed ahead of need.
+    Renewed,
 }
 
 /// Names an input or a derived value: a type and a path.
@@ -35,9 +46,36 @@ impl Key {
 }
 
 struct Slot {
-    type_id: TypeId,
-    path: Utf8PathBuf,
+    /// Its type and path, if it is to be renewed.
+    name: Option<Box<(TypeId, Utf8PathBuf)>>,
     value: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+/// Most keys have one reader, and a set would be most of their cost.
+enum Readers {
+    One(Key),
+    Many(Box<FxHashSet<Key>>),
+}
+
+impl Readers {
+    fn add(&mut self, reader: Key) {
+        match self {
+            Self::One(only) if *only == reader => {}
+            Self::One(only) => *self = Self::Many(Box::new([*only, reader].into_iter().collect())),
+            Self::Many(all) => _ = all.insert(reader),
+        }
+    }
+
+    /// Tells whether any is left.
+    fn retain(&mut self, is_kept: impl Fn(&Key) -> bool) -> bool {
+        match self {
+            Self::One(only) => is_kept(only),
+            Self::Many(all) => {
+                all.retain(is_kept);
+                !all.is_empty()
+            }
+        }
+    }
 }
 
 struct Waiter {
@@ -50,7 +88,8 @@ struct Waiter {
 pub struct Memo {
     slots: DashMap<Key, Arc<Slot>, FxBuildHasher>,
     /// Who read each key. Left empty where nothing will change.
-    readers: Option<DashMap<Key, FxHashSet<Key>, FxBuildHasher>>,
+    readers: Option<DashMap<Key, Readers, FxBuildHasher>>,
+    bulky: Mutex<FxHashSet<Key>>,
     /// Freed only when taken, so that freeing does not delay the answer to an edit.
     forgotten: Vec<Arc<Slot>>,
     /// The threads that wait for a value which another has begun.
@@ -82,10 +121,16 @@ impl Memo {
 
     /// Notes that the value being computed reads the `T` of `path`.
     pub fn read<T: 'static>(&self, path: &Utf8Path) {
+        if self.readers.is_some() {
+            self.note_reading(Key::of::<T>(path));
+        }
+    }
+
+    fn note_reading(&self, key: Key) {
         if let Some(readers) = &self.readers
             && let Some(reader) = COMPUTING.with_borrow(|begun| begun.last().copied())
         {
-            readers.entry(Key::of::<T>(path)).or_default().insert(reader);
+            readers.entry(key).or_insert(Readers::One(reader)).add(reader);
         }
     }
 
@@ -93,17 +138,19 @@ impl Memo {
     pub fn get<Name: 'static, Value: Any + Clone + Send + Sync>(
         &self,
         path: &Utf8Path,
+        upkeep: Upkeep,
         compute: impl FnOnce() -> Value,
     ) -> Value {
-        self.read::<Name>(path);
         let key = Key::of::<Name>(path);
+        self.note_reading(key);
         let known = self.slots.get(&key).map(|slot| Arc::clone(&slot));
         let mut is_begun = true;
         let slot = known.unwrap_or_else(|| {
             let new = || {
                 is_begun = false;
-                let (type_id, path) = (TypeId::of::<Name>(), path.to_owned());
-                Arc::new(Slot { type_id, path, value: OnceLock::new() })
+                let name = (upkeep == Upkeep::Renewed)
+                    .then(|| Box::new((TypeId::of::<Name>(), path.to_owned())));
+                Arc::new(Slot { name, value: OnceLock::new() })
             };
             Arc::clone(&self.slots.entry(key).or_insert_with(new))
         });
@@ -113,6 +160,9 @@ impl Memo {
             if waits {
                 self.stop_waiting();
             }
+            if upkeep == Upkeep::Bulky && self.readers.is_some() {
+                self.bulky.lock().unwrap_or_else(PoisonError::into_inner).insert(key);
+            }
             COMPUTING.with_borrow_mut(|begun| begun.push(key));
             let _computing = Computing;
             Box::new(compute())
@@ -121,6 +171,24 @@ impl Memo {
             self.stop_waiting();
         }
         value.downcast_ref::<Value>().expect("a name has one type of value").clone()
+    }
+
+    /// Runs `read`. Once anything that it read has changed, `take_forgotten` gives `Name` and `path`.
+    pub fn follow<Name: 'static, T>(&self, path: &Utf8Path, read: impl FnOnce() -> T) -> T {
+        let key = Key::of::<Name>(path);
+        let name = Some(Box::new((TypeId::of::<Name>(), path.to_owned())));
+        self.slots.insert(key, Arc::new(Slot { name, value: OnceLock::new() }));
+        COMPUTING.with_borrow_mut(|begun| begun.push(key));
+        let _computing = Computing;
+        read()
+    }
+
+    /// Drops the bulky values. The notes of what they read stay, so a change still reaches
+    /// everything that was made from them.
+    pub fn shed(&mut self) {
+        for key in self.bulky.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
+            self.slots.remove(&key);
+        }
     }
 
     /// Notes that this thread waits for `key`, unless that would close a circle.
@@ -150,7 +218,11 @@ impl Memo {
             if let Some((_, slot)) = self.slots.remove(&key) {
                 self.forgotten.push(slot);
             }
-            pending.extend(readers.remove(&key).into_iter().flat_map(|(_, readers)| readers));
+            match readers.remove(&key) {
+                Some((_, Readers::One(reader))) => pending.push(reader),
+                Some((_, Readers::Many(all))) => pending.extend(*all),
+                None => {}
+            }
         }
     }
 
@@ -164,84 +236,17 @@ impl Memo {
         if self.edits_since_sweep >= SWEEP_INTERVAL && self.edits_since_sweep >= readers.len() / 32
         {
             self.edits_since_sweep = 0;
-            readers.retain(|_, readers| {
-                readers.retain(|reader| self.slots.contains_key(reader));
-                !readers.is_empty()
-            });
+            // A value that was shed has no slot, and still has readers.
+            let read: FxHashSet<Key> = readers.iter().map(|it| *it.key()).collect();
+            let matters = |reader: &Key| self.slots.contains_key(reader) || read.contains(reader);
+            readers.retain(|_, readers| readers.retain(matters));
         }
     }
 
     pub fn take_forgotten(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
-        self.forgotten.drain(..).map(|slot| (slot.type_id, slot.path.clone())).collect()
+        self.forgotten.drain(..).filter_map(|slot| slot.name.as_deref().cloned()).collect()
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    struct Input;
-    struct Inner;
-    struct Outer;
-
-    #[test]
-    fn a_change_forgets_its_readers_and_nothing_else() {
-        let mut memo = Memo::tracking();
-        let outer = |memo: &Memo, path: &str, value: u32| {
-            let inner = || {
-                memo.read::<Input>(path.into());
-                value
-            };
-            memo.get::<Outer, _>(path.into(), || memo.get::<Inner, _>(path.into(), inner))
-        };
-        assert_eq!([outer(&memo, "a", 1), outer(&memo, "b", 1)], [1, 1]);
-        memo.changed::<Input>("a".into());
-        assert_eq!([outer(&memo, "a", 2), outer(&memo, "b", 2)], [2, 1]);
-    }
-
-    #[test]
-    #[should_panic(expected = "Outer of a needs itself")]
-    fn a_circle_is_reported() {
-        let memo = Memo::default();
-        let outer_again = || memo.get::<Outer, _>("a".into(), || 0);
-        memo.get::<Outer, _>("a".into(), || memo.get::<Inner, _>("a".into(), outer_again));
-    }
-
-    #[test]
-    fn a_circle_through_two_threads_stops_one_of_them() {
-        let (memo, both_begun) = (Memo::default(), std::sync::Barrier::new(2));
-        let ask = |own: &str, other: &str| {
-            memo.get::<Outer, _>(own.into(), || {
-                both_begun.wait();
-                memo.get::<Outer, _>(other.into(), || 0)
-            })
-        };
-        let failed = thread::scope(|scope| {
-            [scope.spawn(|| ask("a", "b")), scope.spawn(|| ask("b", "a"))]
-                .map(|it| it.join().is_err())
-        });
-        assert_ne!(failed[0], failed[1]);
-    }
-
-    #[test]
-    fn edits_leave_no_notes_behind_and_other_values_keep_theirs() {
-        let mut memo = Memo::tracking();
-        let value = |memo: &Memo, path: &str, value: u32| {
-            let compute = || {
-                memo.read::<Input>(path.into());
-                memo.read::<Input>(format!("half-typed-{value}").as_str().into());
-                value
-            };
-            memo.get::<Inner, _>(path.into(), compute)
-        };
-        value(&memo, "other", 0);
-        for edit in 1..=5 * SWEEP_INTERVAL as u32 {
-            assert_eq!(value(&memo, "open", edit), edit);
-            memo.edited::<Input>("open".into());
-        }
-        assert_eq!(memo.readers.as_ref().map(DashMap::len), Some(2));
-        assert_eq!(value(&memo, "other", 1), 0);
-        memo.changed::<Input>("other".into());
-        assert_eq!(value(&memo, "other", 1), 1);
-    }
-}
+mod tests;
