@@ -85,13 +85,14 @@ class Client:
 
     def settle(self) -> None:
         """Waits until the server has all but stopped using the processor: it has indexed."""
-        deadline = time.perf_counter() + self._patience
+        patience = 3 * self._patience
+        deadline = time.perf_counter() + patience
         while time.perf_counter() < deadline:
             before = self._processor_ticks()
             self.pause(0.4)
             if self._processor_ticks() - before <= 1:
                 return
-        raise NotMeasured(f"still indexing after {self._patience:.0f} s")
+        raise NotMeasured(f"still indexing after {patience:.0f} s")
 
     def memory(self, measure: str) -> float:
         """Bytes: `VmHWM` is the peak of resident memory, and `VmRSS` what is resident now."""

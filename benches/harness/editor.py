@@ -38,12 +38,12 @@ REQUESTS = (
 def session(tool: Tool, project: str) -> Iterator["Editor"]:
     folder = root(project)
     with Client(tool, folder) as client:
-        yield Editor(client, folder, reads_yaml=tool.name == OURS)
+        yield Editor(client, folder, is_ours=tool.name == OURS)
 
 
 class Editor:
-    def __init__(self, client: Client, folder: Path, reads_yaml: bool) -> None:
-        self.client, self.folder, self.reads_yaml = client, folder, reads_yaml
+    def __init__(self, client: Client, folder: Path, is_ours: bool) -> None:
+        self.client, self.folder, self.is_ours = client, folder, is_ours
         params = {
             "processId": None,
             "rootUri": folder.as_uri(),
@@ -65,7 +65,7 @@ class Document:
         path = editor.folder / site.file
         text = path.read_text(encoding="utf-8")
         # No peer checks YAML, so each is given the same text as Markdown.
-        is_yaml = path.suffix == ".yaml" and editor.reads_yaml
+        is_yaml = path.suffix == ".yaml" and editor.is_ours
         self._uri = (path if is_yaml else path.with_suffix(".md")).as_uri()
         at = _match(f"(?m){site.near}", text, len(text) // 2).start()
         self._before, self._after = text[:at] + site.line, "\n\n" + text[at:]
@@ -147,6 +147,8 @@ class Document:
             params = message["params"]
             if params["uri"] != self._uri or params.get("version") not in (None, self._version):
                 return False
+            if self._site.is_in_fence and not self._editor.is_ours:
+                return "version" in params
             said = " ".join(it["message"] for it in params["diagnostics"])
             return self._name in said if self._typed else MISSING not in said
 

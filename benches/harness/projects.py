@@ -41,6 +41,8 @@ class Site:
     near: str = r"^#+ "
     line: str = "Notes from the last review:"
     fault: str = LINK
+    #: No peer looks for a fault there, so its diagnostics need only be of the new text.
+    is_in_fence: bool = False
 
 
 STORIES, PLANS = "_bmad-output/implementation-artifacts", "_bmad-output/planning-artifacts"
@@ -57,7 +59,8 @@ AGENT = Site(
     r"- execute-",
     near=r"^  - Numbered Options",
     line="  - Notes from the last review,",
-    fault=" run tasks#{} and" + LINK,
+    fault=" run tasks#{}",
+    is_in_fence=True,
 )
 TEMPLATE = Site(
     "a 12 KB v4 template",
