@@ -29,8 +29,10 @@ pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> (Plan, us
                     count += 1;
                 }
             }
-            let Some(text) = Edit::apply(&chosen, checked.text()).filter(|_| !chosen.is_empty())
-            else {
+            if chosen.is_empty() {
+                continue;
+            }
+            let Some(text) = Edit::apply(&chosen, checked.text()) else {
                 continue;
             };
             let copies = copies_of(&snapshot, &checked.path);

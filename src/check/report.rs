@@ -196,6 +196,12 @@ impl Report<'_> {
         self
     }
 
+    /// `caused_by`, unless it has a wider cause already.
+    pub fn also_caused_by(self, key: &str) -> Self {
+        let is_wider = self.diagnostic.cause.as_ref().is_some_and(|it| it.summary.is_some());
+        if is_wider { self } else { self.caused_by(key) }
+    }
+
     pub fn explaining(self, stretch: Span) -> Self {
         self.diagnostic.explains = Some(stretch);
         self

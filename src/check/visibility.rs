@@ -85,7 +85,9 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
         let is_doubtful = provenance == Provenance::Presumed
             && !diagnostic.is_users_doing
             && (diagnostic.ages || diagnostic.severity < Severity::Error);
-        let severity = if is_past || is_doubtful { Severity::Hint } else { diagnostic.severity };
+        let is_foreign = provenance == Provenance::ThirdParty;
+        let severity =
+            if is_past || is_doubtful || is_foreign { Severity::Hint } else { diagnostic.severity };
         visible.diagnostics.push(Diagnostic { severity, ..diagnostic.clone() });
     }
     visible.known = match view.known {
@@ -106,7 +108,7 @@ fn is_bmads(
     diagnostic: &Diagnostic,
 ) -> bool {
     match provenance {
-        Provenance::Team => false,
+        Provenance::Team | Provenance::ThirdParty => false,
         // The finding that says so explains the whole file.
         Provenance::Leftover => diagnostic.explains.is_none(),
         _ if diagnostic.is_users_doing => false,

@@ -62,15 +62,6 @@ impl Context {
         }
     }
 
-    /// Like `write`, for a plan that is made already and so fails if its files have changed.
-    pub fn finish(&self, outcome: &Outcome, dry_run: bool) -> Result<Status> {
-        if dry_run {
-            return self.write(true, |_| Ok(outcome.clone()));
-        }
-        writer::apply(&self.snapshot, &outcome.plan)?;
-        self.print(format!("{}\n", outcome.message))
-    }
-
     /// Makes a plan in turn with other writers, writes it and reports it. `dry_run` only prints it.
     pub fn write(
         &self,

@@ -18,6 +18,8 @@ pub enum Provenance {
     Stock,
     /// Left by an install that has since been replaced.
     Leftover,
+    /// Installed from elsewhere, and no part of the method.
+    ThirdParty,
 }
 
 impl Provenance {

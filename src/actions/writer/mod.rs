@@ -57,6 +57,7 @@ pub fn write<State: AsMut<Snapshot>>(
 }
 
 /// Writes a plan that cannot be made again, and so fails if one of its files has changed.
+#[cfg(test)]
 pub fn apply(snapshot: &Snapshot, plan: &Plan) -> Result<()> {
     let prepared = Prepared::new(snapshot, plan)?;
     let Some(shared) = shared_folder(&prepared) else { return Ok(()) };

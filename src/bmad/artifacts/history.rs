@@ -40,7 +40,9 @@ pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> b
                 catalog.trackers[..own].iter().any(|it| catalog.trackers[own].is_copy_of(it))
             })
         }
-        Artifact::Story => match StoryFile::at(snapshot, path).filter(|it| it.is_sure) {
+        Artifact::Story => match StoryFile::at(snapshot, path)
+            .filter(|it| it.is_sure && !it.may_be_a_companion())
+        {
             Some(file) => {
                 let row = tracked.row_of(snapshot, &file).and_then(|it| it.status);
                 [file.status(), row].into_iter().flatten().any(Status::is_finished)

@@ -153,9 +153,10 @@ impl FileKind for V4File {
     fn users_within(&self, snapshot: &Snapshot, document: &Document) -> Vec<Utf8PathBuf> {
         let is_passive =
             |folder| !matches!(folder, Folder::Agents | Folder::Teams | Folder::Workflows);
-        let root =
-            root_of(snapshot, document).filter(|_| folder_of(document).is_some_and(is_passive));
-        let Some(root) = root else { return Vec::new() };
+        if !folder_of(document).is_some_and(is_passive) {
+            return Vec::new();
+        }
+        let Some(root) = root_of(snapshot, document) else { return Vec::new() };
         // Its own root comes first, which is where nearly every use is found.
         let others = Root::all_in(snapshot, &root.project).into_iter();
         let others = others.filter(|other| other.search[1..].contains(&root.folder));

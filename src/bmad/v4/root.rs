@@ -113,7 +113,7 @@ impl Root {
                 search.push(next.clone());
             }
         }
-        let beside_core = core.as_deref().and_then(Utf8Path::parent).filter(|_| !is_core);
+        let beside_core = if is_core { None } else { core.as_deref().and_then(Utf8Path::parent) };
         let project = match beside_core.filter(|project| folder.starts_with(project)) {
             Some(project) => project,
             None if has_core_name || name.starts_with('.') => parent,

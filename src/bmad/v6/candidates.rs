@@ -15,7 +15,8 @@ impl Resolver<'_> {
         let known = keys::at(kind, path).iter();
         let mut keys: Vec<_> =
             known.map(|&(name, meaning)| Candidate::described(name, meaning)).collect();
-        let stack = self.stack().filter(|_| matches!(kind, V6File::Override | V6File::Config));
+        let stack =
+            if matches!(kind, V6File::Override | V6File::Config) { self.stack() } else { None };
         let below = stack.as_ref().and_then(|it| Some(&it.layer(&self.document.path)?.below));
         if let Some(table) = below.and_then(|it| it.at(path.iter().copied())) {
             keys.extend(std::iter::once(table).chain(table.items()).flat_map(entries));

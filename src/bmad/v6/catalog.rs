@@ -156,8 +156,11 @@ impl Catalog {
                     self.folders.entry(id.to_owned()).or_default().push(folder.to_owned());
                 }
                 "module.yaml" | "install-config.yaml" if !is_hidden() => {
-                    let module =
-                        folder.parent().filter(|_| id == "_module-installer").unwrap_or(folder);
+                    let module = if id == "_module-installer" {
+                        folder.parent().unwrap_or(folder)
+                    } else {
+                        folder
+                    };
                     if Scope::of(snapshot, module).module.as_deref() == Some(module) {
                         let root = read(path);
                         let code =
@@ -201,7 +204,10 @@ pub fn find_among(
 /// A skill that is installed for all of the user's projects.
 pub fn find_in_home(snapshot: &Snapshot, id: &str) -> Option<Utf8PathBuf> {
     let is_name = !id.is_empty() && !id.contains(['/', '\\']) && !id.starts_with('.');
-    let home = Utf8PathBuf::from_path_buf(std::env::home_dir().filter(|_| is_name)?).ok()?;
+    if !is_name {
+        return None;
+    }
+    let home = Utf8PathBuf::from_path_buf(std::env::home_dir()?).ok()?;
     let folders = [".claude", ".agents"].into_iter().map(|tool| home.join(tool));
     let mut skills =
         folders.filter(|it| snapshot.is_folder(it)).map(|it| it.join("skills").join(id));

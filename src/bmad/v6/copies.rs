@@ -10,8 +10,10 @@ use crate::project::{Move, Snapshot, paths};
 /// Every copy of the installed skill at `skill`, the reported one first.
 pub fn of_skill(snapshot: &Snapshot, skill: &Utf8Path) -> Vec<Utf8PathBuf> {
     let scope = Scope::of(snapshot, skill);
-    let install = scope.install.as_ref().filter(|_| scope.source.is_none());
-    let catalog = install.map(|install| Catalog::installed(snapshot, install));
+    if scope.source.is_some() {
+        return Vec::new();
+    }
+    let catalog = scope.install.as_ref().map(|install| Catalog::installed(snapshot, install));
     let Some((catalog, id)) = catalog.zip(skill.file_name()) else { return Vec::new() };
     catalog.copies(snapshot, id).into_iter().map(Utf8Path::to_owned).collect()
 }
@@ -51,8 +53,9 @@ pub fn companions(snapshot: &Snapshot, moved: &Move) -> Vec<Move> {
         scope.source.is_none()
             || skill.file_name().is_some_and(|id| !installed.has_skill(snapshot, id))
     };
-    if let Some(install) =
-        scope.install.as_ref().filter(|_| is_whole && moved.from != moved.to).filter(is_named)
+    if is_whole
+        && moved.from != moved.to
+        && let Some(install) = scope.install.as_ref().filter(is_named)
     {
         let [old, new] = [&moved.from, &moved.to]
             .map(|it| override_paths(install, it.file_name().unwrap_or(SKILL_FILE)));

@@ -116,9 +116,9 @@ pub fn explain_key(stack: &Stack, path: &[Step]) -> Option<String> {
     if let Some(shipped) = shipped.filter(|it| it.text().is_some() && value.layer > 0) {
         parts.push(format!("It replaces {}", code(&preview(shipped))));
     }
-    parts.extend(
-        shipped.filter(|_| base.role == "default").map(|it| base.comment_above(it.span.start)),
-    );
+    if base.role == "default" {
+        parts.extend(shipped.map(|it| base.comment_above(it.span.start)));
+    }
     Some(parts.join("\n\n").trim_end().to_owned())
 }
 

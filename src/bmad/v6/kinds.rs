@@ -24,8 +24,9 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
     let Some(root) = scope.root() else {
         return pointer_kind(scope, path, format);
     };
-    if let Some(install) =
-        scope.install.as_ref().filter(|_| scope.in_install && scope.skill.is_none())
+    if scope.in_install
+        && scope.skill.is_none()
+        && let Some(install) = &scope.install
     {
         let below: Vec<&str> = path.strip_prefix(install).ok()?.iter().collect();
         match below[..] {

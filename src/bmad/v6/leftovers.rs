@@ -34,7 +34,7 @@ static INSTALL_PATH: LazyLock<Regex> = LazyLock::new(|| {
 pub enum Remains {
     /// Another install's whole folder.
     Install,
-    /// Compiled agents and workflows, in an install that now has skills.
+    /// Compiled agents and workflows that the installed release no longer has.
     Layout,
     /// A tool's commands for files that are gone.
     Wrappers,
@@ -117,7 +117,7 @@ impl Leftovers {
 
 fn old_layout(snapshot: &Snapshot, install: &Utf8Path, manifest: &Manifest) -> Vec<Utf8PathBuf> {
     if !manifest.has_skills() {
-        return Vec::new();
+        return retired_agents(snapshot, install);
     }
     let listing = snapshot.listing(install);
     let modules = listing.folders().filter(|it| !it.starts_with('_') && *it != "custom");
@@ -141,6 +141,32 @@ fn old_layout(snapshot: &Snapshot, install: &Utf8Path, manifest: &Manifest) -> V
         left.extend(indexes.into_iter().filter(is_left).map(|it| paths::join(install, it)));
     }
     left
+}
+
+/// BMad's compiled agents that the install no longer lists at that place.
+fn retired_agents(snapshot: &Snapshot, install: &Utf8Path) -> Vec<Utf8PathBuf> {
+    let index =
+        snapshot.first_file(install, &["_config/agent-manifest.csv", "_cfg/agent-manifest.csv"]);
+    let Some(index) = index.and_then(|it| snapshot.saved_source(&it).ok()) else {
+        return Vec::new();
+    };
+    let listed = index.text.replace('\\', "/");
+    let mut retired = Vec::new();
+    for module in snapshot.listing(install).folders() {
+        let home = format!("{module}/agents");
+        if !listed.contains(&format!("/{home}/")) {
+            continue;
+        }
+        let folder = paths::join(install, &home);
+        for (name, _) in snapshot.listing(&folder).iter() {
+            if name.strip_suffix(".md").is_some_and(shipped::has_name)
+                && !listed.contains(&format!("/{home}/{name}"))
+            {
+                retired.push(folder.join(name));
+            }
+        }
+    }
+    retired
 }
 
 /// The entries of `home` that lead to an install, or to a file of one, that is gone.

@@ -52,7 +52,7 @@ pub fn hash(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<
         let below = paths::relative(path, project);
         let (tool, in_tool) = below.split_once("/skills/")?;
         let is_tool = tool.starts_with('.') && !tool.contains('/');
-        return manifest.skill_files.get(in_tool).filter(|_| is_tool).cloned();
+        return if is_tool { manifest.skill_files.get(in_tool).cloned() } else { None };
     }
     let below = paths::relative(path, install);
     if below == "_config/bmad-help.csv" {
@@ -61,7 +61,7 @@ pub fn hash(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<
     let was_moved = folders_of(&below).any(|it| {
         manifest.skills.contains(it) && !snapshot.is_file(&install.join(it).join("SKILL.md"))
     });
-    manifest.files.get(&below).filter(|_| !was_moved).cloned()
+    if was_moved { None } else { manifest.files.get(&below).cloned() }
 }
 
 fn folders_of(path: &str) -> impl Iterator<Item = &str> {

@@ -90,7 +90,10 @@ impl Merged {
     }
 
     pub fn string(&self) -> Option<&str> {
-        self.text().filter(|_| matches!(self.shape, Shape::Scalar(ScalarType::String, _)))
+        match self.shape {
+            Shape::Scalar(ScalarType::String, _) => self.text(),
+            _ => None,
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {

@@ -23,6 +23,7 @@ mod resolver;
 mod rules;
 mod scaffold;
 mod scope;
+mod skill_origin;
 mod strict_toml;
 mod templates;
 mod upgrade;

@@ -1,6 +1,7 @@
 //! Whose a v6 file is.
 
 use super::leftovers::Leftovers;
+use super::skill_origin::SkillOrigin;
 use super::{Scope, V6File};
 use crate::bmad::common::shipped;
 use crate::project::stock::Provenance;
@@ -25,6 +26,9 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
     }
     if !scope.in_install && !scope.in_tool {
         return Provenance::Team;
+    }
+    if SkillOrigin::around(snapshot, &scope) == SkillOrigin::ThirdParty {
+        return Provenance::ThirdParty;
     }
     if skill.is_some_and(shipped::has_name) { Provenance::Presumed } else { Provenance::Altered }
 }

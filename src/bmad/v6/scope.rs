@@ -59,7 +59,7 @@ impl Scope {
 
     /// The folder that owns the files here.
     pub fn root(&self) -> Option<&Utf8Path> {
-        let install = self.install.as_ref().filter(|_| self.in_install);
+        let install = if self.in_install { self.install.as_ref() } else { None };
         self.skill.as_ref().or(self.module.as_ref()).or(install).map(|it| &**it)
     }
 
@@ -86,7 +86,9 @@ impl Scope {
             *self = Self { install, in_install: true, repository, ..Self::default() };
             return;
         }
-        if let Some(install) = install_in(snapshot, folder).filter(|_| !self.in_install) {
+        if !self.in_install
+            && let Some(install) = install_in(snapshot, folder)
+        {
             let repository = self.repository.take();
             *self = Self { install: Some(install), repository, ..Self::default() };
         }

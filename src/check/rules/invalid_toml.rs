@@ -12,7 +12,9 @@ cannot start. Only the first error is reported.",
 
 fn check(cx: &mut Check) {
     let error = cx.facts.data.as_ref().and_then(|tree| tree.error.as_ref());
-    if let Some(error) = error.filter(|_| cx.document.format() == Format::Toml) {
+    if cx.document.format() == Format::Toml
+        && let Some(error) = error
+    {
         cx.report(error.span, format!("invalid TOML: {}", error.message));
     }
 }

@@ -100,3 +100,17 @@ fn a_path_into_an_install_leads_to_the_same_file_from_a_story_and_a_skill() {
     assert!(from_story.to_string().contains("_bmad/seed/rules.md"));
     assert_eq!(from_skill, from_story);
 }
+
+#[test]
+fn a_document_that_is_nowhere_is_one_finding_and_one_that_is_announced_is_none() {
+    let project = Project::new(&[
+        (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
+        (
+            "docs/prd.md",
+            "# PRD\n\n[Survey](seed-survey.md)\n\n- [API](api.md) _(To be generated)_\n",
+        ),
+        ("docs/architecture/scope.md", "# Scope\n\n[Survey](seed-survey.md)\n"),
+    ]);
+    let [fault] = &faults(&project, &[])[..] else { panic!() };
+    assert_eq!(fault["message"], "there is no file `seed-survey.md` (and 1 more place)");
+}

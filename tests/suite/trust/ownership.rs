@@ -88,3 +88,33 @@ fn a_vendored_source_tree_is_bmads_and_the_same_tree_alone_is_its_authors() {
         assert_eq!(brief(&project, &[]), [""; 0], "{name}");
     }
 }
+
+#[test]
+fn a_skill_that_was_installed_from_elsewhere_gets_only_hints() {
+    let project = skills_install();
+    let skill = |name: &str, more: &str| {
+        let text = format!("---\nname: {name}\ndescription: d\n{more}---\nRead `./rules.md`.\n");
+        project.write(&format!(".claude/skills/{name}/SKILL.md"), text);
+    };
+    skill("our-own", "");
+    skill("published", "license: MIT\n");
+    skill("locked", "");
+    skill("bmad-published", "license: MIT\n");
+    project.write("skills-lock.json", r#"{"skills": {"locked": {}}}"#);
+    project.write(".claude/skills/our-own/data/a.csv", "a,b\n1,2,3\n");
+    let expected = ["bmad-published", "our-own"]
+        .map(|it| format!("missing-file .claude/skills/{it}/SKILL.md"));
+    assert_eq!(brief(&project, &[]), expected);
+    assert_eq!(super::report(&project, &[])["summary"]["hints"], 3);
+}
+
+#[test]
+fn an_agent_that_the_release_has_dropped_is_a_leftover() {
+    let project = Project::new(&[
+        (MANIFEST, "modules:\n  - name: core\n"),
+        ("_bmad/_config/agent-manifest.csv", "name,path\npm,_bmad/core/agents/pm.md\n"),
+    ]);
+    project.write("_bmad/core/agents/pm.md", agent("agents/pm.md"));
+    project.write("_bmad/core/agents/tea.md", agent("workflows/testarch/workflow.md"));
+    assert_eq!(brief(&project, &[]), [format!("leftover-install {MANIFEST}")]);
+}

@@ -10,6 +10,10 @@ use crate::project::{Lookup, Query, Snapshot, paths};
 /// Names that many folders use, and that so say nothing about a file.
 const COMMON: [&str; 5] = ["index.md", "readme.md", "overview.md", "notes.md", "skill.md"];
 
+pub fn is_telling(name: &str) -> bool {
+    !COMMON.contains(&name.to_lowercase().as_str())
+}
+
 pub struct NewPlace {
     pub path: Utf8PathBuf,
     /// Whether no other reading is sensible.
@@ -34,7 +38,7 @@ impl Query for Namesakes {
     }
 }
 
-/// The one file whose path ends most like `written`, or else the index of its shards.
+/// The index of its shards, or else the nearest file whose path ends most like `written`.
 pub fn new_place(at: &Lookup, written: &str, expected: &Utf8Path) -> Option<NewPlace> {
     let project = &at.document.place.project;
     let index = expected.with_extension("").join("index.md");
@@ -55,16 +59,21 @@ pub fn new_place(at: &Lookup, written: &str, expected: &Utf8Path) -> Option<NewP
     let namesakes = namesakes.0.get(name)?.iter().filter(|it| **it != at.document.path);
     let namesakes: Vec<_> = namesakes.filter(|it| is_teams(it) || shared(it) > 2).collect();
     let most = namesakes.iter().map(|it| shared(it)).max()?;
-    let [path] = namesakes.into_iter().filter(|it| shared(it) == most).collect::<Vec<_>>()[..]
-    else {
-        return None;
-    };
-    if most == 1 && COMMON.contains(&name.to_lowercase().as_str()) {
+    let mut alike: Vec<_> = namesakes.into_iter().filter(|it| shared(it) == most).collect();
+    let is_only = alike.len() == 1;
+    let nearness = |path: &Utf8Path| path.iter().zip(expected).take_while(|(a, b)| a == b).count();
+    let nearest = alike.iter().map(|it| nearness(it)).max()?;
+    alike.retain(|it| nearness(it) == nearest);
+    let [path] = alike[..] else { return None };
+    if most == 1 && !is_telling(name) {
         return None;
     }
     let is_shelved = path.iter().skip(project.iter().count()).any(|it| {
         ["archive", "backup", "old", "legacy"].iter().any(|word| it.to_lowercase().contains(word))
     });
     let is_another_projects = at.snapshot.place(path).is_some_and(|it| it.project != *project);
-    Some(NewPlace { path: path.clone(), is_certain: !is_shelved && !is_another_projects })
+    Some(NewPlace {
+        path: path.clone(),
+        is_certain: is_only && !is_shelved && !is_another_projects,
+    })
 }

@@ -2,8 +2,8 @@
 
 use super::{Anchor, Citation, Link};
 use crate::bmad::artifacts::facts::prose;
+use crate::bmad::common::language;
 use crate::bmad::common::method_path::MethodPath;
-use crate::bmad::common::{examples, language};
 use crate::project::{Facts, Need, PROBE, Reference};
 use crate::syntax::{Span, lines, paths};
 
@@ -46,9 +46,7 @@ fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
             _ if paths::is_pattern(path) => return,
             // A site generator gives these their meaning.
             _ if path.starts_with(['/', '@', '~']) || path.ends_with(".html") => Need::Optional,
-            _ if paths::is_stand_in(path) || examples::is_in_example_column(text, file) => {
-                Need::Optional
-            }
+            _ if paths::is_stand_in(path) => Need::Optional,
             _ if is_markdown(path) => Need::Expected,
             _ if paths::has_extension(path) => Need::Likely,
             _ => Need::Optional,
@@ -72,8 +70,8 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
         let mut span = Span::of(text, path);
         let lead = &inside[..Span::of(inside, path).start];
         // In backticks a path may hold spaces.
-        if let Some((_, quoted)) =
-            lead.rsplit_once('`').filter(|_| lead.matches('`').count() % 2 == 1)
+        if lead.matches('`').count() % 2 == 1
+            && let Some((_, quoted)) = lead.rsplit_once('`')
             && quoted.contains('/')
             && !quoted.contains(['#', '.', '{'])
         {

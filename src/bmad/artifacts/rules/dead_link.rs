@@ -2,9 +2,11 @@ use crate::bmad::artifacts::Artifact;
 use crate::bmad::artifacts::links::moved::{self, NewPlace};
 use crate::bmad::artifacts::links::{Citation, Link, missing};
 use crate::bmad::common::method_path::MethodPath;
+use crate::bmad::common::{examples, language};
 use crate::check::{Broken, Check, Rule, Severity, closest};
 use crate::project::spelling::{self, Style};
 use crate::project::{Need, Resolution, paths};
+use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "dead-link",
@@ -17,7 +19,7 @@ fix.
 
 Only Markdown files and gates are demanded. A dead link to another kind of file is a hint, and cited
 code may be yet to be written. In finished work and archives a dead link is a hint. Pages that MkDocs
-generates, text that a story dictates for another page, and what git ignores are left alone. In
+generates, links marked as yet to be written, text that a story dictates for another page, and what git ignores are left alone. In
 `CLAUDE.md`, `AGENTS.md` and `GEMINI.md` only paths to BMad's files and documents are checked.
 
 Where exactly one file of the project has the missing name, the safe fix leads the link there.",
@@ -51,6 +53,11 @@ fn check(cx: &mut Check) {
 }
 
 fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bool {
+    let is_announced =
+        language::occurs_in(|it| it.to_come, lines::after(cx.text, reference.span.end));
+    if is_announced || examples::is_in_example_column(cx.text, reference.span) {
+        return true;
+    }
     // A bare name may live outside the project, unless it is nearly the name of a file here.
     if reference.of_kind() == Some(&Citation::OfSource) && reference.need == Need::Likely {
         let candidates = reference.kind.similar(cx.lookup, reference);
@@ -67,7 +74,11 @@ fn report(cx: &mut Check, broken: Broken) {
     let Some(NewPlace { path, is_certain }) =
         expected.and_then(|it| moved::new_place(cx.lookup, written, it))
     else {
-        cx.report_missing_file(broken);
+        // A document that is nowhere has one cause, from whichever folder it is linked.
+        let name = expected.and_then(|it| it.file_name()).filter(|it| moved::is_telling(it));
+        if let (Some(report), Some(name)) = (cx.report_missing_file(broken), name) {
+            report.also_caused_by(name);
+        }
         return;
     };
     let shown = paths::relative(&path, project);

@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "覆盖, 覆蓋, 追溯",
     source: "来源, 來源",
     example: "例如, 示例, 范例, 範例, 比如",
+    to_come: "待生成, 待创建, 待补充",
 };

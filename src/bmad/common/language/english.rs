@@ -33,4 +33,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "coverage map, covered, traceab",
     source: "source, sources",
     example: "example, e.g., for instance, such as, sample",
+    to_come: "to be generated, to be created, to be written, to be added, coming soon, not yet, tbd, (planned, (future, if exists, if it exists",
 };

@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "couverture, traçabilité",
     source: "source, sources",
     example: "exemple, p. ex.",
+    to_come: "à générer, à créer, à venir",
 };

@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "abdeckung",
     source: "quelle, quellen",
     example: "beispiel, z. b., z.b.",
+    to_come: "wird noch, folgt noch, (geplant",
 };

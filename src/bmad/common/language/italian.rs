@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "copertura, tracciabilità",
     source: "fonte, fonti",
     example: "esempio, ad es.",
+    to_come: "da generare, da creare, in arrivo",
 };

@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "カバレッジ, トレーサビリティ",
     source: "出典, ソース, 参照元",
     example: "例えば, 例:, 例：, サンプル",
+    to_come: "作成予定, 未作成",
 };

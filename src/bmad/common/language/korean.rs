@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "커버리지, 추적성",
     source: "출처, 소스",
     example: "예시, 예를 들어, 예:",
+    to_come: "작성 예정, 생성 예정",
 };

@@ -64,6 +64,8 @@ pub struct Language {
     pub source: Words,
     /// What marks the text near it as an example.
     pub example: Words,
+    /// After a link: its target is yet to be written.
+    pub to_come: Words,
 }
 
 /// The words for `topic` in every language.
@@ -106,6 +108,7 @@ mod tests {
                 it.coverage,
                 it.source,
                 it.example,
+                it.to_come,
             ];
             for word in ids.iter().chain(&labels).chain(&it.statuses).flat_map(|it| it.split(", "))
             {

@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "cobertura, rastreabilidade",
     source: "fonte, fontes",
     example: "exemplo, p. ex.",
+    to_come: "a ser gerado, a ser criado, em breve",
 };

@@ -28,4 +28,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "покрыти, трассировк",
     source: "источник, источники",
     example: "пример, напр.",
+    to_come: "будет создан, планируется",
 };

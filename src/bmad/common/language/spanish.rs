@@ -29,4 +29,5 @@ pub(super) const WORDS: Language = Language {
     coverage: "cobertura, trazabilidad",
     source: "fuente, fuentes",
     example: "ejemplo, p. ej.",
+    to_come: "por generar, por crear, próximamente",
 };

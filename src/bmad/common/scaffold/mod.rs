@@ -15,13 +15,13 @@ const MAX_NAME: usize = 48;
 /// An extension.
 pub struct Scaffolder {
     pub title: &'static str,
-    pub kinds: &'static [Kind],
+    pub kinds: &'static [Creatable],
     /// The folder of this generation that a folder lies in, or else that its project has.
     pub home: fn(&Snapshot, &Utf8Path) -> Option<Utf8PathBuf>,
 }
 
 #[derive(Serialize)]
-pub struct Kind {
+pub struct Creatable {
     pub name: &'static str,
     pub description: &'static str,
     /// Whether it can be a project of its own.
@@ -44,9 +44,9 @@ pub struct Draft<'a> {
 }
 
 /// The kinds that can be made from `folder`.
-pub fn kinds(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<&'static Kind> {
+pub fn kinds(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<&'static Creatable> {
     let present = generations(snapshot, folder);
-    let mut kinds: Vec<&Kind> = present.iter().flat_map(|it| it.kinds).collect();
+    let mut kinds: Vec<&Creatable> = present.iter().flat_map(|it| it.kinds).collect();
     if present.is_empty() {
         kinds.extend(all_kinds(snapshot).filter(|it| it.stands_alone));
     }
@@ -81,7 +81,7 @@ fn generations(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<&'static Scaffolde
     homes.into_iter().map(|(scaffolder, _)| scaffolder).collect()
 }
 
-fn all_kinds(snapshot: &Snapshot) -> impl Iterator<Item = &'static Kind> + use<> {
+fn all_kinds(snapshot: &Snapshot) -> impl Iterator<Item = &'static Creatable> + use<> {
     snapshot.extensions::<Scaffolder>().flat_map(|it| it.kinds)
 }
 

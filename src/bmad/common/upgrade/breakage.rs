@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 
-use super::{Fate, Item, Kind, Release, files};
+use super::{Fate, Item, Release, RiskKind, files};
 use crate::check::visibility::{self, Known, View};
 use crate::check::{Checked, Diagnostic, Severity, check_file, check_paths};
 use crate::project::stock::Provenance;
@@ -85,6 +85,6 @@ fn item(
         _ => found.message.clone(),
     };
     let line = document.source.lines().position(text, found.span.start, Unit::Characters).line;
-    let item = Item::new(Kind::Reference, fate, &document.path, message);
+    let item = Item::new(RiskKind::Reference, fate, &document.path, message);
     Some(Item { line: Some(line + 1), new_name, ..item })
 }

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Fate, Item, Kind, Release};
+use super::{Fate, Item, Release, RiskKind};
 use crate::project::{EntryKind, Snapshot, absence, stock, walk};
 
 /// The files below `folder`, in any format, but for those that a system or a tool scatters.
@@ -40,7 +40,7 @@ pub fn is_backup(path: &Utf8Path) -> bool {
 
 pub fn backup(path: &Utf8Path) -> Item {
     let message = "Backups from an earlier upgrade. Nothing reads them.";
-    Item::new(Kind::Leftover, Fate::Kept, path, message)
+    Item::new(RiskKind::Leftover, Fate::Kept, path, message)
 }
 
 /// A missing stock file, or the whole folder that is missing with it.
@@ -54,7 +54,7 @@ pub fn deleted(
     let comes_back = release.is_none_or(|it| !it.deletes(path));
     let message = "Stock files that were deleted. The installer puts them back.";
     (comes_back && !absence::is_left_out_by_git(snapshot, project, path))
-        .then(|| Item::new(Kind::Deleted, Fate::Restored, gone, message))
+        .then(|| Item::new(RiskKind::Deleted, Fate::Restored, gone, message))
 }
 
 /// The version in a release's `package.json`.
@@ -66,5 +66,5 @@ pub fn package_version(snapshot: &Snapshot, top: &Utf8Path) -> Option<String> {
 
 pub fn left_dead(path: &Utf8Path) -> Item {
     let message = "Files that serve what the release deletes. The installer leaves them, dead.";
-    Item::new(Kind::Leftover, Fate::Outdated, path, message)
+    Item::new(RiskKind::Leftover, Fate::Outdated, path, message)
 }

@@ -20,7 +20,7 @@ pub struct Forecast {
 
 #[derive(Serialize)]
 pub struct Item {
-    pub kind: Kind,
+    pub kind: RiskKind,
     pub fate: Fate,
     #[serde(serialize_with = "as_text")]
     pub path: Utf8PathBuf,
@@ -32,7 +32,7 @@ pub struct Item {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum RiskKind {
     Edited,
     Deleted,
     /// The team's own file, among BMad's.
@@ -71,7 +71,7 @@ impl Fate {
 }
 
 impl Item {
-    pub fn new(kind: Kind, fate: Fate, path: &Utf8Path, message: impl Into<String>) -> Self {
+    pub fn new(kind: RiskKind, fate: Fate, path: &Utf8Path, message: impl Into<String>) -> Self {
         let (path, message) = (path.to_owned(), message.into());
         Self { kind, fate, path, line: None, message, upstream: None, new_name: None }
     }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-pub use self::forecast::{Fate, Forecast, Item, Kind, Upstream};
+pub use self::forecast::{Fate, Forecast, Item, RiskKind, Upstream};
 pub use self::notice::RULES;
 use crate::project::{Document, Snapshot, paths, stock};
 

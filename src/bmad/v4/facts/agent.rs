@@ -45,8 +45,9 @@ fn without_command_prose(header: &str) -> Cow<'_, str> {
         if written.starts_with(char::is_alphabetic) {
             in_commands = written.starts_with("commands:");
         }
-        let quoted = written.trim_start().strip_prefix("- \"").filter(|_| in_commands);
-        if let Some((name, rest)) = quoted.and_then(|quoted| quoted.split_once('"'))
+        if in_commands
+            && let Some(quoted) = written.trim_start().strip_prefix("- \"")
+            && let Some((name, rest)) = quoted.split_once('"')
             && !name.ends_with('\\')
             && rest.trim_start().starts_with('-')
         {

@@ -78,7 +78,10 @@ impl InRoot<'_> {
         for &folder in folders {
             let Some(path) = self.root.find(self.snapshot, folder, name) else { continue };
             let base = path.ancestors().nth(name.split('/').count()).map(Utf8Path::to_owned);
-            let style = base.filter(|_| name.contains('/')).map_or(Style::Name, Style::From);
+            let style = match base {
+                Some(base) if name.contains('/') => Style::From(base),
+                _ => Style::Name,
+            };
             return Resolution::spelt(path, span, style);
         }
         if let Some(resolution) = self.as_path(span) {

@@ -57,7 +57,8 @@ impl InRoot<'_> {
         if bases.is_empty() || (gone.is_none() && lacks_core) {
             return Resolution::Unknown;
         }
-        Resolution::Missing { expected: gone.or(places.next().filter(|_| has_extension(written))) }
+        let first = if has_extension(written) { places.next() } else { None };
+        Resolution::Missing { expected: gone.or(first) }
     }
 
     fn bases(&self, span: Span, start: RootedPath) -> Vec<Utf8PathBuf> {

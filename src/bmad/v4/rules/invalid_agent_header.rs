@@ -23,13 +23,19 @@ fn check(cx: &mut Check) {
         return;
     }
     let Some(header) = cx.facts.embedded else {
-        let untagged = cx.facts.fences.closed.first().map(|fence| fence.opener);
-        let span = untagged.unwrap_or_else(|| lines::line_at(cx.text, 0));
-        cx.report(span, "this agent has no header; it must be in a code fence tagged `yaml`");
+        let untagged = cx.facts.fences.closed.iter().find(|it| cx.text[it.body].contains("agent:"));
+        let span = untagged.map_or_else(|| lines::line_at(cx.text, 0), |fence| fence.opener);
+        // A persona in prose works in an editor, and fails only in a bundle.
+        let level = if cx.text.contains("agent:") { Severity::Error } else { Severity::Warning };
+        cx.report(span, "this agent has no header; it must be in a code fence tagged `yaml`")
+            .at_most(level);
         return;
     };
     let is_open = cx.facts.fences.unclosed.as_ref().is_some_and(|fence| fence.body == header);
-    let Some(root) = cx.facts.sound_root().filter(|_| !is_open) else { return };
+    if is_open {
+        return;
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
     shape::check(cx, KIND, root);
     match root.entry("agent") {
         Some(agent) if agent.value.is_map() || agent.value.is_null() => {

@@ -15,11 +15,10 @@ expands `\"*\"` only in a core team; in a pack's team it is a warning.",
 const KIND: V4File = V4File::In(Folder::Teams);
 
 fn check(cx: &mut Check) {
-    let Some(root) =
-        cx.facts.sound_root().filter(|_| folder_of(cx.document) == Some(Folder::Teams))
-    else {
+    if folder_of(cx.document) != Some(Folder::Teams) {
         return;
-    };
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
     shape::check(cx, KIND, root);
     if !shape::has(root, "agents", keys::at(KIND, &[])) {
         cx.report(lines::line_at(cx.text, root.span.start), "this team has no `agents` list");

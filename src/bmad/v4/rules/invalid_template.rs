@@ -22,7 +22,10 @@ const KIND: V4File = V4File::In(Folder::Templates);
 fn check(cx: &mut Check) {
     let is_template =
         folder_of(cx.document) == Some(Folder::Templates) && cx.document.format() == Format::Yaml;
-    let Some(root) = cx.facts.sound_root().filter(|_| is_template) else { return };
+    if !is_template {
+        return;
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
     let has = |key| shape::has(root, key, keys::at(KIND, &[]));
     if !has("template") && !has("sections") {
         return;

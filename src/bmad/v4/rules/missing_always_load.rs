@@ -37,7 +37,7 @@ fn check(cx: &mut Check) {
         let report = cx
             .report(
                 item.content(cx.text),
-                format!("sharding did not produce `{written}`; {advice}"),
+                format!("there is no file `{written}` for the developer to load; {advice}"),
             )
             .users_doing();
         if let Some(near) = near {

@@ -1,7 +1,11 @@
 use super::skeleton;
+use crate::bmad::common::shipped;
 use crate::bmad::v4::references::{Named, RootedPath};
 use crate::bmad::v4::{Folder, root_of};
 use crate::check::{Check, Rule, Severity};
+use crate::project::paths;
+use crate::syntax::paths::stem;
+use camino::Utf8Path;
 
 pub static RULE: Rule = Rule {
     name: "missing-dependency",
@@ -29,12 +33,32 @@ fn check(cx: &mut Check) {
         if let Some(other) = Folder::ALL.into_iter().find(holds) {
             problem += &format!(", but there is one in `{}`", other.name());
         }
+        let deeper = broken.expected.and_then(|it| in_a_subfolder(cx, it));
+        if let Some(path) = deeper {
+            cx.report(broken.reference.span, format!("{problem}; it is at `{path}`"))
+                .at_most(Severity::of_need(broken.reference.need))
+                .replacement(&path, false);
+            continue;
+        }
         let creation = skeleton::creation(cx.document, broken.expected);
-        let report = cx.report_broken(broken, &problem);
+        // Every pack that lists a name of the core lacks the same file.
+        let name = format!("{} {}", folder.name(), stem(broken.written));
+        let mut report = cx.report_broken(broken, &problem);
+        if shipped::has_name(stem(broken.written)) {
+            report = report.caused_by(name);
+        }
         if let Some((title, plan)) = creation {
             report.plan(title, plan);
         }
     }
+}
+
+/// The way to a file of that name further down, where no agent looks.
+fn in_a_subfolder(cx: &Check, expected: &Utf8Path) -> Option<String> {
+    let (folder, name) = paths::split(expected)?;
+    let files = cx.snapshot.files_under(folder);
+    let path = files.paths.iter().find(|it| it.file_name() == Some(name) && *it != expected)?;
+    Some(paths::relative(path, folder))
 }
 
 #[cfg(test)]
@@ -74,6 +98,12 @@ mod tests {
         assert_finds(&RULE, &pack, &[("create-dco.md", "did you mean `create-doc.md`")]);
         let with_core = pack + "=== .bmad-core/core-config.yaml";
         assert_finds(&RULE, &with_core, &[("create-doc.md", "error"), ("create-dco.md", "error")]);
+    }
+
+    #[test]
+    fn a_file_in_a_subfolder_is_pointed_to() {
+        let files = agent(".bmad-core", "data: [jars.md]") + "=== .bmad-core/data/stock/jars.md";
+        assert_finds(&RULE, &files, &[("jars.md", "it is at `stock/jars.md`")]);
     }
 
     #[test]

@@ -9,7 +9,10 @@ use crate::syntax::data::{Entry, Node, Value};
 pub fn check(cx: &mut Check, kind: V4File, root: &Node) {
     root.walk(&mut |path, map| {
         let known = keys::at(kind, path);
-        for entry in map.entries().iter().filter(|_| !known.is_empty()) {
+        if known.is_empty() {
+            return;
+        }
+        for entry in map.entries() {
             match known.iter().find(|key| key.name == entry.name()) {
                 Some(key) => check_value(cx, key, entry),
                 None => check_spelling(cx, known, map, entry),
@@ -81,7 +84,10 @@ pub fn misspelt(written: &str, known: &[Key]) -> Option<&'static str> {
     // Other words that real files use, one letter from a key.
     let is_word = ["context", "owners", "editor", "item", "templates", "outputs", "personas"]
         .contains(&written);
-    known.iter().find(is_slip).map(|key| key.name).filter(|_| !is_word)
+    if is_word {
+        return None;
+    }
+    known.iter().find(is_slip).map(|key| key.name)
 }
 
 /// Whether `map` has `key`, or a slip for it that is reported already.

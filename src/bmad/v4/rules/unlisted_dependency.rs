@@ -19,11 +19,10 @@ lists the file.",
 };
 
 fn check(cx: &mut Check) {
-    let Some(root) =
-        cx.facts.sound_root().filter(|_| folder_of(cx.document) == Some(Folder::Agents))
-    else {
+    if folder_of(cx.document) != Some(Folder::Agents) {
         return;
-    };
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
     let listed = || cx.facts.references.iter().filter(|it| Named::is_dependency(it));
     let with_extension = listed().next().is_none_or(|first| has_extension(&cx.text[first.span]));
     let mut known: FxHashSet<&str> = listed().map(|it| stem(&cx.text[it.span])).collect();
@@ -33,8 +32,10 @@ fn check(cx: &mut Check) {
         let is_explicit = matches!(reference.of_kind(), Some(Named::In(_)));
         let is_use =
             is_explicit || commands.is_some_and(|commands| commands.covers(reference.span));
-        let Some(path) = resolution.found().map(|found| &found.location.path).filter(|_| is_use)
-        else {
+        if !is_use {
+            continue;
+        }
+        let Some(path) = resolution.found().map(|found| &found.location.path) else {
             continue;
         };
         let folder = path.parent().and_then(|folder| Folder::named(folder.file_name()?));

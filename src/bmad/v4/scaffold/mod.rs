@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Folder, Root, lookup};
-use crate::bmad::common::scaffold::{Draft, Kind, Scaffolder, filled};
+use crate::bmad::common::scaffold::{Creatable, Draft, Scaffolder, filled};
 use crate::project::{Snapshot, paths};
 use crate::syntax::yaml;
 
@@ -17,19 +17,19 @@ const TASK: &str = include_str!("task.txt");
 pub static SCAFFOLDER: Scaffolder = Scaffolder {
     title: "BMad v4",
     kinds: &[
-        Kind {
+        Creatable {
             name: "agent",
             description: "A persona with commands",
             stands_alone: false,
             write: agent,
         },
-        Kind {
+        Creatable {
             name: "task",
             description: "Steps that an agent follows",
             stands_alone: false,
             write: task,
         },
-        Kind {
+        Creatable {
             name: "pack",
             description: "An expansion pack with an agent, a task and a team",
             stands_alone: true,

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 
 use super::Installed;
-use crate::bmad::common::upgrade::{Fate, Item, Kind, files};
+use crate::bmad::common::upgrade::{Fate, Item, RiskKind, files};
 use crate::bmad::v4::scaffold::slash_prefix;
 use crate::project::{Snapshot, paths, stock};
 
@@ -23,12 +23,12 @@ pub fn survey(snapshot: &Snapshot, project: &Utf8Path, root: &Installed) -> Vec<
         if !snapshot.is_file(&source) && !root.is_stock(&source) {
             let message =
                 "Commands for an agent or a task that is gone. The installer leaves them.";
-            Some(Item::new(Kind::Leftover, Fate::Kept, command, message))
+            Some(Item::new(RiskKind::Leftover, Fate::Kept, command, message))
         } else if is_as_installed || is_same() {
             None
         } else {
             let message = "Commands that were edited, or are older than their agent or task. The installer replaces them, with no backup.";
-            Some(Item::new(Kind::Edited, Fate::Lost, command, message))
+            Some(Item::new(RiskKind::Edited, Fate::Lost, command, message))
         }
     };
     files::below(snapshot, &home).iter().filter_map(|it| judge(it)).collect()

@@ -10,7 +10,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::root::{CORE_CONFIG, MANIFEST, Root};
 use super::{Folder, lookup, manifest, root_of};
-use crate::bmad::common::upgrade::{self, Fate, Installer, Item, Kind, Release, Survey, files};
+use crate::bmad::common::upgrade::{self, Fate, Installer, Item, Release, RiskKind, Survey, files};
 use crate::project::{Document, Snapshot};
 use crate::syntax::data::Node;
 use crate::syntax::paths::stem;
@@ -85,7 +85,7 @@ impl Installed {
         let deleted = self.hashes.keys().filter(|path| is_written(path));
         items.extend(deleted.filter_map(|path| files::deleted(snapshot, project, path, release)));
         for path in files::below(snapshot, &self.folder) {
-            let own = |fate, message| Some(Item::new(Kind::Own, fate, &path, message));
+            let own = |fate, message| Some(Item::new(RiskKind::Own, fate, &path, message));
             let is_released =
                 |release: &Release| release.files.get(&path) == Some(&files::text(snapshot, &path));
             items.extend(if MANIFEST.iter().any(|it| path.ends_with(it)) {
@@ -95,7 +95,7 @@ impl Installed {
             } else if is_written(&path) && self.hashes.contains_key(&path) {
                 self.edited(snapshot, &path, release)
             } else if self.is_stock(&path) {
-                Some(Item::new(Kind::Leftover, Fate::Kept, &path, RETIRED))
+                Some(Item::new(RiskKind::Leftover, Fate::Kept, &path, RETIRED))
             } else if !is_written(&path) {
                 own(Fate::Kept, OWN_KEPT)
             } else if release.is_some_and(is_released) {
@@ -113,7 +113,7 @@ impl Installed {
         release: Option<&Release>,
     ) -> Option<Item> {
         let hash = self.hashes.get(path)?;
-        let item = |fate, message| Item::new(Kind::Edited, fate, path, message);
+        let item = |fate, message| Item::new(RiskKind::Edited, fate, path, message);
         let is_config = self.is_core() && CORE_CONFIG.iter().any(|it| path.ends_with(it));
         if files::is_intact(snapshot, path, hash) {
             let is_reset = is_config && declines_sharding(&files::text(snapshot, path));
@@ -168,7 +168,7 @@ fn doubled_yml(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Item> {
     all.paths
         .iter()
         .filter(is_doubled)
-        .map(|it| Item::new(Kind::Own, Fate::Lost, it, message))
+        .map(|it| Item::new(RiskKind::Own, Fate::Lost, it, message))
         .collect()
 }
 

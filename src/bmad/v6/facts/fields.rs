@@ -31,7 +31,10 @@ pub fn extract(finder: &mut Finder) {
     // An alias repeats the spans of its anchor.
     let mut read_to = 0;
     root.walk(&mut |keys, node| {
-        let Some(value) = finder.written(node).filter(|_| node.span.start >= read_to) else {
+        if node.span.start < read_to {
+            return;
+        }
+        let Some(value) = finder.written(node) else {
             return;
         };
         read_to = node.span.end;

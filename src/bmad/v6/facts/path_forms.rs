@@ -16,7 +16,10 @@ impl<'a> Finder<'a> {
     /// A path that is the whole value of a key that something loads.
     pub fn bound_path(&mut self, written: &'a str, need: Need) {
         let is_plain = !written.contains(char::is_whitespace) || written.starts_with(['{', '.']);
-        let Some((base, path)) = self.split(written).filter(|_| is_plain) else { return };
+        if !is_plain {
+            return;
+        }
+        let Some((base, path)) = self.split(written) else { return };
         let is_file = paths::has_extension(path);
         let base = match base {
             Base::Bare | Base::Name if !is_file => return,

@@ -175,15 +175,19 @@ impl<'a> Finder<'a> {
             let is_loose = !is_tight || self.is_aside(open) || is_illustration(self.text, span);
             let need = if is_loose { Need::Optional } else { Need::Expected };
             self.add(key, SkillSetting(table), need);
-        } else if let Some(key) = name.strip_prefix('.').filter(|_| is_double && is_tight) {
+        } else if is_double
+            && is_tight
+            && let Some(key) = name.strip_prefix('.')
+        {
             self.add(key, Rendered::Key, Need::Required);
-        } else if let Some(key) = name.strip_prefix("config.").filter(|_| is_double) {
+        } else if is_double && let Some(key) = name.strip_prefix("config.") {
             self.add(key, Rendered::Path, if is_tight { Need::Required } else { Need::Optional });
         } else if !name.contains('.') && !self.text[..open].ends_with('$') {
             self.add(name, PlainVariable, Need::Optional);
-            let key =
-                after.strip_prefix("}:").filter(|_| name == "config_source").map(leading_name);
-            if let Some(key) = key.filter(|key| !key.is_empty()) {
+            if name == "config_source"
+                && let Some(key) = after.strip_prefix("}:").map(leading_name)
+                && !key.is_empty()
+            {
                 let is_value =
                     self.facts.embedded.map_or(self.facts.data.is_some(), |it| it.contains(open));
                 self.add(key, SourcedKey, if is_value { Need::Expected } else { Need::Optional });

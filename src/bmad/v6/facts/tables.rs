@@ -13,7 +13,8 @@ pub fn extract(finder: &mut Finder) {
     // A row with cells to spare has them under the wrong columns, which has its own rule.
     let is_aligned = |row: &&Vec<_>| table.surplus(row).is_none();
     let columns: Vec<_> = table.header.iter().map(|it| it.text.to_ascii_lowercase()).collect();
-    for row in table.rows.iter().filter(|_| is_read).filter(is_aligned) {
+    let rows = if is_read { &table.rows[..] } else { &[] };
+    for row in rows.iter().filter(is_aligned) {
         for (column, cell) in columns.iter().zip(row).filter(|it| !it.1.text.is_empty()) {
             read_cell(finder, column, &finder.text[cell.span]);
         }

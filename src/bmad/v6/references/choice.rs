@@ -39,7 +39,10 @@ impl Resolver<'_> {
         for owner in std::iter::once(table).chain(table.items()) {
             let Some(value) = owner.get(key) else { continue };
             let label = ["description", "name"].iter().find_map(|it| owner.get(it)?.text());
-            let about = label.filter(|_| IDENTIFIERS.contains(key)).unwrap_or("The shipped value");
+            let about = match label {
+                Some(label) if IDENTIFIERS.contains(key) => label,
+                _ => "The shipped value",
+            };
             choices.extend(
                 value
                     .string()
@@ -47,7 +50,8 @@ impl Resolver<'_> {
                     .map(|it| Candidate::described(it, about)),
             );
             let comment = stack.layers[value.layer].comment_above(value.span.start);
-            let quoted = comment.split('"').skip(1).step_by(2).filter(|_| table.is_table());
+            let comment = if table.is_table() { &*comment } else { "" };
+            let quoted = comment.split('"').skip(1).step_by(2);
             let words = quoted.filter(|it| !it.is_empty() && !it.contains(char::is_whitespace));
             choices
                 .extend(words.map(|it| Candidate::described(it, "Named in the skill's comment")));

@@ -113,7 +113,7 @@ impl Resolver<'_> {
         let mut candidates = paths::candidates(self.snapshot, self.document, rest, &search.bases);
         for candidate in &mut candidates {
             let installed_name =
-                candidate.text.strip_suffix(".agent.yaml").filter(|_| !lead.is_empty());
+                if lead.is_empty() { None } else { candidate.text.strip_suffix(".agent.yaml") };
             candidate.text = installed_name
                 .map_or_else(|| format!("{lead}{}", candidate.text), |it| format!("{lead}{it}.md"));
         }
@@ -225,10 +225,12 @@ impl Resolver<'_> {
         let module = catalogs.iter().find_map(|catalog| catalog.modules.get(first).cloned());
         let has_core = catalogs.iter().any(|catalog| catalog.modules.contains_key("core"));
         let scripts = || {
-            Some(self.scope.source.as_ref()?.join(first)).filter(|_| has_core && first == "scripts")
+            let source = self.scope.source.as_ref()?;
+            (has_core && first == "scripts").then(|| source.join(first))
         };
         let is_generated = rest.starts_with("config.") || rest.is_empty();
-        if let Some(folder) = module.or_else(scripts).filter(|_| written.len() > skip + first.len())
+        if written.len() > skip + first.len()
+            && let Some(folder) = module.or_else(scripts)
         {
             return Search {
                 skip: skip + first.len() + 1,
@@ -304,7 +306,10 @@ impl Resolver<'_> {
 
     /// The file or folder that a variable's definition names.
     pub fn target_of_variable(&self, name: &str, depth: usize) -> Option<Utf8PathBuf> {
-        let (definer, variable) = self.definition(name).filter(|_| depth < MAX_INDIRECTION)?;
+        if depth >= MAX_INDIRECTION {
+            return None;
+        }
+        let (definer, variable) = self.definition(name)?;
         let document = definer.as_deref().unwrap_or(self.document);
         if matches!(&document.text()[variable.value], "." | "./") {
             return Some(document.folder().to_owned());

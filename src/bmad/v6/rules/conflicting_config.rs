@@ -107,10 +107,6 @@ mod tests {
             planning_artifacts: \"{project-root}/out/plans/\"\n";
         assert_finds(&super::RULE, files, &[]);
         let files = format!("{files}=== _bmad-output/planning-artifacts/prd.md\n");
-        assert_finds(
-            &super::RULE,
-            &files,
-            &[("\"{output_folder}/plans\"", "no folder `out/plans`")],
-        );
+        assert_finds(&super::RULE, &files, &[("planning_artifacts", "no folder `out/plans`")]);
     }
 }

@@ -1,6 +1,8 @@
 use crate::bmad::v6::V6File;
 use crate::bmad::v6::facts::details;
+use crate::bmad::v6::skill_origin::SkillOrigin;
 use crate::check::{Check, Rule, Severity};
+use crate::syntax::Span;
 use crate::syntax::csv::Table;
 
 pub static RULE: Rule = Rule {
@@ -15,8 +17,12 @@ what to run, and `true` or `false` under `required`.",
 
 fn check(cx: &mut Check) {
     let Some(table) = details(cx.facts).and_then(|it| it.table.as_ref()) else { return };
+    // Only its own scripts read the data of a skill that is no part of the method.
+    let is_of_the_method =
+        SkillOrigin::around(cx.snapshot, &cx.resolver().scope) == SkillOrigin::Method;
+    let level = if is_of_the_method { Severity::Warning } else { Severity::Hint };
     if let Some(quote) = table.unclosed_quote {
-        cx.report(quote, "this quote is never closed");
+        cx.report(quote, "this quote is never closed").at_most(level);
         return;
     }
     // A comment above the header would be taken for it.
@@ -25,9 +31,11 @@ fn check(cx: &mut Check) {
     }
     let file = cx.document.path.as_str();
     for row in &table.rows {
-        if let Some(cell) = table.surplus(row).filter(|_| !row[0].text.starts_with('#')) {
+        if let Some(cell) = table.surplus(row)
+            && !row[0].text.starts_with('#')
+        {
             let (cells, columns) = (row.len(), table.header.len());
-            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).caused_by(file);
+            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).at_most(level).caused_by(file);
         }
     }
     if cx.v6_kind() == Some(V6File::Catalog) && cx.document.file_name().ends_with("-help.csv") {
@@ -51,10 +59,12 @@ fn check_help(cx: &mut Check, table: &Table) {
             row.get(column).filter(|it| !is_flag(&it.text))
         };
         if let Some(cell) = wrong {
+            let file = cx.document.path.as_str();
             cx.report(
-                cell.span,
+                Span::new(row[0].span.start, cell.span.end),
                 "`required` must be `true` or `false`; a comma may be missing or spare before it",
-            );
+            )
+            .caused_by(format!("{file} required"));
         }
     }
 }
@@ -78,7 +88,7 @@ mod tests {
         assert_finds(
             &super::RULE,
             files,
-            &[("\"", "never closed"), ("false", "4 cells under 3"), ("output", "`required`")],
+            &[("\"", "never closed"), ("false", "4 cells under 3"), ("d,,output", "`required`")],
         );
     }
 }

@@ -17,7 +17,10 @@ fn check(cx: &mut Check) {
         return;
     }
     let stack = cx.resolver().stack().unwrap_or_default();
-    let Some(layer) = stack.layer(&cx.document.path).filter(|_| stack.has_base) else { return };
+    if !stack.has_base {
+        return;
+    }
+    let Some(layer) = stack.layer(&cx.document.path) else { return };
     let [own, below] = [&layer.own, &layer.below]
         .map(|it| it.at(["agent", "menu"]).map_or(&[][..], Merged::items));
     let mut codes = rustc_hash::FxHashSet::default();

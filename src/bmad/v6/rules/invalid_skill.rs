@@ -1,3 +1,4 @@
+use crate::bmad::v6::skill_origin::SkillOrigin;
 use crate::bmad::v6::{DEFAULTS_FILE, V6File, skill_name_fault};
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
@@ -86,7 +87,7 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     let Some(name) = value.text().filter(|name| !name.trim().is_empty()) else { return };
     // A repository is checked out under any name.
     let is_checkout = cx.snapshot.entry(&cx.document.folder().join(".git")).is_some();
-    let level = if is_checkout { Severity::Hint } else { name_level(cx) };
+    let level = if is_checkout || !is_of_the_method(cx) { Severity::Hint } else { name_level(cx) };
     let span = value.content(cx.text);
     if name != folder {
         let edit = Edit::replace(value.span, yaml_text(folder));
@@ -96,6 +97,10 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     } else if let Some(fault) = skill_name_fault(name) {
         cx.report(span, fault).at_most(level);
     }
+}
+
+fn is_of_the_method(cx: &Check) -> bool {
+    SkillOrigin::around(cx.snapshot, &cx.resolver().scope) == SkillOrigin::Method
 }
 
 /// BMad finds a skill by its name. Some tools load other skills whatever it is.

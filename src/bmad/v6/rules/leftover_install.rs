@@ -47,7 +47,7 @@ fn check(cx: &mut Check) {
                     String::new()
                 };
                 format!(
-                    "an earlier release left {}{more}, which skills have replaced; remove what is not your own",
+                    "an earlier release left {}{more}, which this one no longer has; remove what is not your own",
                     named.join(", ")
                 )
             }
@@ -99,8 +99,10 @@ fn first_file(cx: &Check, path: &Utf8PathBuf) -> Option<Utf8PathBuf> {
 
 /// Whether an old agent has lost a file that it needs.
 fn is_broken(cx: &Check, leftover: &Leftover) -> bool {
-    let agents = leftover.paths.iter().filter(|it| it.ends_with("agents"));
-    let files = agents.flat_map(|folder| cx.snapshot.files_under(folder).paths.clone());
+    let folders = leftover.paths.iter().filter(|it| it.ends_with("agents"));
+    let files = folders.flat_map(|folder| cx.snapshot.files_under(folder).paths.clone());
+    let files =
+        files.chain(leftover.paths.iter().filter(|it| it.extension() == Some("md")).cloned());
     files.filter_map(|path| cx.snapshot.document(&path)).any(|agent| {
         let resolutions = cx.snapshot.resolutions(&agent);
         let mut resolved = agent.facts.references.iter().zip(resolutions.iter());

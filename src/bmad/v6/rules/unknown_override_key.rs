@@ -30,10 +30,11 @@ fn check_key(cx: &mut Check, field: Field) {
     if names.contains(&key) || !is_config && is_documented(cx, path, key) {
         return;
     }
-    let home = table_with(field.shipped, key).filter(|_| !(is_config && path.contains(&"agents")));
+    let is_agent = is_config && path.contains(&"agents");
+    let home = if is_agent { None } else { table_with(field.shipped, key) };
     // A module may have its own copy of a core key, and any agent may be added.
     let is_own = is_config && path.len() == 2 && home.as_deref() == Some("core");
-    if let Some(home) = home.filter(|_| !is_own) {
+    if !is_own && let Some(home) = home {
         cx.report(value.span, format!("`{key}` does nothing here; it belongs under `[{home}]`"));
         return;
     }
@@ -61,7 +62,10 @@ fn check_items(cx: &mut Check, field: Field, default: &Merged) {
     let names: Vec<&str> = known.chain(shipped).collect();
     let fields =
         field.value.items().iter().flat_map(|item| item.entries().iter().map(move |it| (item, it)));
-    for (item, (key, value)) in fields.filter(|_| !names.is_empty()) {
+    if names.is_empty() {
+        return;
+    }
+    for (item, (key, value)) in fields {
         // The wrong identifier has its own rule.
         let is_identifier = IDENTIFIERS.iter().any(|it| {
             names.contains(it)

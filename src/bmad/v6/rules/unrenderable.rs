@@ -15,7 +15,10 @@ one machine's value into every document, which is a warning.",
 };
 
 fn check(cx: &mut Check) {
-    let Some(kind) = cx.v6_kind().filter(|_| cx.document.file_name().ends_with(".md")) else {
+    if !cx.document.file_name().ends_with(".md") {
+        return;
+    }
+    let Some(kind) = cx.v6_kind() else {
         return;
     };
     if kind == V6File::Skill {

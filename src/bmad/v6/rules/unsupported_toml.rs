@@ -15,7 +15,10 @@ unquoted date.",
 fn check(cx: &mut Check) {
     let is_layer =
         matches!(cx.v6_kind(), Some(V6File::Defaults | V6File::Override | V6File::Config));
-    let Some(root) = cx.facts.sound_root().filter(|_| is_layer) else { return };
+    if !is_layer {
+        return;
+    }
+    let Some(root) = cx.facts.sound_root() else { return };
     // An editor hides the encoding, and one that is no Unicode has its own rule.
     let saved = cx.snapshot.saved_source(&cx.document.path).ok().map(|source| source.encoding);
     let encoding = saved.filter(|it| !matches!(it, Encoding::Invalid { .. })).unwrap_or_default();

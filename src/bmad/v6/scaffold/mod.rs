@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::catalog::{self, Catalog};
 use super::upgrade::Install;
 use super::{DEFAULTS_FILE, SKILL_FILE, Scope, history};
-use crate::bmad::common::scaffold::{Draft, Kind, Scaffolder, filled};
+use crate::bmad::common::scaffold::{Creatable, Draft, Scaffolder, filled};
 use crate::bmad::common::shipped;
 use crate::project::Snapshot;
 
@@ -29,19 +29,19 @@ const RESERVED: [&str; 13] = [
 pub static SCAFFOLDER: Scaffolder = Scaffolder {
     title: "BMad v6",
     kinds: &[
-        Kind {
+        Creatable {
             name: "agent",
             description: "A persona with a menu",
             stands_alone: false,
             write: agent,
         },
-        Kind {
+        Creatable {
             name: "skill",
             description: "Steps that an AI tool follows",
             stands_alone: false,
             write: skill,
         },
-        Kind {
+        Creatable {
             name: "module",
             description: "An installable module with an agent and a skill",
             stands_alone: true,

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 
 use super::Install;
-use crate::bmad::common::upgrade::{Fate, Item, Kind, files};
+use crate::bmad::common::upgrade::{Fate, Item, RiskKind, files};
 use crate::bmad::v6::DEFAULTS_FILE;
 use crate::bmad::v6::catalog::find_skill;
 use crate::project::paths;
@@ -31,7 +31,7 @@ pub fn edited(install: &Install, path: &Utf8Path) -> Option<Item> {
         }
         _ => return None,
     };
-    Some(Item::new(Kind::Edited, fate, path, message))
+    Some(Item::new(RiskKind::Edited, fate, path, message))
 }
 
 /// The answers in `[core]` and `[modules]` are read back, and all else is written anew.
@@ -101,7 +101,7 @@ pub fn own_help_rows(install: &Install) -> Option<Item> {
     let message = format!(
         "An upgrade drops the help for {own}, with no backup. A module of your own can hold it."
     );
-    Some(Item::new(Kind::Edited, Fate::Lost, &path, message))
+    Some(Item::new(RiskKind::Edited, Fate::Lost, &path, message))
 }
 
 fn listed(names: impl Iterator<Item = String>) -> Option<String> {

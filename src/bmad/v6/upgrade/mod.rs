@@ -16,7 +16,7 @@ pub use self::install::Install;
 pub use self::rescue::rescue;
 use super::leftovers::{Leftovers, Remains};
 use super::{DEFAULTS_FILE, Scope, V6File, kind_of};
-use crate::bmad::common::upgrade::{self, Fate, Installer, Item, Kind, Release, Survey};
+use crate::bmad::common::upgrade::{self, Fate, Installer, Item, Release, RiskKind, Survey};
 use crate::project::{Document, Snapshot};
 
 pub static INSTALLER: Installer =
@@ -42,7 +42,7 @@ fn survey(snapshot: &Snapshot, project: &Utf8Path, release: Option<&Release>) ->
             Remains::Skills => "Old skills of a tool that the installer no longer sets up.",
         };
         let items =
-            leftover.paths.iter().map(|it| Item::new(Kind::Leftover, Fate::Kept, it, message));
+            leftover.paths.iter().map(|it| Item::new(RiskKind::Leftover, Fate::Kept, it, message));
         survey.items.extend(items);
     }
     if let Some(release) = release {

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Install, generated};
 use crate::bmad::common::shipped;
-use crate::bmad::common::upgrade::{Fate, Item, Kind, Release, Survey, files};
+use crate::bmad::common::upgrade::{Fate, Item, Release, RiskKind, Survey, files};
 use crate::bmad::v6::leftovers::Leftovers;
 use crate::bmad::v6::{SKILL_FILE, Scope};
 use crate::project::paths;
@@ -83,7 +83,7 @@ fn edited(
         )
     };
     let upstream = release.and_then(|it| it.upstream(path, hash));
-    Some(Item { upstream, ..Item::new(Kind::Edited, fate, path, message) })
+    Some(Item { upstream, ..Item::new(RiskKind::Edited, fate, path, message) })
 }
 
 fn own(install: &Install, path: &Utf8Path) -> Item {
@@ -98,7 +98,7 @@ fn own(install: &Install, path: &Utf8Path) -> Item {
             "Your own files in a module. The installer does not copy back Markdown under agents/, or any config.yaml.",
         )
     };
-    Item::new(Kind::Own, fate, path, message)
+    Item::new(RiskKind::Own, fate, path, message)
 }
 
 /// Whether the installer copies back a file of a module that its manifest does not list.

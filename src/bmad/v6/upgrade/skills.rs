@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Install;
-use crate::bmad::common::upgrade::{Fate, Item, Kind, Release, Survey, files};
+use crate::bmad::common::upgrade::{Fate, Item, Release, RiskKind, Survey, files};
 use crate::project::{EntryKind, paths};
 
 pub fn survey(install: &Install, release: Option<&Release>, survey: &mut Survey) {
@@ -30,13 +30,15 @@ pub fn survey(install: &Install, release: Option<&Release>, survey: &mut Survey)
                     let upstream = release.and_then(|it| it.upstream(&path, hash));
                     survey.items.push(Item {
                         upstream,
-                        ..Item::new(Kind::Edited, Fate::Lost, &path, message)
+                        ..Item::new(RiskKind::Edited, Fate::Lost, &path, message)
                     });
                 }
             }
             let message =
                 "Your own files inside stock skills. The installer deletes them, with no backup.";
-            survey.items.extend(own.iter().map(|it| Item::new(Kind::Own, Fate::Lost, it, message)));
+            survey
+                .items
+                .extend(own.iter().map(|it| Item::new(RiskKind::Own, Fate::Lost, it, message)));
         }
         let Some(release) = release else { continue };
         for id in snapshot.listing(shelf).folders().filter(|id| !skills.contains_key(id)) {
@@ -45,7 +47,7 @@ pub fn survey(install: &Install, release: Option<&Release>, survey: &mut Survey)
             let is_generated = install.clears_tool_folders() && id.starts_with("bmad");
             if release.removed.contains(&folder) && !is_generated {
                 let message = "The release has, or once had, a skill of this name. The installer deletes this one, with no backup.";
-                survey.items.push(Item::new(Kind::Own, Fate::Lost, &folder, message));
+                survey.items.push(Item::new(RiskKind::Own, Fate::Lost, &folder, message));
             }
         }
     }

@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 
 use super::Install;
 use super::install::clears_tool_folders;
-use crate::bmad::common::upgrade::{Fate, Item, Kind, Release, files};
+use crate::bmad::common::upgrade::{Fate, Item, Release, RiskKind, files};
 use crate::bmad::v6::catalog::Catalog;
 use crate::project::paths;
 use crate::syntax::yaml;
@@ -26,7 +26,7 @@ pub fn by(install: &Install, release: &Release) -> Vec<Item> {
             );
             items.push(Item {
                 new_name,
-                ..Item::new(Kind::Reference, Fate::Broken, &path, message)
+                ..Item::new(RiskKind::Reference, Fate::Broken, &path, message)
             });
         }
     }
