@@ -13,6 +13,8 @@ use crate::syntax::{Format, Span};
 
 /// Finding the nearest name costs a pass over all names, so a flood of findings gets none.
 const MAX_SUGGESTIONS: usize = 100;
+/// Of one need in one file, after suppression. It bounds the work; far fewer are shown.
+const MAX_BROKEN: usize = 5000;
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -108,7 +110,16 @@ impl<'a> Check<'a> {
             }
             _ => None,
         });
-        broken.filter(|it| !self.suppressions.silence(self.rule, it.reference.span)).collect()
+        let mut counts = [0; Need::Required as usize + 1];
+        let has_room = |it: &Broken| {
+            let count = &mut counts[it.reference.need as usize];
+            *count += 1;
+            *count <= MAX_BROKEN
+        };
+        broken
+            .filter(|it| !self.suppressions.silence(self.rule, it.reference.span))
+            .filter(has_room)
+            .collect()
     }
 
     /// Reports a broken reference at the severity of its need, with the nearest candidate.

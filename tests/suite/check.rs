@@ -54,7 +54,7 @@ fn json_counts_characters_from_one_and_paths_from_the_working_directory() {
     let expected = json!([{
         "path": "../.bmad-core/guide.md", "line": 1, "column": 5, "end_line": 1, "end_column": 7,
         "severity": "warning", "rule": "unopened-markup",
-        "message": "`]]` closes nothing; remove it, or add its opener",
+        "message": "`]]` closes nothing; remove it, or add its opener", "related": [],
     }]);
     assert_eq!(report["diagnostics"], expected);
     assert_eq!(

@@ -45,13 +45,14 @@ fn a_baseline_hides_old_findings_wherever_their_lines_move() {
 fn recording_one_folder_keeps_the_entries_of_the_others() {
     let project = with_two_dead_links();
     project.succeed(&["check", "--write-baseline"]);
-    project.write("docs/guide.md", "[Setup](setup.md)\n");
+    let folder = "_bmad-output/implementation-artifacts";
+    project.write(&format!("{folder}/guide.md"), "[Setup](setup.md)\n");
     let before = project.contents();
     assert!(
-        project.succeed(&["check", "docs", "--write-baseline", "--dry-run"]).contains("setup.md")
+        project.succeed(&["check", folder, "--write-baseline", "--dry-run"]).contains("setup.md")
     );
     assert_eq!(project.contents(), before);
-    project.succeed(&["check", "docs", "--write-baseline"]);
+    project.succeed(&["check", folder, "--write-baseline"]);
     assert_eq!(report(&project, &[])["summary"]["known"], 3);
 }
 

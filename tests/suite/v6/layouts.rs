@@ -97,14 +97,14 @@ fn the_layout_after_6_12_raises_no_alarm() {
     let project = Project::new(&[
         (
             "skills/bmod-method/bmod.toml",
-            "[bmod]\ncode = 'method'\nskills = ['bmad-ticket', 'bmad-later']",
+            "[bmod]\ncode = 'method'\nversion = '1.0.0'\nupdate_source = 'file:.'\nskills = ['bmad-ticket', 'bmad-later']",
         ),
         (
             "skills/bmod-method/roster.toml",
-            "[[members]]\ncode = 'pm'\nskill = 'bmad-agent-pm'\n[[groups]]\nid = 'a'\nmembers = ['guest']",
+            "[[members]]\ncode = 'pm'\nskill = 'bmad-agent-pm'\n[[groups]]\nid = 'a'\nmembers = ['pm']",
         ),
         ("skills/bmad-ticket/SKILL.md", skill),
-        ("skills/bmad-ticket/bmod.toml", "[skill]\nbmod = 'bmod-method'"),
+        ("skills/bmad-ticket/bmod.toml", "[skill]\nbmod = 'bmod-method'\nsource = 'file:.'"),
         ("skills/bmad-ticket/customize.toml", "workflow.fast = true"),
         ("skills/bmad-ticket/workflow.md", workflow),
         ("skills/bmad-ticket/step-01-a.md", "# A"),
