@@ -6,6 +6,8 @@ mod artifacts;
 mod authoring;
 mod check;
 mod documents;
+#[cfg(unix)]
+mod getting_started;
 mod graph;
 mod layers;
 mod method;

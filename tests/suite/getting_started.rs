@@ -1,0 +1,110 @@
+//! The commands in the manual's `console` blocks are run, and print what the page shows.
+
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use crate::support::{Project, example};
+
+fn page(path: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+fn blocks(page: &str, language: &str) -> String {
+    let opener = format!("```{language}\n");
+    page.split(&opener).skip(1).map(|it| it.split_once("```\n").unwrap().0).collect()
+}
+
+/// All that `script` prints for a user who has `callsheet` on `PATH`.
+fn run(project: &Project, script: &str) -> String {
+    project.write("home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n");
+    let mut shell = project.shell(&format!("exec 2>&1; PATH=${{0%/*}}:$PATH\n{script}"));
+    shell.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+    shell.envs(["HOME", "TMPDIR"].map(|it| (it, project.path("home"))));
+    Project::output_of(shell).stdout
+}
+
+/// Runs the `$` lines of a page in one shell. In the output that it shows, `...` is any text.
+#[track_caller]
+fn follow(path: &str, project: &Project, folder: &str) {
+    let shown = blocks(&page(path), "console");
+    let commands: Vec<_> = shown.lines().filter_map(|it| it.strip_prefix("$ ")).collect();
+    assert!(!commands.is_empty(), "{path} has no commands");
+
+    let mut script = format!(
+        r#"cd {folder}
+        prompt() {{ status=$?; printf '$ %s\n' "$1"; return $status; }}
+        "#
+    );
+    for command in commands {
+        script += &format!("prompt {}\n{command}\n", shlex::try_quote(command).unwrap());
+    }
+    let printed = run(project, &script);
+
+    let pattern = regex::escape(&shown).replace(r"\.\.\.", ".+?");
+    let is_as_shown = Regex::new(&format!("(?s)^{pattern}$")).unwrap().is_match(&printed);
+    assert!(is_as_shown, "{path} shows:\n{shown}\nbut its commands print:\n{printed}");
+}
+
+/// A folder `checkout` that holds the example where the repository does.
+fn checkout() -> Project {
+    let project = Project::new(&[]);
+    for (path, bytes) in example().contents() {
+        project.write(&format!("checkout/examples/lighthouse/{path}"), bytes);
+    }
+    project
+}
+
+#[test]
+fn a_team_gets_from_the_first_check_to_ci() {
+    let project = checkout();
+    follow("docs/getting-started.md", &project, "checkout");
+
+    // The page's last edit, as Claude Code reports it to the hook that the page set up.
+    let settings: Value =
+        serde_json::from_str(&project.read("lighthouse/.claude/settings.json")).unwrap();
+    let hook = settings["hooks"]["PostToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
+    let prd = "lighthouse/docs/prd.md";
+    let event = json!({
+        "hook_event_name": "PostToolUse",
+        "cwd": project.path("lighthouse"),
+        "tool_name": "Write",
+        "tool_input": { "file_path": project.path(prd), "content": project.read(prd) },
+        "tool_response": { "originalFile": example().read("docs/prd.md") },
+    });
+    project.write("event.json", event.to_string());
+    let reply: Value =
+        serde_json::from_str(&run(&project, &format!("{hook} <event.json"))).unwrap();
+    let heard = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    assert_eq!(heard.trim_end(), blocks(&page("docs/getting-started.md"), "text").trim_end());
+}
+
+#[test]
+fn the_other_pages_show_real_output() {
+    follow("README.md", &checkout(), "checkout/examples/lighthouse");
+    follow("docs/v4.md", &example(), ".");
+    follow("docs/starter.md", &Project::new(&[]), ".");
+    for page in ["docs/documents.md", "docs/bundles.md"] {
+        let project = Project::new(&[]);
+        project.succeed(&["init"]);
+        follow(page, &project, ".");
+    }
+}
+
+#[test]
+fn the_readme_names_every_command_and_page() {
+    let readme = page("README.md");
+    let help = Project::new(&[]).succeed(&["--help"]);
+    let listed = help.lines().skip_while(|it| *it != "Commands:").skip(1);
+    let commands = listed.map_while(|it| it.split_whitespace().next()).filter(|it| *it != "help");
+    let mut wanted: Vec<_> = commands.map(|it| format!("`{it}`")).collect();
+    assert!(wanted.contains(&"`check`".to_owned()), "{help}");
+
+    let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")).unwrap();
+    let names = pages.map(|it| it.unwrap().file_name().into_string().unwrap());
+    wanted.extend(names.filter(|it| it.ends_with(".md")).map(|it| format!("(docs/{it})")));
+    wanted.retain(|it| !readme.contains(it));
+    assert_eq!(wanted, [""; 0]);
+}
