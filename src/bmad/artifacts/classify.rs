@@ -15,6 +15,8 @@ const REPORTS: &str = "retro retrospective report validation verification review
 /// In the name of any other document that is about a plan or a story, and is not one.
 const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
     trace risk nfr atdd implementation implemented qa dod manual wireframe";
+/// In the name of what was written after a story, though a story's own may have them too.
+const SEQUELS: &str = "addendum fixes followup handoff memo";
 const ARCHIVES: &str = "archive archived backup bak";
 /// These mark only a folder: `epic-4-legacy-import.md` is live.
 const OLD_FOLDERS: &str = "old deprecated legacy superseded";
@@ -83,6 +85,13 @@ pub fn kind(
     let is_with_stories = || {
         path.starts_with(&folders.implementation) || snapshot.is_file(&path.with_file_name(TRACKER))
     };
+    // Among a PRD's shards, a summary or a report is one of its sections.
+    let looks_back = || {
+        let is_shard = configured.is_some() || snapshot.is_file(&path.with_file_name("index.md"));
+        let is_review =
+            name.starts_with("review") || (is_only_about(&name) && has_any(REPORTS, &name));
+        has_any("retro retrospective", &name) || (is_review && !is_shard)
+    };
     let kind = match (named, housed) {
         (Subject::Memlog, _) => Artifact::Memlog,
         (Subject::Story | Subject::Series, Subject::Report) => Artifact::Note,
@@ -90,8 +99,9 @@ pub fn kind(
             Artifact::Story
         }
         (Subject::Proposal, _) | (_, Subject::Proposal) => Artifact::Proposal,
+        (Subject::Report, _) if is_log(&name) => Artifact::Note,
         (_, Subject::Architecture) => Artifact::Architecture,
-        (Subject::Report, Subject::Prd) if has_any("retro retrospective", &name) => Artifact::Note,
+        (Subject::Report, Subject::Prd) if looks_back() => Artifact::Note,
         (Subject::Epics, Subject::Prd) => Artifact::Epics,
         (_, Subject::Prd) => Artifact::Prd,
         (Subject::Story, _) | (Subject::Series, Subject::Story) => Artifact::Story,
@@ -120,11 +130,20 @@ fn is_proposal(name: &str) -> bool {
     name.contains("change-proposal") || name.contains("change_proposal")
 }
 
+/// A log of changes or decisions. `epic-3-change-log` is an epic.
+fn is_log(name: &str) -> bool {
+    !name.contains(char::is_numeric)
+        && ["changelog", "decisionlog", "decisionslog"]
+            .iter()
+            .any(|it| words(name).collect::<String>().ends_with(it))
+}
+
 fn subject_of_name(name: &str) -> Subject {
     let mut subjects = words(name).map(subject_of_word).enumerate();
     match subjects.find(|(_, it)| *it != Subject::Unsaid) {
         _ if has_any("memlog", name) => Subject::Memlog,
         _ if is_proposal(name) => Subject::Proposal,
+        _ if is_log(name) => Subject::Report,
         // `epic-3-test-runner` is an epic; `epic-3-retro` and `tech-spec-epic-3` are not.
         Some((0, _)) if is_only_about(name) || has_any("retro retrospective", name) => {
             Subject::Report
@@ -175,6 +194,10 @@ pub fn ends_like_a_report(name: &str) -> bool {
     words(&name.to_lowercase()).last().is_some_and(|it| is_one_of(REPORTS, it))
 }
 
+pub fn is_like_a_sequel(name: &str) -> bool {
+    has_any(SEQUELS, &name.to_lowercase().replace("follow-up", "followup"))
+}
+
 /// Whether a number that starts this file's name can be taken for a story's. That of
 /// `releases/2.1.md` cannot.
 pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {
@@ -192,11 +215,12 @@ pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
             && ends.into_iter().flatten().any(|it| is_one_of(ARCHIVES, it) || it == "old"))
 }
 
-/// A retrospective, a report, a review, or a note with a date in its name.
+/// A retrospective, a report, a review, a log, or a note with a date in its name.
 pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
     let (above, name) = split(project, path);
     let is_year = |it: &str| matches!(it.len(), 4 | 8) && it.starts_with("20");
     has_any(REPORTS, &above)
         || has_any(REPORTS, &name)
+        || is_log(&name)
         || name.split(|c: char| !c.is_ascii_digit()).any(is_year)
 }

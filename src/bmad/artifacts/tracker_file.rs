@@ -10,7 +10,7 @@ use crate::project::{Snapshot, paths};
 
 /// In the path of any product's files.
 const COMMON_WORDS: &str =
-    "artifacts bmad docs implementation output sprint status stories story yaml yml";
+    "artifacts bmad docs implementation output planning sprint status stories story yaml yml";
 
 #[derive(Debug)]
 pub struct TrackerFile {

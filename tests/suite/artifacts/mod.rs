@@ -1,5 +1,6 @@
 //! Epics, stories, trackers and change proposals.
 
+mod companions;
 mod cycle;
 mod editor;
 mod faults;

@@ -1,5 +1,6 @@
 //! What must hold for every product of a repository, generated or real.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -23,25 +24,38 @@ fn assert_writes_are_safe(
     moves: &[[&str; 2]],
     name: &str,
 ) {
-    let faults = project.faults().len();
-    let before = project.contents();
+    let (faults, before) = (faults_by_rule(project), project.contents());
+    let assert_no_worse = |step: &str| {
+        for (rule, count) in faults_by_rule(project) {
+            assert!(faults.get(&rule) >= Some(&count), "{name}: {step} added {rule}");
+        }
+    };
     for [from, to] in moves {
         sprint(project, tracker, &["renumber", from, to]);
-        assert!(project.faults().len() <= faults, "{name}: {from} to {to} added a fault");
-        sprint(project, tracker, &["renumber", to, from]);
-        let after = project.contents();
-        let changed: Vec<_> = before
-            .keys()
-            .chain(after.keys())
-            .filter(|it| before.get(*it) != after.get(*it))
-            .collect();
-        assert!(changed.is_empty(), "{name}: {from} to {to} and back changed {changed:?}");
     }
+    assert!(project.contents() != before, "{name}: {moves:?} changed nothing");
+    assert_no_worse("renumber");
+    for [from, to] in moves.iter().rev() {
+        sprint(project, tracker, &["renumber", to, from]);
+    }
+    let after = project.contents();
+    let paths = before.keys().chain(after.keys());
+    let changed: Vec<_> = paths.filter(|it| before.get(*it) != after.get(*it)).collect();
+    assert!(changed.is_empty(), "{name}: {moves:?} and back changed {changed:?}");
+
     sprint(project, tracker, &["sync"]);
-    assert!(project.faults().len() <= faults, "{name}: sync added a fault");
     let synced = project.contents();
-    sprint(project, tracker, &["sync"]);
-    assert!(project.contents() == synced, "{name}: a second sync changed a file");
+    if synced != before {
+        assert_no_worse("sync");
+        sprint(project, tracker, &["sync"]);
+        assert!(project.contents() == synced, "{name}: a second sync changed a file");
+    }
+}
+
+fn faults_by_rule(project: &Project) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    project.faults().into_iter().for_each(|it| *counts.entry(it.rule).or_default() += 1);
+    counts
 }
 
 #[test]
@@ -117,36 +131,49 @@ fn products_that_share_ids_stay_apart() {
     }
 }
 
-#[test]
-#[ignore = "needs CALLSHEET_CORPUS"]
-fn real_sprints_are_read_right_and_never_damaged() {
-    for (name, done, total) in [
-        ("RGPDpseudonymizer", 63, None),
-        ("astra-app", 68, Some(68)),
-        ("docvet", 112, Some(116)),
-        ("etch", 47, Some(69)),
-        ("kubertino", 22, None),
-        ("nihonnohon", 28, Some(30)),
-    ] {
-        let (root, project) = (corpus("../wild").join(name), Project::new(&[]));
-        let homes = ["docs/", "_bmad-output/", ".bmad-core/core-config", "_bmad/bmm/config"];
-        for path in
-            files_below(&root).iter().filter(|path| homes.iter().any(|it| path.starts_with(it)))
-        {
-            project.write(path, std::fs::read(root.join(path)).unwrap());
+/// One test for each project, with what a count of its tracker's keys, or of its stories, gives.
+macro_rules! real_sprints {
+    ($($test:ident: $name:literal, $done:literal / $total:literal, $next:expr;)*) => {$(
+        #[test]
+        #[ignore = "needs CALLSHEET_CORPUS"]
+        fn $test() {
+            assert_real_sprint($name, [$done, $total], $next);
         }
-        let report = status(&project, None);
-        assert_eq!(report["done"], done, "{name}");
-        assert!(total.is_none_or(|it| report["total"] == it), "{name}");
-        let epic = &report["epics"][1];
-        let [story, epic] = [&epic["stories"][0], epic].map(|it| it["id"].as_str().unwrap());
-        assert_writes_are_safe(
-            &project,
-            None,
-            &[[story, &format!("{epic}.77")], [epic, "77"]],
-            name,
-        );
+    )*};
+}
+
+mod real_sprints_are_read_right_and_never_damaged {
+    use super::assert_real_sprint;
+
+    real_sprints! {
+        adk: "adk-secure-sessions", 34 / 41, Some("4.6");
+        astra: "astra-app", 68 / 68, None;
+        docvet: "docvet", 112 / 116, Some("32.4");
+        dungeon: "ai-dungeon-master", 6 / 10, Some("2.1");
+        etch: "etch", 47 / 69, Some("5.3");
+        fest: "fest-grid-bmad", 21 / 140, Some("0.4");
+        kubertino: "kubertino", 22 / 28, Some("5.3");
+        nihonnohon: "nihonnohon", 28 / 30, Some("se2.4");
+        permaweb: "Permaweb-MCP", 46 / 51, Some("7.4");
+        rgpd: "RGPDpseudonymizer", 63 / 77, Some("0.1");
+        tour: "tour-booking", 0 / 32, Some("1.1");
+        writescore: "writescore", 20 / 50, Some("2.4d");
     }
+}
+
+fn assert_real_sprint(name: &str, counts: [u64; 2], next: Option<&str>) {
+    let (root, project) = (corpus("../wild").join(name), Project::new(&[]));
+    let homes = ["docs/", "_bmad-output/", ".bmad-core/core-config", "_bmad/bmm/config"];
+    for path in files_below(&root).iter().filter(|path| homes.iter().any(|it| path.starts_with(it)))
+    {
+        project.write(path, std::fs::read(root.join(path)).unwrap());
+    }
+    let report = status(&project, None);
+    assert_eq!([&report["done"], &report["total"]], counts);
+    assert_eq!(report["next"]["id"].as_str(), next);
+    let epic = &report["epics"][1];
+    let [story, epic] = [&epic["stories"][0], epic].map(|it| it["id"].as_str().unwrap());
+    assert_writes_are_safe(&project, None, &[[story, &format!("{epic}.77")], [epic, "77"]], name);
 }
 
 #[test]

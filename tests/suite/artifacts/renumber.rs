@@ -195,3 +195,28 @@ fn a_key_without_a_slug_changes_only_in_the_tracker() {
     project.succeed(&["sprint", "sync"]);
     assert_has(&project, TRACKER, &["  epic-2: done\n  2-3: done\n"]);
 }
+
+#[test]
+fn documents_that_count_other_stories_are_left_and_listed() {
+    for (others, is_ours) in [("Story 2.2", true), ("Stories 2.14, 2.15 and 4.1", false)] {
+        let project = project(TRACKED);
+        project.write("docs/guide.md", format!("Story 2.1 added the proxy, before {others}.\n"));
+        let message = project.succeed(&["sprint", "renumber", "2.1", "2.4"]);
+        assert_eq!(project.read("docs/guide.md").contains("Story 2.4"), is_ours);
+        assert_eq!(message.contains("docs/guide.md:1: 2.1 may be another product's"), !is_ours);
+    }
+}
+
+#[test]
+fn a_small_number_is_padded_as_the_others_are() {
+    let (mut epics, mut tracker) = (String::new(), "development_status:\n".to_owned());
+    for n in 1..3 {
+        epics += &format!("## Epic {n}: Pots\n\n### Story E-0{n}.1: Fire\n\n");
+        tracker += &format!("  epic-0{n}: backlog\n  e-0{n}-1-fire: backlog\n");
+    }
+    let project = Project::new(&[(EPICS, &epics), (TRACKER, &tracker)]);
+    for [from, to] in [["2", "12"], ["12", "2"], ["2.1", "2.12"], ["2.12", "2.1"]] {
+        project.succeed(&["sprint", "renumber", from, to]);
+    }
+    assert_eq!([project.read(EPICS), project.read(TRACKER)], [epics, tracker]);
+}

@@ -173,9 +173,11 @@ fn add_list(text: &str, mut last: Mention, is_plural: bool, found: &mut Vec<Ment
         && let Some(mut next) = read(text, start, last.is_epic)
     {
         let is_amount = UNITS.iter().any(|unit| text[next.span.end..].starts_with(unit));
-        let is_sibling = !last.is_epic && next.id.epic() == last.id.epic();
+        // After one epic a number may count anything, and after a dash a story's may be a remark.
+        let goes_on =
+            is_plural || (!last.is_epic && (!is_range || next.id.epic() == last.id.epic()));
         let is_alike = (next.is_epic, next.id.has_series()) == (last.is_epic, last.id.has_series());
-        if !is_alike || is_amount || !(is_plural || is_sibling) {
+        if !is_alike || is_amount || !goes_on {
             break;
         }
         if is_range {
@@ -189,6 +191,13 @@ fn add_list(text: &str, mut last: Mention, is_plural: bool, found: &mut Vec<Ment
 /// Where the next id of a list would start, and whether it would end a range.
 fn after_joiner(text: &str, end: usize) -> Option<(usize, bool)> {
     let rest = text[end..].trim_start_matches(' ');
+    // "Stories 1.1 (login), 1.2". A remark with a number may hold mentions of its own.
+    let remark = lines::after(text, Span::of(text, rest).start)
+        .strip_prefix('(')
+        .and_then(|it| it.split_once(')'));
+    let after_remark =
+        remark.filter(|(it, rest)| !it.contains(char::is_numeric) && rest.starts_with([',', ' ']));
+    let rest = after_remark.map_or(rest, |(_, rest)| rest.trim_start_matches(' '));
     let listed = rest
         .strip_prefix([',', '，', '、', '&', '/', '→', '+'])
         .map(|it| it.trim_start_matches(' '));
@@ -213,6 +222,8 @@ mod tests {
             ("Story 2.1: version 2.2, history 2.3", "2.1"),
             ("Stories 2.1, 2.2 and 3.1a; Epics 1-3", "2.1 2.2 3.1a 1 3"),
             ("Story 2.1, 2.5 days; Epic 1, 2 more", "2.1 1"),
+            ("Story 2.3/1.4 and 3.1; Story 4.1 - 1.5 times as fast", "2.3 1.4 3.1 4.1"),
+            ("Story 1.1 (login), 1.2 (like Epic 2), 1.3", "1.1 1.2 2"),
             ("**Epic:** 4\nEpics: 5\nstories per epic: 3\nstory_id: '4.1'", "4 4.1"),
             ("史诗 2：账单，故事2.1和2.2 ÉPICA 3 Historias 3.1 y 4.2", "2 2.1 2.2 3 3.1 4.2"),
             ("Story se2-4, Story LEND-1, Epic E-05, story v2.1", "se2-4 LEND-1 E-05"),

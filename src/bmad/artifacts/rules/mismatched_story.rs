@@ -33,7 +33,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
     if let Some(entry) = entry.filter(|it| file.likeness(it.title()) == Likeness::Different) {
         let message = format!(
             "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
-            entry.title()
+            entry.title().trim_matches('"')
         );
         cx.report(file.span(), message).ages().related(
             &entry.document.path,
@@ -84,7 +84,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         let message = format!(
             "story {} is \"{}\" in the epics, which is other work than this key names; correct one of them",
             row.id,
-            entry.title()
+            entry.title().trim_matches('"')
         );
         let spans: Vec<_> = epic.iter().map(|it| it.0.key).collect();
         super::report_together(cx, &spans, message).at_most(super::warning_if(is_live)).related(

@@ -26,8 +26,8 @@ static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?m)^(?:[-*] +|[0-9]+\. +)?\**([A-Z][A-Za-z-]*[0-9][0-9A-Za-z.]*)\**(?: *\(([^)\n]*)\))?\** *(?:[:：]|[—–-] )",
     )
 });
-/// `- spec — path, section`.
-static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^- [A-Za-z0-9 -]+ — (.+)$"));
+/// `- spec — path, section`, or under References a path alone.
+static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^- ([A-Za-z0-9 -]+ — )?(.+)$"));
 static COMMENT_OR_UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?ms)<!--.*?-->|^[ \t]*(?:[-*][ \t]+)?Unknown:[ \t]*([^ \t\r\n][^\r\n]*)")
 });
@@ -151,8 +151,13 @@ impl Finder<'_> {
         self.after(root);
         self.covers(root);
         self.add(root.get("parent").filter(|it| it.text() != Some("none")), Parent, Need::Likely);
-        for cited in CITATION.captures_iter(text).filter_map(|it| it.get(1)) {
-            if facts.fences.at(cited.start()).is_none() {
+        let index = facts.markdown.headings(text).iter().position(|it| it.title == "References");
+        let references = index.map(|it| facts.markdown.section(it, text));
+        for found in CITATION.captures_iter(text) {
+            let Some(cited) = found.get(2) else { continue };
+            let is_cited = found.get(1).is_some()
+                || references.is_some_and(|it| it.covers(cited.range().into()));
+            if is_cited && facts.fences.at(cited.start()).is_none() {
                 self.path(cited.as_str(), Need::Likely);
             }
         }

@@ -115,3 +115,12 @@ fn sync_from_settles_all_drift_one_way() {
     }
     assert_has(&refusal(&project(SHARDED), &["sync", "--from", "tracker"]), "there is no tracker");
 }
+
+#[test]
+fn a_build_spec_gets_the_builds_word_for_review() {
+    let (project, spec) = (project(APIARY), "work/spec-1-2-weigh-a-hive.md");
+    project.write(spec, "---\nstatus: 'in-progress'\n---\n\n# Story 1.2: Weigh a hive\n");
+    sprint(&project, &["set", "1.2", "review"]);
+    assert_has(&project.read(spec), "status: 'in-review'");
+    assert_has(&project.read(TRACKER), "hive: review");
+}

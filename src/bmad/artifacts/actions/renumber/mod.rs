@@ -1,6 +1,7 @@
 //! Gives an epic or a story another number, everywhere in its product at once.
 
 mod names;
+mod padding;
 mod possible;
 mod relocate;
 mod retitle;

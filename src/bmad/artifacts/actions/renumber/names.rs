@@ -2,16 +2,20 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use camino::Utf8Path;
 
 use super::Renumbering;
+use super::padding::Padding;
 use super::scope::{Meaning, Scope};
 use crate::bmad::artifacts::facts::tracker::Role;
-use crate::bmad::artifacts::facts::{WrittenId, mentions};
+use crate::bmad::artifacts::facts::{Id, WrittenId, mentions};
 use crate::bmad::artifacts::links::sections;
+use crate::bmad::artifacts::references::{EpicId, StoryId};
 use crate::bmad::artifacts::{Folders, Planned, Product, Tracked, classify, details};
 use crate::project::{Document, Edit, Move, Snapshot, paths};
+use crate::syntax::Span;
 
 #[derive(Default)]
 pub struct Names {
@@ -22,6 +26,7 @@ pub struct Names {
     homes: BTreeMap<String, BTreeSet<String>>,
     /// The names that hold the number and stay, since they are not surely this product's.
     pub kept: BTreeSet<String>,
+    padding: Padding,
 }
 
 impl Names {
@@ -35,10 +40,12 @@ impl Names {
         let (mut names, documents) =
             (Self::default(), super::documents(snapshot, &product.project));
         let tracked = Tracked::of(snapshot, product);
+        names.learn_padding(&tracked, &documents);
         for row in tracked.rows.iter().chain(&tracked.buried) {
             let (key, reading) =
                 (tracked.text(row.key), row.readings.iter().find(|it| it.id == row.id));
-            let new = reading.and_then(|it| respelt(key, *it, row.role != Role::Story, change));
+            let new =
+                reading.and_then(|it| names.respelt(key, *it, row.role != Role::Story, change));
             // `epic-2` is a mention like any other, and a bare `2-1` could be anything.
             let is_distinctive =
                 row.role == Role::Story && key.matches(char::is_alphabetic).count() > 1;
@@ -74,8 +81,8 @@ impl Names {
                     || classify::is_among_stories(&product.project, &from);
                 let leading = readings.iter().find(|it| is_work && is_known(it.id));
                 let new = match leading {
-                    Some(written) => respelt(name, *written, false, change),
-                    None => mentioned(name, change),
+                    Some(written) => names.respelt(name, *written, false, change),
+                    None => names.mentioned(name, change),
                 };
                 let Some(new) = new else { continue };
                 let is_record = snapshot.document(&from).is_some_and(|it| it.kind().is_record(&it));
@@ -137,7 +144,7 @@ impl Names {
         for item in items.filter(|it| it.is_heading() && it.id.depth() > 1) {
             let heading = headings.get(headings.partition_point(|it| it.span.end < item.span.end));
             let Some((title, new)) =
-                heading.and_then(|it| Some((&it.title, mentioned(&it.title, change)?)))
+                heading.and_then(|it| Some((&it.title, self.mentioned(&it.title, change)?)))
             else {
                 continue;
             };
@@ -147,19 +154,53 @@ impl Names {
             );
         }
     }
-}
 
-fn respelt(name: &str, written: WrittenId, is_epic: bool, change: Renumbering) -> Option<String> {
-    let new = change.respell(written.id, is_epic, &name[written.span])?;
-    Edit::apply(&[Edit::replace(written.span, new)], name)
-}
+    fn learn_padding(&mut self, tracked: &Tracked, documents: &[Arc<Document>]) {
+        for row in &tracked.rows {
+            let own = row.readings.iter().filter(|it| it.id == row.id);
+            own.for_each(|it| self.padding.learn(tracked.text(row.key), it.span));
+        }
+        for document in documents {
+            let name = document.file_name();
+            let leading = WrittenId::in_name(name).pop().map(|it| it.span);
+            let spans =
+                leading.into_iter().chain(mentions::find(name).into_iter().map(|it| it.span));
+            spans.for_each(|it| self.padding.learn(name, it));
+            let references = document.facts.references.iter();
+            let ids = references.filter(|it| it.is::<StoryId>() || it.is::<EpicId>());
+            ids.for_each(|it| self.padding.learn(document.text(), it.span));
+        }
+    }
 
-/// `epic-2-retro.md` or a title, with its mentions changed.
-fn mentioned(name: &str, change: Renumbering) -> Option<String> {
-    let edits = mentions::find(name).into_iter().filter_map(|it| {
-        Some(Edit::replace(it.span, change.respell(it.id, it.is_epic, &name[it.span])?))
-    });
-    Edit::apply(&edits.collect::<Vec<_>>(), name).filter(|new| new != name)
+    /// What the id at `span` becomes; `None` if it stays.
+    pub fn new_id(
+        &self,
+        text: &str,
+        span: Span,
+        (id, is_epic): (Id, bool),
+        change: Renumbering,
+    ) -> Option<String> {
+        Some(self.padding.apply(text, span, &change.respell(id, is_epic, &text[span])?))
+    }
+
+    fn respelt(
+        &self,
+        name: &str,
+        written: WrittenId,
+        is_epic: bool,
+        change: Renumbering,
+    ) -> Option<String> {
+        let new = self.new_id(name, written.span, (written.id, is_epic), change)?;
+        Edit::apply(&[Edit::replace(written.span, new)], name)
+    }
+
+    /// `epic-2-retro.md` or a title, with its mentions changed.
+    fn mentioned(&self, name: &str, change: Renumbering) -> Option<String> {
+        let edits = mentions::find(name).into_iter().filter_map(|it| {
+            Some(Edit::replace(it.span, self.new_id(name, it.span, (it.id, it.is_epic), change)?))
+        });
+        Edit::apply(&edits.collect::<Vec<_>>(), name).filter(|new| new != name)
+    }
 }
 
 /// Whether a path in prose ends at `character`.

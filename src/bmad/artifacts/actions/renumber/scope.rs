@@ -1,12 +1,17 @@
 //! Which files a new number may touch.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Renumbering, holder};
-use crate::bmad::artifacts::{Planned, Product};
+use crate::bmad::artifacts::references::StoryId;
+use crate::bmad::artifacts::{Id, Planned, Product, Tracked};
 use crate::project::Snapshot;
+
+/// So many stories that no product has are no slip, but another numbering.
+const STRANGERS: usize = 3;
 
 /// What the changing id means in a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +30,7 @@ pub struct Scope<'a> {
     /// The other products that use the old id or the new one.
     rivals: Vec<Arc<Product>>,
     planned: Arc<Planned>,
+    estranged: Vec<Utf8PathBuf>,
 }
 
 impl<'a> Scope<'a> {
@@ -41,7 +47,8 @@ impl<'a> Scope<'a> {
         };
         let ids = || change.steps().flat_map(|(from, to)| [from, to]).chain([change.from]);
         rivals.retain(|it| ids().any(|id| uses(it, id)));
-        Self { snapshot, product, kin, rivals, planned: Planned::of(snapshot, product) }
+        let estranged = estranged(snapshot, &product.project, &all);
+        Self { snapshot, product, kin, rivals, planned: Planned::of(snapshot, product), estranged }
     }
 
     pub fn meaning(&self, path: &Utf8Path) -> Meaning {
@@ -64,9 +71,36 @@ impl<'a> Scope<'a> {
             owners.iter().any(|it| all.iter().any(|other| other.tracker == it.tracker))
         };
         match (has_owner_in(&self.kin), has_owner_in(&self.rivals)) {
+            (_, false) if self.estranged.iter().any(|it| path.starts_with(it)) => Meaning::Unsure,
             (_, false) => Meaning::Ours,
             (true, true) => Meaning::Unsure,
             (false, true) => Meaning::Theirs,
         }
     }
+}
+
+/// The top folders that hold no part of a sprint and speak of stories that no product has, such as
+/// the `docs` of an earlier system.
+fn estranged(snapshot: &Snapshot, project: &Utf8Path, all: &[Arc<Product>]) -> Vec<Utf8PathBuf> {
+    let top = |path: &Utf8Path| Some(project.join(path.strip_prefix(project).ok()?.iter().next()?));
+    let (mut known, mut homes) = (BTreeSet::new(), BTreeSet::new());
+    for product in all {
+        let (planned, tracked) = (Planned::of(snapshot, product), Tracked::of(snapshot, product));
+        let files: Vec<_> =
+            product.named_ids().filter_map(|it| product.story(snapshot, it)).collect();
+        let ids = planned.stories.keys().copied().chain(tracked.stories().map(|it| it.id));
+        known.extend(ids.chain(files.iter().map(|it| it.id)).flat_map(Id::lineage));
+        let documents = planned.stories.values().map(|it| &it.document).chain(&tracked.document);
+        homes.extend(
+            documents.chain(files.iter().map(|it| &it.document)).filter_map(|it| top(&it.path)),
+        );
+    }
+    let mut strangers = BTreeMap::<_, BTreeSet<_>>::new();
+    for document in super::documents(snapshot, project) {
+        let Some(folder) = top(&document.path).filter(|it| !homes.contains(it)) else { continue };
+        let named = document.facts.references.iter().filter(|it| it.is::<StoryId>());
+        let ids = named.filter_map(|it| Id::parse(&document.text()[it.span]));
+        strangers.entry(folder).or_default().extend(ids.filter(|it| !known.contains(it)));
+    }
+    strangers.into_iter().filter(|(_, ids)| ids.len() >= STRANGERS).map(|(it, _)| it).collect()
 }

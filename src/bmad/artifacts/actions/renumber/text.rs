@@ -84,7 +84,7 @@ pub fn changes(
     ids.extend(derived_ids(text));
     ids.extend(document.iter().flat_map(|it| tracker_ids(snapshot, it)));
     for Mention { id, span, is_epic, other_end, .. } in ids {
-        let Some(new) = change.respell(id, is_epic, &text[span]) else { continue };
+        let Some(new) = names.new_id(text, span, (id, is_epic), change) else { continue };
         if meaning == Meaning::Unsure && changes.is_free(span) {
             changes.left.push((span, "may be another product's"));
         } else if other_end.is_some_and(|it| change.respell(it, is_epic, "").is_none()) {

@@ -91,7 +91,11 @@ pub fn settle(snapshot: &Snapshot, product: &Product, from: Side, outcome: &mut 
 fn restate(plan: &mut Plan, file: &StoryFile, product: &Product, wanted: &Wanted) {
     for stated in file.stated_words() {
         let written = &file.document.text()[stated.span];
-        let word = wanted.in_story(written, product);
+        let word = match wanted.in_story(written, product) {
+            // The build that resumes a spec knows only its own word.
+            word if word == "review" && file.is_spec() => "in-review".to_owned(),
+            word => word,
+        };
         if word != written && (stated.status != Some(wanted.status) || wanted.is_own_word()) {
             plan.edit(&file.document.path, Edit::replace(stated.span, word));
         }
