@@ -65,7 +65,9 @@ pub fn of_plan(catalog: &Catalog, plan: &Document) -> Option<Vec<usize>> {
     let alike: Vec<_> = catalog.trackers.iter().map(|it| count(it, Likeness::Same)).collect();
     let scores = catalog.trackers.iter().zip(&alike);
     let mut owners = best(scores.map(|(it, alike)| {
-        Some((alike, it.nearness(&catalog.project, &plan.path), count(it, Likeness::Unsure)))
+        let marks = it.marks_in(&catalog.project, &plan.path);
+        let nearness = it.nearness(&catalog.project, &plan.path);
+        Some((alike, marks, !it.keys.is_empty(), nearness, count(it, Likeness::Unsure)))
     }));
     owners.truncate(1);
     // One plan may feed several trackers, a sprint each.

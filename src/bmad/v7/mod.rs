@@ -13,7 +13,7 @@ mod tracker;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::file_kind::{Keys, V7File};
-pub use self::references::{Covers, SourcePath};
+
 use self::tickets::Container;
 use crate::project::{Dialect, Extension, Homes, Overlay, Place, Snapshot, paths};
 use crate::syntax::Format;
@@ -59,8 +59,13 @@ impl Dialect for V7 {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] =
-            &[&rules::RULES, &module::PACKAGING, &tickets::graph::DRAWING, &tracker::SOURCE];
+        static ALL: &[Extension] = &[
+            &rules::RULES,
+            &module::PACKAGING,
+            &tickets::graph::DRAWING,
+            &tracker::SOURCE,
+            &references::FOLLOWED,
+        ];
         ALL
     }
 }

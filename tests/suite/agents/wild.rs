@@ -7,7 +7,9 @@ use crate::support::{Project, corpus};
 #[ignore = "needs the corpus"]
 fn an_agent_breaks_a_link_hears_of_it_mends_it_and_hears_nothing() {
     let project = Project::copy_of(&corpus("../wild/tour-booking"));
-    let (index, before) = ("docs/architecture/index.md", project.contents());
+    let index = "docs/architecture/index.md";
+    project.write(index, project.read(index) + "\n- [An old fault](./never-written.md)\n");
+    let before = project.contents();
     assert!(project.check(&[]).iter().any(|it| it.is_fault()), "it should have old faults");
     for name in AGENTS {
         let agent = Agent::new(name, &project);

@@ -10,6 +10,7 @@ use anyhow::{Context as _, Result};
 use camino::Utf8Path;
 use serde::Serialize;
 
+pub use self::cited::Followed;
 use self::part::{Gathered, Kind, Part, Unresolved};
 use crate::bmad::artifacts::Id;
 use crate::bmad::artifacts::tracker::{self, Board, Story};

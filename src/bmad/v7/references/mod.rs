@@ -23,3 +23,8 @@ pub use self::skill_id::SkillId;
 pub use self::slug::Slug;
 pub use self::source_path::SourcePath;
 pub use self::ticket_id::TicketId;
+use crate::bmad::agents::context::Followed;
+use crate::project::Reference;
+
+pub static FOLLOWED: Followed =
+    Followed { is_requirement: Reference::is::<Covers>, is_source: Reference::is::<SourcePath> };
