@@ -69,7 +69,7 @@ enum Command {
     Sync {
         /// Also settle statuses that disagree, in favour of this side
         #[arg(long, value_enum, value_name = "SIDE")]
-        from: Option<Side>,
+        from: Option<Winner>,
         #[command(flatten)]
         writing: Writing,
     },
@@ -106,6 +106,21 @@ struct Reading {
 enum Format {
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Winner {
+    Tracker,
+    Stories,
+}
+
+impl From<Winner> for Side {
+    fn from(winner: Winner) -> Self {
+        match winner {
+            Winner::Tracker => Self::Tracker,
+            Winner::Stories => Self::Stories,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -152,7 +167,7 @@ impl Arguments {
                 writing.run(context, |it| sprint::split(it, place, &id, &titles, force))
             }
             Command::Sync { from, writing } => {
-                writing.run(context, |it| sprint::sync(it, place, from))
+                writing.run(context, |it| sprint::sync(it, place, from.map(Side::from)))
             }
             Command::Renumber { from, to, writing } => {
                 writing.run(context, |it| sprint::renumber(it, place, &from, &to))

@@ -22,7 +22,7 @@ use crate::actions::Outcome;
 use crate::project::{Location, Snapshot, paths};
 
 /// Whose status stands where a story and its tracker disagree.
-#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(inline)]
 pub enum Side {
