@@ -91,6 +91,7 @@ describe("Neovim", () => {
 
   test(":Callsheet log shows the server's log", async () => {
     await editor.command("Callsheet log");
+    await editor.command("?publishing diagnostics");
     await editor.shows(/publishing diagnostics/);
     await editor.command("quit");
   });

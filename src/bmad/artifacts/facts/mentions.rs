@@ -209,7 +209,7 @@ fn after_joiner(text: &str, end: usize) -> Option<(usize, bool)> {
         rest.strip_prefix(['-', '–', '—', '~', '〜', '～', '…']).or(rest.strip_prefix(".."));
     let ranged = ranged.or_else(|| after(|it| it.through));
     let next = ranged.or_else(|| after(|it| it.and)).or(listed)?;
-    Some((text.len() - next.trim_start_matches(' ').len(), ranged.is_some()))
+    Some((Span::of(text, next.trim_start_matches(' ')).start, ranged.is_some()))
 }
 
 #[cfg(test)]
@@ -223,7 +223,7 @@ mod tests {
             ("Stories 2.1, 2.2 and 3.1a; Epics 1-3", "2.1 2.2 3.1a 1 3"),
             ("Story 2.1, 2.5 days; Epic 1, 2 more", "2.1 1"),
             ("Story 2.3/1.4 and 3.1; Story 4.1 - 1.5 times as fast", "2.3 1.4 3.1 4.1"),
-            ("Story 1.1 (login), 1.2 (like Epic 2), 1.3", "1.1 1.2 2"),
+            ("Story 1.1 (login), 1.2 (like Epic 2), 1.3\n——", "1.1 1.2 2"),
             ("**Epic:** 4\nEpics: 5\nstories per epic: 3\nstory_id: '4.1'", "4 4.1"),
             ("史诗 2：账单，故事2.1和2.2 ÉPICA 3 Historias 3.1 y 4.2", "2 2.1 2.2 3 3.1 4.2"),
             ("Story se2-4, Story LEND-1, Epic E-05, story v2.1", "se2-4 LEND-1 E-05"),
