@@ -127,6 +127,11 @@ impl<'a> Check<'a> {
     pub fn report_broken(&mut self, broken: Broken, problem: &str) -> Report<'_> {
         let Broken { reference, written, expected } = broken;
         let (snapshot, document) = (self.snapshot, self.document);
+        let project = &document.place.project;
+        if expected.is_some_and(|it| absence::is_left_out_by_git(snapshot, project, it)) {
+            let message = format!("{problem}; git ignores it, so no clone has it");
+            return self.report(reference.span, message).at_most(Severity::Hint);
+        }
         let was_installed = expected.is_some_and(|it| stock::was_installed(snapshot, document, it));
         let has_room = self.found.len() < MAX_SUGGESTIONS;
         let candidates =
@@ -142,6 +147,9 @@ impl<'a> Check<'a> {
         report.diagnostic.is_users_doing = was_installed;
         if let Some(file) = expected {
             report = report.caused_by(file.as_str());
+            if was_installed {
+                report = report.caused_by_missing_folder(snapshot, project, file);
+            }
         }
         match suggestion {
             Some(it) => {
@@ -159,16 +167,12 @@ impl<'a> Check<'a> {
             return None;
         }
         let report = self.report_broken(broken, &format!("there is no file `{}`", broken.written));
-        if let Some(file) = broken.expected
-            && let Some(folder) = absence::outermost(snapshot, file)
-            && folder != file
-            && report.diagnostic.fixes.is_empty()
-        {
-            let summary = format!("there is no folder `{}/`", paths::relative(folder, project));
-            report.diagnostic.cause =
-                Some(Cause { key: folder.to_string(), summary: Some(summary) });
-        }
-        Some(report)
+        Some(match broken.expected {
+            Some(file) if report.diagnostic.fixes.is_empty() => {
+                report.caused_by_missing_folder(snapshot, project, file)
+            }
+            _ => report,
+        })
     }
 
     /// Faults in markup. Only a template's code is sure to be markup too.
@@ -204,6 +208,21 @@ impl Report<'_> {
     /// Findings of this rule with the same `key` are shown as one.
     pub fn caused_by(self, key: impl Into<String>) -> Self {
         self.diagnostic.cause = Some(Cause { key: key.into(), summary: None });
+        self
+    }
+
+    fn caused_by_missing_folder(
+        self,
+        snapshot: &Snapshot,
+        project: &Utf8Path,
+        file: &Utf8Path,
+    ) -> Self {
+        if let Some(folder) = absence::outermost(snapshot, file)
+            && folder != file
+        {
+            let summary = format!("there is no folder `{}/`", paths::relative(folder, project));
+            self.diagnostic.cause = Some(Cause { key: folder.to_string(), summary: Some(summary) });
+        }
         self
     }
 

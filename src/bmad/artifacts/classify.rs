@@ -11,7 +11,7 @@ use crate::syntax::Format;
 
 /// In the name of a document that looks back on work.
 const REPORTS: &str = "retro retrospective report validation verification review assessment audit \
-    summary readiness completion investigation results";
+    summary readiness completion completed investigation results";
 /// In the name of any other document that is about a plan or a story, and is not one.
 const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
     trace risk nfr atdd implementation implemented qa dod manual wireframe";
@@ -19,7 +19,7 @@ const COMPANIONS: &str = "final context checklist template tech test testing des
 const SEQUELS: &str = "addendum fixes followup handoff memo";
 const ARCHIVES: &str = "archive archived backup bak";
 /// These mark only a folder: `epic-4-legacy-import.md` is live.
-const OLD_FOLDERS: &str = "old deprecated legacy superseded";
+const OLD_FOLDERS: &str = "old outdated obsolete deprecated legacy superseded";
 
 /// What a file's name, or a folder's, says that it holds.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -30,7 +30,16 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
     if SkillOrigin::around(snapshot, &scope) == SkillOrigin::ThirdParty {
         return Provenance::ThirdParty;
     }
-    if skill.is_some_and(shipped::has_name) { Provenance::Presumed } else { Provenance::Altered }
+    // The installer compiles agents, and records no hash for them.
+    let module = scope.module.as_ref().and_then(|it| it.file_name());
+    let is_compiled_agent = module.is_some_and(shipped::is_unpinned_module)
+        && scope.in_install
+        && document.path.iter().rev().take(3).any(|it| it == "agents");
+    if is_compiled_agent || skill.is_some_and(shipped::has_name) {
+        Provenance::Presumed
+    } else {
+        Provenance::Altered
+    }
 }
 
 /// Only the files by which a tool starts an agent or a workflow belong to no root.

@@ -57,15 +57,16 @@ pub fn diagnose(text: &str, failure: &Failure) -> SyntaxError {
     };
     match unclosed.chain(quoted).chain(colons).take(MAX_REPAIRS).find(works) {
         Some(repair) => repair.error,
-        // The lines after it may have the same fault, as a list of bold items has.
-        None if let Some(repair) = recent.first().and_then(|&line| quote_value(text, line))
-            && text[repair.replace].starts_with(['*', '@', '`', '%']) =>
-        {
-            repair.error
-        }
+
         None if is_misaligned(text, failure, &recent) => {
             let message = "this line's indentation matches no key or list item above it";
             error(Span::of(text, text[line].trim()), message)
+        }
+        // The lines after it may have the same fault, as a list of bold items has.
+        None if let Some(repair) = recent.first().and_then(|&line| quote_value(text, line))
+            && repair.replace.start <= failure.offset =>
+        {
+            repair.error
         }
         None => error(here, &failure.kind.to_string()),
     }

@@ -114,3 +114,75 @@ fn a_document_that_is_nowhere_is_one_finding_and_one_that_is_announced_is_none()
     let [fault] = &faults(&project, &[])[..] else { panic!() };
     assert_eq!(fault["message"], "there is no file `seed-survey.md` (and 1 more place)");
 }
+
+#[test]
+fn an_index_that_is_out_of_date_is_one_finding() {
+    let index =
+        "# Stories\n\n- [1.1](1.1.story.md)\n- [1.2](1.2.story.md)\n- [1.3](1.3.story.md)\n";
+    let project = Project::new(&[
+        (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
+        ("docs/stories/README.md", index),
+    ]);
+    let [fault] = &faults(&project, &[])[..] else { panic!() };
+    assert_eq!(fault["related"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn logs_reviews_and_outdated_plans_are_history() {
+    let project = Project::new(&[]);
+    for name in [
+        "prds/prd-a/.decision-log",
+        "prds/prd-a/review-readiness",
+        "outdated/epics",
+        "prds/prd-a/prd",
+    ] {
+        project.write(
+            &format!("_bmad-output/planning-artifacts/{name}.md"),
+            "# A\n\n[Survey](survey.md)\n",
+        );
+    }
+    let [fault] = &faults(&project, &[])[..] else { panic!() };
+    assert_eq!(fault["path"], "_bmad-output/planning-artifacts/prds/prd-a/prd.md");
+    assert_eq!(fault["related"], serde_json::json!([]));
+}
+
+#[test]
+fn a_list_of_values_that_need_quotes_is_named_as_such() {
+    let project = Project::new(&[(
+        ".bmad-core/data/rules.yaml",
+        "rules:\n  - **One** - a\n  - **Two** - b\n",
+    )]);
+    let [fault] = &faults(&project, &[])[..] else { panic!() };
+    assert!(fault["message"].as_str().unwrap().contains("starts with `*`"), "{fault}");
+}
+
+#[test]
+fn an_installed_folder_that_is_gone_is_one_finding_or_none_if_git_ignores_it() {
+    let manifest = "files:\n  - {path: .bmad-core/data/a.md, hash: '0'}\n  - {path: .bmad-core/data/b.md, hash: '0'}\n";
+    let project = Project::new(&[
+        (".bmad-core/install-manifest.yaml", manifest),
+        (
+            ".bmad-core/agents/k.md",
+            "```yaml\nagent: {id: k}\ndependencies:\n  data: [a.md, b.md]\n```\n",
+        ),
+    ]);
+    let [fault] = &faults(&project, &[])[..] else { panic!() };
+    assert!(
+        fault["message"].as_str().unwrap().starts_with("there is no folder `.bmad-core/data/`")
+    );
+    project.write(".gitignore", "data/\n");
+    assert_eq!(brief(&project, &[]), [""; 0]);
+}
+
+#[test]
+fn a_cited_path_may_hold_a_space_and_a_gate_may_word_its_verdict() {
+    let project = Project::new(&[
+        (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
+        ("docs/Seed Library/jars.md", "# Jars\n"),
+        ("docs/prd.md", "# PRD\n\n[Source: docs/Seed Library/jars.md#Jars]\n"),
+        ("docs/qa/gates/1.1-a.yml", "gate: CONDITIONAL_PASS\n"),
+        ("docs/qa/gates/1.2-b.yml", "decision: PASS\n"),
+        ("docs/qa/gates/1.3-c.yml", "gate: MAYBE\n"),
+    ]);
+    assert_eq!(brief(&project, &[]), ["invalid-gate docs/qa/gates/1.3-c.yml"]);
+}

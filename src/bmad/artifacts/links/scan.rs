@@ -61,6 +61,13 @@ fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
     }
 }
 
+fn is_start_of_path(words: &str) -> bool {
+    words.split(' ').next().is_some_and(|it| it.contains('/'))
+        && !words.contains([',', ';', ':', '(', '`'])
+        && !words.ends_with(" and ")
+        && !words.contains("/ ")
+}
+
 fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
     let is_break = |c: char| c.is_whitespace() || "`\"'(),;#§，；、（）".contains(c);
     let mut files: Vec<Span> = Vec::new();
@@ -69,13 +76,17 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
         let path = word.split(':').next().unwrap_or(word).trim_end_matches('.');
         let mut span = Span::of(text, path);
         let lead = &inside[..Span::of(inside, path).start];
-        // In backticks a path may hold spaces.
-        if lead.matches('`').count() % 2 == 1
-            && let Some((_, quoted)) = lead.rsplit_once('`')
-            && quoted.contains('/')
-            && !quoted.contains(['#', '.', '{'])
+        // A path may hold spaces, in backticks or as the first thing cited.
+        let start = if lead.matches('`').count() % 2 == 1 {
+            lead.rsplit('`').next()
+        } else {
+            Some(lead.trim_start()).filter(|it| is_start_of_path(it) && path.contains('/'))
+        };
+        if let Some(start) = start
+            && start.contains('/')
+            && !start.contains(['#', '.', '{'])
         {
-            span.start -= quoted.len();
+            span.start -= start.len();
         }
         let is_first = !lead.contains(char::is_alphanumeric);
         let is_file =

@@ -1,3 +1,6 @@
+use camino::Utf8Path;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::bmad::artifacts::Artifact;
 use crate::bmad::artifacts::links::moved::{self, NewPlace};
 use crate::bmad::artifacts::links::{Citation, Link, missing};
@@ -26,11 +29,23 @@ Where exactly one file of the project has the missing name, the safe fix leads t
     check,
 };
 
+/// A document that lacks this many files of one folder is an index that is out of date.
+const MANY: usize = 3;
+
 fn check(cx: &mut Check) {
-    for broken in cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>()) {
-        if !is_excused(cx, broken) {
-            report(cx, broken);
-        }
+    let mut all = cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>());
+    all.retain(|&it| !is_excused(cx, it));
+    let mut lacking = FxHashMap::<_, FxHashSet<_>>::default();
+    for (folder, name) in all.iter().filter_map(|it| paths::split(it.expected?)) {
+        lacking.entry(folder).or_default().insert(name);
+    }
+    for broken in all {
+        let folder = broken.expected.and_then(Utf8Path::parent);
+        report(
+            cx,
+            broken,
+            folder.filter(|it| lacking.get(it).is_some_and(|names| names.len() >= MANY)),
+        );
     }
     for (reference, resolution) in cx.resolved() {
         if let Resolution::Found(found) = resolution
@@ -69,15 +84,20 @@ fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bo
                 && missing::is_for_another_page(cx.lookup, written, reference.span.start))
 }
 
-fn report(cx: &mut Check, broken: Broken) {
+fn report(cx: &mut Check, broken: Broken, stale_folder: Option<&Utf8Path>) {
     let (Broken { reference, written, expected }, project) = (broken, &cx.document.place.project);
+    let is_gate = reference.of_kind() == Some(&Citation::OfGate);
     let Some(NewPlace { path, is_certain }) =
         expected.and_then(|it| moved::new_place(cx.lookup, written, it))
     else {
-        // A document that is nowhere has one cause, from whichever folder it is linked.
-        let name = expected.and_then(|it| it.file_name()).filter(|it| moved::is_telling(it));
-        if let (Some(report), Some(name)) = (cx.report_missing_file(broken), name) {
-            report.also_caused_by(name);
+        let cause = match stale_folder {
+            Some(folder) => Some(folder.as_str()),
+            None if is_gate => Some("gates"),
+            // A document that is nowhere has one cause, from whichever folder it is linked.
+            None => expected.and_then(|it| it.file_name()).filter(|it| moved::is_telling(it)),
+        };
+        if let (Some(report), Some(cause)) = (cx.report_missing_file(broken), cause) {
+            report.also_caused_by(cause);
         }
         return;
     };
@@ -92,6 +112,6 @@ fn report(cx: &mut Check, broken: Broken) {
     cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
         .at_most(Severity::of_need(reference.need))
         .ages()
-        .caused_by(path.as_str())
+        .caused_by(if is_gate { "moved gates" } else { path.as_str() })
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);
 }

@@ -5,11 +5,11 @@ use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "invalid-gate",
-    severity: Some(Severity::Error),
+    severity: Some(Severity::Warning),
     summary: "A QA gate has no legal verdict",
-    explanation: "`gate` is `PASS`, `CONCERNS`, `FAIL` or `WAIVED`, and the developer's fix task goes by it. A gate
-with keys of its own and no `gate` is a warning. Correcting letter case is safe.
-In the gate of a finished story these are hints.",
+    explanation: "`gate` is `PASS`, `CONCERNS`, `FAIL` or `WAIVED`, and the developer's fix task goes by it. Correcting
+letter case is safe. Where a reader can still tell the verdict, as in `CONDITIONAL_PASS` or
+`decision: PASS`, and in the gate of a finished story, it is a hint.",
     check,
 };
 
@@ -26,12 +26,24 @@ fn check(cx: &mut Check) {
                     node.content(cx.text),
                     format!("`{verdict}` is not a gate verdict; use one of {choice}"),
                 )
-                .ages();
+                .ages()
+                .at_most(level_for(verdict));
             if let Some(near) = closest(verdict, VERDICTS) {
                 report.replacement(near.text, near.is_certain());
             }
         }
         None => {
+            let mut level = Severity::Warning;
+            root.walk(&mut |keys, node| {
+                let is_decision = keys.len() <= 2
+                    && keys.last().is_some_and(|key| {
+                        ["decision", "gate", "verdict"].iter().any(|it| key.contains(it))
+                            || keys.len() == 1 && *key == "status"
+                    });
+                if is_decision && let Some(text) = node.text() {
+                    level = level.min(level_for(text));
+                }
+            });
             let span = root
                 .entry("gate")
                 .or(root.entries().first())
@@ -41,7 +53,13 @@ fn check(cx: &mut Check) {
                 format!("this gate has no verdict; write `gate:` with one of {choice}"),
             )
             .ages()
-            .at_most(Severity::Warning);
+            .caused_by("no verdict")
+            .at_most(level);
         }
     }
+}
+
+fn level_for(written: &str) -> Severity {
+    let mut words = written.split(|c: char| !c.is_alphabetic());
+    if words.any(|it| VERDICTS.contains(&it)) { Severity::Hint } else { Severity::Warning }
 }

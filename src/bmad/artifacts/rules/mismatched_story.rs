@@ -35,7 +35,9 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
             "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
             entry.title().trim_matches('"')
         );
-        cx.report(file.span(), message).ages().related(
+        // A plan that was rewritten leaves all of an epic's files behind at once.
+        let epic = format!("{} {}", entry.document.path, id.epic());
+        cx.report(file.span(), message).ages().caused_by(epic).related(
             &entry.document.path,
             entry.item.span,
             "the story in the epics",

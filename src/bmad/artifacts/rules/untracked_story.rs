@@ -44,8 +44,10 @@ fn check(cx: &mut Check) {
     let message = format!(
         "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync`"
     );
-    let report =
-        cx.report(first.place.1, message).at_most(super::warning_if(!is_over(first.status)));
+    let report = cx
+        .report(first.place.1, message)
+        .at_most(super::warning_if(!is_over(first.status)))
+        .caused_by(tracker.path.as_str());
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))
     });

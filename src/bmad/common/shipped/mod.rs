@@ -23,6 +23,7 @@ const UNPINNED: [&str; 8] = [
     "bmad-module-builder",
     "bmad-workflow-builder",
 ];
+const UNPINNED_MODULES: [&str; 6] = ["gds", "bmgd", "wds", "cis", "tea", "bmb"];
 const HASH_DIGITS: usize = 8;
 
 /// Lines of a rule, the start of a file's name, and a hash of the marked letters and digits.
@@ -40,6 +41,10 @@ pub fn has_name(name: &str) -> bool {
 /// Whether the skill may have shipped with faults that the table lacks.
 pub fn is_unpinned(name: &str) -> bool {
     UNPINNED.iter().any(|start| name.starts_with(start))
+}
+
+pub fn is_unpinned_module(code: &str) -> bool {
+    UNPINNED_MODULES.contains(&code)
 }
 
 fn has_fault(document: &Document, diagnostic: &Diagnostic) -> bool {

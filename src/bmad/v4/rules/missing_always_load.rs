@@ -39,7 +39,8 @@ fn check(cx: &mut Check) {
                 item.content(cx.text),
                 format!("there is no file `{written}` for the developer to load; {advice}"),
             )
-            .users_doing();
+            .users_doing()
+            .caused_by("the list");
         if let Some(near) = near {
             report.replacement(&near, false);
         }

@@ -45,7 +45,7 @@ fn check(cx: &mut Check) {
         let name = format!("{} {}", folder.name(), stem(broken.written));
         let mut report = cx.report_broken(broken, &problem);
         if shipped::has_name(stem(broken.written)) {
-            report = report.caused_by(name);
+            report = report.also_caused_by(&name);
         }
         if let Some((title, plan)) = creation {
             report.plan(title, plan);

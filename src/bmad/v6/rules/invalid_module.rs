@@ -1,6 +1,7 @@
 use super::is_slip;
 use crate::bmad::v6::{V6File, keys};
 use crate::check::{Check, Rule, Severity};
+use crate::project::paths;
 use crate::syntax::data::Node;
 use crate::syntax::lines;
 
@@ -15,7 +16,10 @@ it does not know, so a misspelt one is reported.",
 };
 
 fn check(cx: &mut Check) {
-    if cx.v6_kind() != Some(V6File::Module) {
+    // A builder's skeleton of a module has blanks to fill in.
+    let below = paths::relative(&cx.document.path, &cx.document.place.project);
+    let is_skeleton = below.split_once("/assets/").is_some_and(|(_, it)| it.contains("template/"));
+    if cx.v6_kind() != Some(V6File::Module) || is_skeleton {
         return;
     }
     let Some(root) = cx.facts.sound_root() else { return };
