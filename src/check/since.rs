@@ -24,7 +24,7 @@ pub fn findings_at(
     let commit = git(&top, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted])
         .ok()
         .with_context(|| {
-            format!("git knows no revision `{revision}`; a shallow clone may lack it")
+            format!("git knows no revision `{revision}`; a shallow clone or a new repository may lack it")
         })?;
     let commit = commit.trim_end();
 

@@ -14,7 +14,7 @@ const REPORTS: &str = "retro retrospective report validation verification review
     summary readiness completion completed investigation results";
 /// In the name of any other document that is about a plan or a story, and is not one.
 const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
-    trace risk nfr atdd implementation implemented qa dod manual wireframe";
+    trace risk nfr atdd implementation implemented qa dod manual wireframe traceability";
 /// In the name of what was written after a story, though a story's own may have them too.
 const SEQUELS: &str = "addendum fixes followup handoff memo";
 const ARCHIVES: &str = "archive archived backup bak";
@@ -163,7 +163,7 @@ fn subject_of_folder(above: &str) -> Subject {
         match words(name).map(subject_of_word).find(|it| *it != Subject::Unsaid) {
             _ if is_proposal(name) => Subject::Proposal,
             Some(Subject::Epics) | None
-                if has_any("assessment review readiness validation", name) =>
+                if has_any("assessment review readiness validation report", name) =>
             {
                 Subject::Report
             }

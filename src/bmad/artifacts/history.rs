@@ -69,8 +69,11 @@ pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> b
                 || if stories.is_empty() { is_of_a_finished_epic() } else { are_finished(stories) }
         }
         Artifact::Note => {
-            let is_work =
-                document.file_name().contains("spec") || classify::is_among_stories(project, path);
+            let name = document.file_name().to_lowercase();
+            let is_work = ["spec", "briefing", "handoff", "implementation", "-fix"]
+                .iter()
+                .any(|it| name.contains(it))
+                || classify::is_among_stories(project, path);
             (is_work && own == Some(Status::Done))
                 || classify::is_report(project, path)
                 || is_of_a_finished_story()

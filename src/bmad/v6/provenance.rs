@@ -13,8 +13,12 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
         return Provenance::Leftover;
     }
     let skill = scope.skill.as_ref().and_then(|it| it.file_name());
+    let module = scope.module.as_ref().and_then(|it| it.file_name());
+    let is_in_unpinned_module = scope.in_install && module.is_some_and(shipped::is_unpinned_module);
     match Provenance::recorded(snapshot, document) {
-        Some(Provenance::Altered) if skill.is_some_and(shipped::is_unpinned) => {
+        Some(Provenance::Altered)
+            if is_in_unpinned_module || skill.is_some_and(shipped::is_unpinned) =>
+        {
             return Provenance::Presumed;
         }
         Some(recorded) => return recorded,
@@ -31,10 +35,8 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
         return Provenance::ThirdParty;
     }
     // The installer compiles agents, and records no hash for them.
-    let module = scope.module.as_ref().and_then(|it| it.file_name());
-    let is_compiled_agent = module.is_some_and(shipped::is_unpinned_module)
-        && scope.in_install
-        && document.path.iter().rev().take(3).any(|it| it == "agents");
+    let is_compiled_agent =
+        is_in_unpinned_module && document.path.iter().rev().take(3).any(|it| it == "agents");
     if is_compiled_agent || skill.is_some_and(shipped::has_name) {
         Provenance::Presumed
     } else {

@@ -32,7 +32,7 @@ fn check(cx: &mut Check) {
         let message = format!(
             "control character U+{byte:04X} in the text; tools may treat the file as binary"
         );
-        cx.report(Span::at(at, 1), message);
+        cx.report(Span::at(at, 1), message).ages();
     }
 }
 

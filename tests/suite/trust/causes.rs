@@ -186,3 +186,17 @@ fn a_cited_path_may_hold_a_space_and_a_gate_may_word_its_verdict() {
     ]);
     assert_eq!(brief(&project, &[]), ["invalid-gate docs/qa/gates/1.3-c.yml"]);
 }
+
+#[test]
+fn another_folder_of_stories_and_a_folder_of_reports_collide_with_nothing() {
+    let story = |title: &str| {
+        format!("# Story 1.1: {title}\n\nStatus: Draft\n\n## Acceptance Criteria\n\n1. Yes\n")
+    };
+    let project = Project::new(&[(".bmad-core/core-config.yaml", "markdownExploder: true\n")]);
+    project.write("docs/stories/1.1.list-jars.md", story("List jars"));
+    project.write("docs/api/stories/1.1.serve-tokens.md", story("Serve tokens"));
+    project.write("docs/test-reports/story-1.1-gaps.md", story("Gaps found"));
+    assert_eq!(brief(&project, &[]), [""; 0]);
+    project.write("docs/stories/1.1.water-beds.md", story("Water beds"));
+    assert_eq!(brief(&project, &[]), ["duplicate-story docs/stories/1.1.water-beds.md"]);
+}

@@ -118,3 +118,18 @@ fn an_agent_that_the_release_has_dropped_is_a_leftover() {
     project.write("_bmad/core/agents/tea.md", agent("workflows/testarch/workflow.md"));
     assert_eq!(brief(&project, &[]), [format!("leftover-install {MANIFEST}")]);
 }
+
+#[test]
+fn a_module_that_is_installed_between_releases_may_have_faults_of_its_own() {
+    let listed = "path,hash\ngds/workflows/a/workflow.md,0\nbmm/workflows/a/workflow.md,0\n";
+    let project = Project::new(&[
+        (MANIFEST, "modules:\n  - name: gds\n  - name: bmm\n"),
+        ("_bmad/_config/files-manifest.csv", listed),
+    ]);
+    for module in ["gds", "bmm"] {
+        project.write(&format!("_bmad/{module}/config.yaml"), "user_name: Ada\n");
+        project
+            .write(&format!("_bmad/{module}/workflows/a/workflow.md"), "Read `./steps/sow.md`.\n");
+    }
+    assert_eq!(brief(&project, &[]), ["missing-file _bmad/bmm/workflows/a/workflow.md"]);
+}

@@ -1,3 +1,5 @@
+use camino::Utf8Path;
+
 use crate::bmad::artifacts::facts::Status;
 use crate::bmad::artifacts::facts::tracker::Role;
 use crate::bmad::artifacts::likeness::{self, Likeness};
@@ -31,8 +33,13 @@ fn check(cx: &mut Check) {
                 first.document.file_name(),
                 file.id
             );
+            // A second folder of stories is most often another product's.
+            let is_one_set =
+                stories_folder(&first.document.path) == stories_folder(&cx.document.path);
             cx.report(file.span(), message)
-                .at_most(super::warning_if(!are_finished([first.status(), file.status()])))
+                .at_most(super::warning_if(
+                    is_one_set && !are_finished([first.status(), file.status()]),
+                ))
                 .related(&first.document.path, first.span(), "the other story");
         }
     } else if let Some(tracked) = super::tracker(cx) {
@@ -70,4 +77,9 @@ fn check(cx: &mut Check) {
             cx.report(entry.item.span, message).related(path, first.item.span, "the other story");
         }
     }
+}
+
+fn stories_folder(path: &Utf8Path) -> Option<&Utf8Path> {
+    let named = |name| path.ancestors().find(|it| it.ends_with(name));
+    named("implementation-artifacts").or_else(|| named("stories"))
 }

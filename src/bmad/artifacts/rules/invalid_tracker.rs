@@ -38,7 +38,16 @@ fn check(cx: &mut Check) {
     };
     let Some(statuses) = root.entry(STATUSES) else {
         let span = root.entries().first().map_or(Span::empty(0), |it| it.key.span);
-        cx.report(span, format!("there is no `{STATUSES}`, so BMad finds no story here")).ages();
+        // A model can still follow a layout of the team's own; BMad's scripts cannot.
+        let has_own_layout = ["epics", "stories"].iter().any(|it| root.get(it).is_some());
+        let message = format!(
+            "there is no `{STATUSES}`, so BMad finds no story here; list each under it as `1-2-title: status`"
+        );
+        cx.report(span, message).ages().at_most(if has_own_layout {
+            Severity::Warning
+        } else {
+            Severity::Error
+        });
         return;
     };
     check_header(cx, root, statuses.key.span);
@@ -52,8 +61,13 @@ fn check(cx: &mut Check) {
     for entry in
         statuses.value.entries().iter().filter(|it| HEADER.iter().any(|(key, _)| *key == it.name()))
     {
+        let remedy = if root.get(entry.name()).is_some() {
+            "remove it, since it is also"
+        } else {
+            "move it"
+        };
         let message =
-            format!("`{}` is among the stories; move it above `{STATUSES}`", entry.name());
+            format!("`{}` is among the stories; {remedy} above `{STATUSES}`", entry.name());
         cx.report(entry.key.span, message).at_most(Severity::Warning);
     }
     for entry in

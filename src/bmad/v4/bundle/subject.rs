@@ -123,7 +123,10 @@ fn named(all: &[Subject], nearest: &Root, name: &str) -> Result<Vec<Subject>> {
     if found.iter().any(|it| it.root.folder == nearest.folder) {
         found.retain(|it| it.root.folder == nearest.folder);
     }
-    found.extend(all.iter().filter(|it| id(&it.root) == wanted).cloned());
+    let is_pack =
+        |id: &str| id == wanted || found.is_empty() && id.strip_prefix("bmad-") == Some(wanted);
+    let packed: Vec<_> = all.iter().filter(|it| is_pack(id(&it.root))).cloned().collect();
+    found.extend(packed);
     if found.is_empty() {
         let known = all.iter().flat_map(|it| [it.name(), id(&it.root)]);
         bail!("there is no agent, team or pack `{name}`{}", did_you_mean(name, known));

@@ -142,6 +142,8 @@ fn survey(snapshot: &Snapshot, project: &Utf8Path, release: Option<&Release>) ->
     let (installed, core) = (Installed::all_in(snapshot, project), project.join(CORE));
     let mut survey = Survey { has_manifest: !installed.is_empty(), ..Survey::default() };
     match installed.iter().find(|it| it.is_core()) {
+        // The starter's version is Callsheet's, and no release of BMad.
+        Some(core) if core.record.text_at(&["installed_by"]) == Some("callsheet") => {}
         Some(core) => survey.version = core.record.text_at(&["version"]).map(str::to_owned),
         None if snapshot.is_folder(&core) => survey.notes.push(upgrade::no_manifest(&core)),
         None if installed.is_empty() => return None,
