@@ -16,8 +16,7 @@ pub fn describe(snapshot: &Snapshot, plan: &Plan, base: &Utf8Path) -> Result<Str
     let mut out = String::new();
     for (path, edits) in &plan.edits {
         let (old, new) = (snapshot.source(path)?, writer::edited(snapshot, path, edits)?);
-        let (from, to) = (format!("a/{}", name(path)), format!("b/{}", name(path)));
-        write!(out, "{}", TextDiff::from_lines(&old.text, &new).unified_diff().header(&from, &to))?;
+        out += &diff(&name(path), &old.text, &new);
     }
     for path in &plan.deletes {
         writeln!(out, "delete {}", name(path))?;
@@ -28,8 +27,18 @@ pub fn describe(snapshot: &Snapshot, plan: &Plan, base: &Utf8Path) -> Result<Str
     for file in &plan.creates {
         let verb = if file.path.exists() { "replace" } else { "create" };
         writeln!(out, "{verb} {} ({} bytes)", name(&file.path), file.text.len())?;
+        if let Ok(old) = snapshot.source(&file.path) {
+            out += &diff(&name(&file.path), &old.text, &file.text);
+        }
     }
     Ok(out)
+}
+
+fn diff(name: &str, old: &str, new: &str) -> String {
+    TextDiff::from_lines(old, new)
+        .unified_diff()
+        .header(&format!("a/{name}"), &format!("b/{name}"))
+        .to_string()
 }
 
 /// The description of an action's plan or, where it has nothing to do, its message.

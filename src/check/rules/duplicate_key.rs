@@ -14,7 +14,7 @@ fn check(cx: &mut Check) {
     let path = &cx.document.path;
     for &(repeat, first) in cx.facts.data.iter().flat_map(|tree| &tree.duplicate_keys) {
         let message = format!("`{}` is set twice in this mapping; merge the two", &cx.text[repeat]);
-        cx.report(repeat, message).related(path, first, "first set here").caused_by(path.as_str());
+        cx.report(repeat, message).related(path, first, "first set here");
     }
 }
 

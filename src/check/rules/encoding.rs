@@ -17,7 +17,8 @@ fn check(cx: &mut Check) {
     if let Encoding::Invalid { first_bad_offset } = cx.document.source.encoding {
         let message =
             "this is not UTF-8; the file may be in Latin-1 or Windows-1252. Save it as UTF-8";
-        cx.report(Span::at(first_bad_offset, char::REPLACEMENT_CHARACTER.len_utf8()), message);
+        cx.report(Span::at(first_bad_offset, char::REPLACEMENT_CHARACTER.len_utf8()), message)
+            .ages();
         return;
     }
     // All but tab, the line ends, form feed and escape.

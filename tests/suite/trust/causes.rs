@@ -117,14 +117,13 @@ fn a_document_that_is_nowhere_is_one_finding_and_one_that_is_announced_is_none()
 
 #[test]
 fn an_index_that_is_out_of_date_is_one_finding() {
-    let index =
-        "# Stories\n\n- [1.1](1.1.story.md)\n- [1.2](1.2.story.md)\n- [1.3](1.3.story.md)\n";
+    let rows = [1, 2, 3, 4, 5].map(|it| format!("- [1.{it}](1.{it}.story.md)\n")).concat();
     let project = Project::new(&[
         (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
-        ("docs/stories/README.md", index),
+        ("docs/stories/README.md", &rows),
     ]);
     let [fault] = &faults(&project, &[])[..] else { panic!() };
-    assert_eq!(fault["related"].as_array().unwrap().len(), 2);
+    assert_eq!(fault["related"].as_array().unwrap().len(), 4);
 }
 
 #[test]

@@ -30,7 +30,7 @@ Where exactly one file of the project has the missing name, the safe fix leads t
 };
 
 /// A document that lacks this many files of one folder is an index that is out of date.
-const MANY: usize = 3;
+const MANY: usize = 5;
 
 fn check(cx: &mut Check) {
     let mut all = cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>());

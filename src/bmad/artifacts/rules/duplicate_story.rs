@@ -40,6 +40,7 @@ fn check(cx: &mut Check) {
                 .at_most(super::warning_if(
                     is_one_set && !are_finished([first.status(), file.status()]),
                 ))
+                .caused_by(format!("epic {}", file.id.epic()))
                 .related(&first.document.path, first.span(), "the other story");
         }
     } else if let Some(tracked) = super::tracker(cx) {

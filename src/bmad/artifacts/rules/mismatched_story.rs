@@ -50,7 +50,10 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
             "story {id} is `{}` in the tracker, which is other work; renumber one of them",
             tracked.text(row.key)
         );
-        cx.report(file.span(), message).ages().related(product.key(), row.key, "the tracker's key");
+        cx.report(file.span(), message)
+            .ages()
+            .caused_by(format!("{} {}", product.key(), id.epic()))
+            .related(product.key(), row.key, "the tracker's key");
     }
 }
 

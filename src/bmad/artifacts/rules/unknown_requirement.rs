@@ -32,8 +32,6 @@ fn check(cx: &mut Check) {
             cx,
             &spans,
             format!(
-                "{ids} {verb} defined in neither the PRD nor the epics; correct the id or add the requirement"
-            ),
-        );
+                "{ids} {verb} defined in neither the PRD nor the epics; correct the id or add the requirement" ), ).caused_by(ids);
     }
 }

@@ -39,8 +39,7 @@ fn check(cx: &mut Check) {
                 item.content(cx.text),
                 format!("there is no file `{written}` for the developer to load; {advice}"),
             )
-            .users_doing()
-            .caused_by("the list");
+            .users_doing();
         if let Some(near) = near {
             report.replacement(&near, false);
         }
