@@ -151,8 +151,11 @@ export class VsCode {
     return this.page.keyboard.type(text);
   }
 
-  save() {
-    return this.press("Control+s");
+  /** Waits for the write, which would clash with a test's own next one. */
+  async save() {
+    await this.press("Control+s");
+    const unsaved = this.page.locator(".editor-group-container.active .tab.active.dirty");
+    await unsaved.waitFor({ state: "detached" });
   }
 
   async problems() {
