@@ -209,10 +209,15 @@ pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {
 pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
     let (above, name) = split(project, path);
     let ends = [words(&name).next(), words(&name).last()];
-    has_any(ARCHIVES, &above)
+    let is_mark = |word: &str| is_one_of(ARCHIVES, word) || word == "old";
+    // `2.1.story.old.md`, though a story's title may end in such a word.
+    let is_copy = name
+        .rsplit_once('.')
+        .is_some_and(|(rest, last)| is_mark(last) && !rest.ends_with(char::is_numeric));
+    is_copy
+        || has_any(ARCHIVES, &above)
         || has_any(OLD_FOLDERS, &above)
-        || (WrittenId::in_name(&name).is_empty()
-            && ends.into_iter().flatten().any(|it| is_one_of(ARCHIVES, it) || it == "old"))
+        || (WrittenId::in_name(&name).is_empty() && ends.into_iter().flatten().any(is_mark))
 }
 
 /// A retrospective, a report, a review, a log, or a note with a date in its name.

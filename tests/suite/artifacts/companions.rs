@@ -20,8 +20,10 @@ fn a_log_or_a_review_beside_a_prd_records_the_past() {
 }
 
 #[test]
-fn a_memo_on_a_story_is_no_second_story() {
-    for (name, rivals) in [("follow-up-work", 0), ("qa-handoff", 0), ("paint-the-shed", 1)] {
+fn a_memo_on_a_story_or_its_old_copy_is_no_second_story() {
+    for (name, rivals) in
+        [("follow-up-work", 0), ("qa-handoff", 0), ("story.old", 0), ("paint-the-shed", 1)]
+    {
         let project = Project::new(&[]);
         for (name, title) in [("fire-a-pot", "Fire a pot"), (name, "Word from the owner")] {
             let story = format!("# Story 3.9: {title}\n\nStatus: Draft\n");
