@@ -15,6 +15,12 @@ export class MergedConfiguration implements vscode.TextDocumentContentProvider, 
     afterDiskChanges("**/*.toml", () => {
       this.refresh();
     }),
+    // An open file counts as its tab shows it, and a tab can follow the disk late.
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.uri.path.endsWith(".toml")) {
+        this.refresh();
+      }
+    }),
   );
 
   constructor(private readonly server: Server) {}

@@ -46,7 +46,9 @@ impl Padding {
         for (index, (before, number)) in numbers(&text[old]).zip(numbers(new)).enumerate() {
             let widths =
                 self.0.get(&Place::of(text, old, index)).filter(|_| !shows_padding(before));
-            let usual = widths.and_then(|it| it.iter().max_by_key(|(_, count)| **count));
+            let possible =
+                widths.into_iter().flatten().filter(|(width, _)| **width <= before.len());
+            let usual = possible.max_by_key(|(_, count)| **count);
             if let Some((&width, _)) = usual
                 && let Ok(value) = number.parse::<u32>()
             {
