@@ -130,6 +130,8 @@ export class VsCode {
   async sprintRow(text) {
     const header = this.page.locator(".pane-header", { hasText: "Sprint" });
     if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
+    // The tooltip of a row under the pointer would cover its neighbours.
+    await this.page.mouse.move(0, 0);
     const row = this.page.locator(".customview-tree .monaco-list-row", { hasText: text });
     await row.waitFor();
     return row;

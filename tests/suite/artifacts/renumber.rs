@@ -220,3 +220,12 @@ fn a_small_number_is_padded_as_the_others_are() {
     }
     assert_eq!([project.read(EPICS), project.read(TRACKER)], [epics, tracker]);
 }
+
+#[test]
+fn a_part_that_stays_keeps_the_title_that_names_its_whole() {
+    let (part, text) = ("docs/stories/1.1a.story.md", "# Story 1.1 Repairs\n\nStatus: Draft\n");
+    let whole = "# Story 1.1: Kiln\n\nStatus: Draft\n";
+    let project = Project::new(&[("docs/stories/1.1.story.md", whole), (part, text)]);
+    assert!(project.succeed(&["sprint", "renumber", "1.1", "1.5"]).contains("1.1a.story.md:1"));
+    assert_eq!(project.read(part), text);
+}

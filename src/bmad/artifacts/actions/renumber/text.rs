@@ -83,10 +83,13 @@ pub fn changes(
     ids.extend(document.as_deref().and_then(details).iter().flat_map(|it| &it.prerequisites));
     ids.extend(derived_ids(text));
     ids.extend(document.iter().flat_map(|it| tracker_ids(snapshot, it)));
+    let kept_title = document.as_deref().and_then(|it| title_of_unmoved(it, change));
     for Mention { id, span, is_epic, other_end, .. } in ids {
         let Some(new) = names.new_id(text, span, (id, is_epic), change) else { continue };
         if meaning == Meaning::Unsure && changes.is_free(span) {
             changes.left.push((span, "may be another product's"));
+        } else if Some(span) == kept_title {
+            changes.left.push((span, "titles a file whose number stays"));
         } else if other_end.is_some_and(|it| change.respell(it, is_epic, "").is_none()) {
             changes.left.push((span, "is the end of a range"));
         } else {
@@ -104,6 +107,15 @@ pub fn changes(
         change.steps().for_each(|(from, _)| bare_ids(text, from, &mut changes));
     }
     changes
+}
+
+/// `2.1a.md` may be titled `Story 2.1`, and must go on agreeing with its name.
+fn title_of_unmoved(document: &Document, change: Renumbering) -> Option<Span> {
+    let title = details(document)?.story.title?;
+    let named = WrittenId::in_name(document.file_name());
+    let is_part = named.iter().any(|it| it.id.parent() == Some(title.id));
+    let stays = named.iter().all(|it| change.respell(it.id, false, "").is_none());
+    (is_part && stays).then_some(title.span)
 }
 
 fn mention(text: &str, span: Span, is_epic: bool) -> Option<Mention> {
