@@ -89,8 +89,8 @@ impl Dialect for Artifacts {
 }
 
 impl FileKind for Artifact {
-    fn facts(&self, format: Format, text: &str, _: &mut Parsers) -> Facts {
-        facts::read(*self, format, text)
+    fn facts(&self, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
+        facts::read(*self, format, text, parsers)
     }
 
     fn offers(&self, snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {

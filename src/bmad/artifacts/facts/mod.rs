@@ -20,8 +20,7 @@ use super::references::{StatusWord, StoryId};
 use super::{Artifact, links};
 pub use crate::bmad::common::language::Status;
 use crate::project::{Facts, Need, Reference};
-use crate::syntax::Format;
-use crate::syntax::markdown::tree::Tree;
+use crate::syntax::{Format, Parsers};
 
 /// What a story that has a file goes through.
 pub const STORY_STATUSES: [Status; 5] =
@@ -40,11 +39,11 @@ pub struct Details {
     pub proposal: proposal::Proposal,
 }
 
-pub(super) fn read(kind: Artifact, format: Format, text: &str) -> Facts {
+pub(super) fn read(kind: Artifact, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
     let mut details = Details::default();
     let mut facts = match kind {
         Artifact::Memlog | Artifact::Tracker | Artifact::Gate => Facts::parse(format, text),
-        _ => read_markdown(kind, text, &mut details),
+        _ => read_markdown(kind, text, parsers, &mut details),
     };
     match kind {
         Artifact::Tracker => details.tracker = tracker::read(text, &mut facts),
@@ -55,23 +54,28 @@ pub(super) fn read(kind: Artifact, format: Format, text: &str) -> Facts {
     facts
 }
 
-fn read_markdown(kind: Artifact, text: &str, details: &mut Details) -> Facts {
-    let (markdown, tree) = Tree::parse(text);
+fn read_markdown(
+    kind: Artifact,
+    text: &str,
+    parsers: &mut Parsers,
+    details: &mut Details,
+) -> Facts {
+    let (markdown, tree) = parsers.markdown(text);
     let mut facts = Facts::of_markdown(markdown, text);
-    let mentions = mentions::find_with_tables(text, &tree);
+    let mentions = mentions::find_with_tables(text, tree);
     match kind {
         Artifact::Prd | Artifact::Epics => {
-            details.outline = outline::read(text, &tree, &mentions, &mut facts)
+            details.outline = outline::read(text, tree, &mentions, &mut facts)
         }
-        Artifact::Story => details.story = story::read(text, &tree, &mentions, &mut facts),
+        Artifact::Story => details.story = story::read(text, tree, &mentions, &mut facts),
         Artifact::Proposal => details.proposal = proposal::read(text, &facts),
         _ => {}
     }
     if kind != Artifact::Story {
-        details.story.statuses = story::statuses(text, &tree, &facts);
+        details.story.statuses = story::statuses(text, tree, &facts);
     }
     if matches!(kind, Artifact::Prd | Artifact::Epics | Artifact::Story) {
-        details.prerequisites = prerequisites::read(text, &tree);
+        details.prerequisites = prerequisites::read(text, tree);
     }
     let bare = details
         .prerequisites
@@ -81,7 +85,7 @@ fn read_markdown(kind: Artifact, text: &str, details: &mut Details) -> Facts {
         mentions.iter().chain(bare).filter(|it| facts.fences.at(it.span.start).is_none());
     facts.references.extend(in_prose.map(|it| it.reference(Need::Optional)));
     facts.references.extend(mentions::being_typed(text));
-    details.requirements = requirements::read(kind, text, &tree, &mut facts);
+    details.requirements = requirements::read(kind, text, tree, &mut facts);
     links::scan::read(text, &mut facts);
     if kind == Artifact::Proposal {
         // A proposal names what is yet to be, and later what once was.
