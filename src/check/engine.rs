@@ -74,12 +74,18 @@ pub fn check_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Arc<Checke
     files.dedup();
     let is_checked =
         |path: Utf8PathBuf| files.binary_search_by_key(&path.as_str(), |it| it.as_str()).is_ok();
-    let check = |path: &Utf8PathBuf| {
+    // Rules wait for values that take in many files, so first every core reads its share.
+    let read = |path: &Utf8PathBuf| {
         let is_wanted =
             snapshot.place(path).is_some() && !snapshot.original_of(path).is_some_and(is_checked);
-        is_wanted.then(|| check_file(snapshot, path))
+        if is_wanted {
+            // A fault of ours comes again in `check_file`, which reports it.
+            let _ = catch_unwind(AssertUnwindSafe(|| snapshot.document(path)));
+        }
+        is_wanted.then(|| path.clone())
     };
-    checked.extend(snapshot.map_files(&files, check).into_iter().flatten());
+    let wanted: Vec<_> = snapshot.map_files(&files, read).into_iter().flatten().collect();
+    checked.extend(snapshot.map_files(&wanted, |path| check_file(snapshot, path)));
     checked
 }
 

@@ -1,6 +1,7 @@
 //! Whose a file is: the team's, or an installer's.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use camino::Utf8Path;
 use sha2::{Digest, Sha256};
@@ -37,7 +38,26 @@ impl Query for IsUnchanged {
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> bool {
         let Some(document) = snapshot.document(path) else { return false };
-        recorded_hash(snapshot, &document).is_some_and(|hash| has_hash(document.text(), &hash))
+        let Some(hash) = recorded_hash(snapshot, &document) else { return false };
+        // Comparing with the saved file stops at the first difference, and hashing does not.
+        let is_edited = snapshot.is_open(path)
+            && snapshot
+                .get::<Installed>(path)
+                .is_some_and(|it| it.lines().ne(document.text().lines()));
+        !is_edited && has_hash(document.text(), &hash)
+    }
+}
+
+/// The text of a saved file, if it is as the installer wrote it.
+struct Installed;
+
+impl Query for Installed {
+    type Value = Option<Arc<str>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        let (place, saved) = (snapshot.place(path)?, snapshot.saved_source(path).ok()?);
+        let hash = place.kind.installed_hash(snapshot, &place, path)?;
+        has_hash(&saved.text, &hash).then(|| saved.text.as_str().into())
     }
 }
 

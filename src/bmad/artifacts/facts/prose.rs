@@ -52,8 +52,8 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let start = line.trim_start_matches(|c: char| !c.is_alphabetic());
     let near = &start[..start.floor_char_boundary(LONGEST_LABEL)];
     let is_emphasis = |c: char| c == '*' || c == '_';
-    if let Some((at, colon)) = near.match_indices([':', '：']).next() {
-        let value = &start[at + colon.len()..];
+    if let Some((at, colon)) = near.char_indices().find(|(_, it)| matches!(it, ':' | '：')) {
+        let value = &start[at + colon.len_utf8()..];
         let unemphasised = value.trim_start_matches(is_emphasis);
         let closes =
             unemphasised.is_empty() || line[..Span::of(line, start).start].ends_with(is_emphasis);
@@ -69,13 +69,17 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
 
 /// Lower-case letters and digits only, which is how titles are compared.
 pub fn squashed(text: &str) -> String {
-    language::folded(text).collect()
+    let mut squashed = String::with_capacity(text.len());
+    language::fold_into(text, &mut squashed);
+    squashed
 }
 
 /// `text` without the lower-case `suffix`, whatever its own case.
 pub fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
     let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    end.chars().flat_map(char::to_lowercase).eq(suffix.chars()).then_some(rest)
+    let is_same = end.eq_ignore_ascii_case(suffix)
+        || (!end.is_ascii() && end.chars().flat_map(char::to_lowercase).eq(suffix.chars()));
+    is_same.then_some(rest)
 }
 
 /// Like `str::lines`, but a lone CR ends a line too.

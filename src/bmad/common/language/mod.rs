@@ -11,8 +11,10 @@ mod portuguese;
 mod russian;
 mod spanish;
 mod status;
+mod vocabulary;
 
 pub use self::status::Status;
+use self::vocabulary::Vocabulary;
 
 static ALL: &[Language] = &[
     english::WORDS,
@@ -70,13 +72,13 @@ pub struct Language {
 
 /// The words for `topic` in every language.
 pub fn words(topic: Topic) -> impl Iterator<Item = &'static str> {
-    ALL.iter().flat_map(move |language| topic(language).split(", "))
+    Vocabulary::of(topic).words.iter().copied()
 }
 
 /// Whether `text` is a word for `topic`, whatever its case, spaces and punctuation.
 pub fn is(topic: Topic, text: &str) -> bool {
     const LONGEST: usize = 48;
-    text.len() <= LONGEST && words(topic).any(|word| folded(word).eq(folded(text)))
+    text.len() <= LONGEST && with_folded(text, |it| Vocabulary::of(topic).folded.contains(it))
 }
 
 /// Whether `text` holds a word for `topic`, in any case, also as part of a longer word.
@@ -88,6 +90,29 @@ pub fn occurs_in(topic: Topic, text: &str) -> bool {
 /// The letters and digits of `text` in lower case, which is how words are compared.
 pub fn folded(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+/// Adds `folded(text)` to `out`. Most text is ASCII, which needs no table.
+pub fn fold_into(text: &str, out: &mut String) {
+    for letter in text.chars() {
+        if letter.is_ascii_alphanumeric() {
+            out.push(letter.to_ascii_lowercase());
+        } else if !letter.is_ascii() && letter.is_alphanumeric() {
+            out.extend(letter.to_lowercase());
+        }
+    }
+}
+
+/// Every word of a comment may be looked up, so none gets a string of its own.
+fn with_folded<T>(text: &str, look_up: impl FnOnce(&str) -> T) -> T {
+    thread_local! {
+        static BUFFER: std::cell::RefCell<String> = const { std::cell::RefCell::new(String::new()) };
+    }
+    BUFFER.with_borrow_mut(|buffer| {
+        buffer.clear();
+        fold_into(text, buffer);
+        look_up(buffer)
+    })
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{ALL, Language, folded};
+use super::{ALL, Language, folded, with_folded};
 
 /// The first six are in the order of progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,7 @@ impl Status {
 
     /// The meaning of a whole word or phrase, in any language.
     pub fn meant_by(word: &str) -> Option<Self> {
-        MEANINGS.get(&folded(word).collect::<String>()).copied()
+        with_folded(word, |it| MEANINGS.get(it).copied())
     }
 
     /// The tracker's word.

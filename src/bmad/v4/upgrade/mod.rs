@@ -5,13 +5,14 @@ mod commands;
 mod release;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::root::{CORE_CONFIG, MANIFEST, Root};
 use super::{Folder, lookup, manifest, root_of};
 use crate::bmad::common::upgrade::{self, Fate, Installer, Item, Release, RiskKind, Survey, files};
-use crate::project::{Document, Snapshot};
+use crate::project::{Document, Query, Snapshot};
 use crate::syntax::data::Node;
 use crate::syntax::paths::stem;
 use crate::syntax::yaml;
@@ -39,19 +40,24 @@ struct Installed {
     hashes: BTreeMap<Utf8PathBuf, String>,
 }
 
-impl Installed {
-    fn at(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Self> {
+impl Query for Installed {
+    type Value = Option<Arc<Self>>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
         let record = yaml::parse(&files::text(snapshot, &snapshot.first_file(folder, &MANIFEST)?));
         let mut hashes = manifest::files(snapshot, folder);
         hashes.retain(|path, hash| path.starts_with(folder) && !hash.is_empty());
-        (!hashes.is_empty()).then(|| Self {
-            folder: folder.to_owned(),
-            record: record.root,
-            hashes,
-        })
+        (!hashes.is_empty())
+            .then(|| Arc::new(Self { folder: folder.to_owned(), record: record.root, hashes }))
+    }
+}
+
+impl Installed {
+    fn at(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Arc<Self>> {
+        snapshot.get::<Self>(folder)
     }
 
-    fn all_in(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Self> {
+    fn all_in(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Arc<Self>> {
         let roots = Root::all_in(snapshot, project);
         roots.iter().filter_map(|root| Self::at(snapshot, &root.folder)).collect()
     }

@@ -26,7 +26,7 @@ pub fn read(snapshot: &Snapshot, project: &Utf8Path, top: &Utf8Path) -> Option<R
     };
     let mut release = Release { version, ..Release::default() };
     let packs = installed.into_iter().filter(|it| !it.is_core());
-    for root in packs.map(|it| it.folder).chain([project.join(CORE)]) {
+    for root in packs.map(|it| it.folder.clone()).chain([project.join(CORE)]) {
         let name = root.file_name()?;
         let mut copy = |from: &Utf8Path, below: &str| {
             let text = files::text(snapshot, from).replace("{root}", name);

@@ -34,16 +34,14 @@ fn check(cx: &mut Check) {
         others.clone().for_each(|(_, copy)| compare_listings(cx, root, copy));
     }
     for (at, copy) in others {
-        let Some(twin) = cx.snapshot.document(&copy.join(&below)).filter(|it| it.text() != cx.text)
-        else {
+        let twin = copy.join(&below);
+        if cx.snapshot.have_same_text(&twin, &document.path) {
             continue;
-        };
+        }
+        let Some(twin) = cx.snapshot.document(&twin) else { continue };
         let Some(span) = first_difference(cx.text, twin.text()) else { continue };
         let twin_is_stock = stock::is_unchanged(cx.snapshot, &twin.path);
-        // Two texts cannot match one hash, which saves hashing this one at each keystroke.
-        let [hash, twins_hash] = [document, &*twin].map(|it| stock::recorded_hash(cx.snapshot, it));
-        let is_stock = !(twin_is_stock && hash == twins_hash)
-            && stock::is_unchanged(cx.snapshot, &document.path);
+        let is_stock = stock::is_unchanged(cx.snapshot, &document.path);
         let is_the_edited_one = if is_stock == twin_is_stock { at < own } else { twin_is_stock };
         if !is_the_edited_one {
             continue;

@@ -9,7 +9,7 @@ use crate::bmad::common::upgrade::files;
 use crate::bmad::v6::leftovers::{Leftovers, Remains};
 use crate::bmad::v6::manifest::Manifest;
 use crate::bmad::v6::{SKILL_FILE, Scope, history};
-use crate::project::{EntryKind, Snapshot};
+use crate::project::{EntryKind, Query, Snapshot};
 use crate::syntax::data::Node;
 use crate::syntax::yaml;
 
@@ -24,21 +24,31 @@ pub struct Install<'a> {
     pub folder: Utf8PathBuf,
     pub manifest: Arc<Manifest>,
     /// `manifest.yaml`.
-    pub record: Node,
+    pub record: Arc<Node>,
+}
+
+/// The `manifest.yaml` of an install.
+struct Record;
+
+impl Query for Record {
+    type Value = Arc<Node>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Node> {
+        let file = snapshot.first_file(folder, &["_config/manifest.yaml", "_cfg/manifest.yaml"]);
+        Arc::new(file.map(|it| yaml::parse(&files::text(snapshot, &it)).root).unwrap_or_default())
+    }
 }
 
 impl<'a> Install<'a> {
     pub fn of(snapshot: &'a Snapshot, project: &Utf8Path) -> Option<Self> {
         let scope = Scope::of(snapshot, project);
         let folder = scope.install.clone().filter(|it| it.parent() == Some(project))?;
-        let record = snapshot.first_file(&folder, &["_config/manifest.yaml", "_cfg/manifest.yaml"]);
-        let record = record.map(|it| yaml::parse(&files::text(snapshot, &it)).root);
         Some(Self {
             snapshot,
             project: project.to_owned(),
             manifest: snapshot.get::<Manifest>(&folder),
+            record: snapshot.get::<Record>(&folder),
             folder,
-            record: record.unwrap_or_default(),
         })
     }
 
