@@ -41,7 +41,8 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_one_of(list: &str, word: &str) -> bool {
-    list.split(' ').any(|it| it == word || Some(it) == word.strip_suffix('s'))
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    list.contains(singular) && list.split(' ').any(|it| it == word || it == singular)
 }
 
 fn has_any(list: &str, name: &str) -> bool {

@@ -1,8 +1,6 @@
 //! Whether two titles or slugs name the same story. Keys shorten, reword and translate their
 //! titles, so only the two extremes are evidence.
 
-use std::collections::BTreeSet;
-
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -18,27 +16,40 @@ pub enum Likeness {
     Same,
 }
 
-fn stems(title: &str) -> BTreeSet<String> {
-    let plain: String = title.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
-    let mut stems = BTreeSet::new();
+/// Padded with NUL.
+type Stem = [char; STEM];
+
+fn stem(mut letters: impl Iterator<Item = char>) -> Stem {
+    std::array::from_fn(|_| letters.next().unwrap_or_default())
+}
+
+/// In order, each once.
+fn stems(title: &str) -> Vec<Stem> {
+    let mut plain = title.to_lowercase();
+    if !plain.is_ascii() {
+        plain = plain.nfd().filter(|&c| !is_combining_mark(c)).collect();
+    }
+    let mut stems = Vec::with_capacity(16);
     for word in plain.split(|c: char| !c.is_alphanumeric()) {
         // Chinese and Japanese have no spaces, so each character stands for a word.
-        stems.extend(
-            word.chars().filter(|c| ('\u{3040}'..'\u{a000}').contains(c)).map(String::from),
-        );
+        let characters = word.chars().filter(|c| ('\u{3040}'..'\u{a000}').contains(c));
+        stems.extend(characters.map(|it| stem([it].into_iter())));
         let is_filler = word.len() < 2
-            || ["and", "the", "of", "to", "in", "with", "for", "story"].contains(&word);
+            || matches!(word, "and" | "the" | "of" | "to" | "in" | "with" | "for" | "story");
         if !is_filler && word.starts_with(|c: char| c.is_alphabetic() && c < '\u{3040}') {
-            stems.insert(word.trim_end_matches('s').chars().take(STEM).collect());
+            stems.push(stem(word.trim_end_matches('s').chars()));
         }
     }
+    stems.sort_unstable();
+    stems.dedup();
     stems
 }
 
 pub fn of(a: &str, b: &str) -> Likeness {
     let (a, b) = (stems(a), stems(b));
-    let (shared, fewer) = (a.intersection(&b).count(), a.len().min(b.len()));
-    let is_latin = |stems: &BTreeSet<String>| stems.iter().all(|it| it.is_ascii());
+    let (shared, fewer) =
+        (a.iter().filter(|it| b.binary_search(it).is_ok()).count(), a.len().min(b.len()));
+    let is_latin = |stems: &[Stem]| stems.as_flattened().iter().all(char::is_ascii);
     if shared * 2 > fewer {
         Likeness::Same
     } else if shared == 0 && fewer > 1 && is_latin(&a) == is_latin(&b) {

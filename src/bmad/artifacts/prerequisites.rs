@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::facts::Id;
 use super::facts::mentions::Mention;
+use super::facts::outline::Item;
 use super::{Planned, Product, Tracked, details};
 use crate::project::{Query, Snapshot};
 use crate::syntax::Span;
@@ -45,12 +46,16 @@ impl Query for Prerequisites {
             if let Some(entry) = planned.stories.get(&id).filter(|it| it.is_binding)
                 && let Some(details) = details(&entry.document)
             {
-                let starts = details.outline.iter().map(|it| it.extent.start);
-                let end = starts
-                    .filter(|&it| it > entry.item.span.start)
-                    .fold(entry.item.extent.end, usize::min);
-                let own = details.prerequisites.iter();
-                own.filter(|it| (entry.item.span.end..end).contains(&it.span.start))
+                let Item { span, extent, .. } = entry.item;
+                let next = details.outline.partition_point(|it| it.extent.start <= span.start);
+                let end = details
+                    .outline
+                    .get(next)
+                    .map_or(extent.end, |it| it.extent.start.min(extent.end));
+                let first = details.prerequisites.partition_point(|it| it.span.start < span.end);
+                let later = details.prerequisites[first..].iter();
+                later
+                    .take_while(|it| it.span.start < end)
                     .for_each(|it| all.add(&known, id, &entry.document.path, it));
             }
         }

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use rustc_hash::FxHashSet;
 
 use super::facts::{Id, WrittenId, mentions};
 use super::{Artifact, Catalog, Folders, StoryFile, claims, classify};
@@ -20,6 +21,8 @@ pub struct Product {
     proven_plans: Vec<Utf8PathBuf>,
     /// The files whose names can be read as each id.
     named: BTreeMap<Id, Vec<Utf8PathBuf>>,
+    /// The ids of `plainly_named`.
+    plain: OnceLock<FxHashSet<Id>>,
     gates: BTreeMap<Id, Utf8PathBuf>,
 }
 
@@ -208,9 +211,14 @@ impl Product {
     /// story does not outdate all that mentions it.
     pub fn plainly_named(&self, id: Id) -> Option<&Utf8Path> {
         let [only] = self.named(id) else { return None };
-        let stem = only.file_stem()?;
-        let is_plain = WrittenId::in_name(stem).len() == 1 && !classify::is_only_about(stem);
-        (is_plain && !id.has_series() && classify::is_among_stories(&self.project, only))
-            .then_some(only)
+        let is_plain = |(id, paths): &(&Id, &Vec<Utf8PathBuf>)| {
+            let stem = paths[0].file_stem().unwrap_or_default();
+            WrittenId::in_name(stem).len() == 1
+                && !classify::is_only_about(stem)
+                && !id.has_series()
+                && classify::is_among_stories(&self.project, &paths[0])
+        };
+        let all = || self.named.iter().filter(is_plain).map(|(id, _)| *id).collect();
+        self.plain.get_or_init(all).contains(&id).then_some(only)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::facts::tracker::{Role, Row, STATUSES};
-use super::facts::{Id, Stated, Status};
+use super::facts::{Id, Stated, Status, WrittenId};
 use super::likeness::{self, Likeness};
 use super::{Planned, Product, StoryFile, details};
 use crate::project::{Document, Query, Snapshot, settings};
@@ -138,7 +138,9 @@ impl Tracked {
             path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(self.text(row.key)))
         };
         let named = self.product.named(row.id).iter().filter(|it| is_named(row, it));
-        let exact = named.filter_map(|it| StoryFile::at(snapshot, it)).min_by_key(StoryFile::rank);
+        let exact = named
+            .filter_map(|it| StoryFile::at(snapshot, it))
+            .min_by(|a, b| a.rank().cmp(&b.rank()));
         exact.or_else(|| {
             let fit = |row: &Row, file: &StoryFile| {
                 (is_named(row, &file.document.path), file.likeness(self.slug(row)))
@@ -160,7 +162,11 @@ impl Tracked {
     }
 
     pub fn row_of(&self, snapshot: &Snapshot, file: &StoryFile) -> Option<&Row> {
-        let named = self.stories().find(|row| self.text(row.key) == file.stem());
+        let stem = file.stem();
+        let readings = WrittenId::in_name(stem).into_iter();
+        let named = readings
+            .flat_map(|it| self.rows_of(it.id, Role::Story))
+            .find(|row| self.text(row.key) == stem);
         let mut rows = named.into_iter().chain(self.rows_of(file.id, Role::Story));
         rows.find(|row| {
             self.file_of(snapshot, row).is_some_and(|it| it.document.path == file.document.path)

@@ -24,6 +24,7 @@ pub struct Mention {
 
 struct Keyword {
     word: &'static str,
+    last_letter: Option<char>,
     is_epic: bool,
     is_plural: bool,
 }
@@ -37,7 +38,12 @@ static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
         (|it| it.epics, true, true),
     ];
     let keywords = topics.into_iter().flat_map(|(topic, is_epic, is_plural)| {
-        language::words(topic).map(move |word| Keyword { word, is_epic, is_plural })
+        language::words(topic).map(move |word| Keyword {
+            word,
+            last_letter: word.chars().next_back(),
+            is_epic,
+            is_plural,
+        })
     });
     keywords.collect()
 });
@@ -149,7 +155,7 @@ fn keyword_before(text: &str, start: usize) -> Option<(usize, &'static Keyword)>
         word = field.map_or(word, |it| it.trim_end_matches([' ', '_', '-']));
     }
     let last = word.chars().next_back().filter(|it| it.is_alphabetic())?.to_lowercase().next()?;
-    KEYWORDS.iter().filter(|it| it.word.ends_with(last)).find_map(|keyword| {
+    KEYWORDS.iter().filter(|it| it.last_letter == Some(last)).find_map(|keyword| {
         let lead = strip_suffix(word, keyword.word)?;
         let start = Span::of(text, lead).end;
         let is_word = !lead.ends_with(|c: char| c.is_ascii_alphabetic());

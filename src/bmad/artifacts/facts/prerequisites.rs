@@ -88,7 +88,7 @@ fn keyword(text: &str, topics: &[Topic]) -> Option<usize> {
     topics.iter().flat_map(|&it| language::words(it)).find_map(|word| {
         let (start, rest) = text.split_at_checked(word.len())?;
         let is_whole = !rest.starts_with(|c: char| c.is_ascii_alphabetic());
-        (is_whole && start.to_lowercase() == word).then_some(word.len())
+        (is_whole && prose::strip_suffix(start, word).is_some()).then_some(word.len())
     })
 }
 

@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use crate::bmad::artifacts::facts::{Id, Status};
 use crate::bmad::artifacts::prerequisites::Prerequisites;
 use crate::bmad::artifacts::tracker::Board;
-use crate::bmad::artifacts::{Product, details};
+use crate::bmad::artifacts::{Product, Tracked, details};
 use crate::check::{Check, Rule, Severity};
+use crate::project::Snapshot;
 
 pub static RULE: Rule = Rule {
     name: "invalid-prerequisite",
@@ -23,11 +24,16 @@ fn check(cx: &mut Check) {
         return;
     }
     let product = Product::of(cx.snapshot, cx.document);
-    let (all, board) = (Prerequisites::of(cx.snapshot, &product), Board::of(cx.snapshot, &product));
-    let statuses: BTreeMap<Id, Status> =
-        board.stories().filter_map(|it| Id::parse(&it.id).zip(it.meaning)).collect();
+    let statuses = statuses(cx.snapshot, &product);
     let is_open = |id: Id| statuses.get(&id).is_some_and(|it| !it.is_finished());
     let is_unbegun = |id: Id| statuses.get(&id).is_some_and(|it| *it <= Status::Ready);
+    if let Some((tracked, file)) = super::story(cx)
+        && !is_unbegun(file.id)
+        && tracked.row_of(cx.snapshot, &file).is_none_or(|row| !is_unbegun(row.id))
+    {
+        return;
+    }
+    let all = Prerequisites::of(cx.snapshot, &product);
     let is_split = |id: Id| statuses.keys().any(|it| it.parent() == Some(id));
     for (&story, stated) in all.0.iter().filter(|(id, _)| is_unbegun(**id)) {
         let mut reported = None;
@@ -60,4 +66,16 @@ fn check(cx: &mut Check) {
             }
         }
     }
+}
+
+/// A board is made from every story file, so it is asked only where no tracker has the statuses.
+fn statuses(snapshot: &Snapshot, product: &Product) -> BTreeMap<Id, Status> {
+    let tracked = Tracked::of(snapshot, product);
+    if !tracked.rows.is_empty() {
+        return tracked.stories().filter_map(|row| Some((row.id, row.status?))).collect();
+    }
+    Board::of(snapshot, product)
+        .stories()
+        .filter_map(|it| Id::parse(&it.id).zip(it.meaning))
+        .collect()
 }
