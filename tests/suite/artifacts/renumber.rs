@@ -229,3 +229,13 @@ fn a_part_that_stays_keeps_the_title_that_names_its_whole() {
     assert!(project.succeed(&["sprint", "renumber", "1.1", "1.5"]).contains("1.1a.story.md:1"));
     assert_eq!(project.read(part), text);
 }
+
+#[test]
+fn a_report_on_a_part_of_a_story_moves_with_the_epic() {
+    let project = Project::new(&[
+        ("docs/stories/1.1.story.md", "# Story 1.1: Kiln\n\nStatus: Draft\n"),
+        ("docs/stories/1.1.2-summary.md", "# Story 1.1.2 Summary\n"),
+    ]);
+    project.succeed(&["sprint", "renumber", "1", "2"]);
+    assert_eq!(project.read("docs/stories/2.1.2-summary.md"), "# Story 2.1.2 Summary\n");
+}

@@ -79,7 +79,10 @@ impl Names {
                 let readings = WrittenId::in_name(name);
                 let is_work = story_folders.contains(*folder)
                     || classify::is_among_stories(&product.project, &from);
-                let leading = readings.iter().find(|it| is_work && is_known(it.id));
+                let known = readings.iter().find(|it| is_known(it.id));
+                // `2.4.1-summary.md` goes with its epic, though only story 2.4 is known.
+                let part = || readings.iter().find(|it| it.id.parent().is_some_and(is_known));
+                let leading = known.or_else(part).filter(|_| is_work);
                 let new = match leading {
                     Some(written) => names.respelt(name, *written, false, change),
                     None => names.mentioned(name, change),
