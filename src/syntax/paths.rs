@@ -113,7 +113,10 @@ pub fn is_in_fallback_chain(text: &str, span: Span) -> bool {
     let own = lines::line_at(text, span.start);
     let next = lines::after(text, lines::with_ending(text, own).end)
         .trim_start_matches(|it: char| !it.is_alphabetic());
-    let is_followed = has(lines::after(text, span.end), &ONWARD)
+    // A cue that ends its line leads nowhere else: "create the folder if missing".
+    let rest = lines::after(text, span.end).trim_end_matches([' ', '.', ')']).to_lowercase();
+    let is_followed = has(&rest, &ONWARD)
+        && !ONWARD.iter().filter(|cue| cue.starts_with("if")).any(|cue| rest.ends_with(cue))
         || has(&next[..next.floor_char_boundary(20)], &ONWARD);
     let lead = || {
         text[..own.start].lines().rev().take(12).find(|it| {

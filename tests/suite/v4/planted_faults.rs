@@ -118,8 +118,20 @@ fn each_planted_fault_is_reported_once_on_its_line() {
             random.shuffle(&mut wanted);
             let texts =
                 wanted.into_iter().map(|(path, bytes)| (path, std::str::from_utf8(bytes).unwrap()));
-            for (path, text) in texts.filter(|(_, text)| pattern.is_match(text)).take(TRIES) {
-                let found = random.choice(pattern.captures_iter(text).collect::<Vec<_>>()).unwrap();
+            // In a task's code fence a path may be an example, and is a hint by design.
+            let counts = |path: &str, before: &str| {
+                plant.rule != "unknown-reference"
+                    || !path.contains("tasks/")
+                    || before.matches("\n```").count().is_multiple_of(2)
+            };
+            let places = texts.map(|(path, text)| {
+                let all = pattern
+                    .captures_iter(text)
+                    .filter(|it| counts(path, &text[..it.get_match().start()]));
+                (path, text, all.collect::<Vec<_>>())
+            });
+            for (path, text, all) in places.filter(|it| !it.2.is_empty()).take(TRIES) {
+                let found = random.choice(all).unwrap();
                 let mut damaged = text[..found.get_match().start()].to_owned();
                 found.expand(plant.replacement, &mut damaged);
                 project.write(path, damaged + &text[found.get_match().end()..]);

@@ -6,7 +6,16 @@ use crate::trust::{Place, places};
 const UNLISTED: [(&str, &str); 1] = [("step-01-validate-prerequisites.md", "duplicate-key")];
 
 /// Listed defects that are no error or warning: the end of the path, the line, and why.
-const NOT_FOUND: [(&str, u64, &str); 0] = [];
+const NOT_FOUND: [(&str, u64, &str); 3] = [
+    (
+        "handler-validate-workflow.txt",
+        3,
+        "a `.txt` fragment is compiled into agents, and is checked there",
+    ),
+    ("bmad-create-story/checklist.md", 46, BARE_NAME),
+    ("bmad-create-story/checklist.md", 52, BARE_NAME),
+];
+const BARE_NAME: &str = "a bare file name in prose, with no backticks, may be any file's";
 
 #[test]
 #[ignore = "needs the corpus"]
