@@ -146,6 +146,9 @@ fn subject_of_name(name: &str) -> Subject {
         _ if is_proposal(name) => Subject::Proposal,
         _ if is_log(name) => Subject::Report,
         // `epic-3-test-runner` is an epic; `epic-3-retro` and `tech-spec-epic-3` are not.
+        Some((0, _)) if is_dated(name) && (has_any(REPORTS, name) || has_any("analysis", name)) => {
+            Subject::Report
+        }
         Some((0, _)) if is_only_about(name) || has_any("retro retrospective", name) => {
             Subject::Report
         }
@@ -224,9 +227,11 @@ pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
 /// A retrospective, a report, a review, a log, or a note with a date in its name.
 pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
     let (above, name) = split(project, path);
+
+    has_any(REPORTS, &above) || has_any(REPORTS, &name) || is_log(&name) || is_dated(&name)
+}
+
+fn is_dated(name: &str) -> bool {
     let is_year = |it: &str| matches!(it.len(), 4 | 8) && it.starts_with("20");
-    has_any(REPORTS, &above)
-        || has_any(REPORTS, &name)
-        || is_log(&name)
-        || name.split(|c: char| !c.is_ascii_digit()).any(is_year)
+    name.split(|c: char| !c.is_ascii_digit()).any(is_year)
 }

@@ -45,7 +45,15 @@ pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> b
         {
             Some(file) => {
                 let row = tracked.row_of(snapshot, &file).and_then(|it| it.status);
-                [file.status(), row].into_iter().flatten().any(Status::is_finished)
+                let gate = || snapshot.document(product.gate(file.id)?);
+                // Many teams never take the last step from review to done.
+                let has_passed = || {
+                    row.is_none()
+                        && file.status() == Some(Status::Review)
+                        && gate()
+                            .is_some_and(|it| it.facts.root().text_at(&["gate"]) == Some("PASS"))
+                };
+                [file.status(), row].into_iter().flatten().any(Status::is_finished) || has_passed()
             }
             None => {
                 own == Some(Status::Done)

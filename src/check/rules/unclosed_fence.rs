@@ -41,7 +41,12 @@ fn check(cx: &mut Check) {
     } else {
         Severity::Warning
     };
-    cx.report(fence.opener, format!("this code fence {fault}; end it with {marker}"))
+    let or_else = if fence.language.is_empty() && fences.unclosed.is_some() {
+        ", or remove it if it is a stray closer"
+    } else {
+        ""
+    };
+    cx.report(fence.opener, format!("this code fence {fault}; end it with {marker}{or_else}"))
         .at_most(level)
         .ages()
         .edit("Close the fence", edit, false);

@@ -199,3 +199,38 @@ fn another_folder_of_stories_and_a_folder_of_reports_collide_with_nothing() {
     project.write("docs/stories/1.1.water-beds.md", story("Water beds"));
     assert_eq!(brief(&project, &[]), ["duplicate-story docs/stories/1.1.water-beds.md"]);
 }
+
+#[test]
+fn a_group_of_requirements_a_dated_analysis_and_a_passed_story_raise_no_alarm() {
+    let project = Project::new(&[
+        (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
+        (
+            "docs/prd.md",
+            "# PRD\n\n## Requirements\n\n- FR1: Lend\n\n### Traceability & Security\n\n- FR2: Log loans\n\n## Scope\n\nFR2 comes first.\n",
+        ),
+        (
+            "docs/epic1-gap-analysis-2026-01-05.md",
+            "# Epic 1\n\n## Story 1.1: Jars\n\n## Story 1.1: Two days\n",
+        ),
+        (
+            "docs/stories/1.1.jars.md",
+            "# Story 1.1: Jars\n\nStatus: Ready for Review\n\n[Source: docs/gone.md]\n",
+        ),
+        ("docs/qa/gates/1.1-jars.yml", "gate: PASS\n"),
+        ("docs/qa/gates/1.2-lids.yml", "title: Lids\n---\ngate: PASS\n"),
+    ]);
+    assert_eq!(brief(&project, &[]), [""; 0]);
+    project.write("docs/qa/gates/1.1-jars.yml", "gate: CONCERNS\n");
+    assert_eq!(brief(&project, &[]), ["dead-link docs/stories/1.1.jars.md"]);
+}
+
+#[test]
+fn a_namesake_in_a_sibling_folder_is_offered_and_not_applied() {
+    let project = Project::new(&[
+        (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
+        ("docs/prd.md", "# PRD\n\n[Beans](beans/sowing.md)\n"),
+        ("docs/peas/sowing.md", "# Peas\n"),
+    ]);
+    let summary = &super::report(&project, &[])["summary"];
+    assert_eq!([&summary["warnings"], &summary["fixable"]], [1, 0]);
+}

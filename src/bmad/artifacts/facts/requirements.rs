@@ -138,9 +138,18 @@ fn statement(text: &str, tree: &Tree, id: Span, facts: &Facts) -> Option<Span> {
     let is_mapped = mentions::find(opening).first().is_some_and(|it| it.keyword == Some(0));
     let is_covered = || {
         let heading = prose::heading_above(text, facts, id.start);
-        heading.is_some_and(|(_, it)| language::occurs_in(|it| it.coverage, &it.title))
+        // "Traceability & Security" is a group of requirements, and maps nothing.
+        heading.is_some_and(|(_, it)| {
+            language::occurs_in(|it| it.coverage, &it.title)
+                && !(names_a_pair(&it.title) && mentions::find(said).is_empty())
+        })
     };
     let is_definition =
         is_marked && !is_listed && !is_mapped && (line.is_heading() || !is_covered());
     is_definition.then(|| Span::of(text, said.trim_end_matches([' ', '|', '*'])))
+}
+
+fn names_a_pair(title: &str) -> bool {
+    title.split(' ').any(|word| word == "&" || language::is(|it| it.and, word))
+        && !title.to_lowercase().contains("requirement")
 }

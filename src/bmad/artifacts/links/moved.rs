@@ -72,8 +72,11 @@ pub fn new_place(at: &Lookup, written: &str, expected: &Utf8Path) -> Option<NewP
         ["archive", "backup", "old", "legacy"].iter().any(|word| it.to_lowercase().contains(word))
     });
     let is_another_projects = at.snapshot.place(path).is_some_and(|it| it.project != *project);
+    // `flutter/standards.md` and `react/standards.md` are more likely twins than one file that moved.
+    let is_twin =
+        most == 1 && steps.len() > 1 && path.parent()?.parent() == expected.parent()?.parent();
     Some(NewPlace {
         path: path.clone(),
-        is_certain: is_only && !is_shelved && !is_another_projects,
+        is_certain: is_only && !is_twin && !is_shelved && !is_another_projects,
     })
 }

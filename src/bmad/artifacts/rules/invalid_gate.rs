@@ -32,6 +32,8 @@ fn check(cx: &mut Check) {
                 report.replacement(near.text, near.is_certain());
             }
         }
+        // A later YAML document of the file has it.
+        None if root.entry("gate").is_none() && cx.text.contains("\ngate:") => {}
         None => {
             let mut level = Severity::Warning;
             root.walk(&mut |keys, node| {

@@ -18,12 +18,16 @@ fn check(cx: &mut Check) {
         kind_of(cx.document),
         Some(Artifact::Story | Artifact::Epics | Artifact::Prd | Artifact::Architecture)
     );
-    let Some(details) = details(cx.document).filter(|_| is_filled_in) else { return };
+    if !is_filled_in {
+        return;
+    }
+    let Some(details) = details(cx.document) else { return };
     let status = details.story.status();
     let is_built = matches!(status, Some(Status::Review | Status::Done));
     let found: Vec<_> = placeholders::find(cx.text, cx.facts).collect();
     let is_unwritten = !found.is_empty()
         && status.map_or_else(|| placeholders::is_skeleton(cx.text), |it| it == Status::Draft);
+    let file = cx.document.path.as_str();
     for (span, name) in found {
         if name != placeholders::MODEL || is_built {
             cx.report(
@@ -38,7 +42,7 @@ fn check(cx: &mut Check) {
                 Severity::Warning
             })
             .ages()
-            .caused_by(name);
+            .caused_by(file);
         }
     }
 }
