@@ -12,7 +12,13 @@ export function afterDiskChanges(glob: string, react: () => unknown): vscode.Dis
     pending = setTimeout(react, SETTLING_MS);
   };
   const events = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete];
-  return vscode.Disposable.from(watcher, ...events.map((listen) => listen(postpone)), {
+  // An open file counts as its tab shows it, and a tab can follow the disk late.
+  const tabs = vscode.workspace.onDidChangeTextDocument(({ document }) => {
+    if (!document.isDirty && vscode.languages.match({ scheme: "file", pattern: glob }, document)) {
+      postpone();
+    }
+  });
+  return vscode.Disposable.from(watcher, tabs, ...events.map((listen) => listen(postpone)), {
     dispose: () => {
       clearTimeout(pending);
     },
