@@ -84,7 +84,11 @@ describe("VS Code", () => {
     await editor.pick("3.2 Share");
     await editor.answer(/titles/, "Write a tip; Read tips");
     await workspace.holds(EPICS, /Story 3\.3: Read tips/);
-    await editor.open(EPICS, workspace.find(EPICS, "3.2: ‸Write"));
+    const heading = workspace.find(EPICS, "3.2: ‸Write");
+    // The tab reloads in its own time, which moves the cursor.
+    await editor.open(EPICS, heading);
+    await editor.shows(".view-lines", /Write a tip/);
+    await editor.open(EPICS, heading);
     await editor.runAction("Insert");
     await editor.answer(/title/, "Weigh seeds");
     await workspace.holds(TRACKER, /-weigh-seeds: backlog/);
