@@ -12,7 +12,7 @@ use crate::syntax::Span;
 const ROOT: &str = "/callsheet-fuzz";
 
 fn empty_project() -> (Snapshot, &'static Utf8Path) {
-    (Snapshot::confined(ROOT.into()), ROOT.into())
+    (crate::bmad::snapshot().confined(ROOT.into()), ROOT.into())
 }
 
 /// The character boundary at or before `choice`, wrapped to the length of `text`.
