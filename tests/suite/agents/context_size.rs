@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::support::{corpus, files_below};
 
 fn run(project: &Path, arguments: &[&str]) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_callsheet"));
+    let mut command = Command::new(crate::support::program());
     String::from_utf8(command.current_dir(project).args(arguments).output().unwrap().stdout)
         .unwrap()
 }

@@ -135,7 +135,8 @@ fn a_turn_whose_start_was_not_seen_answers_for_its_edits() {
 #[test]
 fn a_flood_of_faults_is_cut_short() {
     let project = project();
-    let links: String = (0..300).map(|it| format!("[a](gone-{it}.md)\n")).collect();
+    // Each in a folder of its own, or they would have one cause.
+    let links: String = (0..300).map(|it| format!("[a]({it}/gone-{it}.md)\n")).collect();
     let heard = Agent::new("claude", &project).edit(STORY, "It covers", &links);
     assert!(heard.contains("and 290 more") && heard.len() < 4000, "{heard}");
 }

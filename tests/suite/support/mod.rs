@@ -5,6 +5,11 @@ mod project;
 pub use client::Client;
 pub use project::{Output, Project, corpus, files_below};
 
+/// The program under test. On whole projects an optimised one is many times as quick.
+pub fn program() -> String {
+    std::env::var("CALLSHEET_BIN").unwrap_or_else(|_| env!("CARGO_BIN_EXE_callsheet").to_owned())
+}
+
 /// The agent of the example project.
 pub const KEEPER: &str = ".bmad-core/agents/keeper.md";
 

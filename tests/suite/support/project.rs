@@ -112,7 +112,7 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_callsheet"));
+        let mut command = Command::new(super::program());
         command.args(arguments).current_dir(&self.root).env_remove("CLICOLOR_FORCE");
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.root.join("home"))));
         command
@@ -121,7 +121,7 @@ impl Project {
     /// `script` for `sh`, in which `$0` is the program.
     pub fn shell(&self, script: &str) -> Command {
         let mut command = Command::new("sh");
-        command.args(["-c", script, env!("CARGO_BIN_EXE_callsheet")]).current_dir(&self.root);
+        command.args(["-c", script, &super::program()]).current_dir(&self.root);
         command
     }
 

@@ -3,6 +3,7 @@ use crate::bmad::v6::layers::{overridden_id, skill_of};
 use crate::bmad::v6::{DEFAULTS_FILE, V6File};
 use crate::check::{Check, Rule, Severity, closest};
 use crate::project::{Move, Plan};
+use crate::syntax::data::Node;
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
@@ -47,7 +48,17 @@ fn check_skill(cx: &mut Check) {
     report(cx, &problem, meant.map(|it| it + if is_personal { ".user.toml" } else { ".toml" }));
 }
 
+/// The installer writes such a file for every agent, and leaves it when the agent goes.
+fn is_blank(node: &Node) -> bool {
+    node.text().is_none_or(str::is_empty)
+        && node.items().is_empty()
+        && node.entries().iter().all(|it| is_blank(&it.value))
+}
+
 fn check_agent(cx: &mut Check) {
+    if cx.facts.sound_root().is_some_and(is_blank) {
+        return;
+    }
     let resolver = cx.resolver();
     let names = resolver.agents().into_iter().filter_map(|(agent, path)| {
         let module = path.strip_prefix(resolver.scope.install.as_ref()?).ok()?.iter().next()?;
@@ -96,6 +107,13 @@ mod tests {
                 fixed(&RULE, &install(&format!("=== _bmad/custom/{old}\na = 1")), "Rename");
             assert_eq!(project.read(&format!("_bmad/custom/{new}")), "a = 1");
         }
+    }
+
+    #[test]
+    fn an_agents_override_that_sets_nothing_loses_nothing() {
+        let files = "=== _bmad/_config/manifest.yaml\n=== _bmad/bmm/agents/pm.md\n=== _bmad/_config/agents/bmm-gone.customize.yaml\n";
+        assert_finds(&RULE, &format!("{files}persona:\n  role: ''\nmenu: []"), &[]);
+        assert_finds(&RULE, &format!("{files}menu: [a]"), &[("menu: [a]", "never read")]);
     }
 
     #[test]
