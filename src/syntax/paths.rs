@@ -110,7 +110,10 @@ pub fn is_in_fallback_chain(text: &str, span: Span) -> bool {
     };
     let is_item =
         |line: &&str| line.trim_start().starts_with(|it: char| it.is_ascii_digit() || it == '-');
-    let own = lines::line_at(text, span.start);
+    let own = Span::new(
+        span.start - lines::before(text, span.start).len(),
+        span.end + lines::after(text, span.end).len(),
+    );
     let next = lines::after(text, lines::with_ending(text, own).end)
         .trim_start_matches(|it: char| !it.is_alphabetic());
     // A cue that ends its line leads nowhere else: "create the folder if missing".

@@ -50,7 +50,7 @@ fn a_hundred_thousand_unclosed_openers() {
 fn a_line_of_five_megabytes() {
     let piece = "é `a` [b](./c.md) {root}/x tasks#yy {{z}} [Source: q.md#r] plain words that only take up room ";
     let output = check_capped(&PLACES, &piece.repeat(5_000_000 / piece.len()));
-    assert!(output.stdout.contains("only the first 500"));
+    assert!(output.stdout.contains("there is no file `./c.md` (and 4999 more places)"));
 }
 
 #[test]
