@@ -59,5 +59,5 @@ try {
   await capture("editor", "docs/images");
 } finally {
   await editor.stop();
-  workspace.remove();
+  await workspace.remove();
 }

@@ -30,7 +30,7 @@ export function journey(editor) {
   before(() => editor.start());
   after(async () => {
     await editor.stop();
-    workspace.remove();
+    await workspace.remove();
   });
 
   test("the server stays off outside BMad projects", async () => {

@@ -100,7 +100,8 @@ export class Workspace {
     });
   }
 
+  /** Tries again, because an editor that is closing still writes its state. */
   remove() {
-    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
+    return eventually(() => fs.rmSync(this.home, { recursive: true, force: true }));
   }
 }
