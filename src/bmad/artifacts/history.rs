@@ -48,7 +48,7 @@ pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> b
                 let gate = || snapshot.document(product.gate(file.id)?);
                 // Many teams never take the last step from review to done.
                 let has_passed = || {
-                    row.is_none()
+                    row.is_none_or(|it| it == Status::Review)
                         && file.status() == Some(Status::Review)
                         && gate()
                             .is_some_and(|it| it.facts.root().text_at(&["gate"]) == Some("PASS"))
