@@ -75,7 +75,11 @@ fn everything(snapshot: &Snapshot, root: &Utf8Path) -> Vec<String> {
         let path = &checked.path;
         known.extend(checked.diagnostics.iter().map(|it| format!("{path}: {}", it.message)));
         let resolutions = checked.document.iter().map(|it| snapshot.resolutions(it));
-        known.extend(resolutions.map(|it| format!("{path}: {it:?}")));
+        known.extend(
+            resolutions.map(|it| {
+                format!("{path}: {:?}", it.of(|_| true).map(|it| it.1).collect::<Vec<_>>())
+            }),
+        );
         let whole = Location { path: path.clone(), span: None };
         let uses = checked.document.iter().map(|it| snapshot.uses_in_project(it, &whole));
         known.extend(uses.map(|it| format!("{path}: {it:?}")));

@@ -6,7 +6,7 @@ use super::suppression::Suppressions;
 use super::{Rule, Severity, suggest};
 use crate::project::{
     Document, Edit, Facts, Fix, Location, Lookup, MarkupUse, Need, Plan, Reference, Resolution,
-    Snapshot, absence, paths, stock,
+    Resolutions, Snapshot, absence, paths, stock,
 };
 use crate::syntax::markup::Problem;
 use crate::syntax::{Format, Span};
@@ -69,7 +69,7 @@ pub struct Check<'a> {
     pub document: &'a Document,
     pub text: &'a str,
     pub facts: &'a Facts,
-    pub(super) resolutions: &'a [Resolution],
+    pub(super) resolutions: &'a Resolutions<'a>,
     pub lookup: &'a Lookup<'a>,
     pub(super) suppressions: &'a Suppressions<'a>,
     pub(super) rule: &'static Rule,
@@ -90,24 +90,24 @@ impl<'a> Check<'a> {
         Report { diagnostic, path: &self.document.path }
     }
 
-    /// Each reference with what the resolver made of it.
-    pub fn resolved(&self) -> impl Iterator<Item = (&'a Reference, &'a Resolution)> + use<'a> {
-        self.facts.references.iter().zip(self.resolutions)
+    /// The references that `is_mine` accepts, with what the resolver made of each.
+    pub fn resolved<F: Fn(&Reference) -> bool>(
+        &self,
+        is_mine: F,
+    ) -> impl Iterator<Item = (&'a Reference, &'a Resolution)> + use<'a, F> {
+        self.resolutions.of(is_mine)
     }
 
     /// The broken references that `is_mine` accepts.
     pub fn broken<F: Fn(&Reference) -> bool>(&self, is_mine: F) -> Vec<Broken<'a>> {
         let text = self.text;
-        let broken = self.resolved().filter_map(|(reference, resolution)| match resolution {
-            Resolution::Missing { expected }
-                if reference.need > Need::Optional && is_mine(reference) =>
-            {
-                Some(Broken {
-                    reference,
-                    written: &text[reference.span],
-                    expected: expected.as_deref(),
-                })
-            }
+        let needed = self.resolved(|it| it.need > Need::Optional && is_mine(it));
+        let broken = needed.filter_map(|(reference, resolution)| match resolution {
+            Resolution::Missing { expected } => Some(Broken {
+                reference,
+                written: &text[reference.span],
+                expected: expected.as_deref(),
+            }),
             _ => None,
         });
         let mut counts = [0; Need::Required as usize + 1];

@@ -32,7 +32,7 @@ pub use memo::{Query, Upkeep};
 pub use plan::{Edit, Fix, Move, NewFile, Offer, Plan};
 pub use project_path::ProjectPath;
 pub use reference::{Candidate, Lookup, Need, Reference, ReferenceKind};
-pub use resolver::{Location, Resolution};
+pub use resolver::{Location, Resolution, Resolutions};
 pub use snapshot::Snapshot;
 pub use source::{MAX_FILE_BYTES, ReadError, Source};
 pub use uses::{Targets, Use};

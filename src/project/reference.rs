@@ -122,11 +122,6 @@ impl<'a> Lookup<'a> {
         reference.kind.resolve(self, reference)
     }
 
-    /// One resolution for each of the document's references, in their order.
-    pub fn resolve_all(&self) -> Vec<Resolution> {
-        self.document.facts.references.iter().map(|it| self.resolve(it)).collect()
-    }
-
     /// Each text once.
     pub fn candidates(&self, reference: &Reference) -> Vec<Candidate> {
         Candidate::unique(reference.kind.candidates(self, reference))

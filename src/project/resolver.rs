@@ -1,6 +1,6 @@
 //! The one resolver: from a reference to its target.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashSet;
@@ -62,16 +62,39 @@ impl Resolution {
 /// The files that the documents below a folder refer to, apart from themselves.
 struct Used(FxHashSet<ProjectPath>);
 
-/// One resolution for each of a document's references, in their order.
-struct Resolutions;
+/// Where a document's references lead. Each is followed when it is first asked for: most only
+/// serve navigation, and a check passes them by.
+pub struct Resolutions<'a> {
+    lookup: Lookup<'a>,
+    known: Arc<[OnceLock<Resolution>]>,
+}
 
-impl Query for Resolutions {
-    type Value = Arc<[Resolution]>;
+/// One place for each of a document's references, in their order.
+struct Followed;
+
+impl Query for Followed {
+    type Value = Arc<[OnceLock<Resolution>]>;
     const UPKEEP: Upkeep = Upkeep::Bulky;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
-        let all = snapshot.document(path).map(|it| Lookup::new(snapshot, &it).resolve_all());
-        all.unwrap_or_default().into()
+        let count = snapshot.document(path).map_or(0, |it| it.facts.references.len());
+        (0..count).map(|_| OnceLock::new()).collect()
+    }
+}
+
+impl Resolutions<'_> {
+    /// In the order of the text.
+    pub fn of(
+        &self,
+        is_wanted: impl Fn(&Reference) -> bool,
+    ) -> impl Iterator<Item = (&Reference, &Resolution)> {
+        let Lookup { snapshot, document, .. } = self.lookup;
+        let all = document.facts.references.iter().zip(&*self.known);
+        all.filter(move |(it, _)| is_wanted(it)).map(move |(reference, known)| {
+            let resolve = || self.lookup.resolve(reference);
+            let follow = || snapshot.memo.on_behalf_of::<Followed, _>(&document.path, resolve);
+            (reference, known.get_or_init(follow))
+        })
     }
 }
 
@@ -100,14 +123,17 @@ impl Snapshot {
         Lookup::new(self, document).resolve(reference)
     }
 
-    pub fn resolutions(&self, document: &Document) -> Arc<[Resolution]> {
-        self.get::<Resolutions>(&document.path)
+    pub fn resolutions<'a>(&'a self, document: &'a Document) -> Resolutions<'a> {
+        Resolutions {
+            lookup: Lookup::new(self, document),
+            known: self.get::<Followed>(&document.path),
+        }
     }
 
     /// Each reference of the document that has a target.
     pub fn each_found(&self, document: &Document, mut visit: impl FnMut(&Reference, &Found)) {
         let resolutions = self.resolutions(document);
-        for (reference, resolution) in document.facts.references.iter().zip(resolutions.iter()) {
+        for (reference, resolution) in resolutions.of(|_| true) {
             if let Some(found) = resolution.found() {
                 visit(reference, found);
             }

@@ -61,11 +61,9 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
         let Some(from) = node_of(document) else { continue };
         let node_at = |path: &Utf8Path| node_of(&snapshot.document(path)?);
         let resolutions = snapshot.resolutions(document);
-        let named = document.facts.references.iter().zip(resolutions.iter());
+        let named = resolutions.of(|it| it.need > Need::Optional);
         let named = named.filter_map(|(reference, resolution)| match resolution {
-            Resolution::Found(found) if reference.need > Need::Optional => {
-                node_at(&found.location.path)
-            }
+            Resolution::Found(found) => node_at(&found.location.path),
             Resolution::Missing { .. } if reference.need > Need::Likely => {
                 let name = document.text()[reference.span].to_owned();
                 Some(Node {

@@ -178,7 +178,15 @@ impl Memo {
         let key = Key::of::<Name>(path);
         let name = Some(Box::new((TypeId::of::<Name>(), path.to_owned())));
         self.slots.insert(key, Arc::new(Slot { name, value: OnceLock::new() }));
-        COMPUTING.with_borrow_mut(|begun| begun.push(key));
+        self.on_behalf_of::<Name, _>(path, read)
+    }
+
+    /// Runs `read` as a late part of the value that `Name` has for `path`.
+    pub fn on_behalf_of<Name: 'static, T>(&self, path: &Utf8Path, read: impl FnOnce() -> T) -> T {
+        if self.readers.is_none() {
+            return read();
+        }
+        COMPUTING.with_borrow_mut(|begun| begun.push(Key::of::<Name>(path)));
         let _computing = Computing;
         read()
     }

@@ -44,7 +44,7 @@ struct OpenFile {
 #[derive(Default)]
 pub struct Snapshot {
     dialects: Dialects,
-    memo: Memo,
+    pub(super) memo: Memo,
     listings: DashMap<ProjectPath, Arc<Listing>, FxBuildHasher>,
     texts: Texts,
     open: FxHashMap<ProjectPath, OpenFile>,

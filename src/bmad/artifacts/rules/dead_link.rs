@@ -47,10 +47,8 @@ fn check(cx: &mut Check) {
             folder.filter(|it| lacking.get(it).is_some_and(|names| names.len() >= MANY)),
         );
     }
-    for (reference, resolution) in cx.resolved() {
+    for (reference, resolution) in cx.resolved(|it| it.is::<Link>() && it.need > Need::Optional) {
         if let Resolution::Found(found) = resolution
-            && reference.is::<Link>()
-            && reference.need > Need::Optional
             && found.spelling.as_ref().is_some_and(|it| it.style != Style::FromFile)
         {
             let way = spelling::for_link(

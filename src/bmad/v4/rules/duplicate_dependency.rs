@@ -17,7 +17,7 @@ same file. The safe fix removes the entry and keeps a comment on its line.",
 fn check(cx: &mut Check) {
     let (text, path) = (cx.text, &cx.document.path);
     let mut seen = FxHashMap::default();
-    for (reference, resolution) in cx.resolved() {
+    for (reference, resolution) in cx.resolved(Named::is_dependency) {
         let Some(&Named::Dependency(folder)) = reference.of_kind() else { continue };
         let span = reference.span;
         let name = resolution.found().map_or(&text[span], |found| found.location.path.as_str());

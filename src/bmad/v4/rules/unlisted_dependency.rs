@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::bmad::v4::references::Named;
 use crate::bmad::v4::{Folder, folder_of};
 use crate::check::{Check, Rule, Severity};
-use crate::project::Edit;
+use crate::project::{Edit, Reference};
 use crate::syntax::data::Entry;
 use crate::syntax::paths::{has_extension, stem};
 use crate::syntax::{lines, yaml};
@@ -28,13 +28,11 @@ fn check(cx: &mut Check) {
     let mut known: FxHashSet<&str> = listed().map(|it| stem(&cx.text[it.span])).collect();
     let commands = root.get("commands").map(|commands| commands.span);
 
-    for (reference, resolution) in cx.resolved() {
-        let is_explicit = matches!(reference.of_kind(), Some(Named::In(_)));
-        let is_use =
-            is_explicit || commands.is_some_and(|commands| commands.covers(reference.span));
-        if !is_use {
-            continue;
-        }
+    let is_use = |it: &Reference| {
+        matches!(it.of_kind(), Some(Named::In(_)))
+            || commands.is_some_and(|commands| commands.covers(it.span))
+    };
+    for (reference, resolution) in cx.resolved(is_use) {
         let Some(path) = resolution.found().map(|found| &found.location.path) else {
             continue;
         };

@@ -12,16 +12,14 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &mut Check) {
-    for (reference, resolution) in cx.resolved() {
+    for (reference, resolution) in cx.resolved(|it| it.need >= Need::Expected) {
         let (Some(SkillName::Field | SkillName::Mention), Some(found)) =
             (reference.of_kind(), resolution.found())
         else {
             continue;
         };
         let (id, shim) = (&cx.text[reference.span], &found.location.path);
-        if reference.need < Need::Expected
-            || shim.starts_with(&cx.document.place.root) && cx.resolver().scope.skill.is_some()
-        {
+        if shim.starts_with(&cx.document.place.root) && cx.resolver().scope.skill.is_some() {
             continue;
         }
         let resolver = cx.resolver();

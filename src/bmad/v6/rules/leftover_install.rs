@@ -105,9 +105,7 @@ fn is_broken(cx: &Check, leftover: &Leftover) -> bool {
         files.chain(leftover.paths.iter().filter(|it| it.extension() == Some("md")).cloned());
     files.filter_map(|path| cx.snapshot.document(&path)).any(|agent| {
         let resolutions = cx.snapshot.resolutions(&agent);
-        let mut resolved = agent.facts.references.iter().zip(resolutions.iter());
-        resolved.any(|(it, target)| {
-            it.need == Need::Required && matches!(target, Resolution::Missing { .. })
-        })
+        let mut required = resolutions.of(|it| it.need == Need::Required);
+        required.any(|(_, target)| matches!(target, Resolution::Missing { .. }))
     })
 }

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use crate::bmad::v6::V6File;
 use crate::bmad::v6::references::{PlainVariable, Rendered, SkillSetting, SourcedKey};
 use crate::check::{Check, Rule, Severity};
-use crate::project::Resolution;
+use crate::project::{Need, Reference, Resolution};
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
@@ -22,7 +22,9 @@ const BUILT_IN: [&str; 2] = ["project-root", "skill-root"];
 
 fn check(cx: &mut Check) {
     let Some(kind) = cx.v6_kind() else { return };
-    for (reference, resolution) in cx.resolved() {
+    let is_setting =
+        |it: &Reference| it.is::<SkillSetting>() || it.is::<Rendered>() || it.is::<SourcedKey>();
+    for (reference, resolution) in cx.resolved(is_setting) {
         if *resolution != Resolution::MISSING {
             continue;
         }
@@ -47,7 +49,7 @@ fn check(cx: &mut Check) {
             }
             _ => continue,
         };
-        if is_fatal || reference.need > crate::project::Need::Optional {
+        if is_fatal || reference.need > Need::Optional {
             let names = cx.lookup.candidates(reference);
             cx.report_misspelt(span, &problem, names.iter().map(|it| it.text.as_str()))
                 .at_most(if is_fatal { Severity::Error } else { Severity::Warning });
@@ -63,10 +65,9 @@ fn check(cx: &mut Check) {
 
 fn check_plain(cx: &mut Check) {
     let mut verdicts = FxHashMap::default();
-    for (reference, resolution) in cx.resolved() {
+    for (reference, resolution) in cx.resolved(Reference::is::<PlainVariable>) {
         let (name, span) = (&cx.text[reference.span], reference.span);
-        if !reference.is::<PlainVariable>()
-            || *resolution != Resolution::Unknown
+        if *resolution != Resolution::Unknown
             || BUILT_IN.contains(&name)
             || cx.text[..span.start].trim_end().ends_with("{{")
             || cx.facts.fences.at(span.start).is_some()

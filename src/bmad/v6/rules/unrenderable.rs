@@ -33,7 +33,8 @@ fn check(cx: &mut Check) {
         }
         return;
     }
-    for (reference, _) in cx.resolved().filter(|(_, it)| it.found().is_some()) {
+    let settings = cx.resolved(|it| it.is::<Rendered>() || it.is::<SkillSetting>());
+    for (reference, _) in settings.filter(|(_, it)| it.found().is_some()) {
         let (key, span) = (&cx.text[reference.span], reference.span);
         match reference.of_kind() {
             _ if reference.of_kind() == Some(&Rendered::Key) => {

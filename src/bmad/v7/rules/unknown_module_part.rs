@@ -45,9 +45,9 @@ fn check(cx: &mut Check) {
                 .replacement(successor, false);
         } else if is_source && broken.reference.need >= Need::Expected {
             // A skill on its own, or a record whose skills are kept elsewhere, misses nothing.
-            let has_company = cx.resolved().any(|(it, resolution)| {
-                it.is::<SkillId>() && it.need >= Need::Expected && resolution.found().is_some()
-            });
+            let has_company = cx
+                .resolved(|it| it.is::<SkillId>() && it.need >= Need::Expected)
+                .any(|(_, it)| it.found().is_some());
             let report =
                 cx.report_broken(broken, &format!("there is no skill `{id}` in these sources"));
             report.at_most(if has_company { Severity::Warning } else { Severity::Hint });
@@ -59,7 +59,7 @@ fn check(cx: &mut Check) {
 fn check_membership(cx: &mut Check) {
     let Some(named) = cx.facts.root().at(&["skill", "bmod"]) else { return };
     let span = named.content(cx.text);
-    let found = cx.resolved().find(|(it, _)| it.span == span).and_then(|(_, it)| it.found());
+    let found = cx.resolved(|it| it.span == span).next().and_then(|(_, it)| it.found());
     let Some(record) =
         found.map(|it| module::read(cx.snapshot, &it.location.path.with_file_name(RECORD_FILE)))
     else {
