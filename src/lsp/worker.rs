@@ -63,8 +63,9 @@ impl Worker {
         request: F,
     ) -> impl Future<Output = Result<T, Error>> + use<T, F> {
         let edits = Arc::clone(&self.edits_received);
+        let seen = edits.load(Ordering::Relaxed);
         self.ask(method, move |session| {
-            let (started, seen) = (Instant::now(), edits.load(Ordering::Relaxed));
+            let started = Instant::now();
             session.workspace.snapshot.on_progress = Some(Arc::new(move |done, all| {
                 if done < all && edits.load(Ordering::Relaxed) != seen && started.elapsed() > GRACE
                 {
