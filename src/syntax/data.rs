@@ -112,7 +112,7 @@ impl Node {
 
     /// A scalar's text if it is a string.
     pub fn string(&self) -> Option<&str> {
-        self.text().filter(|_| matches!(self.value, Value::Scalar(ScalarType::String, _)))
+        if matches!(self.value, Value::Scalar(ScalarType::String, _)) { self.text() } else { None }
     }
 
     pub fn boolean(&self) -> Option<bool> {

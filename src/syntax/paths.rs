@@ -72,7 +72,10 @@ pub fn has_extension(path: &str) -> bool {
 
 /// A file name up to its extension.
 pub fn stem(name: &str) -> &str {
-    name.rsplit_once('.').filter(|_| has_extension(name)).map_or(name, |(stem, _)| stem)
+    match name.rsplit_once('.') {
+        Some((stem, _)) if has_extension(name) => stem,
+        _ => name,
+    }
 }
 
 /// Whether the sentence around `span` gives it as an example, an output or an option.

@@ -155,7 +155,7 @@ fn pair(text: &str, tags: &[Tag], by_indentation: bool) -> Nesting {
             Form::Close => {
                 let same = (open.len().saturating_sub(MAX_DEPTH)..open.len()).rev();
                 let mut same = same.filter(|&at| text[open[at].name] == text[tag.name]);
-                let own = indent(tag).filter(|_| by_indentation);
+                let own = if by_indentation { indent(tag) } else { None };
                 let aligned = same.clone().find(|&at| own.is_some() && indent(open[at]) == own);
                 let Some(at) = aligned.or_else(|| same.next()) else {
                     nesting.problems.push(Problem::Unopened { tag: tag.span, name: tag.name });

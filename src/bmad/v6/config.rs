@@ -68,12 +68,14 @@ impl Config {
     pub fn expand(&self, text: &str) -> String {
         let mut text = text.to_owned();
         for _ in 0..MAX_NESTING {
-            let Some((name, setting)) = (text.split('{').skip(1))
-                .find_map(|rest| rest.split_once('}').and_then(|(it, _)| Some((it, self.get(it)?))))
-                .filter(|_| text.len() < MAX_VALUE_BYTES)
-            else {
+            let Some((name, setting)) = (text.split('{').skip(1)).find_map(|rest| {
+                rest.split_once('}').and_then(|(it, _)| Some((it, self.get(it)?)))
+            }) else {
                 break;
             };
+            if text.len() >= MAX_VALUE_BYTES {
+                break;
+            }
             text = text.replace(&format!("{{{name}}}"), &setting.value);
         }
         if self.get("active_initiative").is_none_or(|it| it.value.is_empty()) {

@@ -90,8 +90,8 @@ impl<'a> Question<'a> {
         let fill = |patterns: &str, subject: &str| -> Vec<String> {
             patterns.split('|').map(|pattern| pattern.replace("{}", subject)).collect()
         };
-        let of_angle = |&angle: &Angle| match self.sides().filter(|_| angle == Angle::Comparison) {
-            Some((sides, context)) => {
+        let of_angle = |&angle: &Angle| match self.sides() {
+            Some((sides, context)) if angle == Angle::Comparison => {
                 let with_context = |text: &str| format!("{text} {context}").trim().to_owned();
                 let mut phrases = fill(self.language.versus, &with_context(&sides.join(" vs ")));
                 let each =
@@ -99,7 +99,7 @@ impl<'a> Question<'a> {
                 phrases.splice(2..2, each);
                 phrases
             }
-            None => fill(self.language.rules(angle).patterns, &subject),
+            _ => fill(self.language.rules(angle).patterns, &subject),
         };
         let lists: Vec<_> = self.angles.iter().map(of_angle).collect();
         let in_turn =

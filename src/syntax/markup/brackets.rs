@@ -205,13 +205,13 @@ impl Matcher<'_> {
     fn report_stray(&mut self, closer: Span) {
         let before = lines::before(self.text, closer.start);
         let half_opener = before.rfind(char::from(self.family.open));
-        match half_opener.filter(|_| self.singles == 1 && self.family.form == Form::Placeholder) {
-            Some(at) => {
+        match half_opener {
+            Some(at) if self.singles == 1 && self.family.form == Form::Placeholder => {
                 let span = Span::new(closer.start - before.len() + at, closer.end);
                 let corrected = format!("{{{}", &self.text[span]);
                 self.report(Form::Placeholder, span, Fault::Malformed { corrected });
             }
-            None => self.report(self.family.form, closer, Fault::Unopened),
+            _ => self.report(self.family.form, closer, Fault::Unopened),
         }
     }
 

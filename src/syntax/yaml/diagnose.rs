@@ -138,7 +138,10 @@ fn add_colon(text: &str, line: Span) -> Option<Repair> {
 
 fn quote_value(text: &str, line: Span) -> Option<Repair> {
     let value = value_of(&text[line]);
-    let first = value.chars().next().filter(|_| value.len() < line.len())?;
+    if value.len() >= line.len() {
+        return None;
+    }
+    let first = value.chars().next()?;
     let (cause, is_plain) = match first {
         '{' | '[' | '@' | '`' | '*' | '%' | '!' | '&' => (format!("starts with `{first}`"), true),
         '\'' if value.contains("\\'") => {

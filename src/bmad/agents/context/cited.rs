@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 
-use super::part::{Gathered, Kind, Passage};
+use super::part::{Gathered, PartKind, Passage};
 use crate::bmad::artifacts::links::sections::Sections;
 use crate::bmad::artifacts::links::{Anchor, Citation, Link};
 use crate::bmad::artifacts::{Product, RequirementId};
@@ -41,7 +41,7 @@ pub fn add_requirements(to: &mut Gathered, passages: &[Passage], plan: Option<&D
             match to.snapshot.resolve(&passage.document, reference) {
                 Resolution::Found(found) => {
                     let own = plan.and_then(|plan| own_definition(to, plan, id));
-                    add_place(to, Kind::Requirement, id, &own.unwrap_or(found.location));
+                    add_place(to, PartKind::Requirement, id, &own.unwrap_or(found.location));
                 }
                 Resolution::Missing { .. } => to.miss(id, "no plan defines it"),
                 Resolution::Unknown => continue,
@@ -91,10 +91,10 @@ pub fn add_citations(to: &mut Gathered, passage: &Passage) {
             None => named_after(to, document, reference, &path),
         };
         if sections.is_empty() {
-            to.add(Kind::CitedDocument, "Cited as a whole", &path, None);
+            to.add(PartKind::CitedDocument, "Cited as a whole", &path, None);
         }
         for section in &sections {
-            add_place(to, Kind::CitedSection, "Cited", section);
+            add_place(to, PartKind::CitedSection, "Cited", section);
         }
     }
 }
@@ -126,7 +126,7 @@ fn named_after(to: &Gathered, from: &Document, file: &Reference, path: &Utf8Path
     spans.map(|span| Location { path: path.to_owned(), span: Some(span) }).collect()
 }
 
-fn add_place(to: &mut Gathered, kind: Kind, title: &str, Location { path, span }: &Location) {
+fn add_place(to: &mut Gathered, kind: PartKind, title: &str, Location { path, span }: &Location) {
     let extent = to.snapshot.document(path).zip(*span).map(|(it, span)| extent(&it, span));
     to.add(kind, title, path, extent);
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::StoryContext;
-use super::part::{Kind, Part};
+use super::part::{Part, PartKind};
 
 /// A document that is cited with no section is given only if it is as short as a shard.
 const MAX_WHOLE_BYTES: usize = 6 << 10;
@@ -19,15 +19,15 @@ pub fn within(
     let text_with = |kept: &[Part]| render(&filled(frame, &parts, kept, max_bytes));
     let mut kept = Vec::<Part>::new();
     for part in &parts {
-        let is_too_long = part.kind == Kind::CitedDocument && part.bytes > MAX_WHOLE_BYTES;
+        let is_too_long = part.kind == PartKind::CitedDocument && part.bytes > MAX_WHOLE_BYTES;
         if is_too_long || kept.iter().any(|it| it.covers(part)) {
             continue;
         }
-        let others = kept.iter().filter(|it| it.kind != Kind::CitedSection || !part.covers(it));
+        let others = kept.iter().filter(|it| it.kind != PartKind::CitedSection || !part.covers(it));
         let with_it: Vec<_> = others.chain([part]).cloned().collect();
         if text_with(&with_it).len() <= max_bytes {
             kept = with_it;
-        } else if part.kind == Kind::Story {
+        } else if part.kind == PartKind::Story {
             // The agent must open its file anyway, so room is left for what lies elsewhere.
             let start = |limit| opening(part, |it| text_with(&[it]).len() <= limit);
             let start = start(max_bytes - max_bytes / 4).or_else(|| start(max_bytes));
@@ -52,7 +52,7 @@ fn filled(frame: &StoryContext, all: &[Part], kept: &[Part], max_bytes: usize) -
     let mut cut = Vec::<Part>::new();
     for part in all.iter().filter(|part| !kept.iter().any(|it| it.covers(part))) {
         if let Some(start) =
-            kept.iter().find(|it| it.kind == Kind::Story && part.kind == Kind::Story)
+            kept.iter().find(|it| it.kind == PartKind::Story && part.kind == PartKind::Story)
         {
             cut.push(part.split(start.end_line + 1 - start.line).1.without_text());
         } else if !cut.iter().any(|it| it.covers(part) && part.covers(it)) {

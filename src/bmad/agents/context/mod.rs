@@ -11,7 +11,7 @@ use camino::Utf8Path;
 use serde::Serialize;
 
 pub use self::cited::Followed;
-use self::part::{Gathered, Kind, Part, Unresolved};
+use self::part::{Gathered, Part, PartKind, Unresolved};
 use crate::bmad::artifacts::Id;
 use crate::bmad::artifacts::tracker::{self, Board, Story};
 use crate::project::{Homes, Snapshot};
@@ -68,7 +68,7 @@ pub fn of_story(
         cited::add_requirements(&mut gathered, goal.as_slice(), plan.as_deref());
     }
     for path in &snapshot.get::<Homes>(&project).always_loaded {
-        gathered.add(Kind::AlwaysLoaded, "Always loaded", path, None);
+        gathered.add(PartKind::AlwaysLoaded, "Always loaded", path, None);
     }
     plans::add_handover(&mut gathered, &board, story);
 

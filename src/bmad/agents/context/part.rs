@@ -11,7 +11,7 @@ use crate::syntax::Span;
 /// The most useful first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum PartKind {
     Story,
     /// Its entry in the plan, beside a file that has no acceptance criteria.
     PlannedStory,
@@ -27,7 +27,7 @@ pub enum Kind {
 
 #[derive(Clone, Serialize)]
 pub struct Part {
-    pub kind: Kind,
+    pub kind: PartKind,
     pub title: String,
     pub path: String,
     pub line: usize,
@@ -84,7 +84,7 @@ impl<'a> Gathered<'a> {
     }
 
     /// Adds the lines of `span`, or the whole file, or says why it cannot.
-    pub fn add(&mut self, kind: Kind, title: &str, file: &Utf8Path, span: Option<Span>) {
+    pub fn add(&mut self, kind: PartKind, title: &str, file: &Utf8Path, span: Option<Span>) {
         let path = paths::relative(file, self.project);
         if !file.starts_with(self.project) {
             return self.miss(&path, "it leads outside the project");

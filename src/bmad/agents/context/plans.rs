@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::part::{Gathered, Kind, Passage};
+use super::part::{Gathered, PartKind, Passage};
 use super::stories;
 use crate::bmad::artifacts::Status;
 use crate::bmad::artifacts::tracker::{Board, Story, Tracker};
@@ -18,14 +18,14 @@ pub fn add_story(to: &mut Gathered, tracker: &dyn Tracker, story: &Story) -> Res
         let planned =
             planned.with_context(|| format!("story {id} has no file, and no plan has it"))?;
         let title = "The story as planned; it has no file yet";
-        to.add(Kind::Story, title, &planned.document.path, Some(planned.span));
+        to.add(PartKind::Story, title, &planned.document.path, Some(planned.span));
         return Ok(vec![planned]);
     };
     let whole = passage(to, Location { path: paths::join(to.project, file), span: None });
     let Passage { document, span } = whole.with_context(|| format!("cannot read {file}"))?;
     ensure!(!document.text().trim().is_empty(), "{file} is empty");
     let record = record_start(&document).unwrap_or(span.end);
-    to.add(Kind::Story, "The story", &document.path, Some(Span::new(0, record)));
+    to.add(PartKind::Story, "The story", &document.path, Some(Span::new(0, record)));
     let has_criteria =
         document.headings().iter().any(|it| language::occurs_in(|it| it.criteria, &it.title));
     if !has_criteria
@@ -33,14 +33,14 @@ pub fn add_story(to: &mut Gathered, tracker: &dyn Tracker, story: &Story) -> Res
         && planned.document.path != document.path
     {
         to.add(
-            Kind::PlannedStory,
+            PartKind::PlannedStory,
             "The story as planned",
             &planned.document.path,
             Some(planned.span),
         );
     }
     let title = "The story's record";
-    to.add(Kind::StoryRecord, title, &document.path, Some(Span::new(record, span.end)));
+    to.add(PartKind::StoryRecord, title, &document.path, Some(Span::new(record, span.end)));
     Ok([Passage { document, span }].into_iter().chain(planned).collect())
 }
 
@@ -68,7 +68,12 @@ pub fn add_epic_goal(
     let symbols = document.facts.symbols.iter();
     let starts = symbols.filter(|it| it.kind == "story").map(|it| it.extent.start);
     span.end = starts.filter(|&start| start > span.start).fold(span.end, usize::min);
-    to.add(Kind::EpicGoal, &format!("The goal of epic {}", epic.id), &document.path, Some(span));
+    to.add(
+        PartKind::EpicGoal,
+        &format!("The goal of epic {}", epic.id),
+        &document.path,
+        Some(span),
+    );
     Some(Passage { document, span })
 }
 
@@ -89,7 +94,7 @@ pub fn add_handover(to: &mut Gathered, board: &Board, story: &Story) {
             || language::occurs_in(|it| it.file_list, &heading.title);
         if heading.level > 1 && is_filled && is_handed_over {
             let title = format!("From story {id}: {}", heading.title);
-            to.add(Kind::PreviousStory, &title, &document.path, Some(section));
+            to.add(PartKind::PreviousStory, &title, &document.path, Some(section));
         }
     }
 }

@@ -81,13 +81,13 @@ fn scopes(
         catalog.files.iter().filter(is_meant).filter_map(|(path, _)| snapshot.document(path));
     let narrowed = documents.filter(|it| !it.kind().is_record(it)).filter_map(|document| {
         let outline = &details(&document)?.outline;
-        match change.story.filter(|_| !outline.is_empty()) {
-            Some(id) => outline
+        match change.story {
+            Some(id) if !outline.is_empty() => outline
                 .iter()
                 .find(|it| !it.is_epic && it.id == id)
                 .map(|it| it.extent)
                 .map(|span| Scope { span, document: Arc::clone(&document) }),
-            None => Some(whole(document)),
+            _ => Some(whole(document)),
         }
     });
     let scopes: Vec<_> = narrowed.collect();
@@ -183,10 +183,8 @@ fn occurrences(text: &str, within: Span, wanted: &str) -> Vec<Span> {
     let wanted: Vec<&str> = wanted.trim().split('\n').map(str::trim_end).collect();
     let finder = memchr::memmem::Finder::new(wanted[0]);
     let (mut found, mut from) = (Vec::new(), within.start);
-    while let Some(start) = finder
-        .find(&text.as_bytes()[from..within.end])
-        .map(|at| from + at)
-        .filter(|_| !wanted[0].is_empty())
+    while !wanted[0].is_empty()
+        && let Some(start) = finder.find(&text.as_bytes()[from..within.end]).map(|at| from + at)
     {
         let rest = wanted[1..].iter().try_fold(
             &text[start + wanted[0].len()..within.end],

@@ -26,7 +26,7 @@ pub fn stands(snapshot: &Snapshot, document: &Document) -> Vec<Stand> {
     let Some(kind) = kind_of(document) else { return Vec::new() };
     let tracked = Tracked::of(snapshot, &Product::of(snapshot, document));
     let stand = |id: Id, at: Span, row: Option<&Row>, file: Option<StoryFile>| {
-        let key = row.filter(|_| tracked.rows_of(id, Role::Story).count() > 1);
+        let key = if tracked.rows_of(id, Role::Story).count() > 1 { row } else { None };
         let own = file.as_ref().map_or(Some(Status::Backlog), StoryFile::standing);
         Stand {
             id,

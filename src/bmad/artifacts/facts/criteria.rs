@@ -28,7 +28,7 @@ pub fn number(written: &str, story: Option<Id>) -> Option<usize> {
 pub(super) fn numbered(criteria: &[Criterion]) -> BTreeMap<usize, usize> {
     // Where the numbers start again in each group, a task may count straight through.
     let restarts = criteria.iter().skip(1).any(|it| it.number == 1);
-    let counted = (0..criteria.len()).filter(|_| restarts).map(|index| (index + 1, index));
+    let counted = (0..if restarts { criteria.len() } else { 0 }).map(|index| (index + 1, index));
     counted.chain(criteria.iter().enumerate().rev().map(|(index, it)| (it.number, index))).collect()
 }
 

@@ -141,8 +141,11 @@ impl Id {
         if self == from {
             return Some(to);
         }
+        if to.depth() != from.depth() {
+            return None;
+        }
         let last = from.depth() - 1;
-        let mut joint = to.parts[last].filter(|_| to.depth() == from.depth())?;
+        let mut joint = to.parts[last]?;
         if !self.is_within(from) {
             if !self.lineage().any(|it| it == from) || joint.suffix != Letters::default() {
                 return None;
@@ -258,7 +261,7 @@ impl WrittenId {
         let series = Letters::new(if says_epic { "" } else { &text[start..at] });
         let is_other =
             !word.is_empty() && NO_SERIES.split(' ').any(|it| it.eq_ignore_ascii_case(word));
-        let Some(series) = series.filter(|_| !is_other) else { return found };
+        let (Some(series), false) = (series, is_other) else { return found };
         let is_ticket = has_dash && !word.contains(char::is_lowercase);
         let (mut id, mut separator) = (Id { series, parts: [None; MAX_DEPTH] }, None);
         for index in 0..MAX_DEPTH {

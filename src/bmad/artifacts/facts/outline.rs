@@ -118,7 +118,7 @@ pub(super) fn item(text: &str, tree: &Tree, mention: &Mention, facts: &Facts) ->
             .trim_start_matches(['*', ' ', '\t', ':', '：', '.', '-', '–', '—']);
         Span::of(text, title.trim_end_matches(['*', ' ', '\t']))
     };
-    let in_bold = line.strong.filter(|_| !line.is_heading()).map(|it| trimmed(it.end));
+    let in_bold = if line.is_heading() { None } else { line.strong.map(|it| trimmed(it.end)) };
     let title = in_bold.filter(|it| !it.is_empty()).unwrap_or_else(|| trimmed(line.span.end));
     let above = prose::heading_above(text, facts, span.start).map(|(index, _)| index);
     let extent = match above {

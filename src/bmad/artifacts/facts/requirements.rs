@@ -35,7 +35,7 @@ pub fn family(id: &str) -> &str {
 /// `FR` or `NFR`; nothing for a decision or another family.
 pub fn kind(written: &str) -> &'static str {
     let kind = ["FR", "NFR"].into_iter().find(|it| written.starts_with(it));
-    kind.filter(|_| is_requirement(family(written))).unwrap_or_default()
+    if is_requirement(family(written)) { kind.unwrap_or_default() } else { "" }
 }
 
 fn is_requirement(family: &str) -> bool {

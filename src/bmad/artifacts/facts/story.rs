@@ -124,18 +124,24 @@ fn status_at(text: &str, lines: &[Line]) -> Option<Stated> {
     let known = |value: &str| read(value).filter(|it| it.status.is_some());
     match (line.block, status_value(written)) {
         // In a fence, only the top level of YAML can be about the story.
-        (Block::Code, value) => known(value.filter(|_| written.starts_with(char::is_alphabetic))?),
+        (Block::Code, value) if written.starts_with(char::is_alphabetic) => known(value?),
+        (Block::Code, _) => None,
         (_, Some(value)) if value.contains(char::is_alphabetic) => read(value),
         (_, None) if !is_status_label(written) => None,
         (Block::Cell { column, is_header }, _) => {
-            let beside = below.first().filter(|_| column == 0).and_then(|it| known(&text[it.span]));
+            let beside =
+                if column == 0 { below.first().and_then(|it| known(&text[it.span])) } else { None };
             let under =
                 below.iter().find(|it| it.block == Block::Cell { column, is_header: false });
             // A table with several rows gives the statuses of other things.
             let is_row = |it: &&Line| it.block == Block::Cell { column: 0, is_header: false };
             let rows =
                 below.iter().take_while(|it| matches!(it.block, Block::Cell { .. })).filter(is_row);
-            beside.or_else(|| known(&text[under.filter(|_| is_header && rows.count() == 1)?.span]))
+            if beside.is_none() && is_header && rows.count() == 1 {
+                known(&text[under?.span])
+            } else {
+                beside
+            }
         }
         _ => {
             let mut values =

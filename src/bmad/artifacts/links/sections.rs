@@ -153,7 +153,7 @@ impl Sections {
         let best = longer
             .min_by_key(|&it| title(it).len())
             .or_else(|| shorter.max_by_key(|&it| title(it).len()));
-        best.filter(|_| wanted.len() >= SHORTEST)
+        if wanted.len() >= SHORTEST { best } else { None }
     }
 
     fn by_id(&self, anchor: &str) -> Option<Span> {

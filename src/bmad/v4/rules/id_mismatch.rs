@@ -13,11 +13,10 @@ its id. The fix sets the id to the file name.",
 };
 
 fn check(cx: &mut Check) {
-    let id = cx
-        .facts
-        .root()
-        .at(&["agent", "id"])
-        .filter(|_| folder_of(cx.document) == Some(Folder::Agents));
+    if folder_of(cx.document) != Some(Folder::Agents) {
+        return;
+    }
+    let id = cx.facts.root().at(&["agent", "id"]);
     let name = stem(cx.document.file_name());
     if let Some(id) = id
         && let Some(written) = id.text().filter(|&written| written != name)

@@ -26,7 +26,10 @@ fn check(cx: &mut Check) {
     };
     root.walk(&mut |path, map| {
         let names = keys::at(kind, path).iter().map(|&(name, _)| name);
-        for entry in map.entries().iter().filter(|_| names.len() > 0) {
+        if names.len() == 0 {
+            return;
+        }
+        for entry in map.entries() {
             let (key, span) = (entry.name(), entry.key.content(cx.text));
             if !names.clone().any(|name| name == key) {
                 // Releases differ in their keys, but an override's have always been these.

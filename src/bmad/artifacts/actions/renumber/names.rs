@@ -82,7 +82,7 @@ impl Names {
                 let known = readings.iter().find(|it| is_known(it.id));
                 // `2.4.1-summary.md` goes with its epic, though only story 2.4 is known.
                 let part = || readings.iter().find(|it| it.id.parent().is_some_and(is_known));
-                let leading = known.or_else(part).filter(|_| is_work);
+                let leading = if is_work { known.or_else(part) } else { None };
                 let new = match leading {
                     Some(written) => names.respelt(name, *written, false, change),
                     None => names.mentioned(name, change),

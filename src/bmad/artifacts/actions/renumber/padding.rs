@@ -45,7 +45,7 @@ impl Padding {
         let (mut padded, mut end) = (String::new(), 0);
         for (index, (before, number)) in numbers(&text[old]).zip(numbers(new)).enumerate() {
             let widths =
-                self.0.get(&Place::of(text, old, index)).filter(|_| !shows_padding(before));
+                if shows_padding(before) { None } else { self.0.get(&Place::of(text, old, index)) };
             let possible =
                 widths.into_iter().flatten().filter(|(width, _)| **width <= before.len());
             let usual = possible.max_by_key(|(_, count)| **count);

@@ -48,22 +48,27 @@ impl Change {
     /// Takes the story or the document that a heading or a label names.
     fn aim(&mut self, words: &str, is_story_label: bool) {
         let bare = words.trim_start_matches(['`', '[', '*']);
-        let leading = WrittenId::in_name(bare).first().map(|it| it.id).filter(|_| is_story_label);
+        let leading =
+            if is_story_label { WrittenId::in_name(bare).first().map(|it| it.id) } else { None };
         let tokens = || words.split(|c: char| c.is_whitespace() || "`*()[],:".contains(c));
         let path = tokens().find(|it| {
             paths::has_extension(it)
                 && (it.contains('/') || it.ends_with(".md") || it.ends_with(".yaml"))
         });
         let mentioned = mentions::find(words).into_iter().find(|it| !it.is_epic).map(|it| it.id);
-        let story = leading
-            .or(mentioned)
-            .filter(|_| path.is_none_or(|it| WrittenId::in_name(it).is_empty()));
+        let is_story_file = path.is_some_and(|it| !WrittenId::in_name(it).is_empty());
+        let story = if is_story_file { None } else { leading.or(mentioned) };
         let is_named = |name: &&str| tokens().any(|it| it.eq_ignore_ascii_case(name));
-        let named =
-            ["prd", "architecture", "epics"].into_iter().find(is_named).filter(|_| story.is_none());
+        let named = if story.is_some() {
+            None
+        } else {
+            ["prd", "architecture", "epics"].into_iter().find(is_named)
+        };
         if let Some(file) = path.or(named) {
             self.file = Some(file.to_owned());
-            self.story = self.story.filter(|_| file.contains("epic"));
+            if !file.contains("epic") {
+                self.story = None;
+            }
         } else if story.is_some() {
             self.file.take_if(|file| is_story_label && !file.contains("epic"));
         }

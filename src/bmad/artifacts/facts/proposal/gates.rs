@@ -85,12 +85,16 @@ impl<'a> Reader<'a> {
             let mut below = prose::lines(&body[Span::of(body, line).end..]).take(4);
             let is_own = |next: &&str| {
                 // `**Story 2.1:**` answers the label above it, and `**Stories:**` is the next one.
-                let other = prose::labelled(next).filter(|_| next.starts_with("**"));
-                let is_field = other.is_some_and(|(label, _)| !label.contains(char::is_numeric));
+                let is_field = next.starts_with("**")
+                    && prose::labelled(next)
+                        .is_some_and(|(label, _)| !label.contains(char::is_numeric));
                 line.starts_with('#') || !(next.starts_with('#') || is_field)
             };
-            let next =
-                below.find(|it| !it.trim().is_empty()).filter(is_own).filter(|_| value.is_empty());
+            let next = if value.is_empty() {
+                below.find(|it| !it.trim().is_empty()).filter(is_own)
+            } else {
+                None
+            };
             Some((Span::of(self.text, label), next.unwrap_or(value)))
         };
         prose::lines(body).filter_map(field).collect()
