@@ -62,8 +62,11 @@ describe("VS Code", () => {
   });
 
   test("the Sprint view opens a story, changes its status and follows the disk", async () => {
-    await editor.open(TRACKER);
-    await editor.sprintRow(/2\.1 Borrow a packet.*drift/);
+    // The view follows the active tab, which a document that opens late can take.
+    await eventually(async () => {
+      await editor.open(TRACKER);
+      await editor.sprintRow(/2\.1 Borrow a packet.*drift/, 8);
+    }, 60);
     const story = await editor.sprintRow("Next: 2.2 Return seeds");
     await story.click();
     await editor.showsFile("2-2-return-seeds.md");

@@ -105,10 +105,14 @@ export class VsCode {
     return this.fromPalette(`>${title}`, title);
   }
 
-  async open(file, { line, column } = { line: 1, column: 1 }) {
-    await this.fromPalette(`${this.workspace.path(file)}:${line}:${column}`, basename(file));
-    await this.showsFile(file);
-    await this.page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+  /** Tries again, because a tab that reloads from the disk moves the cursor. */
+  open(file, { line, column } = { line: 1, column: 1 }) {
+    const cursor = this.page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` });
+    return eventually(async () => {
+      await this.fromPalette(`${this.workspace.path(file)}:${line}:${column}`, basename(file));
+      await this.showsFile(file);
+      await cursor.waitFor({ timeout: 8000 });
+    }, 60);
   }
 
   showsFile(file, seconds = 40) {
@@ -127,14 +131,18 @@ export class VsCode {
   }
 
   /** A row of the Sprint view, which is opened if it is shut. */
-  async sprintRow(text) {
+  sprintRow(text, seconds = 40) {
     const header = this.page.locator(".pane-header", { hasText: "Sprint" });
-    if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
-    // The tooltip of a row under the pointer would cover its neighbours.
-    await this.page.mouse.move(0, 0);
     const row = this.page.locator(".customview-tree .monaco-list-row", { hasText: text });
-    await row.waitFor();
-    return row;
+    return eventually(async () => {
+      if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
+      // The tooltip of a row under the pointer would cover its neighbours.
+      await this.page.mouse.move(0, 0);
+      await row.waitFor({ timeout: 4000 }).catch(async () => {
+        assert.fail(`no row ${text} among:\n${await this.text(".customview-tree")}`);
+      });
+      return row;
+    }, seconds);
   }
 
   /** Types into the input box, once that shows `prompt`. */

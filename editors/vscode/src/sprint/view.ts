@@ -18,6 +18,7 @@ const ICONS: Record<string, [string, string?]> = {
 /** Products, epics and stories, as they are on disk. */
 export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private products: Product[] = [];
+  private refreshes = 0;
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly tree = vscode.window.createTreeView("callsheet.sprint", {
@@ -60,7 +61,7 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
         : productItem(product);
     // The id keeps a row open or shut across changes. Positions tell apart stories that share a number.
     const place = [epic?.id, story && epic?.stories.indexOf(story)];
-    item.id = JSON.stringify([this.products.indexOf(product), ...place]);
+    item.id = JSON.stringify([this.products.indexOf(product), product.name, ...place]);
     return item;
   }
 
@@ -72,13 +73,18 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     if (!this.server.isRunning) {
       return;
     }
-    let products: Product[] = [];
-    try {
-      products = await productsInView(this.server);
-      this.tree.message = products.flatMap(({ error }) => error ?? []).join("\n");
-    } catch (error) {
-      this.tree.message = messageOf(error);
+    const own = ++this.refreshes;
+    const { products, message } = await productsInView(this.server).then(
+      (products) => ({
+        products,
+        message: products.flatMap(({ error }) => error ?? []).join("\n"),
+      }),
+      (error: unknown) => ({ products: [], message: messageOf(error) }),
+    );
+    if (own !== this.refreshes) {
+      return;
     }
+    this.tree.message = message;
     // While the tree is redrawn, a click on a row's button reaches us without its row.
     if (shownOf(products) === shownOf(this.products)) {
       return;
