@@ -4,8 +4,9 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Facts, FileKind, Query, Snapshot, Source, Upkeep, paths, settings};
-use crate::syntax::Format;
+
 use crate::syntax::markdown::Heading;
+use crate::syntax::{Format, Parsers};
 
 /// What a path is to BMad.
 #[derive(Debug)]
@@ -114,6 +115,13 @@ impl Snapshot {
 
     pub fn document(&self, path: &Utf8Path) -> Option<Arc<Document>> {
         self.get::<Document>(path)
+    }
+
+    /// The document as it is on disk, for values that typing must not outdate.
+    pub fn saved_document(&self, path: &Utf8Path) -> Option<Document> {
+        let (place, source) = (self.place(path)?, self.saved_source(path).ok()?);
+        let facts = source.facts(&place, &mut Parsers::default());
+        Some(Document { path: path.to_owned(), place, source, facts })
     }
 
     /// The nearest folder at or above `folder` that some dialect knows as a project.

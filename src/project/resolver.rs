@@ -59,8 +59,13 @@ impl Resolution {
     }
 }
 
-/// The files that the documents below a folder refer to, apart from themselves.
-struct Used(FxHashSet<ProjectPath>);
+/// The files that the closed documents below a folder refer to. Open ones are only listed, so that
+/// typing does not outdate it.
+#[derive(Default)]
+struct Used {
+    by_closed: FxHashSet<ProjectPath>,
+    open: Vec<Utf8PathBuf>,
+}
 
 /// Where a document's references lead. Each is followed when it is first asked for: most only
 /// serve navigation, and a check passes them by.
@@ -102,19 +107,19 @@ impl Query for Used {
     type Value = Arc<Self>;
 
     fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Self> {
-        let mut used = FxHashSet::default();
-        let files = snapshot.files_under(folder);
-        for document in files.paths.iter().filter_map(|it| snapshot.document(it)) {
-            snapshot.each_found(&document, |reference, found| {
-                let target = &found.location.path;
-                let is_use =
-                    reference.need != Need::Declaration && !paths::is_same(target, &document.path);
-                if is_use && !used.contains(&*ProjectPath::key(target)) {
-                    used.insert(ProjectPath::of(target));
-                }
-            });
+        let mut used = Self::default();
+        for path in &snapshot.files_under(folder).paths {
+            if snapshot.is_open(path) {
+                used.open.push(path.clone());
+            } else {
+                snapshot.each_used(path, |target| {
+                    if !used.by_closed.contains(&*ProjectPath::key(target)) {
+                        used.by_closed.insert(ProjectPath::of(target));
+                    }
+                });
+            }
         }
-        Arc::new(Self(used))
+        Arc::new(used)
     }
 }
 
@@ -142,6 +147,24 @@ impl Snapshot {
 
     /// Whether another document below `folder` refers to `path`.
     pub fn is_used_within(&self, folder: &Utf8Path, path: &Utf8Path) -> bool {
-        self.get::<Used>(folder).0.contains(&*ProjectPath::key(path))
+        let used = self.get::<Used>(folder);
+        let mut is_used = used.by_closed.contains(&*ProjectPath::key(path));
+        for user in &used.open {
+            if !is_used && !paths::is_same(user, path) {
+                self.each_used(user, |target| is_used |= paths::is_same(target, path));
+            }
+        }
+        is_used
+    }
+
+    /// Each other file that the document at `path` refers to.
+    fn each_used(&self, path: &Utf8Path, mut visit: impl FnMut(&Utf8Path)) {
+        let Some(document) = self.document(path) else { return };
+        self.each_found(&document, |reference, found| {
+            let target = &found.location.path;
+            if reference.need != Need::Declaration && !paths::is_same(target, path) {
+                visit(target);
+            }
+        });
     }
 }

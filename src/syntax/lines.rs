@@ -23,7 +23,11 @@ impl Unit {
     fn measure(self, text: &str) -> usize {
         match self {
             Self::Characters => text.chars().count(),
-            Self::Utf16 if !text.is_ascii() => text.chars().map(char::len_utf16).sum(),
+            // Only a character of four bytes takes two units.
+            Self::Utf16 if !text.is_ascii() => {
+                text.chars().count()
+                    + text.bytes().map(|it| u32::from(it >= 0xf0)).sum::<u32>() as usize
+            }
             _ => text.len(),
         }
     }

@@ -26,7 +26,7 @@ pub struct Product {
     gates: BTreeMap<Id, Utf8PathBuf>,
 }
 
-/// Those of a project.
+/// Those of a project. Plans are read as they are saved, so that typing in one outdates little.
 struct Products;
 /// That of a document.
 struct Governing;
@@ -50,9 +50,8 @@ impl Query for Products {
         let mut all: Vec<_> = trackers.map(new).collect();
         let untracked = catalog.trackers.len();
         for plan in catalog.of_kind(Artifact::Epics).chain(catalog.of_kind(Artifact::Prd)) {
-            // With one tracker no plan is opened, so that typing in a plan outdates little.
             let owners = if untracked > 1 {
-                snapshot.document(plan).and_then(|it| claims::of_plan(&catalog, &it))
+                snapshot.saved_document(plan).and_then(|it| claims::of_plan(&catalog, &it))
             } else {
                 None
             };
@@ -73,7 +72,8 @@ impl Query for Products {
             let mut owners = claims::of_story(&catalog, story);
             // Where the keys cannot tell, the plan that has the story's title does.
             let is_planned = |&it: &usize| {
-                let mut plans = all[it].proven_plans.iter().filter_map(|it| snapshot.document(it));
+                let mut plans =
+                    all[it].proven_plans.iter().filter_map(|it| snapshot.saved_document(it));
                 plans.any(|plan| claims::lays_out(&plan, story))
             };
             let has_key =

@@ -1,6 +1,6 @@
 //! granit-parser's events, folded into a tree. No other module names that crate's parser.
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle};
+use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
 use crate::syntax::Span;
@@ -34,7 +34,9 @@ struct Builder {
 /// The first document, as far as it parses.
 pub fn build(text: &str) -> (Tree, Option<Failure>) {
     let mut builder = Builder::default();
-    let mut parser = Parser::new_from_str(text);
+    let mut options = Options::default();
+    options.set_emit_comments(false);
+    let mut parser = Parser::new_from_str_with_options(text, options);
     let mut failure = None;
     let mut end = 0;
     while let Some(next) = parser.next_event() {
@@ -81,9 +83,10 @@ impl Builder {
         let last = collection.children.iter().rev().find(|child| !child.span.is_empty());
         let end = bracket_end.or(last.map(|child| child.span.end)).unwrap_or_default();
         let span = Span::new(collection.start, end.max(collection.start));
-        let value = match collection.is_map {
-            true => Value::Map(self.entries(collection.children)),
-            false => Value::List(collection.children),
+        let value = if collection.is_map {
+            Value::Map(self.entries(collection.children))
+        } else {
+            Value::List(collection.children)
         };
         self.add(Node { span, value }, collection.anchor, collection.spent_before);
     }

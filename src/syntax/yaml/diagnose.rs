@@ -129,9 +129,10 @@ fn add_colon(text: &str, line: Span) -> Option<Repair> {
         return None;
     }
     let span = Span::of(text, key);
-    let (replace, message) = match rest.starts_with(':') {
-        true => (Span::at(span.end, 1), format!("`{key}:` needs a space after its colon")),
-        false => (Span::empty(span.end), format!("`{key}` needs a colon after it")),
+    let (replace, message) = if rest.starts_with(':') {
+        (Span::at(span.end, 1), format!("`{key}:` needs a space after its colon"))
+    } else {
+        (Span::empty(span.end), format!("`{key}` needs a colon after it"))
     };
     Some(Repair { replace, with: ": ".to_owned(), error: error(span, &message) })
 }

@@ -7,6 +7,8 @@ mod patch;
 mod reach;
 mod turn;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
@@ -15,11 +17,12 @@ use self::change::Change;
 use self::event::Event;
 use self::turn::Turn;
 use super::clients::{Client, Moment};
+use crate::bmad::artifacts::{Artifact, Catalog};
 use crate::check::baseline::Baseline;
 use crate::check::findings::{Finding, Findings};
 use crate::check::visibility::{Known, View};
 use crate::check::{Severity, check_paths};
-use crate::project::{Move, Snapshot};
+use crate::project::{Move, Place, Snapshot};
 
 /// `None` where there is nothing to say. `folder` stands in for an event that names none.
 pub fn answer(
@@ -58,6 +61,7 @@ fn after_edit(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
     if changes.is_empty() {
         return Ok(None);
     }
+    read_plans(snapshot, &changes);
     let mut turn = Turn::open(snapshot, event);
     let (earlier, moves) = undone(snapshot, &changes);
     let reached = reach::of(snapshot, &earlier, &changes);
@@ -75,6 +79,17 @@ fn after_edit(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
     turn.watch(&reached, &known);
     let caused = new_findings(snapshot, &faulty, &known, &event.folder)?;
     Ok(message::after_edit(&caused))
+}
+
+/// An edited plan is held against all the others, which a rule would read on one core.
+fn read_plans(snapshot: &Snapshot, changes: &[Change]) {
+    let is_plan = |it: &Arc<Place>| matches!(it.of_kind(), Some(Artifact::Epics | Artifact::Prd));
+    if let Some(place) = changes.iter().filter_map(|it| snapshot.place(&it.path)).find(is_plan) {
+        let catalog = Catalog::of(snapshot, &place.project);
+        let plans: Vec<_> =
+            catalog.of_kind(Artifact::Prd).chain(catalog.of_kind(Artifact::Epics)).collect();
+        snapshot.map_files(&plans, |it| snapshot.document(it));
+    }
 }
 
 fn before_stop(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {

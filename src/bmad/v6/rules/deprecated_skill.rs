@@ -12,7 +12,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &mut Check) {
-    for (reference, resolution) in cx.resolved(|it| it.need >= Need::Expected) {
+    for (reference, resolution) in
+        cx.resolved(|it| it.is::<SkillName>() && it.need >= Need::Expected)
+    {
         let (Some(SkillName::Field | SkillName::Mention), Some(found)) =
             (reference.of_kind(), resolution.found())
         else {

@@ -13,7 +13,7 @@ Invoke the other skill by name, or copy what is needed.",
 };
 
 fn check(cx: &mut Check) {
-    for (reference, resolution) in cx.resolved(|it| it.need > Need::Likely) {
+    for (reference, resolution) in cx.resolved(|it| it.is::<FilePath>() && it.need > Need::Likely) {
         if let Some(FilePath { base: Base::Near | Base::Skill, .. }) = reference.of_kind()
             && let Some(found) = resolution.found()
             && paths::below(&found.location.path, &cx.document.place.root).is_none()
