@@ -1,6 +1,6 @@
 //! The CommonMark structure of a document: front matter, headings and links.
 
-pub(super) mod incremental;
+pub mod incremental;
 pub mod tree;
 
 use std::borrow::Cow;

@@ -1,6 +1,6 @@
 use super::data::Tree;
 use super::incremental::IncrementalTree;
-use super::markdown::incremental::IncrementalMarkdown;
+use super::markdown::incremental::{IncrementalMarkdown, Placed, Search};
 use super::markdown::{self, Markdown};
 use super::markup::{self, Markup};
 use super::{Span, yaml};
@@ -21,8 +21,13 @@ struct ParsedYaml {
 }
 
 impl Parsers {
-    pub fn markdown(&mut self, text: &str) -> (Markdown, &markdown::tree::Tree) {
-        self.markdown.parse(text)
+    /// With what `search` finds in it.
+    pub fn markdown<T: Placed>(
+        &mut self,
+        text: &str,
+        search: Search<T>,
+    ) -> (Markdown, &markdown::tree::Tree, &[T]) {
+        self.markdown.parse(text, search)
     }
 
     /// `regions` are the stretches of code, such as fences, that pair their brackets apart.

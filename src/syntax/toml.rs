@@ -37,9 +37,10 @@ fn parse_once(text: &str) -> (Node, Option<SyntaxError>) {
         let range = error.span().unwrap_or_default();
         let [start, end] = [range.start, range.end].map(|at| text.floor_char_boundary(at));
         let line = lines::line_at(text, start);
-        let span = match start < end.min(line.end) {
-            true => Span::new(start, end.min(line.end)),
-            false => Span::of(text, text[line].trim()),
+        let span = if start < end.min(line.end) {
+            Span::new(start, end.min(line.end))
+        } else {
+            Span::of(text, text[line].trim())
         };
         SyntaxError { span, message: error.message().trim().to_owned(), quotable: None }
     });

@@ -29,17 +29,23 @@ impl MethodPath {
     /// Each path that stands alone in backticks, less a leading `{project-root}/` or `./`.
     pub fn in_code(text: &str) -> impl Iterator<Item = Span> {
         inline_code::find(text).into_iter().filter_map(|code| {
-            let inside = text[code].trim_matches('`');
-            let path = inside
-                .trim_start_matches('@')
-                .trim_start_matches("{project-root}/")
-                .trim_start_matches("./");
+            let path = text[code].trim_matches('`').trim_start_matches('@');
+            let path = path.strip_prefix("{project-root}/").unwrap_or(path);
+            let path = path.strip_prefix("./").unwrap_or(path);
             let path = path.split(['#', ':']).next()?;
             let is_path = path.contains('/')
                 && !path.contains(char::is_whitespace)
                 && !written::is_pattern(path);
             is_path.then(|| Span::of(text, path))
         })
+    }
+
+    /// Those of `in_code` that lead to BMad's files.
+    pub fn find(text: &str) -> Vec<Span> {
+        if !text.contains("bmad") && !text.contains("/skills/") {
+            return Vec::new();
+        }
+        Self::in_code(text).filter(|it| Self::fits(&text[*it])).collect()
     }
 
     fn as_own(at: &Lookup, reference: &Reference) -> Option<Reference> {

@@ -4,32 +4,42 @@
 //! lies between two of them reads the same alone, unless the text defines links or footnotes.
 //! An edit in 400 KB of epics takes 0.16 ms, and parsing all of it 3 ms or more.
 
+use std::any::Any;
+
 use super::tree::{Line, Tree};
 use super::{Heading, Markdown, front_matter};
 use crate::syntax::Span;
 use crate::syntax::difference::Difference;
+
+/// Finds things in some whole sections, in order, and looks no further than a line's own section.
+pub type Search<T> = fn(&str, &Tree) -> Vec<T>;
 
 #[derive(Default)]
 pub struct IncrementalMarkdown {
     text: String,
     markdown: Markdown,
     tree: Tree,
+    /// What the search gave.
+    found: Option<Box<dyn Any + Send>>,
 }
 
 impl IncrementalMarkdown {
-    pub fn parse(&mut self, text: &str) -> (Markdown, &Tree) {
+    pub fn parse<T: Placed>(&mut self, text: &str, search: Search<T>) -> (Markdown, &Tree, &[T]) {
         // Taken out, so that a panic leaves nothing half changed.
         let mut last = std::mem::take(self);
-        if last.text.is_empty() || last.parse_sections(text).is_none() {
+        if last.parse_sections(text, search).is_none() {
             (last.markdown, last.tree) = Tree::parse(text);
+            last.found = Some(Box::new(search(text, &last.tree)));
         }
         text.clone_into(&mut last.text);
         *self = last;
-        (self.markdown.clone(), &self.tree)
+        let found = self.found.as_ref().and_then(|it| it.downcast_ref::<Vec<T>>());
+        (self.markdown.clone(), &self.tree, found.map_or(&[], Vec::as_slice))
     }
 
     /// `None`, with nothing changed, if the edit may reach further than its sections.
-    fn parse_sections(&mut self, text: &str) -> Option<()> {
+    fn parse_sections<T: Placed>(&mut self, text: &str, search: Search<T>) -> Option<()> {
+        let found = self.found.as_mut()?.downcast_mut()?;
         let (old, markdown) = (&self.text, &mut self.markdown);
         let Difference { start, old_end, new_end } = Difference::between(old, text);
         let shift = new_end as isize - old_end as isize;
@@ -39,7 +49,8 @@ impl IncrementalMarkdown {
         let border = borders.find(|it| it.start > old_end);
         let to = border.map_or(old.len(), |it| it.end);
 
-        let (mut part, tree) = Tree::parse(&text[from..to.wrapping_add_signed(shift)]);
+        let sections = &text[from..to.wrapping_add_signed(shift)];
+        let (mut part, tree) = Tree::parse(sections);
         let by = from as isize;
         let part_headings = part.headings.take()?;
         let last = part_headings.last().filter(|it| it.top_level).map(|it| it.span.shifted(by));
@@ -60,6 +71,7 @@ impl IncrementalMarkdown {
         };
         markdown.front_matter = matter;
         let stretch = Span::new(from, to);
+        splice(found, stretch, search(sections, &tree), shift);
         splice(headings, stretch, part_headings, shift);
         splice(&mut markdown.links, stretch, part.links, shift);
         splice(&mut self.tree.lines, stretch, tree.lines, shift);
@@ -83,7 +95,7 @@ fn splice<T: Placed>(all: &mut Vec<T>, stretch: Span, mut new: Vec<T>, shift: is
     all.splice(first..end, new);
 }
 
-trait Placed {
+pub trait Placed: Send + 'static {
     fn start(&self) -> usize;
     fn shift(&mut self, by: isize);
 }
@@ -132,23 +144,24 @@ mod tests {
                 .split(';')
                 .chain(["[r]: x", "[^n]: x [^n]"])
                 .collect();
+        let nothing: Search<Span> = |_, _| Vec::new();
         let (mut random, mut in_sections) = (fastrand::Rng::with_seed(5), 0);
         for _ in 0..300 {
             let mut parts: Vec<_> =
                 (0..40).filter_map(|_| random.choice(&pieces).copied()).collect();
             let mut following = IncrementalMarkdown::default();
-            following.parse(&parts.concat());
+            following.parse(&parts.concat(), nothing);
             for _ in 0..20 {
                 let (at, before) = (random.usize(..parts.len()), parts.concat());
                 parts[at] = if random.bool() { random.choice(&pieces).unwrap() } else { "" };
                 let text = parts.concat();
                 let (markdown, tree) = Tree::parse(&text);
-                if following.parse_sections(&text).is_some() {
+                if following.parse_sections(&text, nothing).is_some() {
                     in_sections += 1;
                     assert_eq!(following.markdown, markdown, "{before:?} to {text:?}");
                     assert_eq!(following.tree.lines, tree.lines, "{before:?} to {text:?}");
                 }
-                following = IncrementalMarkdown { text, markdown, tree };
+                following = IncrementalMarkdown { text, markdown, tree, ..following };
             }
         }
         assert!(in_sections > 3000, "{in_sections}");

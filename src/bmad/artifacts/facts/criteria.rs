@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Id, prose};
+use super::{Id, mentions, prose};
 use crate::bmad::artifacts::references::CriterionNumber;
 use crate::bmad::common::language;
 use crate::project::{Facts, Need, PROBE, Reference};
@@ -113,10 +113,13 @@ fn read_citations(text: &str, facts: &mut Facts) {
         }
         let (before, mut rest) = (lines::before(text, start), lines::after(text, start));
         // Outside a task, or beside another story's id, it may be that story's criterion.
-        let is_task = before.trim_start_matches([' ', '\t', '-', '*', '+']).starts_with('[')
-            || (before.contains("Task") && super::mentions::find(before).is_empty());
-        let is_own =
-            is_task && super::mentions::find(rest.split(')').next().unwrap_or(rest)).is_empty();
+        let item = before.trim_start_matches([' ', '\t', '-', '*', '+']);
+        let has_box = ["[ ]", "[x]", "[X]"].iter().any(|it| item.starts_with(it));
+        let (inside, after) = rest.split_once(')').unwrap_or((rest, ""));
+        let ends_task = has_box && !after.contains(char::is_alphanumeric);
+        let is_about_another = || before.contains(".md") || !mentions::find(before).is_empty();
+        let is_own = mentions::find(inside).is_empty()
+            && (ends_task || (has_box || before.contains("Task")) && !is_about_another());
         loop {
             rest =
                 rest.trim_start_matches([':', '：', ' ', '#', ',', '，', '、', '-', '–', '&', '/']);

@@ -10,11 +10,13 @@ mod prerequisites;
 pub mod proposal;
 pub mod prose;
 pub mod requirements;
+mod sightings;
 mod status;
 pub mod story;
 pub mod tracker;
 
 pub use self::id::{Id, WrittenId};
+use self::sightings::Sightings;
 pub use self::status::Stated;
 use super::references::{StatusWord, StoryId};
 use super::{Artifact, links};
@@ -60,9 +62,10 @@ fn read_markdown(
     parsers: &mut Parsers,
     details: &mut Details,
 ) -> Facts {
-    let (markdown, tree) = parsers.markdown(text);
+    let (markdown, tree, sighted) = parsers.markdown(text, sightings::find);
     let mut facts = Facts::of_markdown(markdown, text);
-    let mentions = mentions::find_with_tables(text, tree);
+    let Sightings { mentions, prerequisites, requirements, method_paths } =
+        Sightings::sorted_out(sighted);
     match kind {
         Artifact::Prd | Artifact::Epics => {
             details.outline = outline::read(text, tree, &mentions, &mut facts)
@@ -75,7 +78,7 @@ fn read_markdown(
         details.story.statuses = story::statuses(text, tree, &facts);
     }
     if matches!(kind, Artifact::Prd | Artifact::Epics | Artifact::Story) {
-        details.prerequisites = prerequisites::read(text, tree);
+        details.prerequisites = prerequisites;
     }
     let bare = details
         .prerequisites
@@ -85,8 +88,8 @@ fn read_markdown(
         mentions.iter().chain(bare).filter(|it| facts.fences.at(it.span.start).is_none());
     facts.references.extend(in_prose.map(|it| it.reference(Need::Optional)));
     facts.references.extend(mentions::being_typed(text));
-    details.requirements = requirements::read(kind, text, tree, &mut facts);
-    links::scan::read(text, &mut facts);
+    details.requirements = requirements::read(kind, text, tree, &requirements, &mut facts);
+    links::scan::read(text, method_paths, &mut facts);
     if kind == Artifact::Proposal {
         // A proposal names what is yet to be, and later what once was.
         facts.references.iter_mut().for_each(|it| it.need = it.need.min(Need::Optional));

@@ -2,7 +2,7 @@
 //! are only related, so an id counts only where it leads its clause.
 
 use super::mentions::Mention;
-use super::{WrittenId, prose};
+use super::{Status, WrittenId, prose};
 use crate::bmad::common::language::{self, Topic};
 use crate::syntax::markdown::tree::{Block, Tree};
 use crate::syntax::{Span, lines};
@@ -39,14 +39,16 @@ pub(super) fn read(text: &str, tree: &Tree) -> Vec<Mention> {
 fn in_value(text: &str, value: &str) -> Vec<Mention> {
     let mut found: Vec<Mention> = Vec::new();
     let (mut rest, mut is_range) = (value, false);
-    let (mut is_leading, mut may_be_bare) = (true, true);
+    let (mut is_leading, mut may_be_bare, mut is_later_sentence) = (true, true, false);
     while let Some(first) = rest.chars().next() {
         let start = Span::of(text, rest).start;
         let mut length = first.len_utf8();
         if first == '(' {
             length = bracketed(rest);
-        } else if ",;，、；".contains(first) || rest.starts_with(". ") {
+        } else if ",;，、；".contains(first) {
             is_leading = true;
+        } else if first == '。' || rest.starts_with(". ") {
+            (is_leading, is_later_sentence) = (true, true);
         } else if "-–~".contains(first) {
             is_range = found.last().is_some_and(|it| it.span.end == start);
         } else if !first.is_alphanumeric() {
@@ -68,7 +70,7 @@ fn in_value(text: &str, value: &str) -> Vec<Mention> {
                 (last.other_end, mention.other_end) = (Some(id), Some(last.id));
             }
             is_range = false;
-            if !is_subject(lines::after(text, span.end)) {
+            if !is_subject(lines::after(text, span.end), is_later_sentence) {
                 found.push(mention);
             }
         } else if found.is_empty() && keyword(rest, &[|it| it.epic]).is_none() && is_leading {
@@ -102,11 +104,20 @@ fn bracketed(text: &str) -> usize {
     close.map_or(text.len(), |it| it + 1)
 }
 
-fn is_subject(after: &str) -> bool {
+/// A later sentence is a remark in any language, unless it only lists ids and their statuses.
+fn is_subject(after: &str, is_later_sentence: bool) -> bool {
     let after = after.trim_start_matches([' ', '*']);
     let after = if after.starts_with('(') { &after[bracketed(after)..] } else { after };
     let mut words = after.split_whitespace().skip_while(|it| *it == "is");
-    words.next().is_some_and(|it| VERBS.contains(&it))
+    words.next().is_some_and(|word| {
+        let only_lists = || {
+            !word.starts_with(char::is_alphabetic)
+                || Status::meant_by(word).is_some()
+                || language::is(|it| it.and, word)
+                || word == "must"
+        };
+        VERBS.contains(&word) || is_later_sentence && !only_lists()
+    })
 }
 
 #[cfg(test)]
@@ -127,6 +138,8 @@ mod tests {
             ("## Dependencies\n\n- Story 1.1\n\n**Blocks:**\n\n- Story 1.5", "1.1"),
             ("- **Depends on:**\n  - Story 1.1\n- **Blocks:**\n  - Story 1.5", "1.1"),
             ("依赖：故事1.1、1.2", "1.1 1.2"),
+            ("依赖：Story 1.1。Story 1.3 排在本故事之后。", "1.1"),
+            ("Depends on: Story 1.1. Story 1.3 follows this one", "1.1"),
         ] {
             let found = read(text, &Tree::parse(text).1);
             let found: Vec<_> = found.iter().map(|it| &text[it.span]).collect();

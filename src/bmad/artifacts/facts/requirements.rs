@@ -1,6 +1,6 @@
 //! Requirement ids: `FR7`, `NFR-2`, `FR-AUTH-1`, and those of other families such as `AD-8`.
 
-use super::{mentions, prose};
+use super::{Status, mentions, prose};
 use crate::bmad::artifacts::Artifact;
 use crate::bmad::artifacts::references::RequirementId;
 use crate::bmad::common::language;
@@ -59,16 +59,24 @@ fn id_at(text: &str, number: usize) -> Option<Span> {
         rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').len();
     let digits = rest[..digits].trim_end_matches('.').len();
     let letters = rest[digits..].bytes().take_while(u8::is_ascii_alphanumeric).count();
-    (letters <= 1).then(|| Span::new(start, number + digits + letters))
+    let is_stand_in = rest[digits..].starts_with(['X', 'x', 'N']);
+    (letters <= 1 && !is_stand_in).then(|| Span::new(start, number + digits + letters))
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Span> {
     prose::numbers(text).filter_map(|number| id_at(text, number))
 }
 
-pub(super) fn read(kind: Artifact, text: &str, tree: &Tree, facts: &mut Facts) -> Vec<Requirement> {
+/// `ids` are those that `find` gives.
+pub(super) fn read(
+    kind: Artifact,
+    text: &str,
+    tree: &Tree,
+    ids: &[Span],
+    facts: &mut Facts,
+) -> Vec<Requirement> {
     let mut defined = Vec::new();
-    for span in find(text) {
+    for &span in ids {
         if facts.fences.at(span.start).is_some() {
             continue;
         }
@@ -87,7 +95,10 @@ pub(super) fn read(kind: Artifact, text: &str, tree: &Tree, facts: &mut Facts) -
                 Need::Declaration
             }
             None if is_checked && kind != Artifact::Note && !text[..span.start].ends_with("~~") => {
-                Need::Expected
+                // A story that spells the requirement out misleads nobody.
+                let is_spelt_out = kind == Artifact::Story
+                    && statement(text, tree, span, facts).is_some_and(|it| !it.is_empty());
+                if is_spelt_out { Need::Likely } else { Need::Expected }
             }
             None => Need::Optional,
         };
@@ -97,6 +108,15 @@ pub(super) fn read(kind: Artifact, text: &str, tree: &Tree, facts: &mut Facts) -
         .filter(|&it| text[it].starts_with("FR") || text[it].starts_with("NFR"));
     facts.references.extend(typed.map(|span| Reference::new(span, RequirementId, Need::Optional)));
     defined
+}
+
+/// Whether the sentence around an id has a word such as "removed" or "deferred".
+pub fn is_said_to_be_gone(text: &str, id: Span) -> bool {
+    let before = lines::before(text, id.start).rsplit(". ").next().unwrap_or_default();
+    let after = lines::after(text, id.end).split(". ").next().unwrap_or_default();
+    let mut words =
+        [before, after].into_iter().flat_map(|it| it.split(|c: char| !c.is_alphabetic()));
+    words.any(|word| word == "retired" || Status::meant_by(word).is_some_and(Status::is_shelved))
 }
 
 /// The keys after the first in `FR1-FR3` or `FR1-3`, and where the range ends.

@@ -105,6 +105,9 @@ pub(super) fn status_among(text: &str, lines: &[Line]) -> Option<Stated> {
 
 /// What follows `Status:`, which may be one of several fields on the line.
 fn status_value(line: &str) -> Option<&str> {
+    if !line.contains(':') && !line.contains('：') {
+        return None;
+    }
     let mut fields = line.split(['|', '·']).filter_map(|it| it.split_once([':', '：']));
     fields.find(|(label, _)| is_status_label(label)).map(|(_, value)| value)
 }

@@ -1,5 +1,9 @@
 //! `sprint-status.yaml`.
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
 use super::{Id, Stated, Status, WrittenId, mentions, prose};
 use crate::bmad::artifacts::references::{EpicId, StatusWord, TrackerKey};
 use crate::project::{Facts, Need, Reference};
@@ -47,8 +51,9 @@ pub struct Rows {
     pub unread: Vec<Span>,
     /// What reads like a row, inside a comment.
     pub buried: Vec<Row>,
-    /// The stories that a comment shows were taken out on purpose.
-    pub dropped: Vec<Id>,
+    /// Those that have a line of their own among the rows.
+    comments: Vec<Span>,
+    dropped: OnceLock<Vec<Id>>,
     /// Whether no syntax error can hide a row.
     pub are_all_seen: bool,
     /// Whether the file holds other text than a tracker.
@@ -138,16 +143,36 @@ impl Rows {
             }
         }
         rows.live.sort_by_key(|row| row.key);
+        rows.recast_unlabelled_epics(text);
         let start = statuses.key.span.end;
         let later = tree.root.entries().iter().map(|it| it.key.span.start).find(|&it| it > start);
         for line in prose::lines(&text[start..later.unwrap_or(text.len())]) {
             let Some((before, comment)) = line.split_once('#') else { continue };
             rows.buried.extend(buried(text, comment));
             if before.trim().is_empty() {
-                rows.dropped.extend(dropped(comment));
+                rows.comments.push(Span::of(text, comment));
             }
         }
         rows
+    }
+
+    /// The stories that a comment shows were taken out on purpose.
+    pub fn dropped(&self, text: &str) -> &[Id] {
+        self.dropped
+            .get_or_init(|| self.comments.iter().flat_map(|&it| dropped(&text[it])).collect())
+    }
+
+    /// `pm-01` is an epic beside `pm-01-2-labels`, and `pm-01-retrospective` is never a story.
+    fn recast_unlabelled_epics(&mut self, text: &str) {
+        let stories = self.live.iter().filter(|it| it.role == Role::Story && it.id.depth() > 1);
+        let epics: FxHashSet<_> = stories.map(|it| it.epic).collect();
+        for row in self.live.iter_mut().filter(|it| it.role == Role::Story && it.id.depth() == 1) {
+            row.role = match &text[row.key][row.readings[0].span.end..] {
+                "-retrospective" | "-retro" => Role::Retrospective,
+                "" if epics.contains(&row.id) => Role::Epic,
+                _ => Role::Story,
+            };
+        }
     }
 
     fn add(&mut self, text: &str, entry: &Entry) {
@@ -194,9 +219,9 @@ fn row(text: &str, key: Span, value: Span) -> Option<Row> {
 
 /// A comment that ends in `key: status`, or goes on only with another comment.
 fn buried(text: &str, comment: &str) -> Option<Row> {
-    comment.match_indices(": ").find_map(|(colon, _)| {
-        let word = comment[..colon].rsplit([' ', '\t', '#']).next()?;
-        let value = comment[colon + 1..].split('#').next()?.trim();
+    comment.split('#').find_map(|part| {
+        let (lead, value) = part.rsplit_once(':').filter(|(_, value)| value.starts_with(' '))?;
+        let (word, value) = (lead.rsplit([' ', '\t']).next()?, value.trim());
         // A lost line break may leave the key joined to the comment's last word.
         let is_whole = lines::before(text, Span::of(text, word).start).trim() == "#";
         let start = if is_whole {

@@ -1,7 +1,7 @@
 //! Links, and citations such as `[Source: architecture/storage.md#Caching]`.
 
 use super::{Anchor, Citation, Link};
-use crate::bmad::artifacts::facts::prose;
+use crate::bmad::artifacts::facts::{WrittenId, prose};
 use crate::bmad::common::language;
 use crate::bmad::common::method_path::MethodPath;
 use crate::project::{Facts, Need, PROBE, Reference};
@@ -9,14 +9,14 @@ use crate::syntax::{Span, lines, paths};
 
 const LONGEST_LABEL: usize = 24;
 
-pub fn read(text: &str, facts: &mut Facts) {
+/// `method_paths` are those that `MethodPath::find` gives.
+pub fn read(text: &str, method_paths: Vec<Span>, facts: &mut Facts) {
     for &link in &facts.markdown.links {
         read_link(text, link, &mut facts.references);
     }
-    if text.contains("bmad") || text.contains("/skills/") {
-        let named = MethodPath::in_code(text).filter(|it| MethodPath::fits(&text[*it]));
-        facts.references.extend(named.map(|span| Reference::new(span, MethodPath, Need::Optional)));
-    }
+    facts.references.extend(
+        method_paths.into_iter().map(|span| Reference::new(span, MethodPath, Need::Optional)),
+    );
     for start in memchr::memchr_iter(b'[', text.as_bytes()) {
         let rest = &text[start + 1..];
         let near = &rest[..rest.floor_char_boundary(LONGEST_LABEL)];
@@ -59,6 +59,17 @@ fn read_link(text: &str, link: Span, references: &mut Vec<Reference>) {
         let kind = Anchor { file: file.unwrap_or_default(), cited: false };
         references.push(Reference::new(Span::of(text, anchor), kind, Need::Optional));
     }
+}
+
+/// `stories/2.1-2.5.story.md` stands for five files.
+fn names_a_range(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let first = WrittenId::at(name, 0, ".").filter(|it| it.id.can_be_a_story());
+    first.is_some_and(|first| {
+        name[first.span.end..].starts_with('-')
+            && WrittenId::at(name, first.span.end + 1, ".")
+                .is_some_and(|last| last.id.shares_epic_with(first.id) && last.id > first.id)
+    })
 }
 
 fn is_start_of_path(words: &str) -> bool {
@@ -104,7 +115,7 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
         let is_cited =
             index == 0 || lead.ends_with([',', ';', '，', '；', '、']) || lead.ends_with(" and");
         let is_portable = !path.starts_with(['/', '~']) && !path.contains('\\');
-        let need = if !is_markdown(path) || !is_cited || !is_portable {
+        let need = if !is_markdown(path) || !is_cited || !is_portable || names_a_range(path) {
             Need::Optional
         } else if path.contains('/') {
             Need::Expected

@@ -102,8 +102,12 @@ pub fn stories(snapshot: &Snapshot, tracked: &Tracked) -> Vec<Untracked> {
     let product = &tracked.product;
     let planned = Planned::of(snapshot, product);
     let others = others(snapshot, product);
-    let dropped =
-        tracked.document.as_deref().and_then(details).map_or(&[][..], |it| &it.tracker.dropped);
+    let is_dropped = |id: Id| {
+        let tracker = tracked.document.as_deref();
+        tracker.is_some_and(|it| {
+            details(it).is_some_and(|rows| rows.tracker.dropped(it.text()).contains(&id))
+        })
+    };
     let binding = planned.stories.values().filter(|it| it.is_binding).map(|it| it.item.id);
     let ids: BTreeSet<Id> = binding.chain(product.named_ids()).collect();
     let untracked = |id: Id| {
@@ -157,8 +161,9 @@ pub fn stories(snapshot: &Snapshot, tracked: &Tracked) -> Vec<Untracked> {
         })
     };
     ids.into_iter()
-        .filter(|id| !tracked.covers(*id) && !dropped.contains(id))
+        .filter(|id| !tracked.covers(*id))
         .filter_map(untracked)
+        .filter(|it| !is_dropped(it.id))
         .collect()
 }
 

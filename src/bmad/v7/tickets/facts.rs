@@ -7,6 +7,7 @@ use regex::Regex;
 use super::record::{extent, is_integer};
 use super::{Role, front_matter};
 use crate::bmad::artifacts::links;
+use crate::bmad::common::method_path::MethodPath;
 use crate::bmad::v7::references::{
     Covers, Declared, Parent, Prerequisite, Slug, SourcePath, TicketId,
 };
@@ -95,7 +96,7 @@ pub fn of_markdown(text: &str, is_envelope: bool, parsers: &mut Parsers) -> Fact
     (facts.references, facts.symbols) = (finder.references, finder.symbols);
     facts.summarize(&title);
     facts.details = Some(Box::new(details));
-    links::scan::read(text, &mut facts);
+    links::scan::read(text, MethodPath::find(text), &mut facts);
     facts
 }
 
