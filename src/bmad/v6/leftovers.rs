@@ -27,7 +27,7 @@ const WRAPPER_HOMES: [&str; 9] = [
 ];
 
 static INSTALL_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:\{project-root\}/|@|[ `'"(]\.?/?)((?:_bmad|\.bmad|\.bmad-core|bmad)/[A-Za-z0-9_./-]*)"#).expect("a valid pattern")
+    Regex::new(r#"(?:\{project-root\}/|@|[ `'"(](?:\.?/)?)((?:_bmad|\.bmad|\.bmad-core|bmad)/[A-Za-z0-9_./-]*)"#).expect("a valid pattern")
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,7 +176,7 @@ fn dead_wrappers(
     home: &Utf8Path,
     manifest: &Manifest,
 ) -> Vec<Utf8PathBuf> {
-    const MAX_SKILL_WRAPPER_BYTES: usize = 2000;
+    const MAX_WRAPPER_BYTES: usize = 2000;
     let is_gone = |written: &str| {
         let root = project.join(written.split('/').next().unwrap_or(written));
         let file = paths::join(project, written.trim_end_matches('.'));
@@ -188,10 +188,17 @@ fn dead_wrappers(
             snapshot.entry(&it).is_none() && !absence::is_left_out_by_git(snapshot, project, &it)
         })
     };
-    let is_dead = |path: &Utf8Path, limit: usize| {
+    let is_dead = |path: &Utf8Path, may_be_a_copy: bool| {
         snapshot.saved_source(path).is_ok_and(|source| {
-            source.text.len() < limit
-                && INSTALL_PATH.captures_iter(&source.text).any(|it| is_gone(&it[1]))
+            let gone: Vec<_> =
+                INSTALL_PATH.captures_iter(&source.text).map(|it| is_gone(&it[1])).collect();
+            let count = gone.iter().filter(|it| **it).count();
+            // A long one is a copy of BMad's file, which names examples and outputs too.
+            if source.text.len() < MAX_WRAPPER_BYTES {
+                count > 0
+            } else {
+                may_be_a_copy && count * 2 > gone.len()
+            }
         })
     };
     let (mut dead, mut pending) = (Vec::new(), vec![(home.to_owned(), false)]);
@@ -205,14 +212,12 @@ fn dead_wrappers(
                 let is_current = manifest.skill_file(&format!("{name}/{SKILL_FILE}")).is_some();
                 let is_bare = || snapshot.listing(&path).iter().count() == 1;
                 dead.extend(
-                    (!is_current
-                        && is_bare()
-                        && is_dead(&path.join(SKILL_FILE), MAX_SKILL_WRAPPER_BYTES))
-                    .then_some(path),
+                    (!is_current && is_bare() && is_dead(&path.join(SKILL_FILE), false))
+                        .then_some(path),
                 );
             } else if kind == EntryKind::Folder {
                 pending.push((path, true));
-            } else if is_dead(&path, usize::MAX) {
+            } else if is_dead(&path, true) {
                 dead.push(path);
             }
         }

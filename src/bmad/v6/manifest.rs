@@ -78,7 +78,9 @@ fn read(snapshot: &Snapshot, install: &Utf8Path) -> Manifest {
     let own_name = format!("{}/", install.file_name().unwrap_or_default());
     let rows = table.rows.iter().filter_map(|row| {
         let path = table.get(row, "path")?.text.replace('\\', "/");
-        let path = path.strip_prefix(&own_name).unwrap_or(&path).to_owned();
+        // Some alphas write `bmad/`, whatever the folder is called.
+        let path =
+            path.strip_prefix(&own_name).or(path.strip_prefix("bmad/")).unwrap_or(&path).to_owned();
         Some((path, table.get(row, "hash")?.text.clone()))
     });
     let files: FxHashMap<_, _> = rows.collect();

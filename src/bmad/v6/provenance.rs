@@ -2,7 +2,7 @@
 
 use super::leftovers::Leftovers;
 use super::skill_origin::SkillOrigin;
-use super::{Scope, V6File};
+use super::{SKILL_FILE, Scope, V6File};
 use crate::bmad::common::shipped;
 use crate::project::stock::Provenance;
 use crate::project::{Document, Snapshot};
@@ -37,11 +37,29 @@ pub fn of(snapshot: &Snapshot, document: &Document) -> Provenance {
     // The installer compiles agents, and records no hash for them.
     let is_compiled_agent =
         is_in_unpinned_module && document.path.iter().rev().take(3).any(|it| it == "agents");
-    if is_compiled_agent || skill.is_some_and(shipped::has_name) {
+    if is_compiled_agent
+        || skill.is_some_and(|it| {
+            shipped::has_name(it) || is_of_an_official_module(snapshot, &scope, it)
+        })
+    {
         Provenance::Presumed
     } else {
         Provenance::Altered
     }
+}
+
+/// A module may have gained the skill since the table of names was made.
+fn is_of_an_official_module(snapshot: &Snapshot, scope: &Scope, skill: &str) -> bool {
+    let index = scope
+        .install
+        .as_ref()
+        .and_then(|it| snapshot.saved_source(&it.join("_config/skill-manifest.csv")).ok());
+    let own_file = format!("/{skill}/{SKILL_FILE}");
+    index.is_some_and(|index| {
+        let mut paths =
+            index.text.split(['"', ',', '\r', '\n']).filter(|it| it.ends_with(&own_file));
+        paths.any(|it| it.split('/').nth(1).is_some_and(shipped::is_unpinned_module))
+    })
 }
 
 /// Only the files by which a tool starts an agent or a workflow belong to no root.

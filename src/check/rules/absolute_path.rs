@@ -44,7 +44,10 @@ fn check(cx: &mut Check) {
         let is_example = NOBODY.contains(&person.to_lowercase().as_str())
             || paths::is_pattern(path)
             || paths::is_example(text, span);
-        if !is_part && !is_quoted && !is_comment && !is_example {
+        let line = text[lines::line_at(text, span.start)].to_lowercase();
+        let is_in_container = path.starts_with("/home/")
+            && ["container", "docker"].iter().any(|it| line.contains(it));
+        if !is_part && !is_quoted && !is_comment && !is_example && !is_in_container {
             let message = format!(
                 "`{}` exists on one machine only; write it from the project's root",
                 &text[span]
@@ -61,7 +64,7 @@ mod tests {
     #[test]
     fn examples_addresses_and_code_are_left_alone() {
         let files = "=== .bmad-core/tasks/a.md\nNever write a path like /Users/ada/a.md. See \
-            https://seeds.example/home/ada/a.md and /home/user/a.md.\n```\n/home/ada/a.md\n```\nRead /home/ada/b.md.\n";
+            https://seeds.example/home/ada/a.md and /home/user/a.md.\nIn the container it is /home/node/a.md.\n```\n/home/ada/a.md\n```\nRead /home/ada/b.md.\n";
         assert_finds(&super::RULE, files, &[("/home/ada/b.md", "one machine")]);
     }
 }

@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule, Severity};
-use crate::syntax::Format;
+use crate::syntax::{Format, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-toml",
@@ -14,9 +14,16 @@ fn check(cx: &mut Check) {
     let error = cx.facts.data.as_ref().and_then(|tree| tree.error.as_ref());
     if cx.document.format() == Format::Toml
         && let Some(error) = error
+        && !is_slot(cx, error.span.start)
     {
         cx.report(error.span, format!("invalid TOML: {}", error.message));
     }
+}
+
+/// A template becomes TOML only once its slots are filled.
+fn is_slot(cx: &Check, offset: usize) -> bool {
+    cx.document.file_name().contains("template")
+        && cx.text[lines::line_at(cx.text, offset)].contains('{')
 }
 
 #[cfg(test)]
