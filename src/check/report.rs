@@ -129,7 +129,7 @@ impl<'a> Check<'a> {
         let (snapshot, document) = (self.snapshot, self.document);
         let project = &document.place.project;
         if expected.is_some_and(|it| absence::is_left_out_by_git(snapshot, project, it)) {
-            let message = format!("{problem}; git ignores it, so no clone has it");
+            let message = format!("{problem}; git leaves it out of a clone");
             return self.report(reference.span, message).at_most(Severity::Hint);
         }
         let was_installed = expected.is_some_and(|it| stock::was_installed(snapshot, document, it));

@@ -95,9 +95,12 @@ pub fn fixes(document: &Document, diagnostic: &Diagnostic) -> Vec<Fix> {
     if matches!(document.format(), Format::Csv | Format::Text) {
         return Vec::new();
     }
-    let comment = |suffix: &str, as_data: bool| match as_data {
-        true => format!("# {KEYWORD}{suffix}: {rule}"),
-        false => format!("<!-- {KEYWORD}{suffix}: {rule} -->"),
+    let comment = |suffix: &str, as_data: bool| {
+        if as_data {
+            format!("# {KEYWORD}{suffix}: {rule}")
+        } else {
+            format!("<!-- {KEYWORD}{suffix}: {rule} -->")
+        }
     };
     let start = diagnostic.span.start;
     let statement = Span::find(&unbroken_stretches(document), start);

@@ -91,9 +91,10 @@ fn with_written_extension(written: &str, old: &str, new: &str) -> String {
     if written == old {
         return new.to_owned();
     }
-    let stem_len = match old.starts_with(&written) {
-        true => written.len(),
-        false => written.rfind('.').unwrap_or(written.len()),
+    let stem_len = if old.starts_with(&written) {
+        written.len()
+    } else {
+        written.rfind('.').unwrap_or(written.len())
     };
     let new_stem = old.get(stem_len..).and_then(|extension| new.strip_suffix(extension));
     [new_stem.unwrap_or_else(|| crate::syntax::paths::stem(new)), &written[stem_len..]].concat()

@@ -1,6 +1,7 @@
 //! Runs each `.txt` file of this folder as a test of the real program.
 //!
-//! A case is a header of the lines below, then files, each begun by a line `=== path`.
+//! A case is a header of the lines below, then files, each begun by a line `=== path`. A path
+//! that ends in `/` is an empty folder.
 //!
 //! ```text
 //! why: TEXT                      what the case shows
@@ -44,6 +45,10 @@ fn run(case: &str) -> Result<(), Failed> {
     let names = starts.captures_iter(case).map(|it| it.get(1).unwrap().as_str());
     let files: Vec<_> = names.zip(parts).collect();
     for (name, text) in &files {
+        if name.ends_with('/') {
+            fs::create_dir_all(root.join(name))?;
+            continue;
+        }
         fs::create_dir_all(root.join(name).parent().unwrap())?;
         fs::write(root.join(name), text)?;
     }

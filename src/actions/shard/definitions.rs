@@ -77,9 +77,10 @@ pub fn without_block(text: &str) -> String {
         let before = before.strip_suffix(eol.trim_end_matches('\n')).unwrap_or(before);
         let after = &text[lines::with_ending(text, Span::at(closer, CLOSER.len())).end..];
         let copies = text[opener.end..closer].trim_matches(['\r', '\n']);
-        Some(match text[opener].contains(&checksum(copies)) {
-            true => format!("{before}{after}"),
-            false => format!("{before}{eol}{copies}{eol}{after}"),
+        Some(if text[opener].contains(&checksum(copies)) {
+            format!("{before}{after}")
+        } else {
+            format!("{before}{eol}{copies}{eol}{after}")
         })
     };
     parts().unwrap_or_else(|| text.to_owned())

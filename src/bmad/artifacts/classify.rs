@@ -16,7 +16,7 @@ const REPORTS: &str = "retro retrospective report validation verification review
 const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
     trace risk nfr atdd implementation implemented qa dod manual wireframe traceability";
 /// In the name of what was written after a story, though a story's own may have them too.
-const SEQUELS: &str = "addendum fixes followup handoff memo";
+const SEQUELS: &str = "addendum fixed fixes followup handoff memo";
 const ARCHIVES: &str = "archive archived backup bak";
 /// These mark only a folder: `epic-4-legacy-import.md` is live.
 const OLD_FOLDERS: &str = "old outdated obsolete deprecated legacy superseded";
@@ -228,7 +228,9 @@ pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
 pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
     let (above, name) = split(project, path);
 
-    has_any(REPORTS, &above) || has_any(REPORTS, &name) || is_log(&name) || is_dated(&name)
+    let is_among_records = has_any(REPORTS, &above) || has_any("runs logs", &above);
+    let says_complete = words(&name).last() == Some("complete");
+    is_among_records || has_any(REPORTS, &name) || says_complete || is_log(&name) || is_dated(&name)
 }
 
 fn is_dated(name: &str) -> bool {

@@ -5,10 +5,11 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use camino::Utf8Path;
+use rustc_hash::FxHashSet;
 
 use super::facts::requirements;
-use super::{Artifact, Catalog, Product, details, kind_of};
-use crate::project::{Document, Query, Snapshot};
+use super::{Artifact, Catalog, Product, RequirementId, details, kind_of};
+use crate::project::{Document, Need, Query, Snapshot};
 use crate::syntax::Span;
 
 #[derive(Debug)]
@@ -21,6 +22,29 @@ pub struct Definition {
 /// By `requirements::key`.
 #[derive(Debug, Default)]
 pub struct Requirements(pub BTreeMap<String, Definition>);
+
+/// The keys of those that a plan says were removed, deferred or replaced.
+pub struct Retired;
+
+impl Query for Retired {
+    type Value = Arc<FxHashSet<String>>;
+
+    fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Self::Value {
+        let mut keys = FxHashSet::default();
+        for plan in
+            Product::with_key(snapshot, key).plans.iter().filter_map(|it| snapshot.document(it))
+        {
+            let cited = plan
+                .facts
+                .references
+                .iter()
+                .filter(|it| it.is::<RequirementId>() && it.need != Need::Declaration);
+            let retired = cited.filter(|it| requirements::is_said_to_be_gone(plan.text(), it.span));
+            keys.extend(retired.map(|it| requirements::key(&plan.text()[it.span])));
+        }
+        Arc::new(keys)
+    }
+}
 
 /// Kept apart, so that typing in the architecture outdates only what cites a decision.
 struct Decisions;

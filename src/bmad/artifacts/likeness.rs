@@ -59,6 +59,11 @@ pub fn of(a: &str, b: &str) -> Likeness {
     }
 }
 
+pub fn share_a_word(a: &str, b: &str) -> bool {
+    let theirs = stems(b);
+    stems(a).iter().any(|it| theirs.contains(it))
+}
+
 /// What follows the id in a key or a file's stem.
 pub fn slug(name: &str) -> &str {
     WrittenId::in_name(name).last().map_or(name, |it| &name[it.span.end..])

@@ -117,6 +117,7 @@ impl StoryFile {
     pub fn may_be_a_companion(&self) -> bool {
         classify::ends_like_a_report(self.stem())
             || classify::is_like_a_sequel(self.stem())
+            || classify::is_only_about(likeness::slug(self.stem()))
             || (classify::ends_like_a_companion(self.stem()) && self.story().criteria.is_empty())
     }
 
@@ -143,7 +144,9 @@ impl StoryFile {
     pub fn likeness(&self, title: &str) -> Likeness {
         let by_title = likeness::of(self.title(), title);
         let slug = likeness::slug(self.stem());
-        if slug.trim_end_matches("story").contains(char::is_alphabetic) {
+        let has_words = slug.trim_end_matches("story").contains(char::is_alphabetic);
+        // A slug of one word is too short to differ by itself, and must not outvote the title.
+        if has_words && (by_title > Likeness::Different || likeness::share_a_word(slug, title)) {
             by_title.max(likeness::of(slug, title))
         } else {
             by_title

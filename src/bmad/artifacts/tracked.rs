@@ -138,9 +138,10 @@ impl Tracked {
             path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(self.text(row.key)))
         };
         let named = self.product.named(row.id).iter().filter(|it| is_named(row, it));
-        let exact = named
-            .filter_map(|it| StoryFile::at(snapshot, it))
-            .min_by(|a, b| a.rank().cmp(&b.rank()));
+        // Of copies, workflows write to the one beside the tracker.
+        let is_away = |it: &StoryFile| it.document.path.parent() != self.product.key().parent();
+        let exact = named.filter_map(|it| StoryFile::at(snapshot, it));
+        let exact = exact.min_by(|a, b| (is_away(a), a.rank()).cmp(&(is_away(b), b.rank())));
         exact.or_else(|| {
             let fit = |row: &Row, file: &StoryFile| {
                 (is_named(row, &file.document.path), file.likeness(self.slug(row)))

@@ -93,16 +93,18 @@ impl Root {
 
         let near = folder.ancestors().skip(1).take(3);
         let mut cores = near.flat_map(|above| CORE_NAMES.map(|name| above.join(name)));
-        let core = match is_core {
-            true => Some(folder.to_owned()),
-            false if is_common => Some(parent.join("bmad-core")),
-            false => (cores.find(|core| snapshot.is_folder(core))).or_else(|| {
+        let core = if is_core {
+            Some(folder.to_owned())
+        } else if is_common {
+            Some(parent.join("bmad-core"))
+        } else {
+            (cores.find(|core| snapshot.is_folder(core))).or_else(|| {
                 settings
                     .roots
                     .iter()
                     .find(|it| snapshot.first_file(it, &CORE_CONFIG).is_some())
                     .cloned()
-            }),
+            })
         };
         let source_core = core.as_ref().filter(|core| core.ends_with("bmad-core"));
         let common = source_core.map(|core| core.with_file_name("common"));

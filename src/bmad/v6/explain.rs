@@ -98,18 +98,17 @@ pub fn explain_key(stack: &Stack, path: &[Step]) -> Option<String> {
             .collect(),
         Shape::Scalar(..) => Vec::new(),
     };
-    let mut parts = match rows.is_empty() {
-        true => vec![
+    let mut parts = if rows.is_empty() {
+        vec![
             format!("{name} = {}", code(&value.to_json().to_string())),
             format!("From the {} layer, {}", role(value), code(&stack.origin(value))),
-        ],
-        false => {
-            let writers = stack.layers.iter().filter(|it| it.own.follow(path).is_some());
-            let files: Vec<_> = writers.map(|it| code(&stack.origin(&it.own))).collect();
-            let more = if rows.len() > MAX_ITEMS { "\n- …" } else { "" };
-            let rows = rows[..rows.len().min(MAX_ITEMS)].join("\n") + more;
-            vec![name, rows, format!("Merged from {}", files.join(", "))]
-        }
+        ]
+    } else {
+        let writers = stack.layers.iter().filter(|it| it.own.follow(path).is_some());
+        let files: Vec<_> = writers.map(|it| code(&stack.origin(&it.own))).collect();
+        let more = if rows.len() > MAX_ITEMS { "\n- …" } else { "" };
+        let rows = rows[..rows.len().min(MAX_ITEMS)].join("\n") + more;
+        vec![name, rows, format!("Merged from {}", files.join(", "))]
     };
     let base = stack.layers.first()?;
     let shipped = base.own.follow(path);

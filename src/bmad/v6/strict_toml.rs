@@ -50,9 +50,10 @@ fn inline_table(text: &str, table: &Node) -> Option<&'static str> {
 /// The values written in an inline table, also under dotted keys.
 fn collect_values(text: &str, table: &Node, values: &mut Vec<Span>) {
     for entry in table.entries() {
-        match entry.value.is_map() && !text[entry.value.span].starts_with('{') {
-            true => collect_values(text, &entry.value, values),
-            false => values.push(entry.value.span),
+        if entry.value.is_map() && !text[entry.value.span].starts_with('{') {
+            collect_values(text, &entry.value, values)
+        } else {
+            values.push(entry.value.span)
         }
     }
 }

@@ -14,7 +14,11 @@ fn check(cx: &mut Check) {
     let path = &cx.document.path;
     for &(repeat, first) in cx.facts.data.iter().flat_map(|tree| &tree.duplicate_keys) {
         let message = format!("`{}` is set twice in this mapping; merge the two", &cx.text[repeat]);
-        cx.report(repeat, message).related(path, first, "first set here");
+        cx.report(repeat, message).ages().caused_by(format!("{path} {}", first.start)).related(
+            path,
+            first,
+            "first set here",
+        );
     }
 }
 

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "YAML does not parse",
     explanation: "Installers, builders and scripts stop at invalid YAML, or skip the file. Only the first error is
 reported, at its cause. References after it are not demanded until it is mended. In front matter
-that only a model reads, it is a warning.
+that only a model reads, and in the gate of a finished story, it is a warning.
 
 Where a value only lacks quotes, a fix adds them.",
     check,
@@ -28,6 +28,7 @@ fn check(cx: &mut Check) {
     let in_front_matter =
         cx.facts.markdown.front_matter.is_some_and(|it| it.span.covers(error.span));
     let is_parsed_by_tools = !in_front_matter || cx.document.file_name() == "SKILL.md";
+    let is_past = cx.document.kind().is_history(cx.snapshot, cx.document);
     // A template's front matter becomes YAML only once its slots are filled.
     let is_slot = cx.text[lines::line_at(cx.text, error.span.start)].contains('{')
         && cx.document.file_name().contains("template");
@@ -38,8 +39,11 @@ fn check(cx: &mut Check) {
         .quotable
         .map(|span| Edit::replace(span, format!("'{}'", cx.text[span].replace('\'', "''"))));
     let report = cx.report(error.span, format!("invalid YAML: {}", error.message));
-    let report =
-        report.at_most(if is_parsed_by_tools { Severity::Error } else { Severity::Warning });
+    let report = report.at_most(if is_parsed_by_tools && !is_past {
+        Severity::Error
+    } else {
+        Severity::Warning
+    });
     let report = if is_parsed_by_tools { report } else { report.ages() };
     if let Some(edit) = quoted {
         report.edit("Put the value in quotes", edit, false);

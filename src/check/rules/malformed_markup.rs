@@ -17,9 +17,10 @@ fn check(cx: &mut Check) {
         let Fault::Malformed { corrected } = &problem.fault else { continue };
         let written = &cx.text[problem.span];
         let is_cosmetic = matches!(problem.form, Form::Placeholder | Form::Example);
-        let message = match written.len() > 60 && corrected.starts_with(written) {
-            true => format!("this tag lacks its closing `{}`", &corrected[written.len()..]),
-            false => format!("`{written}` is not markup; write `{corrected}`"),
+        let message = if written.len() > 60 && corrected.starts_with(written) {
+            format!("this tag lacks its closing `{}`", &corrected[written.len()..])
+        } else {
+            format!("`{written}` is not markup; write `{corrected}`")
         };
         let is_paired = cx
             .facts

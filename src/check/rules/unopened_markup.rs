@@ -17,12 +17,13 @@ fn check(cx: &mut Check) {
     let strays = cx.markup_problems().filter(|problem| problem.fault == Fault::Unopened);
     for span in strays.map(|problem| problem.span) {
         let (before, after) = (lines::before(cx.text, span.start), lines::after(cx.text, span.end));
-        let removed = match before.trim().is_empty() && after.trim().is_empty() {
-            true => lines::with_ending(
+        let removed = if before.trim().is_empty() && after.trim().is_empty() {
+            lines::with_ending(
                 cx.text,
                 Span::new(span.start - before.len(), span.end + after.len()),
-            ),
-            false => span,
+            )
+        } else {
+            span
         };
         let closer = &cx.text[span];
         cx.report(span, format!("`{closer}` closes nothing; remove it, or add its opener")).edit(

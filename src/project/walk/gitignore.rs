@@ -32,6 +32,18 @@ impl Query for Rules {
 }
 
 impl Snapshot {
+    /// Whether a pattern spells out the name of `path`, which need not exist.
+    pub fn is_named_in_gitignore(&self, path: &Utf8Path) -> bool {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return false };
+        self.get::<Rules>(folder).iter().any(|rules| {
+            let verdict = rules.matched(path, path.extension().is_none());
+            verdict.is_ignore()
+                && verdict
+                    .inner()
+                    .is_some_and(|it| it.original().trim_end_matches('/').ends_with(name))
+        })
+    }
+
     /// Whether git would ignore `path`, which need not exist. Where the whole of `project` lies
     /// in an ignored folder, only its own rules count.
     pub fn is_git_ignored(&self, project: &Utf8Path, path: &Utf8Path) -> bool {

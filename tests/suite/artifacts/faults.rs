@@ -320,14 +320,15 @@ fn damaged_text_never_breaks_a_command() {
             let mut text: Vec<char> = String::from_utf8(bytes).unwrap().chars().collect();
             for _ in 0..random.usize(..if path.ends_with(".md") { 30 } else { 3 }) {
                 let at = random.usize(..text.len());
-                match random.bool() {
-                    true => text.insert(
+                if random.bool() {
+                    text.insert(
                         at,
                         random
                             .choice("é：#*`[]():\n\r\u{feff}🧭|1.-".chars().collect::<Vec<_>>())
                             .unwrap(),
-                    ),
-                    false => _ = text.remove(at),
+                    );
+                } else {
+                    text.remove(at);
                 }
             }
             project.write(&path, String::from_iter(text));

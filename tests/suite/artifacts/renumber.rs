@@ -155,14 +155,15 @@ fn there_and_back_restores_every_byte() {
         let (fixture, ids) = habits[[0, 0, 0, 1, 1, 2, 3][random.usize(..7)]];
         let project = with_line_ends(fixture, ["\n", "\r\n"][random.usize(..2)]);
         let (before, from) = (project.contents(), ids[random.usize(..ids.len())]);
-        let to = match from.contains('.') {
-            true => format!(
+        let to = if from.contains('.') {
+            format!(
                 "{}.{}{}",
                 random.u8(0..12),
                 random.u8(11..30),
                 ["", "", "b", ".4"][random.usize(..4)]
-            ),
-            false => random.u8(11..99).to_string(),
+            )
+        } else {
+            random.u8(11..99).to_string()
         };
         project.succeed(&["sprint", "renumber", from, &to]);
         assert_ne!(project.contents(), before);

@@ -43,9 +43,12 @@ fn every_markdown_file_survives_shard_and_assemble() {
 #[test]
 #[ignore = "needs the corpus"]
 fn every_template_renders_without_markup() {
-    let is_template = |path: &str| match path.starts_with("v4") {
-        true => path.contains("/templates/"),
-        false => path.ends_with("template.md"),
+    let is_template = |path: &str| {
+        if path.starts_with("v4") {
+            path.contains("/templates/")
+        } else {
+            path.ends_with("template.md")
+        }
     };
     let (project, templates) = (Project::new(&[]), distinct_files(is_template));
     for (path, _) in &templates {

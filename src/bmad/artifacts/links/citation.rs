@@ -47,8 +47,11 @@ fn bases(at: &Lookup) -> Vec<Style> {
 
 fn by_its_end(at: &Lookup, span: Span) -> Option<Resolution> {
     let written = &at.document.text()[span];
-    // Agents copy `qa.qaLocation/gates/...` from their instructions as it stands.
-    let tail = written.strip_prefix("qa.qaLocation/").unwrap_or(written);
+    // Agents copy these from their instructions as they stand.
+    let tail = ["qa.qaLocation/", "stories/"]
+        .iter()
+        .find_map(|it| written.strip_prefix(it))
+        .unwrap_or(written);
     let name = tail.rsplit('/').next()?;
     let catalog = Catalog::of(at.snapshot, &at.document.place.project);
     let mut files = catalog.files.iter().map(|(path, _)| path);

@@ -11,7 +11,7 @@ pub fn resolution(at: &Lookup, written: &str, bases: &[Style]) -> Resolution {
     let project = &at.document.place.project;
     let mut steps = Utf8Path::new(written).iter().skip_while(|it| *it == ".." || *it == ".");
     let is_uncommitted = steps.next().is_some_and(|it| {
-        (it.contains("bmad") || it == ".claude" || it == "node_modules")
+        (it.contains("bmad") || [".claude", "memory", "node_modules"].contains(&it))
             && !at.snapshot.is_folder(&project.join(it))
     });
     if is_uncommitted || !paths::join(at.document.folder(), written).starts_with(project) {

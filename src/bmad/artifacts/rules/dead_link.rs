@@ -8,7 +8,7 @@ use crate::bmad::common::method_path::MethodPath;
 use crate::bmad::common::{examples, language};
 use crate::check::{Broken, Check, Rule, Severity, closest};
 use crate::project::spelling::{self, Style};
-use crate::project::{Need, Resolution, paths};
+use crate::project::{Document, Need, Resolution, paths};
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
@@ -31,6 +31,8 @@ Where exactly one file of the project has the missing name, the safe fix leads t
 
 /// A document that lacks this many files of one folder is an index that is out of date.
 const MANY: usize = 5;
+/// So is a list with this many dead items in a row.
+const SHORTEST_LIST: usize = 3;
 
 fn check(cx: &mut Check) {
     let mut all = cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>());
@@ -39,13 +41,28 @@ fn check(cx: &mut Check) {
     for (folder, name) in all.iter().filter_map(|it| paths::split(it.expected?)) {
         lacking.entry(folder).or_default().insert(name);
     }
+    let stale_folder = |broken: &Broken| {
+        let (folder, names) = lacking.get_key_value(broken.expected?.parent()?)?;
+        (names.len() >= MANY).then_some(*folder)
+    };
+    let mut lost = Vec::new();
     for broken in all {
-        let folder = broken.expected.and_then(Utf8Path::parent);
-        report(
-            cx,
-            broken,
-            folder.filter(|it| lacking.get(it).is_some_and(|names| names.len() >= MANY)),
-        );
+        match broken.expected.and_then(|it| moved::new_place(cx.lookup, broken.written, it)) {
+            Some(place) => report_moved(cx, broken, place, stale_folder(&broken)),
+            None => lost.push(broken),
+        }
+    }
+    let document = cx.document;
+    for list in lost.chunk_by(|a, b| are_next_in_a_list(document, a, b)) {
+        let stale_list = (list.len() >= SHORTEST_LIST)
+            .then(|| format!("{} {}", document.path, list[0].reference.span.start));
+        for broken in list {
+            report_lost(
+                cx,
+                *broken,
+                stale_folder(broken).map(Utf8Path::as_str).or(stale_list.as_deref()),
+            );
+        }
     }
     for (reference, resolution) in cx.resolved(|it| it.is::<Link>() && it.need > Need::Optional) {
         if let Resolution::Found(found) = resolution
@@ -82,24 +99,28 @@ fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bo
                 && missing::is_for_another_page(cx.lookup, written, reference.span.start))
 }
 
-fn report(cx: &mut Check, broken: Broken, stale_folder: Option<&Utf8Path>) {
-    let (Broken { reference, written, expected }, project) = (broken, &cx.document.place.project);
-    let is_gate = reference.of_kind() == Some(&Citation::OfGate);
-    let Some(NewPlace { path, is_certain }) =
-        expected.and_then(|it| moved::new_place(cx.lookup, written, it))
-    else {
-        let cause = match stale_folder {
-            Some(folder) => Some(folder.as_str()),
-            None if is_gate => Some("gates"),
-            // A document that is nowhere has one cause, from whichever folder it is linked.
-            None => expected.and_then(|it| it.file_name()).filter(|it| moved::is_telling(it)),
-        };
-        if let (Some(report), Some(cause)) = (cx.report_missing_file(broken), cause) {
-            report.also_caused_by(cause);
-        }
-        return;
+fn are_next_in_a_list(document: &Document, first: &Broken, second: &Broken) -> bool {
+    let [first, second] = [first, second].map(|it| it.reference.span.start);
+    let is_item = |at| lines::before(document.text(), at).trim_start().starts_with(['-', '*', '|']);
+    let index = document.source.lines();
+    is_item(first) && is_item(second) && index.line_of(first) + 1 == index.line_of(second)
+}
+
+fn report_lost(cx: &mut Check, broken: Broken, stale_index: Option<&str>) {
+    let cause = match stale_index {
+        Some(index) => Some(index),
+        None if broken.reference.of_kind() == Some(&Citation::OfGate) => Some("gates"),
+        // A document that is nowhere has one cause, from whichever folder it is linked.
+        None => broken.expected.and_then(|it| it.file_name()).filter(|it| moved::is_telling(it)),
     };
-    let shown = paths::relative(&path, project);
+    if let (Some(report), Some(cause)) = (cx.report_missing_file(broken), cause) {
+        report.also_caused_by(cause);
+    }
+}
+
+fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace, stale_folder: Option<&Utf8Path>) {
+    let (Broken { reference, written, .. }, NewPlace { path, is_certain }) = (broken, place);
+    let shown = paths::relative(&path, &cx.document.place.project);
     let way = if reference.is::<Link>() {
         spelling::for_link(&paths::relative(&path, cx.document.folder()), written)
     } else {
@@ -107,9 +128,14 @@ fn report(cx: &mut Check, broken: Broken, stale_folder: Option<&Utf8Path>) {
     };
     let is_whole =
         !reference.is::<Citation>() || !way.contains([' ', '#', ']', ',', ';', '(', ')']);
+    let cause = match stale_folder {
+        _ if reference.of_kind() == Some(&Citation::OfGate) => "moved gates".to_owned(),
+        Some(folder) => format!("moved from {folder}"),
+        None => path.into_string(),
+    };
     cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
         .at_most(Severity::of_need(reference.need))
         .ages()
-        .caused_by(if is_gate { "moved gates" } else { path.as_str() })
+        .caused_by(cause)
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);
 }

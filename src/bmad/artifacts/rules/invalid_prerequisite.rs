@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use crate::bmad::artifacts::facts::tracker::Role;
 use crate::bmad::artifacts::facts::{Id, Status};
 use crate::bmad::artifacts::prerequisites::Prerequisites;
 use crate::bmad::artifacts::tracker::Board;
@@ -13,7 +14,7 @@ pub static RULE: Rule = Rule {
     summary: "A story waits for one that cannot come first",
     explanation: "A story states its prerequisites after a label such as `Depends on:` or `Prerequisites:`, in its file or in
 the epics. Stories that wait for each other in a circle are never the next story, and one that waits for a
-cancelled story may have lost its ground. BMad's agents take stories in the order of their ids, so a
+cancelled story may have lost its ground. BMad's agents take stories in the order of their ids or keys, so a
 prerequisite that comes later is reported too: as a warning within an epic, and as a hint across epics,
 which teams often build out of order. Only stories that have not begun are checked.",
     check,
@@ -34,6 +35,11 @@ fn check(cx: &mut Check) {
         return;
     }
     let all = Prerequisites::of(cx.snapshot, &product);
+    let tracked = Tracked::of(cx.snapshot, &product);
+    let is_listed_later = |id: Id, story: Id| {
+        let [own, other] = [story, id].map(|it| tracked.row(it, Role::Story).map(|row| row.key));
+        own.zip(other).is_none_or(|(own, other)| own < other)
+    };
     let is_split = |id: Id| statuses.keys().any(|it| it.parent() == Some(id));
     for (&story, stated) in all.0.iter().filter(|(id, _)| is_unbegun(**id)) {
         let mut reported = None;
@@ -52,7 +58,7 @@ fn check(cx: &mut Check) {
                     "stories wait for each other in a circle: {story} → {}; remove one of these prerequisites",
                     way.join(" → ")
                 )
-            } else if is_unbegun(id) {
+            } else if is_unbegun(id) && is_listed_later(id, story) {
                 severity =
                     if id.shares_epic_with(story) { Severity::Warning } else { Severity::Hint };
                 format!(
@@ -62,7 +68,8 @@ fn check(cx: &mut Check) {
                 continue;
             };
             if reported.replace(it.span) != Some(it.span) {
-                cx.report(it.span, message).at_most(severity);
+                let level = severity.min(super::warning_if(!super::is_archived(cx.document)));
+                cx.report(it.span, message).at_most(level);
             }
         }
     }

@@ -36,13 +36,14 @@ fn meant<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<
 fn in_story(cx: &mut Check, file: &StoryFile) {
     let Some(stated) = file.stated().filter(|it| it.status.is_none()) else { return };
     let written = &cx.text[stated.span];
+    let level = super::warning_if(!super::is_archived(cx.document));
     let known = STORY_STATUSES.map(|it| it.spelt_like(written));
     let report = cx.report(
         stated.span,
         format!("`{written}` is not a story status; use one of {}", known.join(", ")),
     );
     match meant(written, known) {
-        Some(near) => report.at_most(Severity::Warning).replacement(near, false),
+        Some(near) => report.at_most(level).replacement(near, false),
         None => report.at_most(Severity::Hint),
     };
 }

@@ -26,7 +26,11 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
     let (id, product) = (file.id, &tracked.product);
     let planned = Planned::of(cx.snapshot, product);
     // Two files with one id are `duplicate-story`.
-    if product.stories(cx.snapshot, id).len() > 1 || file.may_be_a_companion() {
+    let has_rival = product.stories(cx.snapshot, id).len() > 1
+        || tracked
+            .file(cx.snapshot, id)
+            .is_some_and(|it| it.document.path != file.document.path && file.is_rival_of(&it));
+    if has_rival || file.may_be_a_companion() {
         return;
     }
     let entry = planned.stories.get(&id).filter(|it| it.is_binding && !it.item.is_shelved());
@@ -44,6 +48,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
         );
     } else if let Some(row) = tracked.row(id, Role::Story)
         && entry.is_none()
+        && file.likeness(tracked.slug(row)) != Likeness::Same
         && tracked.row_of(cx.snapshot, file).is_none()
     {
         let message = format!(

@@ -26,8 +26,9 @@ mod untracked_story;
 
 use std::sync::Arc;
 
-use super::{Artifact, Product, StoryFile, Tracked, kind_of};
+use super::{Artifact, Product, StoryFile, Tracked, classify, kind_of};
 use crate::check::{Check, Report, RuleGroup, Severity};
+use crate::project::Document;
 use crate::syntax::Span;
 
 pub static RULES: RuleGroup = RuleGroup {
@@ -96,6 +97,11 @@ fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let all: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
     let shown = all[..all.len().min(SHOWN)].join(", ");
     if all.len() > SHOWN { format!("{shown} and {} more", all.len() - SHOWN) } else { shown }
+}
+
+/// Nobody acts on the status or the order of a story that was put away.
+fn is_archived(document: &Document) -> bool {
+    classify::is_archived(&document.place.project, &document.path)
 }
 
 fn warning_if(is_live: bool) -> Severity {

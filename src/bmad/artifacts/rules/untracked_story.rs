@@ -2,6 +2,7 @@ use crate::bmad::artifacts::facts::Status;
 use crate::bmad::artifacts::tracker::{insert, missing};
 use crate::bmad::artifacts::{Planned, Product, Tracked, details};
 use crate::check::{Check, Rule, Severity};
+use crate::project::paths;
 
 pub static RULE: Rule = Rule {
     name: "untracked-story",
@@ -41,8 +42,15 @@ fn check(cx: &mut Check) {
     let (noun, verb, them) =
         if others.is_empty() { ("story", "has", "it") } else { ("stories", "have", "them") };
     let ids = super::listed(stories.iter().map(|it| it.id));
+    let project = &tracked.product.project;
+    let is_main = Product::all(cx.snapshot, project)[0].tracker == tracked.product.tracker;
+    let choice = if is_main {
+        String::new()
+    } else {
+        format!(" --tracker {}", paths::relative(&tracker.path, project))
+    };
     let message = format!(
-        "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync`"
+        "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync{choice}`"
     );
     let report = cx
         .report(first.place.1, message)

@@ -107,11 +107,10 @@ impl InRoot<'_> {
         let path = paths::join(base, written);
         let is_there =
             written.contains('/') && path.starts_with(base) && self.snapshot.entry(&path).is_some();
-        match is_there {
-            true => {
-                Some(Resolution::spelt(path, Span::of(text, written), Style::From(base.clone())))
-            }
-            false => written.contains(['*', '{']).then_some(Resolution::Unknown),
+        if is_there {
+            Some(Resolution::spelt(path, Span::of(text, written), Style::From(base.clone())))
+        } else {
+            written.contains(['*', '{']).then_some(Resolution::Unknown)
         }
     }
 

@@ -30,6 +30,13 @@ fn check(cx: &mut Check) {
     if !has("template") && !has("sections") {
         return;
     }
+    if let Some(body) =
+        root.entry("template").filter(|it| it.value.text().is_some_and(|it| it.contains('\n')))
+    {
+        let message = "this template is in a format of its own, with the document under `template`; create-doc expects an `id` and an `output` there";
+        cx.report(body.key.span, message).at_most(Severity::Warning).caused_by("own format");
+        return;
+    }
     shape::check(cx, KIND, root);
     if let Some(lack) = first_lack(root) {
         let span = root
@@ -83,6 +90,12 @@ fn check_siblings(cx: &mut Check, sections: &[Node]) {
 #[cfg(test)]
 mod tests {
     use crate::check::testing::assert_finds;
+
+    #[test]
+    fn a_format_of_the_teams_own_is_one_warning() {
+        let files = "=== .bmad-core/templates/a.yaml\nsections: [{subsections: []}]\ntemplate: |\n  # A\n  b\n";
+        assert_finds(&super::RULE, files, &[("template", "warning: this template is in a format")]);
+    }
 
     #[test]
     fn shapes_and_slips_are_found_and_free_keys_are_not() {

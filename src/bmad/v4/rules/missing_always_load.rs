@@ -40,8 +40,9 @@ fn check(cx: &mut Check) {
                 format!("there is no file `{written}` for the developer to load; {advice}"),
             )
             .users_doing();
-        if let Some(near) = near {
-            report.replacement(&near, false);
-        }
+        match near {
+            Some(near) => report.replacement(&near, false),
+            None => report.caused_by(folder.as_str()),
+        };
     }
 }

@@ -76,10 +76,10 @@ pub fn misspelt(written: &str, known: &[Key]) -> Option<&'static str> {
             };
             strsim::osa_distance(&lower, &name) == 1 && sorted(&lower) == sorted(&name)
         };
-        lower.len() <= name.len() + 3
-            && (strsim::osa_distance(&lower, &name) <= tolerance
-                || swaps_two()
-                || lower == format!("sub{name}"))
+        // `uxArchitecture` is the team's own key.
+        let is_compound = lower.len() > name.len() + 1 && lower.ends_with(&name);
+        lower == format!("sub{name}")
+            || !is_compound && (strsim::osa_distance(&lower, &name) <= tolerance || swaps_two())
     };
     // Other words that real files use, one letter from a key.
     let is_word = ["context", "owners", "editor", "item", "templates", "outputs", "personas"]

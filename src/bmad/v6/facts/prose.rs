@@ -146,11 +146,12 @@ impl<'a> Finder<'a> {
             return;
         }
         let is_demand = (is_invoked && (is_skill || is_bmad)) || (is_command && is_bmad);
-        let need = match is_demand {
-            false => Need::Optional,
-            true if self.is_aside(span.start) || is_hedged(self.text, span) => Need::Optional,
-            true if is_invoked => Need::Expected,
-            true => Need::Likely,
+        let need = if !is_demand || self.is_aside(span.start) || is_hedged(self.text, span) {
+            Need::Optional
+        } else if is_invoked {
+            Need::Expected
+        } else {
+            Need::Likely
         };
         self.add(name, SkillName::Mention, need);
     }

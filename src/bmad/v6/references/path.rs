@@ -253,12 +253,13 @@ impl Resolver<'_> {
                     .iter()
                     .any(|it| has(&format!("{first}/{it}"))));
         let is_own_install = self.scope.source.is_none();
-        let is_closed = match is_module_path {
-            true if rest.starts_with("config.user.") => false,
-            // After 6.12 modules have no `config.yaml`.
-            true if rest == "config.yaml" && !has("core/config.yaml") => false,
-            true => is_own_install && (is_installed || bound && has("core")),
-            false => is_own_install && bound && first == "custom",
+        // After 6.12 modules have no `config.yaml`.
+        let may_be_absent =
+            rest.starts_with("config.user.") || rest == "config.yaml" && !has("core/config.yaml");
+        let is_closed = if is_module_path {
+            is_own_install && !may_be_absent && (is_installed || bound && has("core"))
+        } else {
+            is_own_install && bound && first == "custom"
         };
         Search { skip, ..Search::from(Some(install), is_closed) }
     }
@@ -269,8 +270,14 @@ impl Resolver<'_> {
             return None;
         }
         if expected.file_name() == Some("config.yaml") {
-            let questions = expected.with_file_name("module.yaml");
-            return self.snapshot.is_file(&questions).then(|| Resolution::file(questions, None));
+            let module = expected.parent()?;
+            let questions = self.snapshot.first_file(module, &["module.yaml"]).or_else(|| {
+                self.snapshot.first_file(
+                    &module.join("_module-installer"),
+                    &["module.yaml", "install-config.yaml"],
+                )
+            });
+            return Some(Resolution::file(questions?, None));
         }
         let names = expected
             .with_file_name(format!("{}.agent.yaml", expected.file_name()?.strip_suffix(".md")?));

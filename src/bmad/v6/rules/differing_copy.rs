@@ -41,8 +41,11 @@ fn check(cx: &mut Check) {
         let Some(twin) = cx.snapshot.document(&twin) else { continue };
         let Some(span) = first_difference(cx.text, twin.text()) else { continue };
         let twin_is_stock = stock::is_unchanged(cx.snapshot, &twin.path);
-        let is_stock = stock::is_unchanged(cx.snapshot, &document.path);
-        let is_the_edited_one = if is_stock == twin_is_stock { at < own } else { twin_is_stock };
+        // Two texts that differ cannot both be as installed.
+        let is_the_edited_one = twin_is_stock
+            || at < own
+                && !stock::is_unchanged(cx.snapshot, &document.path)
+                && !start_the_same_file(cx.text, twin.text());
         if !is_the_edited_one {
             continue;
         }
@@ -55,6 +58,17 @@ fn check(cx: &mut Check) {
             .edit(format!("Replace this file with {shown}"), revert, false);
         return;
     }
+}
+
+/// Some installers word the few lines that start a workflow differently for each tool.
+fn start_the_same_file(one: &str, other: &str) -> bool {
+    const MAX_WRAPPER_BYTES: usize = 600;
+    fn started(text: &str) -> Option<&str> {
+        text.split_once("{project-root}/")?.1.split([' ', '\r', '\n', ',', '`']).next()
+    }
+    one.len().max(other.len()) < MAX_WRAPPER_BYTES
+        && started(one).is_some()
+        && started(one) == started(other)
 }
 
 /// Copies drift apart when one of two tools is updated, so the pair of tools is the cause.
@@ -114,6 +128,18 @@ mod tests {
             );
             assert_finds(&RULE, &files, &[("edited", "differs from its copy")]);
         }
+    }
+
+    #[test]
+    fn wrappers_may_be_worded_for_each_tool() {
+        let files = |other| {
+            format!(
+                "=== _bmad/config.toml\n=== .claude/skills/s/SKILL.md\nRead {{project-root}}/_bmad/a.xml\n\
+            === .agents/skills/s/SKILL.md\nLoad {{project-root}}/_bmad/{other}\n"
+            )
+        };
+        assert_finds(&RULE, &files("a.xml"), &[]);
+        assert_finds(&RULE, &files("b.xml"), &[("Load {project-root}/_bmad/b.xml", "differs")]);
     }
 
     #[test]

@@ -24,6 +24,16 @@ fn check(cx: &mut Check) {
     else {
         return;
     };
+    if kind == V6File::AgentSource
+        && !root.entries().is_empty()
+        && !["agent", "menu"].iter().any(|key| has(root, key))
+    {
+        let message = "this agent is in another format than BMad's, so its compiler cannot build it; put `metadata`, `persona` and `menu` under `agent`";
+        cx.report(root.entries()[0].key.span, message)
+            .at_most(Severity::Warning)
+            .caused_by("another format");
+        return;
+    }
     root.walk(&mut |path, map| {
         let names = keys::at(kind, path).iter().map(|&(name, _)| name);
         if names.len() == 0 {

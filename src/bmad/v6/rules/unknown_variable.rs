@@ -19,6 +19,8 @@ of the skill sets it.",
 };
 
 const BUILT_IN: [&str; 2] = ["project-root", "skill-root"];
+/// Slots that prompts fill as they go, though each is two letters from a setting.
+const EVERYDAY: [&str; 2] = ["product_name", "project_type"];
 
 fn check(cx: &mut Check) {
     let Some(kind) = cx.v6_kind() else { return };
@@ -100,6 +102,7 @@ fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>,
             && super::is_slip(name, key)
             && plain(name) != plain(key)
             && !name.starts_with(key)
+            && !EVERYDAY.contains(&name)
     };
     let meant = config.0.keys().map(String::as_str).chain(BUILT_IN).find(is_meant);
     let home = resolver.scope.skill.as_ref().or(resolver.scope.workflow.as_ref());
