@@ -189,6 +189,14 @@ pub fn is_only_about(name: &str) -> bool {
     own.peek().is_some() && own.all(is_about)
 }
 
+/// `is_only_about`, or a plan for the work. An epic may have such a name, but seldom a story.
+pub fn is_about_a_story(slug: &str) -> bool {
+    let slug = slug.to_lowercase();
+    let rest: Vec<_> =
+        words(&slug).filter(|it| !is_one_of("planning roadmap sprint", it)).collect();
+    is_only_about(&rest.join(" ")) || rest.is_empty() && words(&slug).next().is_some()
+}
+
 /// Whether a name ends as a companion's does, which a story's may too: `3-2-monthly-report`.
 pub fn ends_like_a_companion(name: &str) -> bool {
     words(&name.to_lowercase()).last().is_some_and(is_about)

@@ -167,7 +167,8 @@ impl Query for NearestRoot {
 
 /// An IDE's copies have `agents/` and `tasks/` too, and so do bundles and v6 modules.
 fn is_generated(folder: &Utf8Path) -> bool {
-    const HOMES: [&str; 6] = ["commands", "rules", "prompts", "_bmad", "dist", "web-bundles"];
+    const HOMES: [&str; 7] =
+        ["commands", "rules", "prompts", "_bmad", ".bmad", "dist", "web-bundles"];
     const TOOLS: [&str; 6] = [".claude", ".github", ".cursor", ".opencode", ".gemini", ".agents"];
     let mut near = folder.ancestors().take(3).filter_map(Utf8Path::file_name);
     folder.file_name().is_some_and(|name| TOOLS.contains(&name))
@@ -183,6 +184,10 @@ fn looks_like_a_pack(snapshot: &Snapshot, folder: &Utf8Path) -> bool {
     let config = snapshot.first_file(folder, &PACK_CONFIG);
     if config.is_some_and(|config| has_key(&config, &["slashPrefix:", "short-title:"])) {
         return true;
+    }
+    // Guides to writing agents quote headers.
+    if folder.ends_with("docs") {
+        return false;
     }
     let agents = folder.join("agents");
     let listing = snapshot.listing(&agents);

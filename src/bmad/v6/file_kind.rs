@@ -177,6 +177,14 @@ impl FileKind for V6File {
         manifest::hash(snapshot, &place.project, path)
     }
 
+    fn is_history(&self, _: &Snapshot, document: &Document) -> bool {
+        let mut folders =
+            paths::below(document.folder(), &document.place.root).into_iter().flatten();
+        folders.any(|it| {
+            matches!(it.trim_start_matches(['_', '.']), "archive" | "backup" | "legacy" | "old")
+        })
+    }
+
     fn is_record(&self, document: &Document) -> bool {
         matches!(document.file_name(), ".memlog.md" | "CHANGELOG.md" | "retired.toml")
     }

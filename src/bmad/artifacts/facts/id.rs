@@ -1,4 +1,4 @@
-//! The ids of epics and stories: `2`, `2.1`, `2.1a`, `1a.2`, `1.1bis`, `2.1.3`, `se2-4`, `LEND-1`.
+//! The ids of epics and stories: `2`, `2.1`, `2.1a`, `1a.2`, `1.1bis`, `2.1.3`, `4.5-1`, `se2-4`, `LEND-1`.
 
 use std::fmt;
 
@@ -174,13 +174,18 @@ impl Id {
             let before = &rest[..Span::of(rest, second).start];
             &before[before.find(['.', '-', '_']).unwrap_or(0)..]
         });
+        let has_dashed_part = separator == "." && numbers.len() == 3 && rest.contains('-');
         let is_padded =
             |width| width > 1 && numbers.iter().any(|it| it.len() == width && it.starts_with('0'));
         let is_upper = rest.ends_with(|c: char| c.is_ascii_uppercase());
         for (index, Part { number, suffix }) in self.parts.iter().flatten().enumerate() {
             let width =
                 numbers.get(index).map(|it| it.len()).filter(|&it| is_padded(it)).unwrap_or(0);
-            spelt += if index > 0 { separator } else { "" };
+            spelt += match index {
+                0 => "",
+                2 if has_dashed_part => "-",
+                _ => separator,
+            };
             spelt += &format!("{number:0width$}");
             let is_last = index + 1 == self.depth();
             if is_last
@@ -228,10 +233,31 @@ impl WrittenId {
         } else {
             readings.retain(|it| name[it.span].contains('-'));
         }
-        if readings.first().is_some_and(|it| name[it.span].contains('.')) {
-            readings.truncate(1);
+        // Only a dash may also start the title.
+        if let Some(dotted) = readings.iter().position(|it| {
+            name[it.span].contains('.')
+                && !name[it.span].rsplit('.').next().is_some_and(|it| it.contains('-'))
+        }) {
+            readings.truncate(dotted + 1);
         }
         readings
+    }
+
+    /// `4.5-1`, the first story of epic 4.5. `2.1-2.5` is a range.
+    pub fn with_dashed_part(mut self, text: &str) -> Option<Self> {
+        let rest = text[self.span.end..].strip_prefix('-')?;
+        let digits = leading(rest, u8::is_ascii_alphanumeric);
+        let is_range = rest[digits.len()..]
+            .strip_prefix('.')
+            .is_some_and(|it| it.starts_with(char::is_numeric));
+        let is_dotted =
+            self.id.depth() == 2 && self.id.is_counted() && text[self.span].contains('.');
+        if !is_dotted || is_range || digits.len() > 2 {
+            return None;
+        }
+        self.id.parts[2] = Some(Part { number: digits.parse().ok()?, suffix: Letters::default() });
+        self.span.end += 1 + digits.len();
+        Some(self)
     }
 
     /// Every id that starts at `start`, the longest first.
@@ -246,7 +272,8 @@ impl WrittenId {
             (is_plain && is_letter && depth > 1)
                 .then_some(Self { id, span: Span::new(start, span.end + 2) })
         });
-        all.extend(lettered);
+        let dashed = all.last().and_then(|it| it.with_dashed_part(text));
+        all.extend(lettered.or(dashed));
         all.reverse();
         all
     }
@@ -305,7 +332,9 @@ mod tests {
             ("story-2.1.3a-login.md", "2.1.3a"),
             ("002.001.login.md", "2.1"),
             ("spec-2-1-2fa.md", "2.1"),
-            ("2.1-3-tips.md", "2.1"),
+            ("2.1-3-tips.md", "2.1.3 2.1"),
+            ("2.1-2.5.md", "2.1"),
+            ("2.1-404-page.md", "2.1"),
             ("3-4-5-day-trial", "3.4.5 3.4"),
             ("1-2-a-map", "1.2a 1.2"),
             ("1a-2-map", "1a.2"),
@@ -332,5 +361,6 @@ mod tests {
         let models = ["2-1", "002.001", "2.01", "2.1A", "e-05-1", "E1-S2", "1-2-a"];
         let expected = ["12-3b", "012.003b", "12.03b", "12.3B", "e-12-3b", "E12-S3b", "12-3-b"];
         assert_eq!(models.map(|model| id.spelt_like(model)), expected);
+        assert_eq!(Id::parse("7.5-2").unwrap().spelt_like("4.5-1"), "7.5-2");
     }
 }

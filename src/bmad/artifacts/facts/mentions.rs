@@ -67,7 +67,15 @@ pub fn find(text: &str) -> Vec<Mention> {
         }
         let introduced = |start: usize| {
             let (at, keyword) = keyword_before(text, start)?;
-            let first = read(text, start, keyword.is_epic)?;
+            let mut first = read(text, start, keyword.is_epic)?;
+            // "Stories 2.1-3" is a range.
+            if !keyword.is_plural
+                && !first.is_epic
+                && let Some(longer) =
+                    (WrittenId { id: first.id, span: first.span }).with_dashed_part(text)
+            {
+                (first.id, first.span) = (longer.id, longer.span);
+            }
             Some((Mention { keyword: Some(at), ..first }, keyword.is_plural))
         };
         if let Some((first, is_plural)) =
@@ -235,6 +243,7 @@ mod tests {
             ("Story se2-4, Story LEND-1, Epic E-05, story v2.1", "se2-4 LEND-1 E-05"),
             ("Story | Days\n--|--\n2.1 | 2.2\n\n| 2.3 |", "2.1"),
             ("Driver | Depends on\n--|--\nInk | 2.2", ""),
+            ("Story 4.5-1: Lids; Stories 2.1-3; Story 2.1-2.3", "4.5-1 2.1 2.1 2.3"),
             ("Story 3 and Story 1.2.3.4.5 and epic 2026", ""),
         ] {
             let found = find_with_tables(text, &Tree::parse(text).1);

@@ -238,9 +238,8 @@ fn buried(text: &str, comment: &str) -> Option<Row> {
 fn dropped(comment: &str) -> Vec<Id> {
     let first = comment.split_whitespace().next().unwrap_or_default();
     let mut words = comment.split(|c: char| !c.is_alphabetic());
-    let says_so = words.any(|it| {
-        it == "moved" || it == "merged" || Status::meant_by(it).is_some_and(Status::is_shelved)
-    });
+    let says_so =
+        words.any(|it| it == "merged" || Status::meant_by(it).is_some_and(Status::is_shelved));
     let mut ids = Vec::new();
     if says_so || first.ends_with(':') {
         ids.extend(WrittenId::in_name(first).iter().map(|it| it.id));

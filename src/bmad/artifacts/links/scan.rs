@@ -11,7 +11,8 @@ const LONGEST_LABEL: usize = 24;
 
 /// `method_paths` are those that `MethodPath::find` gives.
 pub fn read(text: &str, method_paths: Vec<Span>, facts: &mut Facts) {
-    for &link in &facts.markdown.links {
+    // Fences that are nested at equal length hold a sample page, where CommonMark sees links.
+    for &link in facts.markdown.links.iter().filter(|it| facts.fences.at(it.start).is_none()) {
         read_link(text, link, &mut facts.references);
     }
     facts.references.extend(

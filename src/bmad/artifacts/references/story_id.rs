@@ -10,7 +10,8 @@ use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 pub struct StoryId;
 
 fn id(at: &Lookup, reference: &Reference) -> Option<Id> {
-    Some(WrittenId::at(at.written(reference), 0, ".-_")?.id)
+    let written = at.written(reference);
+    Id::parse(written).or_else(|| Some(WrittenId::at(written, 0, ".-_")?.id))
 }
 
 /// Until it has a file, a story is at home in the epics.

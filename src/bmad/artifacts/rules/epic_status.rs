@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     name: "epic-status",
     severity: Some(Severity::Warning),
     summary: "An epic's status does not fit its stories",
-    explanation: "An epic that is `done` over an unfinished story hides that story from planning. An epic that is still
+    explanation: "An epic that is `done` over an unfinished story hides that story from planning; over a blocked one it is a hint. An epic that is still
 open when all its stories are done gets a hint, since teams often close it after the retrospective.",
     check,
 };
@@ -40,7 +40,12 @@ fn check(cx: &mut Check) {
                 first.id, &cx.text[first.value]
             );
             let path = &cx.document.path;
-            let report = cx.report(epic.value, message).ages().replacement("in-progress", false);
+            let is_hidden = open.iter().any(|it| it.status != Some(Status::Blocked));
+            let report = cx
+                .report(epic.value, message)
+                .at_most(super::warning_if(is_hidden))
+                .ages()
+                .replacement("in-progress", false);
             open.iter()
                 .fold(report, |report, it| report.related(path, it.key, "an unfinished story"));
         } else if epic.status.is_some_and(|it| !it.is_aside())

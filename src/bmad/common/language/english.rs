@@ -12,7 +12,7 @@ pub(super) const WORDS: Language = Language {
     statuses: [
         "backlog, to do, not started, pending, planned",
         "draft, proposed",
-        "ready for dev, ready for development, ready for implementation, ready, approved, \
+        "ready for dev, ready for development, ready for implementation, ready to dev, ready, approved, \
          drafted",
         "in progress, contexted, in development, in dev, wip, doing",
         "review, in review, ready for review, ready for code review, ready for done, ready \
@@ -23,7 +23,7 @@ pub(super) const WORDS: Language = Language {
         "deferred, postponed",
         "closed, superseded, split, cancelled, canceled, obsolete, deprecated, dropped, \
          skipped, removed, descoped, cut, abandoned, withdrawn, absorbed, replaced, merged \
-         into, merged with, moved to, won't do, won't fix",
+         into, merged with, moved, moved to, won't do, won't fix",
     ],
     criteria: "acceptance",
     tasks: "task",

@@ -53,8 +53,12 @@ fn check(cx: &mut Check) {
         };
         if is_fatal || reference.need > Need::Optional {
             let names = cx.lookup.candidates(reference);
-            cx.report_misspelt(span, &problem, names.iter().map(|it| it.text.as_str()))
+            let report = cx
+                .report_misspelt(span, &problem, names.iter().map(|it| it.text.as_str()))
                 .at_most(if is_fatal { Severity::Error } else { Severity::Warning });
+            if reference.is::<SourcedKey>() {
+                report.caused_by(key);
+            }
         }
     }
     if !matches!(
