@@ -33,15 +33,15 @@ pub enum Upkeep {
     Renewed,
 }
 
-/// Names an input or a derived value: a type and a path.
+/// Names an input or a derived value: a type and a path. Notes of keys are a third of the server's
+/// heap, so it is short. Among a million, two are the same once in 30 million times.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(u64, u64);
+pub struct Key(u64);
 
 impl Key {
     pub fn of<T: 'static>(path: &Utf8Path) -> Self {
         let seed = FxBuildHasher.hash_one(TypeId::of::<T>());
-        let hash = xxhash_rust::xxh3::xxh3_128_with_seed(ProjectPath::key(path).as_bytes(), seed);
-        Self(hash as u64, (hash >> 64) as u64)
+        Self(xxhash_rust::xxh3::xxh3_64_with_seed(ProjectPath::key(path).as_bytes(), seed))
     }
 }
 
