@@ -32,6 +32,8 @@ pub struct Diagnostic {
     /// Whether time alone can make it true, as with a link, so that in history it is a hint.
     pub ages: bool,
     pub cause: Option<Cause>,
+    /// It takes the place of `cause` where many different ones have it in common.
+    pub wider_cause: Option<Cause>,
     /// The stretch of the file in which every other finding only follows from this one.
     pub explains: Option<Span>,
 }
@@ -59,6 +61,7 @@ impl Diagnostic {
             is_echo: false,
             ages: false,
             cause: None,
+            wider_cause: None,
             explains: None,
         }
     }
@@ -148,7 +151,9 @@ impl<'a> Check<'a> {
         if let Some(file) = expected {
             report = report.caused_by(file.as_str());
             if was_installed {
-                report = report.caused_by_missing_folder(snapshot, project, file);
+                report = report
+                    .caused_by_missing_folder(snapshot, project, file)
+                    .or_by_many("much of the install is gone");
             }
         }
         match suggestion {
@@ -208,6 +213,13 @@ impl Report<'_> {
     /// Findings of this rule with the same `key` are shown as one.
     pub fn caused_by(self, key: impl Into<String>) -> Self {
         self.diagnostic.cause = Some(Cause { key: key.into(), summary: None });
+        self
+    }
+
+    /// Where many findings of this rule have the same `summary`, they are shown as one.
+    pub fn or_by_many(self, summary: impl Into<String>) -> Self {
+        let summary = summary.into();
+        self.diagnostic.wider_cause = Some(Cause { key: summary.clone(), summary: Some(summary) });
         self
     }
 

@@ -19,7 +19,7 @@ const COMPANIONS: &str = "final context checklist template tech test testing des
 const SEQUELS: &str = "addendum fixed fixes followup handoff memo";
 const ARCHIVES: &str = "archive archived backup bak";
 /// These mark only a folder: `epic-4-legacy-import.md` is live.
-const OLD_FOLDERS: &str = "old outdated obsolete deprecated legacy superseded";
+const OLD_FOLDERS: &str = "old outdated obsolete deprecated legacy rejected superseded";
 
 /// What a file's name, or a folder's, says that it holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -236,7 +236,7 @@ pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
 pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
     let (above, name) = split(project, path);
 
-    let is_among_records = has_any(REPORTS, &above) || has_any("runs logs", &above);
+    let is_among_records = has_any(REPORTS, &above) || has_any("runs logs research", &above);
     let says_complete = words(&name).last() == Some("complete");
     is_among_records || has_any(REPORTS, &name) || says_complete || is_log(&name) || is_dated(&name)
 }

@@ -171,9 +171,12 @@ impl Planned {
             && !entry.item.is_shelved();
         let is_other = likeness::of(first.title(), entry.title()) != Likeness::Same
             && first.title() != entry.title();
+        // `Story 9.4 (tests)` heads a remark on it.
+        let is_remark = entry.title().starts_with('(') && entry.title().ends_with(')');
         if first.item.is_shelved() && is_peer {
             *first = entry;
-        } else if is_peer && is_other && entry.is_binding && !entry.title().is_empty() {
+        } else if is_peer && is_other && entry.is_binding && !is_remark && !entry.title().is_empty()
+        {
             self.namesakes.push(entry);
         }
     }

@@ -63,5 +63,9 @@ fn check(cx: &mut Check) {
 
 fn level_for(written: &str) -> Severity {
     let mut words = written.split(|c: char| !c.is_alphabetic());
-    if words.any(|it| VERDICTS.contains(&it)) { Severity::Hint } else { Severity::Warning }
+    if words.any(|it| VERDICTS.contains(&it) || it == "APPROVED") {
+        Severity::Hint
+    } else {
+        Severity::Warning
+    }
 }

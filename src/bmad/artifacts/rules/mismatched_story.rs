@@ -14,6 +14,8 @@ title is fine, and so is a tracker that translates its titles. For finished work
     check,
 };
 
+const REPLANNED: &str = "the epics are of another plan than the stories";
+
 fn check(cx: &mut Check) {
     if let Some((tracked, file)) = super::story(cx) {
         in_story(cx, &tracked, &file);
@@ -41,7 +43,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
         );
         // A plan that was rewritten leaves all of an epic's files behind at once.
         let epic = format!("{} {}", entry.document.path, id.epic());
-        cx.report(file.span(), message).ages().caused_by(epic).related(
+        cx.report(file.span(), message).ages().caused_by(epic).or_by_many(REPLANNED).related(
             &entry.document.path,
             entry.item.span,
             "the story in the epics",
@@ -97,10 +99,9 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
             entry.title().trim_matches('"')
         );
         let spans: Vec<_> = epic.iter().map(|it| it.0.key).collect();
-        super::report_together(cx, &spans, message).at_most(super::warning_if(is_live)).related(
-            &entry.document.path,
-            entry.item.span,
-            "the story in the epics",
-        );
+        super::report_together(cx, &spans, message)
+            .at_most(super::warning_if(is_live))
+            .or_by_many(REPLANNED)
+            .related(&entry.document.path, entry.item.span, "the story in the epics");
     }
 }

@@ -55,6 +55,9 @@ fn report(cx: &mut Check, all: &[Broken], level: Severity) {
         );
         let spans: Vec<_> = group.iter().flat_map(|(_, spans)| spans).copied().collect();
         let cause = if are_many { "a list" } else { &ids };
-        super::report_together(cx, &spans, message).at_most(level).caused_by(cause);
+        super::report_together(cx, &spans, message)
+            .at_most(level)
+            .caused_by(cause)
+            .or_by_many("the plans lack many requirements that are cited");
     }
 }

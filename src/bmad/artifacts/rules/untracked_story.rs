@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "A story has no key in the tracker",
     explanation: "No workflow will pick the story up. The stories of one epics file are one finding there, and those
-that have only a file are one finding in the first. Stories that are all finished are a hint. One that
+that have only a file are one finding in the first. Stories that are all finished, or of a draft plan, are a hint. One that
 was split into tracked parts, removed or deferred needs no key.
 
 The fix adds them with the status of their files, as `callsheet sprint sync` does.",
@@ -41,6 +41,12 @@ fn check(cx: &mut Check) {
     };
     let (noun, verb, them) =
         if others.is_empty() { ("story", "has", "it") } else { ("stories", "have", "them") };
+    let is_proposed = has_outline
+        && details(cx.document).is_some_and(|plan| {
+            plan.story.status() == Some(Status::Draft)
+                && plan.outline.iter().all(|it| !tracked.covers(it.id))
+        })
+        && stories.iter().all(|it| it.status == Some(Status::Backlog));
     let ids = super::listed(stories.iter().map(|it| it.id));
     let project = &tracked.product.project;
     let is_main = Product::all(cx.snapshot, project)[0].tracker == tracked.product.tracker;
@@ -54,7 +60,7 @@ fn check(cx: &mut Check) {
     );
     let report = cx
         .report(first.place.1, message)
-        .at_most(super::warning_if(!is_over(first.status)))
+        .at_most(super::warning_if(!is_over(first.status) && !is_proposed))
         .caused_by(tracker.path.as_str());
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))
