@@ -48,7 +48,7 @@ fn check(cx: &mut Check) {
     let mut lost = Vec::new();
     for broken in all {
         match broken.expected.and_then(|it| moved::new_place(cx.lookup, broken.written, it)) {
-            Some(place) => report_moved(cx, broken, place, stale_folder(&broken)),
+            Some(place) => report_moved(cx, broken, place),
             None => lost.push(broken),
         }
     }
@@ -118,8 +118,8 @@ fn report_lost(cx: &mut Check, broken: Broken, stale_index: Option<&str>) {
     }
 }
 
-fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace, stale_folder: Option<&Utf8Path>) {
-    let (Broken { reference, written, .. }, NewPlace { path, is_certain }) = (broken, place);
+fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace) {
+    let (Broken { reference, written, expected }, NewPlace { path, is_certain }) = (broken, place);
     let shown = paths::relative(&path, &cx.document.place.project);
     let way = if reference.is::<Link>() {
         spelling::for_link(&paths::relative(&path, cx.document.folder()), written)
@@ -128,14 +128,14 @@ fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace, stale_folder: O
     };
     let is_whole =
         !reference.is::<Citation>() || !way.contains([' ', '#', ']', ',', ';', '(', ')']);
-    let cause = match stale_folder {
-        _ if reference.of_kind() == Some(&Citation::OfGate) => "moved gates".to_owned(),
-        Some(folder) => format!("moved from {folder}"),
-        None => path.into_string(),
-    };
+    let is_gate = reference.of_kind() == Some(&Citation::OfGate);
+    let sought = expected
+        .and_then(Utf8Path::parent)
+        .map(|it| paths::relative(it, &cx.document.place.project));
     cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
         .at_most(Severity::of_need(reference.need))
         .ages()
-        .caused_by(cause)
+        .caused_by(if is_gate { "moved gates" } else { path.as_str() })
+        .or_by_many(format!("many documents are sought in `{}/`", sought.unwrap_or_default()))
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);
 }

@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     summary: "A status is outside the vocabulary",
     explanation: "No workflow picks up a story whose status it does not know. In a tracker, a misspelt or missing
 status is an error, and any other unknown word is one warning until `[statuses]` in `callsheet.toml`
-declares it, or a hint if the tracker's own legend has it. `blocked`, `deferred`, `cancelled` and their like are accepted. Another word for a usual
+declares it, or a hint if it is an epic's or in the tracker's own legend. `blocked`, `deferred`, `cancelled` and their like are accepted. Another word for a usual
 status, such as `completed`, is a hint with a safe fix, since BMad's sprint script would reset it.
 
 Stories are read by people, so there only a misspelt status is a warning and any other word a hint.",
@@ -88,7 +88,8 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         let message = format!(
             "`{written}` is not a known status; use a usual one, or declare it under `[statuses]` in callsheet.toml"
         );
-        let level = super::warning_if(!is_in_legend(cx.text, written));
+        let is_of_a_story = tracked.stories().any(|it| spans.contains(&it.value));
+        let level = super::warning_if(is_of_a_story && !is_in_legend(cx.text, written));
         super::report_together(cx, &spans, message).at_most(level);
     }
 }
