@@ -246,17 +246,19 @@ impl WrittenId {
     /// `4.5-1`, the first story of epic 4.5. `2.1-2.5` is a range.
     pub fn with_dashed_part(mut self, text: &str) -> Option<Self> {
         let rest = text[self.span.end..].strip_prefix('-')?;
-        let digits = leading(rest, u8::is_ascii_alphanumeric);
-        let is_range = rest[digits.len()..]
-            .strip_prefix('.')
-            .is_some_and(|it| it.starts_with(char::is_numeric));
+        let part = leading(rest, u8::is_ascii_alphanumeric);
+        let (digits, letter) = part.split_at(leading(part, u8::is_ascii_digit).len());
+        let is_range =
+            rest[part.len()..].strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
         let is_dotted =
             self.id.depth() == 2 && self.id.is_counted() && text[self.span].contains('.');
-        if !is_dotted || is_range || digits.len() > 2 {
+        // `3d` and `2x` start a title.
+        if !is_dotted || is_range || digits.len() > 2 || !["", "a", "b", "c"].contains(&letter) {
             return None;
         }
-        self.id.parts[2] = Some(Part { number: digits.parse().ok()?, suffix: Letters::default() });
-        self.span.end += 1 + digits.len();
+        self.id.parts[2] =
+            Some(Part { number: digits.parse().ok()?, suffix: Letters::new(letter)? });
+        self.span.end += 1 + part.len();
         Some(self)
     }
 
@@ -334,6 +336,8 @@ mod tests {
             ("spec-2-1-2fa.md", "2.1"),
             ("2.1-3-tips.md", "2.1.3 2.1"),
             ("2.1-2.5.md", "2.1"),
+            ("2.1-3a-tips.md", "2.1.3a 2.1"),
+            ("2.1-3d-view.md", "2.1"),
             ("2.1-404-page.md", "2.1"),
             ("3-4-5-day-trial", "3.4.5 3.4"),
             ("1-2-a-map", "1.2a 1.2"),

@@ -67,15 +67,7 @@ pub fn find(text: &str) -> Vec<Mention> {
         }
         let introduced = |start: usize| {
             let (at, keyword) = keyword_before(text, start)?;
-            let mut first = read(text, start, keyword.is_epic)?;
-            // "Stories 2.1-3" is a range.
-            if !keyword.is_plural
-                && !first.is_epic
-                && let Some(longer) =
-                    (WrittenId { id: first.id, span: first.span }).with_dashed_part(text)
-            {
-                (first.id, first.span) = (longer.id, longer.span);
-            }
+            let first = read(text, start, keyword.is_epic)?;
             Some((Mention { keyword: Some(at), ..first }, keyword.is_plural))
         };
         if let Some((first, is_plural)) =
@@ -141,7 +133,9 @@ fn series_start(text: &str, number: usize) -> Option<usize> {
 }
 
 fn read(text: &str, start: usize, is_epic: bool) -> Option<Mention> {
-    let WrittenId { id, span } = WrittenId::at(text, start, if is_epic { "." } else { ".-_" })?;
+    let short = WrittenId::at(text, start, if is_epic { "." } else { ".-_" })?;
+    let WrittenId { id, span } =
+        if is_epic { short } else { short.with_dashed_part(text).unwrap_or(short) };
     let rest = &text[span.end..];
     let is_longer = rest.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
     let is_epic =
@@ -243,7 +237,7 @@ mod tests {
             ("Story se2-4, Story LEND-1, Epic E-05, story v2.1", "se2-4 LEND-1 E-05"),
             ("Story | Days\n--|--\n2.1 | 2.2\n\n| 2.3 |", "2.1"),
             ("Driver | Depends on\n--|--\nInk | 2.2", ""),
-            ("Story 4.5-1: Lids; Stories 2.1-3; Story 2.1-2.3", "4.5-1 2.1 2.1 2.3"),
+            ("Stories 4.5-1 and 4.5-2a; Story 2.1-2.3", "4.5-1 4.5-2a 2.1 2.3"),
             ("Story 3 and Story 1.2.3.4.5 and epic 2026", ""),
         ] {
             let found = find_with_tables(text, &Tree::parse(text).1);

@@ -61,7 +61,8 @@ fn in_value(text: &str, value: &str) -> Vec<Mention> {
             (length, is_range) = (word, true);
         } else if is_leading
             && may_be_bare
-            && let Some(WrittenId { id, span }) = WrittenId::at(text, start, ".-")
+            && let Some(short) = WrittenId::at(text, start, ".-")
+            && let WrittenId { id, span } = short.with_dashed_part(text).unwrap_or(short)
             && id.can_be_a_story()
         {
             length = span.len().min(rest.len());
@@ -114,7 +115,7 @@ fn is_subject(after: &str, is_later_sentence: bool) -> bool {
             !word.starts_with(char::is_alphabetic)
                 || Status::meant_by(word).is_some()
                 || language::is(|it| it.and, word)
-                || word == "must"
+                || ["must", "required", "needed"].contains(&word)
         };
         VERBS.contains(&word) || is_later_sentence && !only_lists()
     })
@@ -140,6 +141,7 @@ mod tests {
             ("依赖：故事1.1、1.2", "1.1 1.2"),
             ("依赖：Story 1.1。Story 1.3 排在本故事之后。", "1.1"),
             ("Depends on: Story 1.1. Story 1.3 follows this one", "1.1"),
+            ("Depends on: Story 4.5-1. Story 1.9 is required too", "4.5-1 1.9"),
         ] {
             let found = read(text, &Tree::parse(text).1);
             let found: Vec<_> = found.iter().map(|it| &text[it.span]).collect();

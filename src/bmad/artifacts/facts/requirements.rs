@@ -110,13 +110,20 @@ pub(super) fn read(
     defined
 }
 
-/// Whether the sentence around an id has a word such as "removed" or "deferred".
+/// Whether the sentence around an id says "removed" or "deferred", and not of "cancelled orders".
 pub fn is_said_to_be_gone(text: &str, id: Span) -> bool {
+    const FOLLOWERS: &str = "and as by for from in on per to until with";
     let before = lines::before(text, id.start).rsplit(". ").next().unwrap_or_default();
     let after = lines::after(text, id.end).split(". ").next().unwrap_or_default();
-    let mut words =
-        [before, after].into_iter().flat_map(|it| it.split(|c: char| !c.is_alphabetic()));
-    words.any(|word| word == "retired" || Status::meant_by(word).is_some_and(Status::is_shelved))
+    let is_gap = |c: char| !c.is_alphabetic();
+    [before, after].into_iter().any(|part| {
+        part.split(is_gap).any(|word| {
+            let next = part[Span::of(part, word).end..].trim_start().split(is_gap).next();
+            (word == "retired" || Status::meant_by(word).is_some_and(Status::is_shelved))
+                && next
+                    .is_none_or(|it| it.is_empty() || FOLLOWERS.split(' ').any(|known| known == it))
+        })
+    })
 }
 
 /// The keys after the first in `FR1-FR3` or `FR1-3`, and where the range ends.

@@ -165,10 +165,11 @@ impl Rows {
     /// `pm-01` is an epic beside `pm-01-2-labels`, and `pm-01-retrospective` is never a story.
     fn recast_unlabelled_epics(&mut self, text: &str) {
         let stories = self.live.iter().filter(|it| it.role == Role::Story && it.id.depth() > 1);
-        let epics: FxHashSet<_> = stories.map(|it| it.epic).collect();
+        let looked_back_on = self.live.iter().filter(|it| text[it.key].ends_with("-retrospective"));
+        let epics: FxHashSet<_> = stories.chain(looked_back_on).map(|it| it.epic).collect();
         for row in self.live.iter_mut().filter(|it| it.role == Role::Story && it.id.depth() == 1) {
             row.role = match &text[row.key][row.readings[0].span.end..] {
-                "-retrospective" | "-retro" => Role::Retrospective,
+                "-retrospective" | "-retro" if epics.contains(&row.id) => Role::Retrospective,
                 "" if epics.contains(&row.id) => Role::Epic,
                 _ => Role::Story,
             };

@@ -136,6 +136,6 @@ fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace) {
         .at_most(Severity::of_need(reference.need))
         .ages()
         .caused_by(if is_gate { "moved gates" } else { path.as_str() })
-        .or_by_many(format!("many documents are sought in `{}/`", sought.unwrap_or_default()))
+        .or_by_many(format!("`{}/` lacks many linked documents", sought.unwrap_or_default()))
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);
 }

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "A story and the tracker give different statuses",
     explanation: "Agents choose their next story by the tracker and do their work by the story, so one of them acts on
 old news. Spellings are compared by meaning (`Ready for Review` is `review`). It is reported on the
-story, and in the editor also on an open tracker. In an archived story that the tracker has finished, it is a hint.
+story, and in the editor also on an open tracker. It is a hint against an archived tracker, and in an archived
+story that the tracker has finished.
 
 Either fix changes only the status word. Neither is safe, since only you know which side is right.",
     check,
@@ -44,8 +45,7 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
     } else {
         cx.report(row.value, message).related(&story.path, stated.span, "the story's status").echo()
     };
-    let is_past =
-        super::is_archived(story) && (status.is_finished() || super::is_archived(tracker));
+    let is_past = super::is_archived(tracker) || super::is_archived(story) && status.is_finished();
     report
         .at_most(super::warning_if(!is_past))
         .plan(

@@ -60,7 +60,9 @@ fn check(cx: &mut Check) {
     );
     let report = cx
         .report(first.place.1, message)
-        .at_most(super::warning_if(!is_over(first.status) && !is_proposed))
+        .at_most(super::warning_if(
+            !is_over(first.status) && !is_proposed && !super::is_archived(tracker),
+        ))
         .caused_by(tracker.path.as_str());
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))

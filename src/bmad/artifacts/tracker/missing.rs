@@ -69,7 +69,16 @@ fn heading_key(text: &str, id: Span, title: &str) -> String {
     // The script drops the zeros before the epic's number, and keeps the story's.
     let unpadded = text[id].trim_start_matches('0');
     let zero = if unpadded.starts_with('.') || unpadded.starts_with('-') { "0" } else { "" };
-    format!("{zero}{}-{slug}", unpadded.replace(['.', '_'], "-"))
+    // With dashes alone, `4.5-1` would read as story 4.5.
+    let joiners = if unpadded.contains('.')
+        && unpadded.contains('-')
+        && unpadded.starts_with(char::is_numeric)
+    {
+        "_"
+    } else {
+        "._"
+    };
+    format!("{zero}{}-{slug}", unpadded.replace(|it| joiners.contains(it), "-"))
 }
 
 /// The key that the script would write in place of this row's.

@@ -39,6 +39,8 @@ struct Renumbering {
     is_whole: bool,
     /// How many stories move on together, counting from `from`.
     run: u32,
+    /// An epic that has the number of one of them, as `Epic 4.5` may. Its stories stay.
+    namesake: Option<Id>,
 }
 
 impl Renumbering {
@@ -47,7 +49,8 @@ impl Renumbering {
         let has_key = Tracked::of(snapshot, product).row(from, Role::Story).is_some();
         let is_split =
             !has_key && product.story(snapshot, from).is_none() && to.lineage().count() == 1;
-        Self { from, to, is_epic, is_whole: is_epic || is_split, run: 1 }
+        let namesake = is_an_epic(snapshot, product, from).then_some(from);
+        Self { from, to, is_epic, is_whole: is_epic || is_split, run: 1, namesake }
     }
 
     /// Each old id with its new one.
@@ -61,7 +64,7 @@ impl Renumbering {
             if self.is_epic {
                 id.is_within(from) && (is_epic || id != from || id.depth() == 1)
             } else {
-                !is_epic && (self.is_whole || id == from)
+                !is_epic && (id == from || self.is_whole && self.namesake != Some(from))
             }
         };
         let mut meant = self.steps().filter(|&(from, _)| is_meant(from));
@@ -73,11 +76,16 @@ impl Renumbering {
     }
 }
 
+fn is_an_epic(snapshot: &Snapshot, product: &Product, id: Id) -> bool {
+    Planned::of(snapshot, product).epics.contains_key(&id)
+        || Tracked::of(snapshot, product).row(id, Role::Epic).is_some()
+}
+
 pub fn within(snapshot: &Snapshot, product: &Product, from: &str, to: &str) -> Result<Outcome> {
     let (from, to) = (parse(from)?, parse(to)?);
     let is_story = from.can_be_a_story()
         && (holder(snapshot, product, from, false).is_some()
-            || !Planned::of(snapshot, product).epics.contains_key(&from));
+            || !is_an_epic(snapshot, product, from));
     let change = Renumbering::new(snapshot, product, from, to, !is_story);
     let (plan, left) = plan(snapshot, product, change)?;
     let (noun, edited, moved) = (change.noun(), plan.edits.len(), plan.moves.len());

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::names::Names;
 use super::possible::ensure_unshared;
 use super::scope::Scope;
-use super::{Renumbering, readable};
+use super::{Renumbering, is_an_epic, readable};
 use crate::actions::{Outcome, WouldOverwrite};
 use crate::bmad::artifacts::facts::{Id, Status};
 use crate::bmad::artifacts::tracker::Board;
@@ -62,8 +62,13 @@ impl Room {
         while let Some(next) = (run..run + count).find(|&it| taken.contains(&first.plus(it))) {
             run = next + 1;
         }
-        let change =
-            Renumbering { from: first, to: first.plus(count), is_epic: false, is_whole: true, run };
+        let mut namesakes =
+            (0..run).map(|it| first.plus(it)).filter(|&it| is_an_epic(snapshot, product, it));
+        let (to, namesake) = (first.plus(count), namesakes.next());
+        if let Some((one, other)) = namesake.zip(namesakes.next()) {
+            bail!("{one} and {other} are the numbers of epics too; {}", advice(previous));
+        }
+        let change = Renumbering { from: first, to, is_epic: false, is_whole: true, run, namesake };
         if !force && let Some((id, status)) = started(snapshot, product, change) {
             let advice = advice(previous);
             bail!(WouldOverwrite(format!(
@@ -103,8 +108,14 @@ impl Room {
     }
 
     fn free(ids: Vec<Id>) -> Self {
-        let change =
-            Renumbering { from: ids[0], to: ids[0], is_epic: false, is_whole: true, run: 0 };
+        let change = Renumbering {
+            from: ids[0],
+            to: ids[0],
+            is_epic: false,
+            is_whole: true,
+            run: 0,
+            namesake: None,
+        };
         Self { ids, change }
     }
 
