@@ -238,10 +238,15 @@ fn old_skills<'a>(
         let as_installed = listing.folders().filter_map(|id| {
             let file = format!("{id}/{SKILL_FILE}");
             let hash = manifest.skill_file(&file)?;
-            Some(stock::has_hash(
-                &snapshot.saved_source(&paths::join(shelf, file)).ok()?.text,
-                hash,
-            ))
+            let text = &snapshot.saved_source(&paths::join(shelf, file)).ok()?.text;
+            // Some tools need a skill's own files named from the project's root.
+            let own_folder =
+                format!("{{project-root}}/{}/skills/{id}/", shelf.parent()?.file_name()?);
+            Some(
+                ["./", ""]
+                    .iter()
+                    .any(|near| stock::has_hash(&text.replace(&own_folder, near), hash)),
+            )
         });
         let sample: Vec<_> = as_installed.take(SAMPLE).collect();
         (sample.len() >= FEWEST).then(|| sample.iter().filter(|it| **it).count() * 2 > sample.len())

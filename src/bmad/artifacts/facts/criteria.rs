@@ -47,8 +47,16 @@ pub(super) fn read(
         let section = facts.markdown.section(index, text);
         end = section.end;
         let body = tree.within(Span::new(heading.span.end, section.end));
-        let found: Vec<_> =
+        let mut found: Vec<_> =
             body.iter().filter_map(|it| Some((it, leading_number(text, it)?))).collect();
+        let labels = found.iter().take_while(|(_, (_, is_labelled))| *is_labelled).count();
+        // Labels such as `AC 1-4` only say where the list below them came from.
+        if found[..labels].iter().any(|(_, (number, _))| opens_a_range(text, number))
+            && found.len() >= 2 * labels
+            && found[labels..].iter().all(|(_, (_, is_labelled))| !is_labelled)
+        {
+            found.drain(..labels);
+        }
         // Under `AC1` labels, a numbered list holds the steps of one criterion.
         let has_labels = found.first().is_some_and(|&(_, (_, is_labelled))| is_labelled);
         let mut is_in_steps = false;
@@ -97,6 +105,11 @@ fn leading_number<'a>(text: &'a str, line: &Line) -> Option<(&'a str, bool)> {
     let labelled =
         after_list.strip_prefix("AC").and_then(|it| token(it.trim_start_matches(['-', ' ', '#'])));
     labelled.map(|it| (it, true)).or(listed.map(|it| (it, false)))
+}
+
+fn opens_a_range(text: &str, number: &str) -> bool {
+    let rest = text[Span::of(text, number).end..].strip_prefix(['-', '–', ',']);
+    rest.is_some_and(|it| it.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// `3`, `3a` or `2.1.3` at the start of `text`.

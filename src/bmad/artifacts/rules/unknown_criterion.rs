@@ -19,7 +19,7 @@ fn check(cx: &mut Check) {
     };
     let broken = cx.broken(|it| it.is::<CriterionNumber>());
     let mut numbers: Vec<_> = broken.iter().map(|it| it.written).collect();
-    numbers.sort_unstable();
+    numbers.sort_unstable_by_key(|it| (it.len(), *it));
     numbers.dedup();
     if !broken.is_empty() {
         let message = format!(
