@@ -40,7 +40,10 @@ impl Query for Retired {
                 .iter()
                 .filter(|it| it.is::<RequirementId>() && it.need != Need::Declaration);
             let retired = cited.filter(|it| requirements::is_said_to_be_gone(plan.text(), it.span));
-            keys.extend(retired.map(|it| requirements::key(&plan.text()[it.span])));
+            for it in retired {
+                keys.insert(requirements::key(&plan.text()[it.span]));
+                keys.extend(requirements::rest_of_range(plan.text(), it.span).0);
+            }
         }
         Arc::new(keys)
     }

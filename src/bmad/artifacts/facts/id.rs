@@ -295,7 +295,10 @@ impl WrittenId {
         let (mut id, mut separator) = (Id { series, parts: [None; MAX_DEPTH] }, None);
         for index in 0..MAX_DEPTH {
             let digits = leading(&text[at..], u8::is_ascii_digit);
-            let suffix = leading(&text[at + digits.len()..], u8::is_ascii_alphanumeric);
+            let rest = &text[at + digits.len()..];
+            let dashed = rest.strip_prefix('-').map(|it| leading(it, u8::is_ascii_alphanumeric));
+            let ordinal = dashed.filter(|it| ORDINALS.contains(it));
+            let suffix = ordinal.unwrap_or(leading(rest, u8::is_ascii_alphanumeric));
             let is_suffix = suffix.len() <= 1 || ORDINALS.contains(&suffix);
             let fits = digits.len()
                 <= if is_ticket && index == 0 { MAX_TICKET_DIGITS } else { MAX_DIGITS };
@@ -305,7 +308,7 @@ impl WrittenId {
                 break;
             };
             id.parts[index] = Some(Part { number, suffix: letters });
-            at += digits.len() + suffix.len();
+            at = Span::of(text, suffix).end;
             found.push(Self { id, span: Span::new(start, at) });
             let next = text[at..].chars().next().filter(|&it| separators.contains(it));
             if next.is_none_or(|it| *separator.get_or_insert(it) != it)
@@ -343,6 +346,8 @@ mod tests {
             ("1-2-a-map", "1.2a 1.2"),
             ("1a-2-map", "1a.2"),
             ("1-1bis-map", "1.1bis"),
+            ("1-1-bis-map", "1.1bis"),
+            ("1-1-bisect", "1.1"),
             ("E-05-1-map", "5.1"),
             ("e1-s2-map", "1.2"),
             ("se2-4-map", "se2.4"),

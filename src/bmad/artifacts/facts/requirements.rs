@@ -119,7 +119,13 @@ pub fn is_said_to_be_gone(text: &str, id: Span) -> bool {
     [before, after].into_iter().any(|part| {
         part.split(is_gap).any(|word| {
             let next = part[Span::of(part, word).end..].trim_start().split(is_gap).next();
-            (word == "retired" || Status::meant_by(word).is_some_and(Status::is_shelved))
+            let is_gone = |it| Status::meant_by(it).is_some_and(Status::is_shelved);
+            // Romance languages put the word in the plural.
+            let singular = word
+                .strip_suffix(['s', 'S'])
+                .filter(|it| !it.is_ascii() || it.ends_with(['o', 'O']));
+
+            (word == "retired" || is_gone(word) || singular.is_some_and(is_gone))
                 && next
                     .is_none_or(|it| it.is_empty() || FOLLOWERS.split(' ').any(|known| known == it))
         })

@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "Two stories have one id",
     explanation: "Two headings of one epics file, two story files or two tracker keys give the same id to stories with
 different titles. Workflows find a story by its id, so one of the two is passed over. Give one another
-id. Copies, reports and specs of a story do not count, and where both are finished it is a hint.",
+id. Copies, reports and specs of a story do not count, and where both are finished, or the tracker
+names only the other of a finished one, it is a hint.",
     check,
 };
 
@@ -36,10 +37,12 @@ fn check(cx: &mut Check) {
             // A second folder of stories is most often another product's.
             let is_one_set =
                 stories_folder(&first.document.path) == stories_folder(&cx.document.path);
+            // The tracker has moved on from a finished story of an earlier plan.
+            let is_past = file.status().is_some_and(Status::is_finished)
+                && (first.status().is_some_and(Status::is_finished)
+                    || tracked.row_of(cx.snapshot, &first).is_some());
             cx.report(file.span(), message)
-                .at_most(super::warning_if(
-                    is_one_set && !are_finished([first.status(), file.status()]),
-                ))
+                .at_most(super::warning_if(is_one_set && !is_past))
                 .caused_by(format!("epic {}", file.id.epic()))
                 .related(&first.document.path, first.span(), "the other story");
         }

@@ -59,8 +59,9 @@ fn check(cx: &mut Check) {
                     way.join(" → ")
                 )
             } else if is_unbegun(id) && is_listed_later(id, story) {
-                severity =
-                    if id.shares_epic_with(story) { Severity::Warning } else { Severity::Hint };
+                // With no tracker to follow, the team picks among the stories that are written.
+                let is_picked = tracked.rows.is_empty() && !product.named(id).is_empty();
+                severity = super::warning_if(id.shares_epic_with(story) && !is_picked);
                 format!(
                     "story {story} depends on story {id}, which comes later; reorder them, or remove the prerequisite"
                 )

@@ -29,7 +29,9 @@ fn check(cx: &mut Check) {
         let is_mostly_planned = tracked.stories().filter(|it| planned.covers(it.id)).count() * 2
             >= tracked.stories().count();
         let is_live = |row: &&Row| {
-            row.status != Some(Status::Done) && (is_laid_out(row) || is_mostly_planned)
+            row.status != Some(Status::Done)
+                && (is_laid_out(row)
+                    || (is_mostly_planned && !planned.epics.contains_key(&row.id.epic())))
         };
         let (live, others): (Vec<_>, Vec<_>) = rows.partition(is_live);
         for (rows, severity) in [(live, Severity::Warning), (others, Severity::Hint)]

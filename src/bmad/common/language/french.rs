@@ -18,7 +18,7 @@ pub(super) const WORDS: Language = Language {
         "terminé, terminée, fait, faite, achevé, achevée",
         "bloqué, bloquée, en attente",
         "reporté, reportée, différé, différée",
-        "annulé, annulée, supprimé, supprimée, abandonné, abandonnée, remplacé, remplacée",
+        "annulé, annulée, supprimé, supprimée, retiré, retirée, abandonné, abandonnée, remplacé, remplacée",
     ],
     criteria: "acceptation",
     tasks: "tâches",

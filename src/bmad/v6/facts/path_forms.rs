@@ -59,7 +59,8 @@ impl<'a> Finder<'a> {
             }
             _ if self.is_example(whole)
                 || is_hedged(self.text, whole)
-                || paths::is_in_fallback_chain(self.text, whole) =>
+                || paths::is_in_fallback_chain(self.text, whole)
+                || is_from_memory(self.text, whole) =>
             {
                 Need::Optional
             }
@@ -172,6 +173,13 @@ pub fn is_hedged(text: &str, span: Span) -> bool {
     let end = memchr::memchr2_iter(b'(', b'|', after.as_bytes())
         .find(|&at| ["(and ", "(+ ", "|"].iter().any(|it| after[at..].starts_with(it)));
     paths::is_hedged_between(&before, &after[..end.unwrap_or(after.len())])
+}
+
+/// Whether the path starts in an agent's memory, which is made when the agent first runs.
+fn is_from_memory(text: &str, span: Span) -> bool {
+    let words = lines::after(text, span.end).split(|c: char| !c.is_alphabetic());
+    let mut words = words.filter(|it| !["", "the", "your"].contains(it));
+    matches!((words.next(), words.next()), (Some("from" | "in"), Some("sanctum" | "sidecar")))
 }
 
 /// Whether `{{#if}}` or its kin stand close by, so that the text describes a generated document.

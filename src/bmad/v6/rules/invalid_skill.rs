@@ -87,7 +87,15 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     let Some(name) = value.text().filter(|name| !name.trim().is_empty()) else { return };
     // A repository is checked out under any name.
     let is_checkout = cx.snapshot.entry(&cx.document.folder().join(".git")).is_some();
-    let level = if is_checkout || !is_of_the_method(cx) { Severity::Hint } else { name_level(cx) };
+    // `bmad-x-workspace` or `bmad-x.old`, where no tool looks, is a working copy.
+    let is_copy = !cx.resolver().scope.in_tool
+        && cx.resolver().scope.module.is_none()
+        && folder.strip_prefix(name).is_some_and(|it| it.starts_with(['-', '.', '_', ' ']));
+    let level = if is_checkout || is_copy || !is_of_the_method(cx) {
+        Severity::Hint
+    } else {
+        name_level(cx)
+    };
     let span = value.content(cx.text);
     if name != folder {
         let edit = Edit::replace(value.span, yaml_text(folder));
