@@ -11,7 +11,7 @@ use crate::syntax::Format;
 
 /// In the name of a document that looks back on work.
 const REPORTS: &str = "retro retrospective report validation verification review assessment audit \
-    summary readiness completion completed investigation results";
+    summary readiness completion completed investigation result";
 /// In the name of any other document that is about a plan or a story, and is not one.
 const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
     trace risk nfr atdd implementation implemented qa dod manual wireframe traceability";

@@ -146,11 +146,12 @@ impl StoryFile {
         let slug = likeness::slug(self.stem());
         let has_words = slug.trim_end_matches("story").contains(char::is_alphabetic);
         // A slug of one word is too short to differ by itself, and must not outvote the title.
-        if has_words && (by_title > Likeness::Different || likeness::share_a_word(slug, title)) {
-            by_title.max(likeness::of(slug, title))
-        } else {
-            by_title
+        if !has_words || (by_title == Likeness::Different && !likeness::share_a_word(slug, title)) {
+            return by_title;
         }
+        let by_slug = likeness::of(slug, title);
+        // A title in another script says nothing either way.
+        if likeness::share_a_word(self.title(), title) { by_title.max(by_slug) } else { by_slug }
     }
 
     /// Whether it is another story than `first`, and not a copy, a report or a spec of it.

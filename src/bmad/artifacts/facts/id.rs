@@ -184,6 +184,7 @@ impl Id {
             spelt += match index {
                 0 => "",
                 2 if has_dashed_part => "-",
+                2 if numbers.len() == 3 && rest.contains('.') => ".",
                 _ => separator,
             };
             spelt += &format!("{number:0width$}");
@@ -311,7 +312,9 @@ impl WrittenId {
             at = Span::of(text, suffix).end;
             found.push(Self { id, span: Span::new(start, at) });
             let next = text[at..].chars().next().filter(|&it| separators.contains(it));
-            if next.is_none_or(|it| *separator.get_or_insert(it) != it)
+            // `2-1.5` was fitted in after `2-1`.
+            let is_fitted_in = index == 1 && (separator, next) == (Some('-'), Some('.'));
+            if next.is_none_or(|it| *separator.get_or_insert(it) != it && !is_fitted_in)
                 || (index > 0 && !suffix.is_empty())
             {
                 break;
@@ -345,6 +348,8 @@ mod tests {
             ("3-4-5-day-trial", "3.4.5 3.4"),
             ("1-2-a-map", "1.2a 1.2"),
             ("1a-2-map", "1a.2"),
+            ("2-1.5-map", "2.1.5"),
+            ("2-1.story.md", "2.1"),
             ("1-1bis-map", "1.1bis"),
             ("1-1-bis-map", "1.1bis"),
             ("1-1-bisect", "1.1"),
@@ -371,5 +376,6 @@ mod tests {
         let expected = ["12-3b", "012.003b", "12.03b", "12.3B", "e-12-3b", "E12-S3b", "12-3-b"];
         assert_eq!(models.map(|model| id.spelt_like(model)), expected);
         assert_eq!(Id::parse("7.5-2").unwrap().spelt_like("4.5-1"), "7.5-2");
+        assert_eq!(Id::parse("7-2.5").unwrap().spelt_like("4-1.5"), "7-2.5");
     }
 }

@@ -125,7 +125,7 @@ pub fn is_said_to_be_gone(text: &str, id: Span) -> bool {
                 .strip_suffix(['s', 'S'])
                 .filter(|it| !it.is_ascii() || it.ends_with(['o', 'O']));
 
-            (word == "retired" || is_gone(word) || singular.is_some_and(is_gone))
+            (is_gone(word) || singular.is_some_and(is_gone))
                 && next
                     .is_none_or(|it| it.is_empty() || FOLLOWERS.split(' ').any(|known| known == it))
         })
@@ -152,7 +152,9 @@ pub fn rest_of_range(text: &str, first: Span) -> (Vec<String>, usize) {
 /// What follows an id that leads its line, unless the line only maps it to an epic.
 fn statement(text: &str, tree: &Tree, id: Span, facts: &Facts) -> Option<Span> {
     let line = tree.line_at(id.start)?;
-    if !prose::is_decoration(&text[line.span.start..id.start]) {
+    let lead = text[line.span.start..id.start].trim_end();
+    let bare = ["new", "新增"].iter().find_map(|it| prose::strip_suffix(lead, it)).unwrap_or(lead);
+    if !prose::is_decoration(bare) {
         return None;
     }
     let end = rest_of_range(text, id).1;

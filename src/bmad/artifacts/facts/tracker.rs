@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Id, Stated, Status, WrittenId, mentions, prose};
 use crate::bmad::artifacts::references::{EpicId, StatusWord, TrackerKey};
@@ -143,6 +143,7 @@ impl Rows {
             }
         }
         rows.live.sort_by_key(|row| row.key);
+        rows.keep_one_key_for_each_epic(text);
         rows.recast_unlabelled_epics(text);
         let start = statuses.key.span.end;
         let later = tree.root.entries().iter().map(|it| it.key.span.start).find(|&it| it > start);
@@ -179,13 +180,21 @@ impl Rows {
     fn add(&mut self, text: &str, entry: &Entry) {
         let value = entry.value.get("status").unwrap_or(&entry.value);
         let value = value.text().map_or(Span::empty(entry.key.span.end), |_| value.content(text));
-        let Some(new) = row(text, entry.key.content(text), value) else { return };
-        // Beside `epic-2`, `epic-2-cleanup` is something else.
-        let is_same =
-            |it: &Row| (it.role, it.id) == (Role::Epic, new.id) && text[it.key] != text[new.key];
-        if new.role != Role::Epic || !self.live.iter().any(is_same) {
-            self.live.push(new);
+        self.live.extend(row(text, entry.key.content(text), value));
+    }
+
+    /// Beside `epic-2`, above it or below, `epic-2-cleanup` is something else.
+    fn keep_one_key_for_each_epic(&mut self, text: &str) {
+        let is_bare = |it: &Row| it.readings[0].span.end == it.key.len();
+        let mut epics: Vec<_> = self.live.iter().filter(|it| it.role == Role::Epic).collect();
+        epics.sort_by_key(|it| !is_bare(it));
+        let mut keys = FxHashMap::default();
+        for row in epics {
+            keys.entry(row.id).or_insert(&text[row.key]);
         }
+        let is_other = |it: &mut Row| it.role == Role::Epic && keys[&it.id] != &text[it.key];
+        self.unread.extend(self.live.extract_if(.., is_other).map(|it| it.key));
+        self.unread.sort_unstable();
     }
 }
 

@@ -50,6 +50,9 @@ fn check(cx: &mut Check) {
         for row in tracked.stories() {
             let Some(first) = tracked.row(row.id, Role::Story) else { continue };
             let is_closed = [first, row].iter().any(|it| it.status == Some(Status::Closed));
+            // `cleanup-2-logs` and `cleanup-2-docs` may well be two parts of one piece of work.
+            let is_numbered =
+                row.id.depth() > 1 || tracked.text(row.key).starts_with(char::is_uppercase);
             if tracked.text(first.key) != tracked.text(row.key) && !is_closed {
                 let is_alike = likeness::of(tracked.slug(first), tracked.slug(row))
                     == Likeness::Same
@@ -63,7 +66,7 @@ fn check(cx: &mut Check) {
                 cx.report(row.key, message)
                     .ages()
                     .at_most(super::warning_if(
-                        !is_alike && !are_finished([first.status, row.status]),
+                        is_numbered && !is_alike && !are_finished([first.status, row.status]),
                     ))
                     .related(path, first.key, "the other key");
             }

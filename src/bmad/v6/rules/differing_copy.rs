@@ -81,8 +81,23 @@ fn tools(one: &Utf8Path, other: &Utf8Path) -> String {
 /// The first line of `text` that `other` does not have there, whatever their line ends.
 fn first_difference(text: &str, other: &str) -> Option<Span> {
     let mut theirs = lines::spans(other).map(|line| &other[line]);
-    let differing = lines::spans(text).find(|&line| theirs.next() != Some(&text[line]));
+    let is_alike = |a: &str, b: &str| a == b || for_any_tool(a).eq(for_any_tool(b));
+    let differing =
+        lines::spans(text).find(|&line| theirs.next().is_none_or(|it| !is_alike(it, &text[line])));
     differing.or_else(|| theirs.next().map(|_| Span::empty(text.len())))
+}
+
+/// The words of `line`, with `CLAUDE.md` like `AGENTS.md` and `.claude` like `.gemini`.
+fn for_any_tool(line: &str) -> impl Iterator<Item = &str> {
+    const TOOLS: &str = "claude codex gemini cursor opencode agent agents";
+    line.split_inclusive(|c: char| !c.is_alphanumeric()).map(|part| {
+        let word = part.trim_end_matches(|c: char| !c.is_alphanumeric());
+        if TOOLS.split(' ').any(|it| it.eq_ignore_ascii_case(word)) {
+            &part[word.len()..]
+        } else {
+            part
+        }
+    })
 }
 
 fn compare_listings(cx: &mut Check, own: &Utf8Path, other: &Utf8Path) {
@@ -140,6 +155,13 @@ mod tests {
         };
         assert_finds(&RULE, &files("a.xml"), &[]);
         assert_finds(&RULE, &files("b.xml"), &[("Load {project-root}/_bmad/b.xml", "differs")]);
+    }
+
+    #[test]
+    fn each_copy_may_name_its_own_tool() {
+        let files = "=== _bmad/config.toml\n=== .claude/skills/s/SKILL.md\nSee CLAUDE.md.\n=== .agents/skills/s/SKILL.md\n";
+        assert_finds(&RULE, &format!("{files}See AGENTS.md.\n"), &[]);
+        assert_finds(&RULE, &format!("{files}See NOTES.md.\n"), &[("See NOTES.md.", "differs")]);
     }
 
     #[test]

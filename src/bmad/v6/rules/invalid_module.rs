@@ -23,6 +23,10 @@ fn check(cx: &mut Check) {
         return;
     }
     let Some(root) = cx.facts.sound_root() else { return };
+    // The installer reads a module's source, and no file that a team keeps among the installed ones.
+    if cx.resolver().scope.in_install && root.entry("code").is_none() {
+        return;
+    }
     for (key, level) in [("code", Severity::Error), ("name", Severity::Warning)] {
         if root.text_at(&[key]).is_none_or(str::is_empty) {
             let span = root.entry(key).map_or(lines::line_at(cx.text, 0), |it| it.key.span);

@@ -4,7 +4,7 @@ use crate::bmad::v6::{DEFAULTS_FILE, V6File};
 use crate::check::{Check, Rule, Severity, closest};
 use crate::project::{Move, Plan};
 use crate::syntax::data::Node;
-use crate::syntax::lines;
+use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "orphan-override",
@@ -32,12 +32,22 @@ fn check_skill(cx: &mut Check) {
         Some(Fate::Renamed(successor)) => Some(successor),
         _ => None,
     };
+    let takes_overrides = |id: &str| {
+        resolver
+            .skills()
+            .any(|(it, skill)| it == id && cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)))
+    };
     let (problem, meant) = match (skill, successor) {
         (Some(skill), _) if cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)) => return,
         (None, _) if resolver.is_out_of_sight(id) => return,
+        (Some(_), successor) if successor.as_deref().is_none_or(|it| !takes_overrides(it)) => {
+            let message =
+                format!("this file is never read: the skill `{id}` has no {DEFAULTS_FILE}");
+            cx.report(first_content(cx.text), message).or_by_many(format!("many overrides are for skills with no {DEFAULTS_FILE}, as in a release that takes none"));
+            return;
+        }
         (_, Some(successor)) => (format!("the skill `{id}` is now `{successor}`"), Some(successor)),
-        (Some(_), None) => (format!("the skill `{id}` has no {DEFAULTS_FILE}"), None),
-        (None, None) => {
+        (_, None) => {
             let ids = || resolver.skills().map(|(id, _)| id).chain(["config"]);
             let short = ids().find(|it| it.strip_suffix(id).is_some_and(|it| it.ends_with('-')));
             let near = short.or_else(|| closest(id, ids()).map(|it| it.text));
@@ -71,10 +81,13 @@ fn check_agent(cx: &mut Check) {
     }
 }
 
-fn report(cx: &mut Check, problem: &str, meant: Option<String>) {
-    let from = cx.document.path.clone();
+fn first_content(text: &str) -> Span {
     let is_content = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-    let span = lines::spans(cx.text).find(|&line| is_content(&cx.text[line])).unwrap_or_default();
+    lines::spans(text).find(|&line| is_content(&text[line])).unwrap_or_default()
+}
+
+fn report(cx: &mut Check, problem: &str, meant: Option<String>) {
+    let (from, span) = (cx.document.path.clone(), first_content(cx.text));
     let Some(name) = meant else {
         cx.report(span, format!("this file is never read: {problem}"));
         return;
