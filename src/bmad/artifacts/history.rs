@@ -8,7 +8,10 @@ use crate::project::{Document, Snapshot};
 pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> bool {
     let (project, path) = (&document.place.project, &document.path);
     let own = details(document).and_then(|it| it.story.status());
-    if own == Some(Status::Closed) || classify::is_archived(project, path) {
+    if own == Some(Status::Closed)
+        || classify::is_archived(project, path)
+        || has_past_banner(document.text())
+    {
         return true;
     }
     let product = Product::of(snapshot, document);
@@ -53,7 +56,9 @@ pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> b
                         && gate()
                             .is_some_and(|it| it.facts.root().text_at(&["gate"]) == Some("PASS"))
                 };
-                [file.status(), row].into_iter().flatten().any(Status::is_finished) || has_passed()
+                [file.status(), row].into_iter().flatten().any(Status::is_finished)
+                    || has_passed()
+                    || (row.is_none() && tracked.has_moved_past(snapshot, file.id))
             }
             None => {
                 own == Some(Status::Done)
@@ -88,4 +93,24 @@ pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> b
                 || is_of_a_finished_epic()
         }
     }
+}
+
+/// `> **Historical.** Kept for reference`, or `> This plan is superseded`, above the first section.
+fn has_past_banner(text: &str) -> bool {
+    const MARKS: [&str; 5] = ["historical", "archived", "superseded", "deprecated", "obsolete"];
+    const TOP_LINES: usize = 12;
+    let top = text.lines().take(TOP_LINES).take_while(|it| !it.starts_with("## "));
+    top.filter_map(|it| it.strip_prefix('>')).any(|line| {
+        let line = line.to_lowercase();
+        let words: Vec<_> =
+            line.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+        let is_label = |mark: &str| {
+            let rest = line.split_once(mark).map_or("", |(_, rest)| rest.trim_start());
+            !rest.starts_with(char::is_alphabetic)
+                || ["by ", "document"].iter().any(|it| rest.starts_with(it))
+        };
+        let is_said = |it: &[&str]| matches!(it, ["this", _, "is", mark] if MARKS.contains(mark));
+        words.first().is_some_and(|it| MARKS.contains(it) && is_label(it))
+            || words.windows(4).any(is_said)
+    })
 }

@@ -171,8 +171,12 @@ impl Planned {
             && !entry.item.is_shelved();
         let is_other = likeness::of(first.title(), entry.title()) != Likeness::Same
             && first.title() != entry.title();
-        // `Story 9.4 (tests)` heads a remark on it.
-        let is_remark = entry.title().starts_with('(') && entry.title().ends_with(')');
+        // `Story 9.4 (tests)` heads a remark on it, as does `Story 9.4 notes` after `Story 9.4: Map`.
+        let has_mark = |it: &Entry| {
+            !it.document.text()[it.item.span.end..it.item.title.start].trim().is_empty()
+        };
+        let is_remark = entry.title().starts_with('(') && entry.title().ends_with(')')
+            || has_mark(first) && !has_mark(&entry);
         if first.item.is_shelved() && is_peer {
             *first = entry;
         } else if is_peer && is_other && entry.is_binding && !is_remark && !entry.title().is_empty()

@@ -191,6 +191,17 @@ impl Tracked {
         file.disagrees_with(status).then_some((file, status))
     }
 
+    /// Whether the story is of an earlier sprint: the tracker starts with a later epic, and no
+    /// plan in force has the story.
+    pub fn has_moved_past(&self, snapshot: &Snapshot, id: Id) -> bool {
+        let is_planned = || {
+            Planned::of(snapshot, &self.product).stories.get(&id).is_some_and(|it| it.is_binding)
+        };
+        !self.rows.is_empty()
+            && self.rows.iter().all(|row| id.is_of_an_epic_before(row.id))
+            && !is_planned()
+    }
+
     /// Whether the story has a row, or was split into stories that have.
     pub fn covers(&self, id: Id) -> bool {
         let next = self.by_id.range((Role::Story, id)..).next();

@@ -54,6 +54,16 @@ fn leading(text: &str, is_part: fn(&u8) -> bool) -> &str {
     &text[..text.bytes().take_while(is_part).count()]
 }
 
+/// Whether `rest` is like the end of `epic-2-story-7`. In `epic-2-story-2.7` the epic comes twice.
+fn names_its_story(rest: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let number = rest.trim_start_matches(is_digit).strip_prefix("-story");
+    number.map(|it| it.trim_start_matches('-')).is_some_and(|it| {
+        let next = it.trim_start_matches(is_digit).trim_start_matches(['.', '-']);
+        it.starts_with(is_digit) && !next.starts_with(is_digit)
+    })
+}
+
 impl Id {
     /// All of `text` as an id.
     pub fn parse(text: &str) -> Option<Self> {
@@ -130,6 +140,12 @@ impl Id {
     /// Tickets name no epic, so those of one series count as one.
     pub fn shares_epic_with(self, other: Self) -> bool {
         self.series == other.series && (self.is_ticket() || self.parts[0] == other.parts[0])
+    }
+
+    /// An epic 0 is often added late, so epic 1 has none before it.
+    pub fn is_of_an_epic_before(self, epic: Self) -> bool {
+        let [own, other] = [self, epic].map(|it| it.parts[0].map(|part| part.number));
+        self.series == epic.series && !self.is_ticket() && own < other && other > Some(1)
     }
 
     pub fn is_within(self, epic: Self) -> bool {
@@ -287,10 +303,12 @@ impl WrittenId {
         let word = leading(&text[start..], u8::is_ascii_alphabetic);
         let has_dash = !word.is_empty() && text[start + word.len()..].starts_with('-');
         let mut at = start + word.len() + usize::from(has_dash);
-        let says_epic = word.eq_ignore_ascii_case("e");
+        let is_spelt_out = word.eq_ignore_ascii_case("epic") && names_its_story(&text[at..]);
+        let says_epic = is_spelt_out || word.eq_ignore_ascii_case("e");
         let series = Letters::new(if says_epic { "" } else { &text[start..at] });
-        let is_other =
-            !word.is_empty() && NO_SERIES.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let is_other = !word.is_empty()
+            && !says_epic
+            && NO_SERIES.split(' ').any(|it| it.eq_ignore_ascii_case(word));
         let (Some(series), false) = (series, is_other) else { return found };
         let is_ticket = has_dash && !word.contains(char::is_lowercase);
         let (mut id, mut separator) = (Id { series, parts: [None; MAX_DEPTH] }, None);
@@ -319,9 +337,12 @@ impl WrittenId {
             {
                 break;
             }
+            at += 1;
             // The `S` of `E1-S2`.
-            at +=
-                1 + usize::from(says_epic && index == 0 && text[at + 1..].starts_with(['s', 'S']));
+            if says_epic && index == 0 {
+                let marks = ["story-", "story", "s", "S"];
+                at += marks.iter().find(|it| text[at..].starts_with(**it)).map_or(0, |it| it.len());
+            }
         }
         found
     }
@@ -358,6 +379,10 @@ mod tests {
             ("se2-4-map", "se2.4"),
             ("LEND-1042.md", "LEND-1042"),
             ("oauth2-setup", ""),
+            ("epic-2-story-7.md", "2.7"),
+            ("epic2-story7-map", "2.7"),
+            ("epic-2-story-2.7.md", ""),
+            ("epic-2-story-map.md", ""),
             ("epic-2-1.md", ""),
             ("notes-2026-03-02.md", ""),
             ("2026-03-02-notes.md", ""),

@@ -204,8 +204,9 @@ pub fn read_key(name: &str) -> Option<(Role, Vec<WrittenId>)> {
         lead.is_empty()
             || lead.strip_suffix('-').is_some_and(|it| it.chars().all(char::is_alphabetic))
     });
-    let Some((lead, _)) = series else {
-        return Some((Role::Story, WrittenId::in_name(name))).filter(|(_, it)| !it.is_empty());
+    let stories = WrittenId::in_name(name);
+    let Some((lead, _)) = series.filter(|_| stories.is_empty()) else {
+        return (!stories.is_empty()).then_some((Role::Story, stories));
     };
     let mut written = WrittenId::at(name, lead.len() + "epic-".len(), ".-")?;
     if !lead.is_empty() {

@@ -116,7 +116,8 @@ fn read_citation(text: &str, inside: &str, references: &mut Vec<Reference>) {
         let is_cited =
             index == 0 || lead.ends_with([',', ';', '，', '；', '、']) || lead.ends_with(" and");
         let is_portable = !path.starts_with(['/', '~']) && !path.contains('\\');
-        let need = if !is_markdown(path) || !is_cited || !is_portable || names_a_range(path) {
+        let is_one_file = !names_a_range(path) && !paths::is_stand_in(path);
+        let need = if !is_markdown(path) || !is_cited || !is_portable || !is_one_file {
             Need::Optional
         } else if path.contains('/') {
             Need::Expected

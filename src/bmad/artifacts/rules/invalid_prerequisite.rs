@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 the epics. Stories that wait for each other in a circle are never the next story, and one that waits for a
 cancelled story may have lost its ground. BMad's agents take stories in the order of their ids or keys, so a
 prerequisite that comes later is reported too: as a warning within an epic, and as a hint across epics,
-which teams often build out of order. Only stories that have not begun are checked.",
+which teams often build out of order, or where there is no tracker and both are written. Only stories that have not begun are checked.",
     check,
 };
 

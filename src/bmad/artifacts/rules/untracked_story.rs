@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "A story has no key in the tracker",
     explanation: "No workflow will pick the story up. The stories of one epics file are one finding there, and those
-that have only a file are one finding in the first. Stories that are all finished, or of a draft plan, are a hint. One that
-was split into tracked parts, removed or deferred needs no key.
+that have only a file are one finding in the first. Stories that are all finished, of an earlier sprint or of a draft
+plan are a hint. One that was split into tracked parts, removed or deferred needs no key.
 
 The fix adds them with the status of their files, as `callsheet sprint sync` does.",
     check,
@@ -31,9 +31,11 @@ fn check(cx: &mut Check) {
         let is_here = if has_outline { it.place.0 == cx.document.path } else { !is_at_heading };
         is_here && it.status.is_some() && tracked.buried.iter().all(|row| row.id != it.id)
     });
-    let is_over =
-        |status: Option<Status>| status.is_some_and(|it| it.is_finished() || it.is_shelved());
-    stories.sort_by_key(|it| is_over(it.status));
+    let is_over = |story: &missing::Untracked| {
+        story.status.is_some_and(|it| it.is_finished() || it.is_shelved())
+            || tracked.has_moved_past(cx.snapshot, story.id)
+    };
+    stories.sort_by_cached_key(is_over);
     let Some((first, others)) =
         stories.split_first().filter(|(it, _)| it.place.0 == cx.document.path)
     else {
@@ -60,9 +62,7 @@ fn check(cx: &mut Check) {
     );
     let report = cx
         .report(first.place.1, message)
-        .at_most(super::warning_if(
-            !is_over(first.status) && !is_proposed && !super::is_archived(tracker),
-        ))
+        .at_most(super::warning_if(!is_over(first) && !is_proposed && !super::is_archived(tracker)))
         .caused_by(tracker.path.as_str());
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))

@@ -17,7 +17,7 @@ pub(super) const WORDS: Language = Language {
         "in progress, contexted, in development, in dev, wip, doing",
         "review, in review, ready for review, ready for code review, ready for done, ready \
          for qa, code review, under review, pending review, awaiting review, needs review, \
-         dev complete, implemented, reviewed",
+         dev complete, implemented, reviewed, qa approved",
         "done, complete, completed, finished, shipped",
         "blocked, on hold, awaiting operator, awaiting, waiting, paused",
         "deferred, postponed",
