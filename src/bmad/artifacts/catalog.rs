@@ -41,6 +41,13 @@ impl Catalog {
         self.files.binary_search_by(|(it, _)| it.as_str().cmp(path.as_str())).is_ok()
     }
 
+    /// Whether no workflow reads the tracker at `path` any more.
+    pub fn is_past_tracker(&self, path: &Utf8Path) -> bool {
+        let own = self.trackers.iter().find(|it| it.path == path);
+        classify::is_archived(&self.project, path)
+            || own.is_some_and(|it| it.is_left_behind_by(&self.trackers[0], &self.project))
+    }
+
     fn read(snapshot: &Snapshot, folders: &Folders) -> Self {
         let project = &folders.project;
         let with_kind = |path: Utf8PathBuf| {

@@ -210,6 +210,15 @@ pub fn is_like_a_sequel(name: &str) -> bool {
     has_any(SEQUELS, &name.to_lowercase().replace("follow-up", "followup"))
 }
 
+/// `2-1-login.brief` or `2-1-login.plan`: a story's whole name, and then what this is to it.
+pub fn has_companion_suffix(stem: &str) -> bool {
+    stem.rsplit_once('.').is_some_and(|(name, suffix)| {
+        name.ends_with(char::is_alphabetic)
+            && !name.ends_with("story")
+            && (suffix == "brief" || is_about(suffix))
+    })
+}
+
 /// Whether a number that starts this file's name can be taken for a story's. That of
 /// `releases/2.1.md` cannot.
 pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {

@@ -117,6 +117,7 @@ impl StoryFile {
     pub fn may_be_a_companion(&self) -> bool {
         classify::ends_like_a_report(self.stem())
             || classify::is_like_a_sequel(self.stem())
+            || classify::has_companion_suffix(self.stem())
             || classify::is_about_a_story(likeness::slug(self.stem()))
             || (classify::ends_like_a_companion(self.stem()) && self.story().criteria.is_empty())
     }

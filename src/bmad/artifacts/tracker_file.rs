@@ -79,6 +79,12 @@ impl TrackerFile {
         self.path.file_name() == other.path.file_name() && shared.count() * 2 > self.keys.len()
     }
 
+    /// Whether it stayed where an earlier release kept it, when the team moved on to `main`.
+    pub fn is_left_behind_by(&self, main: &Self, project: &Utf8Path) -> bool {
+        let is_in_docs = |it: &Self| it.path.starts_with(project.join("docs"));
+        self.marks.is_empty() && main.marks.is_empty() && is_in_docs(self) && !is_in_docs(main)
+    }
+
     /// How many of the words that name its product are in `path`.
     pub fn marks_in(&self, project: &Utf8Path, path: &Utf8Path) -> usize {
         if self.marks.is_empty() {

@@ -180,9 +180,10 @@ impl FileKind for V6File {
     fn is_history(&self, _: &Snapshot, document: &Document) -> bool {
         let mut folders =
             paths::below(document.folder(), &document.place.root).into_iter().flatten();
-        folders.any(|it| {
-            matches!(it.trim_start_matches(['_', '.']), "archive" | "backup" | "legacy" | "old")
-        })
+        document.file_name().starts_with("validation-report-")
+            || folders.any(|it| {
+                matches!(it.trim_start_matches(['_', '.']), "archive" | "backup" | "legacy" | "old")
+            })
     }
 
     fn is_record(&self, document: &Document) -> bool {

@@ -39,7 +39,7 @@ pub(super) fn read(
     facts: &mut Facts,
 ) -> Vec<Criterion> {
     let mut criteria: Vec<Criterion> = Vec::new();
-    let mut end = 0;
+    let (mut end, mut are_all_numbered) = (0, true);
     for (index, heading) in facts.markdown.headings(text).iter().enumerate().skip(1) {
         if heading.span.start < end || !language::occurs_in(|it| it.criteria, &heading.title) {
             continue;
@@ -49,6 +49,10 @@ pub(super) fn read(
         let body = tree.within(Span::new(heading.span.end, section.end));
         let mut found: Vec<_> =
             body.iter().filter_map(|it| Some((it, leading_number(text, it)?))).collect();
+        let first = found.first().map(|(line, _)| line.span.start);
+        let mut above = body.iter().take_while(|it| Some(it.span.start) < first);
+        are_all_numbered &= !criteria.is_empty()
+            || !above.any(|it| text[it.span].trim_start_matches('*').starts_with("Given*"));
         let labels = found.iter().take_while(|(_, (_, is_labelled))| *is_labelled).count();
         // Labels such as `AC 1-4` only say where the list below them came from.
         if found[..labels].iter().any(|(_, (number, _))| opens_a_range(text, number))
@@ -84,7 +88,7 @@ pub(super) fn read(
     facts.references.extend(
         criteria.iter().map(|it| Reference::new(it.span, CriterionNumber, Need::Declaration)),
     );
-    read_citations(text, facts);
+    read_citations(text, if are_all_numbered { Need::Expected } else { Need::Optional }, facts);
     criteria
 }
 
@@ -119,7 +123,7 @@ fn token(text: &str) -> Option<&str> {
     (token.starts_with(|c: char| c.is_ascii_digit()) || token.starts_with(PROBE)).then_some(token)
 }
 
-fn read_citations(text: &str, facts: &mut Facts) {
+fn read_citations(text: &str, own_need: Need, facts: &mut Facts) {
     for start in memchr::memmem::find_iter(text.as_bytes(), "AC") {
         if !text[..start].ends_with(['(', '（']) || prose::is_in_code(text, facts, start) {
             continue;
@@ -141,7 +145,7 @@ fn read_citations(text: &str, facts: &mut Facts) {
                 continue;
             }
             let Some(number) = token(rest) else { break };
-            let need = if is_own { Need::Expected } else { Need::Optional };
+            let need = if is_own { own_need } else { Need::Optional };
             facts.references.push(Reference::new(Span::of(text, number), CriterionNumber, need));
             rest = &rest[number.len()..];
             // "(AC: 2 - 100 rows)" goes on in words.

@@ -53,6 +53,8 @@ pub struct Rows {
     pub buried: Vec<Row>,
     /// Those that have a line of their own among the rows.
     comments: Vec<Span>,
+    /// The stories whose keys were moved to a section of the team's own.
+    set_apart: Vec<Id>,
     dropped: OnceLock<Vec<Id>>,
     /// Whether no syntax error can hide a row.
     pub are_all_seen: bool,
@@ -145,6 +147,15 @@ impl Rows {
         rows.live.sort_by_key(|row| row.key);
         rows.keep_one_key_for_each_epic(text);
         rows.recast_unlabelled_epics(text);
+        let sections = tree.root.entries().iter().filter(|it| it.name() != STATUSES);
+        let finished = sections.flat_map(|it| it.value.entries()).filter(|it| {
+            it.value
+                .text()
+                .and_then(Status::meant_by)
+                .is_some_and(|it| it.is_finished() || it.is_shelved())
+        });
+        rows.set_apart =
+            finished.flat_map(|it| WrittenId::in_name(it.name())).map(|it| it.id).collect();
         let start = statuses.key.span.end;
         let later = tree.root.entries().iter().map(|it| it.key.span.start).find(|&it| it > start);
         for line in prose::lines(&text[start..later.unwrap_or(text.len())]) {
@@ -157,10 +168,12 @@ impl Rows {
         rows
     }
 
-    /// The stories that a comment shows were taken out on purpose.
+    /// The stories that a comment or another section shows were taken out on purpose.
     pub fn dropped(&self, text: &str) -> &[Id] {
-        self.dropped
-            .get_or_init(|| self.comments.iter().flat_map(|&it| dropped(&text[it])).collect())
+        self.dropped.get_or_init(|| {
+            let commented = self.comments.iter().flat_map(|&it| dropped(&text[it]));
+            commented.chain(self.set_apart.iter().copied()).collect()
+        })
     }
 
     /// `pm-01` is an epic beside `pm-01-2-labels`, and `pm-01-retrospective` is never a story.

@@ -71,3 +71,14 @@ pub fn is_for_another_page(at: &Lookup, written: &str, offset: usize) -> bool {
                 .is_some_and(|folder| at.snapshot.is_file(&paths::join(folder, written)))
     })
 }
+
+/// Whether `offset` is in one of many pages that were packed into one file for a model to read.
+pub fn is_in_packed_page(at: &Lookup, offset: usize) -> bool {
+    let text = at.document.text();
+    let first = at.shared(|| {
+        FirstPackedPage(["\n<document path=", "\n<file path="].iter().find_map(|it| text.find(it)))
+    });
+    first.0.is_some_and(|start| start < offset)
+}
+
+struct FirstPackedPage(Option<usize>);

@@ -36,6 +36,8 @@ const SHORTEST_LIST: usize = 3;
 
 fn check(cx: &mut Check) {
     let mut all = cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>());
+    let announced: FxHashSet<_> =
+        all.iter().filter(|it| is_announced(cx, it)).filter_map(|it| it.expected).collect();
     all.retain(|&it| !is_excused(cx, it));
     let mut lacking = FxHashMap::<_, FxHashSet<_>>::default();
     for (folder, name) in all.iter().filter_map(|it| paths::split(it.expected?)) {
@@ -48,7 +50,10 @@ fn check(cx: &mut Check) {
     let mut lost = Vec::new();
     for broken in all {
         match broken.expected.and_then(|it| moved::new_place(cx.lookup, broken.written, it)) {
+            // A template's links start from where its copies go.
+            Some(_) if broken.reference.is::<Link>() && is_template(cx.document) => {}
             Some(place) => report_moved(cx, broken, place),
+            None if broken.expected.is_some_and(|it| announced.contains(it)) => {}
             None => lost.push(broken),
         }
     }
@@ -82,10 +87,13 @@ fn check(cx: &mut Check) {
     }
 }
 
-fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bool {
-    let is_announced =
-        language::occurs_in(|it| it.to_come, lines::after(cx.text, reference.span.end));
-    if is_announced || examples::is_in_example_column(cx.text, reference.span) {
+fn is_announced(cx: &Check, broken: &Broken) -> bool {
+    language::occurs_in(|it| it.to_come, lines::after(cx.text, broken.reference.span.end))
+}
+
+fn is_excused(cx: &Check, broken: Broken) -> bool {
+    let Broken { reference, written, expected } = broken;
+    if is_announced(cx, &broken) || examples::is_in_example_column(cx.text, reference.span) {
         return true;
     }
     // A bare name may live outside the project, unless it is nearly the name of a file here.
@@ -95,8 +103,14 @@ fn is_excused(cx: &Check, Broken { reference, written, expected }: Broken) -> bo
     }
     reference.is::<Link>()
         && (expected.is_some_and(|it| missing::is_generated_page(cx.lookup, it))
+            || missing::is_in_packed_page(cx.lookup, reference.span.start)
             || cx.document.is(Artifact::Story)
                 && missing::is_for_another_page(cx.lookup, written, reference.span.start))
+}
+
+fn is_template(document: &Document) -> bool {
+    document.is(Artifact::Note)
+        && document.path.file_stem().is_some_and(|it| it.to_lowercase().ends_with("template"))
 }
 
 fn are_next_in_a_list(document: &Document, first: &Broken, second: &Broken) -> bool {

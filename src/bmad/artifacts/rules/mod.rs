@@ -26,7 +26,7 @@ mod untracked_story;
 
 use std::sync::Arc;
 
-use super::{Artifact, Product, StoryFile, Tracked, classify, kind_of};
+use super::{Artifact, Catalog, Product, StoryFile, Tracked, classify, kind_of};
 use crate::check::{Check, Report, RuleGroup, Severity};
 use crate::project::Document;
 use crate::syntax::Span;
@@ -102,6 +102,10 @@ fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 /// Nobody acts on the status or the order of a story that was put away.
 fn is_archived(document: &Document) -> bool {
     classify::is_archived(&document.place.project, &document.path)
+}
+
+fn is_past_tracker(cx: &Check, tracker: &Document) -> bool {
+    Catalog::of(cx.snapshot, &tracker.place.project).is_past_tracker(&tracker.path)
 }
 
 fn warning_if(is_live: bool) -> Severity {

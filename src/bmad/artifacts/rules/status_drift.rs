@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "A story and the tracker give different statuses",
     explanation: "Agents choose their next story by the tracker and do their work by the story, so one of them acts on
 old news. Spellings are compared by meaning (`Ready for Review` is `review`). It is reported on the
-story, and in the editor also on an open tracker. It is a hint against an archived tracker, and in an archived
-story that the tracker has finished.
+story, and in the editor also on an open tracker. It is a hint against a tracker that is archived, or was left
+in `docs/` when the team moved on, and in an archived story that the tracker has finished.
 
 Either fix changes only the status word. Neither is safe, since only you know which side is right.",
     check,
@@ -40,12 +40,13 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
         row.id,
         tracked.text(row.value)
     );
+    let is_past =
+        super::is_past_tracker(cx, tracker) || super::is_archived(story) && status.is_finished();
     let report = if story.path == cx.document.path {
         cx.report(stated.span, message).related(&tracker.path, row.value, "the tracker's status")
     } else {
         cx.report(row.value, message).related(&story.path, stated.span, "the story's status").echo()
     };
-    let is_past = super::is_archived(tracker) || super::is_archived(story) && status.is_finished();
     report
         .at_most(super::warning_if(!is_past))
         .plan(

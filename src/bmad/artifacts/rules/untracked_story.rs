@@ -60,9 +60,10 @@ fn check(cx: &mut Check) {
     let message = format!(
         "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync{choice}`"
     );
+    let is_live = !is_over(first) && !is_proposed && !super::is_past_tracker(cx, tracker);
     let report = cx
         .report(first.place.1, message)
-        .at_most(super::warning_if(!is_over(first) && !is_proposed && !super::is_archived(tracker)))
+        .at_most(super::warning_if(is_live))
         .caused_by(tracker.path.as_str());
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))
