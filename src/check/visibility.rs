@@ -76,12 +76,13 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
     };
     let is_history = checked.diagnostics.iter().any(|it| it.ages && it.severity > Severity::Hint)
         && document.is_some_and(|it| it.kind().is_history(snapshot, it));
+    let is_put_away = document.is_some_and(|it| lies_in_an_archive(snapshot, &it.place.project));
     for diagnostic in checked.diagnostics.iter().filter(|it| is_open || !it.is_echo) {
         if document.is_some_and(|it| is_bmads(snapshot, it, provenance, diagnostic)) {
             visible.stock += 1;
             continue;
         }
-        let is_past = is_history && diagnostic.ages;
+        let is_past = is_put_away || is_history && diagnostic.ages;
         let is_doubtful = provenance == Provenance::Presumed
             && !diagnostic.is_users_doing
             && (diagnostic.ages || diagnostic.severity < Severity::Error);
@@ -99,6 +100,19 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
         }
     };
     visible
+}
+
+/// Whether a whole project was put away inside its repository, as in `archive/v1/`.
+fn lies_in_an_archive(snapshot: &Snapshot, project: &Utf8Path) -> bool {
+    let is_archive = |name: &str| {
+        let name = name.trim_start_matches(['_', '.']);
+        ["archive", "archives", "archived"].iter().any(|it| name.eq_ignore_ascii_case(it))
+    };
+    let top = || project.ancestors().find(|it| snapshot.entry(&it.join(".git")).is_some());
+    project.iter().any(is_archive)
+        && top()
+            .and_then(|top| project.strip_prefix(top).ok())
+            .is_some_and(|it| it.iter().any(is_archive))
 }
 
 fn is_bmads(

@@ -166,6 +166,7 @@ fn subject_of_folder(above: &str) -> Subject {
     let subjects = Utf8Path::new(above).iter().rev().map(|name| {
         match words(name).map(subject_of_word).find(|it| *it != Subject::Unsaid) {
             _ if is_proposal(name) => Subject::Proposal,
+            _ if name == "test-artifacts" => Subject::Report,
             Some(Subject::Epics) | None
                 if has_any("assessment review readiness validation report", name) =>
             {

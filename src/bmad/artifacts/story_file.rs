@@ -171,7 +171,9 @@ impl StoryFile {
     pub fn disagrees_with(&self, tracked: Status) -> bool {
         let agrees = |own: Status| match (own, tracked) {
             _ if own.is_aside() || tracked.is_aside() => true,
-            (Status::Draft, Status::Backlog | Status::Ready) => true,
+            (Status::Draft, Status::Backlog | Status::Ready) | (Status::Backlog, Status::Draft) => {
+                true
+            }
             // A build moves its spec one step further than the tracker.
             (Status::Ready, Status::Backlog)
             | (Status::Review, Status::InProgress)

@@ -132,7 +132,18 @@ fn old_layout(snapshot: &Snapshot, install: &Utf8Path, manifest: &Manifest) -> V
         let mut names = files.paths.iter().filter_map(|it| paths::below(it, path)).flatten();
         names.any(|name| shipped::has_name(name.split('.').next().unwrap_or(name)))
     };
-    let mut left: Vec<_> = folders.filter(is_left).map(|it| paths::join(install, it)).collect();
+    // Beside skills, a module may still have compiled agents, which the current index lists.
+    let index = "_config/agent-manifest.csv".to_owned();
+    let agents = snapshot.saved_source(&paths::join(install, &index)).ok();
+    let agents = agents.filter(|_| !is_left(&index)).map(|it| it.text.replace('\\', "/"));
+    let is_indexed = |folder: &String| {
+        let listing = snapshot.listing(&paths::join(install, folder));
+        agents
+            .as_ref()
+            .is_some_and(|text| listing.files().any(|it| text.contains(&format!("/{folder}/{it}"))))
+    };
+    let unlisted = folders.filter(|it| is_left(it) && !is_indexed(it));
+    let mut left: Vec<_> = unlisted.map(|it| paths::join(install, it)).collect();
     let modules: Vec<_> =
         left.iter().filter(|it| is_shipped(it)).map(|it| it.with_file_name("")).collect();
     left.retain(|path| modules.iter().any(|module| path.starts_with(module)));

@@ -13,6 +13,7 @@ use super::layers::Stack;
 use super::party::{PARTY_SKILL, Roster};
 use super::scope::{SKILL_FILE, Scope};
 use super::{V6File, history};
+use crate::bmad::common::shipped;
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Document, Location, Lookup, Query, Resolution, Snapshot, stock};
 use crate::syntax::Span;
@@ -121,7 +122,9 @@ impl<'a> Resolver<'a> {
             stock::was_installed(self.snapshot, self.document, &file)
         };
         let has_none = self.skills().next().is_none();
-        has_none || !self.sees_core() && (history::is_shipped(id) || is_listed())
+        has_none
+            || !self.sees_core()
+                && (history::is_shipped(id) || shipped::has_name(id) || is_listed())
     }
 
     /// The agents of 6.0 to 6.2, those of this module first.

@@ -40,6 +40,9 @@ pub fn diagnose(text: &str, failure: &Failure) -> SyntaxError {
         .collect();
     recent.reverse();
     recent.truncate(LOOK_BACK);
+    if let Some(error) = list_under_a_value(text, &recent).or_else(|| wide_colon(text, &recent)) {
+        return error;
+    }
     let unclosed = recent.iter().filter_map(|&line| close_value(text, line)).take(3);
     // A key without its colon starts a plain value, which swallows the list below it.
     let keys =
@@ -74,6 +77,30 @@ pub fn diagnose(text: &str, failure: &Failure) -> SyntaxError {
 
 fn error(span: Span, message: &str) -> SyntaxError {
     SyntaxError { span, message: message.to_owned(), quotable: None }
+}
+
+/// `key: word` above a deeper list, whose first items pass for more of the word.
+fn list_under_a_value(text: &str, recent: &[Span]) -> Option<SyntaxError> {
+    let column = |line: &Span| lines::before(text, line.start).len();
+    let last = recent.first()?;
+    let is_item = |line: &&Span| text[**line].starts_with("- ") && column(line) == column(last);
+    let items = recent.iter().take_while(is_item).count();
+    let above = recent.get(items).filter(|it| items > 0 && column(it) < column(last))?;
+    let (key, value) = text[*above].split_once(": ").filter(|(it, _)| !it.starts_with('-'))?;
+    value.trim_start().starts_with(char::is_alphanumeric).then(|| {
+        error(*above, &format!("`{key}` has both a value and a list below it; keep one of them"))
+    })
+}
+
+/// The colon that a Chinese or Japanese keyboard types, in a line among keys.
+fn wide_colon(text: &str, recent: &[Span]) -> Option<SyntaxError> {
+    let lacks_colon = |line: &&Span| !text[**line].contains(':') && !text[**line].starts_with('-');
+    let column = |line: &Span| lines::before(text, line.start).len();
+    let last = recent.first()?;
+    let near = recent.iter().take(3).take_while(|it| column(it) == column(last));
+    let colons = near.filter(lacks_colon).filter_map(|it| Some(it.start + text[*it].find('：')?));
+    let span = Span::at(colons.min()?, '：'.len_utf8());
+    Some(error(span, "YAML does not read `：` as a colon; write `: `"))
 }
 
 fn is_misaligned(text: &str, failure: &Failure, recent: &[Span]) -> bool {

@@ -154,7 +154,11 @@ fn statement(text: &str, tree: &Tree, id: Span, facts: &Facts) -> Option<Span> {
     let line = tree.line_at(id.start)?;
     let lead = text[line.span.start..id.start].trim_end();
     let bare = ["new", "新增"].iter().find_map(|it| prose::strip_suffix(lead, it)).unwrap_or(lead);
-    if !prose::is_decoration(bare) {
+    // `[v2] FR12:` has a tag before its id.
+    let untagged =
+        bare.split_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?.1)));
+    let (before, after) = untagged.unwrap_or((bare, ""));
+    if !prose::is_decoration(before) || !prose::is_decoration(after) {
         return None;
     }
     let end = rest_of_range(text, id).1;

@@ -81,7 +81,9 @@ fn check(cx: &mut Check) {
                 first.title(),
                 entry.item.id
             );
-            cx.report(entry.item.span, message).related(path, first.item.span, "the other story");
+            cx.report(entry.item.span, message)
+                .caused_by(format!("{path} {}", entry.item.id.epic()))
+                .related(path, first.item.span, "the other story");
         }
     }
 }

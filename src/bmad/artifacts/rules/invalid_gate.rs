@@ -38,10 +38,10 @@ fn check(cx: &mut Check) {
             let mut level = Severity::Warning;
             root.walk(&mut |keys, node| {
                 let is_decision = keys.len() <= 2
-                    && keys.last().is_some_and(|key| {
-                        ["decision", "gate", "verdict"].iter().any(|it| key.contains(it))
-                            || keys.len() == 1 && *key == "status"
-                    });
+                    && (keys == ["status"]
+                        || keys.iter().any(|key| {
+                            ["decision", "gate", "verdict"].iter().any(|it| key.contains(it))
+                        }));
                 if is_decision && let Some(text) = node.text() {
                     level = level.min(level_for(text));
                 }

@@ -62,7 +62,7 @@ fn check(cx: &mut Check) {
 
 /// Some installers word the few lines that start a workflow differently for each tool.
 fn start_the_same_file(one: &str, other: &str) -> bool {
-    const MAX_WRAPPER_BYTES: usize = 600;
+    const MAX_WRAPPER_BYTES: usize = 1000;
     fn started(text: &str) -> Option<&str> {
         text.split_once("{project-root}/")?.1.split([' ', '\r', '\n', ',', '`']).next()
     }

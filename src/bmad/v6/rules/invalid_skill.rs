@@ -1,3 +1,4 @@
+use crate::bmad::common::shipped;
 use crate::bmad::v6::skill_origin::SkillOrigin;
 use crate::bmad::v6::{DEFAULTS_FILE, V6File, skill_name_fault};
 use crate::check::{Check, Rule, Severity};
@@ -103,7 +104,10 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
             .at_most(level)
             .edit(format!("Change to `{folder}`"), edit, false);
     } else if let Some(fault) = skill_name_fault(name) {
-        cx.report(span, fault).at_most(level);
+        // The installer names a skill after an official module's workflow, spaces and all.
+        let module = name.strip_prefix("bmad-").and_then(|it| it.split('-').next());
+        let is_generated = name.contains(' ') && module.is_some_and(shipped::is_unpinned_module);
+        cx.report(span, fault).at_most(if is_generated { Severity::Hint } else { level });
     }
 }
 
