@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 
-use crate::actions::writer;
 use crate::project::{Document, Plan, Snapshot, paths};
+use crate::write;
 
 pub struct Fixture {
     pub root: Utf8PathBuf,
@@ -34,7 +34,7 @@ impl Fixture {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, text.replace('§', "")).unwrap();
         }
-        Self { root, snapshot: crate::bmad::snapshot(), cursor, _folder: folder }
+        Self { root, snapshot: crate::dialects::snapshot(), cursor, _folder: folder }
     }
 
     pub fn document(&self, path: &str) -> Arc<Document> {
@@ -56,7 +56,7 @@ impl Fixture {
 
     /// Writes `plan` and reads the project afresh.
     pub fn apply(&mut self, plan: &Plan) {
-        writer::apply(&self.snapshot, plan).unwrap();
+        write::apply(&self.snapshot, plan).unwrap();
         self.snapshot = self.snapshot.afresh();
     }
 }

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| callsheet_fuzz::targets::dialects::run(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| callsheet::fuzz::dialects::run(input));

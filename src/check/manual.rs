@@ -28,7 +28,7 @@ mod tests {
     use serde_json::json;
 
     use crate::project::settings::{KEYS, MEANINGS};
-    use crate::{bmad, check};
+    use crate::{check, dialects};
 
     /// `UPDATE_GENERATED=1 cargo test` rewrites the file.
     fn assert_current(path: &str, expected: &str) {
@@ -45,7 +45,7 @@ mod tests {
         let mut page = "# Rules\n\nGenerated from the source. `callsheet explain RULE` prints the same text.\n\
             The default is the highest severity a rule reports at; a finding that is less sure gets a lower one.\n"
             .to_owned();
-        for check::RuleGroup { title: group, rules } in check::groups(&bmad::snapshot()) {
+        for check::RuleGroup { title: group, rules } in check::groups(&dialects::snapshot()) {
             page += &format!("\n## {group}\n");
             for rule in *rules {
                 page += &format!("\n### {}\n\n{}", rule.name, rule.documentation());
@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn the_settings_schema_is_current() {
         let [exclude, roots, levels, statuses] = KEYS.map(|(_, meaning)| meaning);
-        let rules: serde_json::Map<_, _> = check::all(&bmad::snapshot())
+        let rules: serde_json::Map<_, _> = check::all(&dialects::snapshot())
             .map(|rule| {
                 let schema = json!({ "description": rule.summary, "allOf": [{ "$ref": "#/definitions/level" }] });
                 (rule.name.to_owned(), schema)
@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn rule_names_are_unique() {
         let names: std::collections::BTreeSet<_> =
-            check::all(&bmad::snapshot()).map(|rule| rule.name).collect();
-        assert_eq!(names.len(), check::all(&bmad::snapshot()).count());
+            check::all(&dialects::snapshot()).map(|rule| rule.name).collect();
+        assert_eq!(names.len(), check::all(&dialects::snapshot()).count());
     }
 }

@@ -3,7 +3,7 @@ use camino::Utf8PathBuf;
 
 use super::context::note;
 use super::{Context, Status};
-use crate::actions::shard;
+use crate::documents::shard;
 use crate::syntax::encoding;
 
 #[derive(clap::Args)]

@@ -3,7 +3,8 @@ use camino::Utf8PathBuf;
 
 use super::context::note;
 use super::{Context, Status};
-use crate::bmad::common::bundler::{self, Bundles, Request};
+use crate::method::bundler;
+use crate::method::bundler::{Bundles, Request};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::actions::{Outcome, preview, writer};
 use crate::project::{ProjectPath, Snapshot, paths};
+use crate::write;
+use crate::write::{Outcome, preview};
 
 pub enum Status {
     Success,
@@ -24,10 +25,10 @@ impl Context {
         let folder = std::env::current_dir().context("cannot find the working directory")?;
         let folder: Utf8PathBuf =
             folder.try_into().context("the working directory's name is not UTF-8")?;
-        let snapshot = crate::bmad::snapshot();
+        let snapshot = crate::dialects::snapshot();
         let folder = snapshot.respelt(&ProjectPath::new(&folder, "."));
         // What was read may be changed by the recovery, so each command starts afresh.
-        match writer::recover(&folder) {
+        match write::recover(&folder) {
             Ok(notices) => notices.iter().for_each(|notice| note(notice)),
             Err(error) => note(&format!("callsheet: {error:#}")),
         }
@@ -71,7 +72,7 @@ impl Context {
         let report = if dry_run {
             preview::of(&self.snapshot, &plan(&self.snapshot)?, &self.folder)?
         } else {
-            writer::write(&mut self.snapshot.afresh(), &self.project(), plan)?.message
+            write::write(&mut self.snapshot.afresh(), &self.project(), plan)?.message
         };
         self.print(if report.ends_with('\n') { report } else { report + "\n" })
     }

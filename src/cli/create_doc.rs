@@ -2,7 +2,8 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::bmad::common::create_doc::{self, Request};
+use crate::documents::create_doc;
+use crate::documents::create_doc::Request;
 
 #[derive(clap::Args)]
 pub struct Arguments {

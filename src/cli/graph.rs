@@ -1,8 +1,9 @@
 use anyhow::Result;
 
 use super::{Context, Status};
-use crate::features::graph::{self, render};
-use crate::features::resources;
+use crate::ide::graph;
+use crate::ide::graph::render;
+use crate::ide::resources;
 
 #[derive(clap::Args)]
 pub struct Arguments {

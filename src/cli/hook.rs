@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result};
 
 use super::context::note;
 use super::{Context, Status};
-use crate::bmad::agents::{clients, hook};
+use crate::coding_agents::{clients, hook};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -27,7 +27,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::context::{Context, Status};
-use crate::actions::WouldOverwrite;
+use crate::write::WouldOverwrite;
 
 /// A language server for BMad Method documents.
 #[derive(Parser)]

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Status};
-use crate::bmad::common::scaffold;
+use crate::method::scaffold;
 
 #[derive(clap::Args)]
 pub struct Arguments {

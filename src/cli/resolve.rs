@@ -1,7 +1,8 @@
 use anyhow::Result;
 
 use super::{Context, Status};
-use crate::bmad::common::configuration::{self, UnknownParty};
+use crate::method::configuration;
+use crate::method::configuration::UnknownParty;
 
 #[derive(clap::Args)]
 pub struct Arguments {

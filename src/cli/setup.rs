@@ -5,7 +5,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::context::note;
 use super::{Context, Status};
-use crate::bmad::agents::{clients, setup};
+use crate::coding_agents::{clients, setup};
 
 #[derive(clap::Args)]
 pub struct Arguments {

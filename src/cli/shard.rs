@@ -2,7 +2,7 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::actions::shard;
+use crate::documents::shard;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -2,7 +2,7 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::bmad::agents::context::{DEFAULT_MAX_BYTES, Form, of_story};
+use crate::sprint::context::{DEFAULT_MAX_BYTES, Form, of_story};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -2,7 +2,7 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::bmad::common::upgrade;
+use crate::method::upgrade;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{InitializeParams, ServerCapabilities};
 
-use crate::features::highlighting::Role;
+use crate::ide::highlighting::Role;
 use crate::syntax::lines::Unit;
 
 pub const TOKEN_TYPES: [(Role, &str); 5] = [

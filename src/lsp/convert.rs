@@ -8,7 +8,8 @@ use tower_lsp_server::ls_types::{self as lsp, Uri};
 
 use super::workspace::Workspace;
 use crate::check::{Checked, Diagnostic, Severity};
-use crate::features::file_uri::{self, path_of};
+use crate::ide::file_uri;
+use crate::ide::file_uri::path_of;
 use crate::project::{Document, Edit, Location, Plan, Source};
 use crate::syntax::Span;
 use crate::syntax::lines::Position;

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Error, ErrorCode};
 
-use crate::actions::WouldOverwrite;
-use crate::bmad::launch::Questions;
+use crate::commands::actions::Questions;
+use crate::write::WouldOverwrite;
 
 const REQUEST_FAILED: i64 = -32803;
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::visibility::{self, View};
 use crate::check::{self, Diagnostic, baseline};
-use crate::features::names::Names;
+use crate::ide::names::Names;
 use crate::project::walk::BASELINE_FILE;
 use crate::project::{Query, Snapshot, Targets, Upkeep, Walk};
 

@@ -13,7 +13,7 @@ use super::commands;
 use super::outbox::Outbox;
 use super::session::Session;
 use super::worker::Worker;
-use crate::features::file_uri::path_of;
+use crate::ide::file_uri::path_of;
 
 pub struct Backend {
     worker: Worker,

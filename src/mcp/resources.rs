@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceContents};
 
 use super::workspace::Workspace;
-use crate::features::file_uri;
+use crate::ide::file_uri;
 use crate::syntax::Format;
 
 const PAGE_SIZE: usize = 500;

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
 
-use crate::actions::{Outcome, preview, writer};
-use crate::bmad;
+use crate::dialects;
 use crate::project::{Document, ProjectPath, Snapshot, paths};
+use crate::write;
+use crate::write::{Outcome, preview};
 
 pub struct Workspace {
     /// It reads no file outside `project`.
@@ -24,13 +25,13 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(folder: &Utf8Path) -> Self {
-        let notices = writer::recover(folder).unwrap_or_else(|error| vec![format!("{error:#}")]);
-        let found = bmad::snapshot().project_of(folder);
+        let notices = write::recover(folder).unwrap_or_else(|error| vec![format!("{error:#}")]);
+        let found = dialects::snapshot().project_of(folder);
         let is_home = std::env::home_dir().is_some_and(|home| home == folder.as_std_path());
         let is_adrift = found.is_none() && (is_home || folder.parent().is_none());
         let fallback = if is_adrift { folder.join(".no-project") } else { folder.to_owned() };
         let project = found.unwrap_or(fallback);
-        Self { snapshot: bmad::snapshot().confined(&project), project, is_adrift, notices }
+        Self { snapshot: dialects::snapshot().confined(&project), project, is_adrift, notices }
     }
 
     /// A path that a client gave, which may not lead out of the project.
@@ -41,7 +42,7 @@ impl Workspace {
         );
         let path = ProjectPath::new(&self.project, written);
         let path = self.snapshot.respelt(&path);
-        writer::ensure_inside(&self.project, &path)?;
+        write::ensure_inside(&self.project, &path)?;
         Ok(path)
     }
 
@@ -79,6 +80,6 @@ impl Workspace {
         if dry_run {
             return Ok(preview::of(&self.snapshot, &confined(&self.snapshot)?, &project)?.into());
         }
-        Ok(writer::write(&mut self.snapshot.afresh(), &project, confined)?.message.into())
+        Ok(write::write(&mut self.snapshot.afresh(), &project, confined)?.message.into())
     }
 }

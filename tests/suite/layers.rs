@@ -8,8 +8,7 @@ use regex::Regex;
 
 use crate::support::files_below;
 
-const LAYERS: [&str; 9] =
-    ["syntax", "project", "check", "features", "actions", "bmad", "lsp", "mcp", "cli"];
+const LAYERS: [&str; 8] = ["syntax", "project", "check", "ide", "commands", "lsp", "mcp", "cli"];
 const FRONT_ENDS: [&str; 3] = ["lsp", "mcp", "cli"];
 const PROTOCOLS: [(&str, &str); 3] =
     [("tower_lsp_server", "lsp"), ("rmcp", "mcp"), ("clap", "cli")];
@@ -35,7 +34,7 @@ impl File {
 
     fn module(&self) -> Module {
         let parts = self.path.trim_end_matches(".rs").split('/');
-        parts.filter(|it| !["mod", "main"].contains(it)).map(str::to_owned).collect()
+        parts.filter(|it| !["mod", "main", "lib"].contains(it)).map(str::to_owned).collect()
     }
 }
 
@@ -102,32 +101,13 @@ fn misplaced_imports(files: &[File]) -> BTreeSet<String> {
     faults
 }
 
-/// Identifiers such as `v4`, `V6File` and `is_v7`, outside that generation's folder.
-fn named_generations(files: &[File]) -> BTreeSet<String> {
-    let generation =
-        regex(r"(?:(?-u:\b)|_)[vV]([4-9])(?:(?-u:\b)|[_A-Z])|[a-z]V([4-9])(?:(?-u:\b)|[_A-Z])");
-    let registering = regex(r"mod v\d;|static DIALECTS[^;]*;");
-    let mut faults = BTreeSet::new();
-    for File { path, code } in files {
-        let code = if path == "bmad/mod.rs" { &*registering.replace_all(code, "") } else { code };
-        for found in generation.captures_iter(code) {
-            let (_, [number]) = found.extract();
-            if !path.starts_with(&format!("bmad/v{number}/")) {
-                faults.insert(format!("{path} names v{number}"));
-            }
-        }
-    }
-    faults
-}
-
-/// The modules that reach themselves through their siblings: among the layers, in `bmad`, and in
+/// The modules that reach themselves through their siblings: in
 /// every folder of a front end. A folder counts as one module beside its own siblings.
 fn circles(files: &[File]) -> BTreeSet<String> {
     let mut uses: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();
     for (from, to) in imports(files) {
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-        let is_checked =
-            shared == 0 || from[..shared] == ["bmad"] || FRONT_ENDS.contains(&from[0].as_str());
+        let is_checked = shared > 0 && FRONT_ENDS.contains(&from[0].as_str());
         if is_checked && shared < from.len().min(to.len()) {
             uses.entry(from[..=shared].to_vec()).or_default().insert(to[..=shared].to_vec());
         }
@@ -163,44 +143,23 @@ fn assert_finds(detect: fn(&[File]) -> BTreeSet<String>, files: &[(&str, &str)],
 fn a_layer_knows_only_those_below_it_and_protocols_stay_in_their_front_end() {
     assert_eq!(misplaced_imports(&source()), BTreeSet::new());
     let planted = [
-        ("check/a.rs", "use crate::{syntax::Span, bmad::{self, x}};"),
-        ("features/mod.rs", "fn f() { super::lsp::serve() }"),
+        ("check/a.rs", "use crate::{syntax::Span, commands::{self, x}};"),
+        ("ide/mod.rs", "fn f() { super::lsp::serve() }"),
         ("mcp/a.rs", "use clap::Args; // crate::cli"),
     ];
-    let faults = ["check::a uses bmad", "features uses lsp", "mcp/a.rs uses clap"];
+    let faults = ["check::a uses commands", "ide uses lsp", "mcp/a.rs uses clap"];
     assert_finds(misplaced_imports, &planted, &faults);
-}
-
-#[test]
-fn a_generation_is_named_only_in_its_folder_and_where_it_is_registered() {
-    assert_eq!(named_generations(&source()), BTreeSet::new());
-    let planted = [
-        ("bmad/mod.rs", "mod v4;\nmod v6;\nstatic DIALECTS: D = &[&v4::V4];\npub use v6::skills;"),
-        ("bmad/v4/a.rs", "use super::V4File;\nuse crate::bmad::v7::Ticket;"),
-        ("check/a.rs", "let quote = '\"'; let is_v4 = true;"),
-        ("cli/a.rs", "/// A v6 skill\nlet (ipv4, help) = (\"a \\\" v4 team\", r#\"\" v7\"#);"),
-        ("lsp/a.rs", "struct OldV6File;"),
-    ];
-    let faults = [
-        "bmad/mod.rs names v6",
-        "bmad/v4/a.rs names v7",
-        "check/a.rs names v4",
-        "lsp/a.rs names v6",
-    ];
-    assert_finds(named_generations, &planted, &faults);
 }
 
 #[test]
 fn modules_do_not_import_each_other_in_a_circle() {
     assert_eq!(circles(&source()), BTreeSet::new());
     let planted = [
-        ("bmad/common/a.rs", "use super::super::artifacts::Id;"),
-        ("bmad/artifacts/b.rs", "use crate::bmad::common::c;"),
         ("lsp/a.rs", "use super::{b::B, outside};"),
         ("lsp/b/inner.rs", "use crate::lsp::c;"),
         ("lsp/c.rs", "fn f() { super::a::g() }"),
         ("lsp/outside.rs", "use crate::project::Plan;"),
     ];
-    let faults = ["bmad::artifacts", "bmad::common", "lsp::a", "lsp::b", "lsp::c"];
+    let faults = ["lsp::a", "lsp::b", "lsp::c"];
     assert_finds(circles, &planted, &faults);
 }

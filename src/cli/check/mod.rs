@@ -9,11 +9,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::context::note;
 use super::{Context, Status};
-use crate::actions::{Outcome, preview, writer};
 use crate::check::findings::Findings;
 use crate::check::visibility::{Known, View};
 use crate::check::{Severity, baseline, fix, since};
 use crate::project::Snapshot;
+use crate::write;
+use crate::write::{Outcome, preview};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -150,7 +151,7 @@ impl Arguments {
         } else {
             let mut fresh = context.snapshot.afresh();
             note(
-                &writer::write(&mut fresh, &context.project(), |snapshot| {
+                &write::write(&mut fresh, &context.project(), |snapshot| {
                     Ok(plan(snapshot, "Fixed"))
                 })?
                 .message,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::bmad::artifacts::coverage::{Coverage, State};
+use crate::sprint::coverage::{Coverage, State};
 
 pub fn text(coverage: &Coverage) -> Result<String> {
     let (untraced, judged): (Vec<_>, Vec<_>) =

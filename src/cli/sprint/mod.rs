@@ -6,10 +6,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
 use super::{Context, Status};
-use crate::actions::Outcome;
-use crate::bmad::artifacts::actions::sprint;
-use crate::bmad::artifacts::tracker::Side;
 use crate::project::{Snapshot, paths};
+use crate::sprint::actions::sprint;
+use crate::sprint::tracker::Side;
+use crate::write::Outcome;
 
 #[derive(clap::Args)]
 pub struct Arguments {

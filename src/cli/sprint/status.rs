@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::bmad::artifacts::actions::sprint;
-use crate::bmad::artifacts::tracker::{Queued, Queues};
+use crate::sprint::actions::sprint;
+use crate::sprint::tracker::{Queued, Queues};
 
 const BAR_WIDTH: usize = 20;
 

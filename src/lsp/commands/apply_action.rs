@@ -3,8 +3,8 @@ use serde::Deserialize;
 use tower_lsp_server::ls_types::Range;
 
 use super::call::{Call, Command, Run};
-use crate::actions::Outcome;
-use crate::features::choices;
+use crate::ide::choices;
+use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.applyAction", run: Run::Writes(run) };
 

@@ -1,7 +1,8 @@
 use anyhow::Result;
 
 use super::call::{Call, Command, Run};
-use crate::actions::{Outcome, shard};
+use crate::documents::shard;
+use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.assembleDoc", run: Run::Writes(run) };
 

@@ -1,8 +1,9 @@
 use anyhow::Result;
 
 use super::call::{Call, Command, Run};
-use crate::actions::Outcome;
-use crate::bmad::common::bundler::{self, Request};
+use crate::method::bundler;
+use crate::method::bundler::Request;
+use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.bundle", run: Run::Writes(run) };
 

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::actions::Outcome;
-use crate::features::file_uri::path_of;
+use crate::ide::file_uri::path_of;
 use crate::lsp::workspace::Workspace;
 use crate::project::{Snapshot, paths};
+use crate::write::Outcome;
 
 pub struct Command {
     pub name: &'static str,

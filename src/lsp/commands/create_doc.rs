@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::call::{Call, Command, Run};
-use crate::actions::Outcome;
-use crate::bmad::common::create_doc::Request;
-use crate::bmad::launch;
-use crate::features::file_uri::path_of;
+use crate::commands::actions;
+use crate::documents::create_doc::Request;
+use crate::ide::file_uri::path_of;
+use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.createDoc", run: Run::Writes(run) };
 
@@ -32,5 +32,5 @@ fn run(call: &Call) -> Result<Outcome> {
         guidance,
         force: call.force,
     };
-    launch::create_doc(call.snapshot, request, ask)
+    actions::create_doc(call.snapshot, request, ask)
 }

@@ -3,7 +3,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::features::graph::{self, render};
+use crate::ide::graph;
+use crate::ide::graph::render;
 
 pub static COMMAND: Command = Command { name: "callsheet.graph", run: Run::Answers(run) };
 

@@ -25,7 +25,8 @@ pub use self::call::Command;
 use self::call::{Call, Run};
 use super::outbox::Outgoing;
 use super::session::Session;
-use crate::actions::{Outcome, writer};
+use crate::write;
+use crate::write::Outcome;
 
 static ALL: &[&Command] = &[
     &create_doc::COMMAND,
@@ -74,7 +75,7 @@ fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Val
             let project = call.project;
             // The disk is read again even if the write fails, and what that outdates must be checked.
             session.disk_changes();
-            let outcome = writer::write(&mut session.workspace, &project, |workspace| {
+            let outcome = write::write(&mut session.workspace, &project, |workspace| {
                 plan(&Call::new(workspace, command.name, argument.clone())?)
             })?;
             Ok(report(session, outcome))

@@ -3,8 +3,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::call::{Call, Command, Run};
-use crate::actions::Outcome;
-use crate::bmad::common::scaffold;
+use crate::method::scaffold;
+use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.new", run: Run::Writes(run) };
 

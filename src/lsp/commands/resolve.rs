@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::bmad::common::configuration;
+use crate::method::configuration;
 
 pub static COMMAND: Command = Command { name: "callsheet.resolve", run: Run::Answers(run) };
 

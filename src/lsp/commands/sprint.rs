@@ -5,11 +5,12 @@ use camino::Utf8PathBuf;
 use serde::Deserialize;
 
 use super::call::{Call, Command, Run};
-use crate::actions::Outcome;
-use crate::bmad::artifacts::actions::sprint::{self, UNTITLED};
-use crate::bmad::artifacts::tracker::Side;
-use crate::features::file_uri::path_of;
+use crate::ide::file_uri::path_of;
 use crate::project::paths;
+use crate::sprint::actions::sprint;
+use crate::sprint::actions::sprint::UNTITLED;
+use crate::sprint::tracker::Side;
+use crate::write::Outcome;
 
 pub static SET: Command = Command { name: "callsheet.sprintSet", run: Run::Writes(set) };
 pub static START: Command = Command { name: "callsheet.sprintStart", run: Run::Writes(start) };

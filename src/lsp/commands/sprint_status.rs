@@ -5,8 +5,9 @@ use camino::Utf8Path;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::bmad::artifacts::tracker::{self, Board, Epic, Story, Tracker};
 use crate::project::{Location, paths};
+use crate::sprint::tracker;
+use crate::sprint::tracker::{Board, Epic, Story, Tracker};
 
 pub static COMMAND: Command = Command { name: "callsheet.sprintStatus", run: Run::Answers(run) };
 

@@ -2,7 +2,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::bmad::common::create_doc::{self, Template};
+use crate::documents::create_doc;
+use crate::documents::create_doc::Template;
 
 pub static COMMAND: Command = Command { name: "callsheet.templates", run: Run::Answers(run) };
 

@@ -3,8 +3,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::bmad::common::upgrade;
-use crate::features::file_uri::path_of;
+use crate::ide::file_uri::path_of;
+use crate::method::upgrade;
 use crate::project::paths;
 
 pub static COMMAND: Command = Command { name: "callsheet.upgradeCheck", run: Run::Answers(run) };

@@ -4,12 +4,15 @@ use camino::Utf8Path;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::*;
 
-use crate::bmad::launch::story::{self, SprintJob, Step};
-use crate::bmad::launch::{self, Job};
 use crate::check;
-use crate::features::choices::{self, Choice};
-use crate::features::file_uri::path_of;
-use crate::features::navigation;
+use crate::commands::actions;
+use crate::commands::actions::Job;
+use crate::commands::actions::story;
+use crate::commands::actions::story::{SprintJob, Step};
+use crate::ide::choices;
+use crate::ide::choices::Choice;
+use crate::ide::file_uri::path_of;
+use crate::ide::navigation;
 use crate::lsp::commands::{self, apply_action, assemble, bundle, create_doc, shard, sprint};
 use crate::lsp::workspace::Workspace;
 use crate::project::Offer;
@@ -24,7 +27,7 @@ impl Workspace {
         let (document, can_ask) = (self.snapshot.document(&path), self.client.shows_references);
         let on_story =
             document.iter().flat_map(|it| story::actions(&self.snapshot, it, span, can_ask));
-        actions.extend(on_story.chain(launch::at(&self.snapshot, &path, span)).map(|it| {
+        actions.extend(on_story.chain(actions::at(&self.snapshot, &path, span)).map(|it| {
             CodeAction {
                 command: self.command_for(&it.title, &it.job, uri),
                 title: it.title,
@@ -68,10 +71,10 @@ impl Workspace {
 
     pub fn code_lens(&self, params: &CodeLensParams) -> Option<Vec<CodeLens>> {
         let (uri, path) = (&params.text_document.uri, path_of(params.text_document.uri.as_str())?);
-        let launches = launch::at(&self.snapshot, &path, Span::default());
+        let launches = actions::at(&self.snapshot, &path, Span::default());
         let prominent = launches.iter().filter(|it| it.is_prominent);
         let commands = (prominent.filter_map(|it| self.command_for(&it.title, &it.job, uri)))
-            .chain(launch::progress(&self.snapshot, &path).map(label))
+            .chain(actions::progress(&self.snapshot, &path).map(label))
             .chain(self.reference_count(&path, uri));
         let lens =
             |command| CodeLens { range: Range::default(), command: Some(command), data: None };
@@ -104,9 +107,10 @@ impl Workspace {
             Job::CreateDoc(template) => {
                 (&create_doc::COMMAND, json!({ "template": self.uri(template)?, "uri": uri }))
             }
-            Job::StartProposal => {
-                (&create_doc::COMMAND, json!({ "template": launch::PROPOSAL_TEMPLATE, "uri": uri }))
-            }
+            Job::StartProposal => (
+                &create_doc::COMMAND,
+                json!({ "template": actions::PROPOSAL_TEMPLATE, "uri": uri }),
+            ),
             Job::Shard => (&shard::COMMAND, json!({ "uri": uri })),
             Job::Assemble => (&assemble::COMMAND, json!({ "uri": uri })),
             Job::Bundle => (&bundle::COMMAND, json!({ "uri": uri })),

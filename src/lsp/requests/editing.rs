@@ -1,10 +1,11 @@
 use anyhow::Result;
 use tower_lsp_server::ls_types::*;
 
-use crate::bmad::launch;
-use crate::features::completion::{self, CompletionKind};
-use crate::features::file_uri::path_of;
-use crate::features::rename;
+use crate::commands::actions;
+use crate::ide::completion;
+use crate::ide::completion::CompletionKind;
+use crate::ide::file_uri::path_of;
+use crate::ide::rename;
 use crate::lsp::outbox::Outgoing;
 use crate::lsp::workspace::Workspace;
 use crate::project::Move;
@@ -61,7 +62,7 @@ impl Workspace {
         params: &TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
         let Some((document, cursor)) = self.cursor(params) else { return Ok(None) };
-        let (span, placeholder) = launch::prepare_rename(&self.snapshot, &document, cursor)?;
+        let (span, placeholder) = actions::prepare_rename(&self.snapshot, &document, cursor)?;
         Ok(Some(PrepareRenameResponse::RangeWithPlaceholder {
             range: self.range(&document.source, span),
             placeholder,
@@ -72,7 +73,7 @@ impl Workspace {
         let Some((document, cursor)) = self.cursor(&params.text_document_position) else {
             return Ok(None);
         };
-        let (plan, notice) = launch::rename(&self.snapshot, &document, cursor, &params.new_name)?;
+        let (plan, notice) = actions::rename(&self.snapshot, &document, cursor, &params.new_name)?;
         let edit = self.workspace_edit(&plan)?;
         if let Some(notice) = notice {
             self.outbox.send(Outgoing::Message(MessageType::WARNING, notice));

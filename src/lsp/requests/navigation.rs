@@ -1,6 +1,6 @@
 use tower_lsp_server::ls_types::*;
 
-use crate::features::{hover, navigation, plain_text};
+use crate::ide::{hover, navigation, plain_text};
 use crate::lsp::workspace::Workspace;
 
 impl Workspace {

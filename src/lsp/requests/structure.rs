@@ -1,7 +1,8 @@
 use tower_lsp_server::ls_types::*;
 
-use crate::features::symbols::{self, Outline};
-use crate::features::{highlighting, ranges, tokens};
+use crate::ide::symbols;
+use crate::ide::symbols::Outline;
+use crate::ide::{highlighting, ranges, tokens};
 use crate::lsp::capabilities::TOKEN_TYPES;
 use crate::lsp::workspace::Workspace;
 use crate::project::{Source, paths};

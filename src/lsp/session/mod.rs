@@ -53,7 +53,7 @@ impl Session {
         let observer = Arc::clone(&watcher);
         Self {
             workspace: Workspace {
-                snapshot: crate::bmad::snapshot().live(move |folder| observer.watch(folder)),
+                snapshot: crate::dialects::snapshot().live(move |folder| observer.watch(folder)),
                 client: ClientFlags::default(),
                 outbox,
                 open: FxHashMap::default(),

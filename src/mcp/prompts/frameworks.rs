@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Argument, Definition, Values};
-use crate::bmad::common::starter;
+use crate::documents::starter;
 use crate::mcp::workspace::Workspace;
 use crate::project::Homes;
 use crate::syntax::encoding::BOM;

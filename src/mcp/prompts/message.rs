@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 
-use crate::bmad::common::{configuration, starter};
+use crate::documents::starter;
 use crate::mcp::workspace::Workspace;
+use crate::method::configuration;
 use crate::project::{Document, Resource};
 use crate::syntax::encoding::BOM;
 

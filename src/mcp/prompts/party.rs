@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 
 use super::message::Message;
 use super::{Argument, Definition, is_one_word, project};
-use crate::bmad::common::{bundler, configuration, starter};
+use crate::documents::starter;
 use crate::mcp::workspace::Workspace;
+use crate::method::{bundler, configuration};
 use crate::project::ReadError;
 
 /// A memlog only grows, and its end matters most.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::message::Message;
 use super::{Argument, Definition, Values};
-use crate::features::resources;
+use crate::ide::resources;
 use crate::mcp::workspace::Workspace;
 use crate::project::{Document, Resource};
 

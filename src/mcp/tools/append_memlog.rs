@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::call::{Call, Effect};
-use crate::actions::Outcome;
-use crate::bmad::common::configuration;
 use crate::mcp::memlog;
 use crate::mcp::workspace::Workspace;
+use crate::method::configuration;
+use crate::write::Outcome;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

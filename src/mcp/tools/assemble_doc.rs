@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::call::{Call, Effect};
 use super::size;
-use crate::actions::shard;
+use crate::documents::shard;
 use crate::mcp::workspace::Workspace;
 
 #[derive(Deserialize, JsonSchema)]

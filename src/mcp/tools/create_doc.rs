@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::call::{Call, Effect};
-use crate::bmad::common::create_doc;
+use crate::documents::create_doc;
 use crate::mcp::workspace::Workspace;
 
 #[derive(Deserialize, JsonSchema)]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::call::{Call, Effect};
 use super::places::{cursor, describe, named};
 use super::size;
-use crate::features::navigation;
+use crate::ide::navigation;
 use crate::mcp::workspace::Workspace;
 use crate::project::{Document, Location, Snapshot};
 

@@ -29,9 +29,9 @@ use serde_json::Value;
 
 use self::call::{Entry, entry};
 use super::workspace::Workspace;
-use crate::actions::WouldOverwrite;
-use crate::bmad::common::create_doc::NeedsValues;
 use crate::check::did_you_mean;
+use crate::documents::create_doc::NeedsValues;
+use crate::write::WouldOverwrite;
 
 static ALL: &[Entry] = &[
     entry::<check::Check>(),

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::call::{Call, Effect};
-use crate::bmad::common::scaffold;
 use crate::mcp::workspace::Workspace;
+use crate::method::scaffold;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

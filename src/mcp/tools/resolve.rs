@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::call::{Call, Effect};
 use super::places::{cursor, describe, named};
-use crate::bmad::common::configuration;
-use crate::features::navigation;
+use crate::ide::navigation;
 use crate::mcp::workspace::Workspace;
+use crate::method::configuration;
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::call::{Call, Effect};
-use crate::features::search_phrases;
 use crate::mcp::workspace::Workspace;
+use crate::method::search_phrases;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::call::{Call, Effect};
-use crate::actions::shard;
+use crate::documents::shard;
 use crate::mcp::workspace::Workspace;
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::call::{Call, Effect};
 use super::{places, size};
-use crate::bmad::artifacts::Status;
-use crate::bmad::artifacts::actions::sprint::{self, Report};
-use crate::bmad::artifacts::tracker::Story;
 use crate::mcp::workspace::Workspace;
+use crate::sprint::Status;
+use crate::sprint::actions::sprint;
+use crate::sprint::actions::sprint::Report;
+use crate::sprint::tracker::Story;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

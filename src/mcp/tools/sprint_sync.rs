@@ -5,9 +5,9 @@ use serde_json::Value;
 
 use super::call::{Call, Effect};
 use super::places;
-use crate::bmad::artifacts::actions::sprint;
-use crate::bmad::artifacts::tracker::Side;
 use crate::mcp::workspace::Workspace;
+use crate::sprint::actions::sprint;
+use crate::sprint::tracker::Side;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::call::{Call, Effect};
 use super::size;
-use crate::bmad::agents::context::{Form, of_story};
 use crate::mcp::workspace::Workspace;
+use crate::sprint::context::{Form, of_story};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

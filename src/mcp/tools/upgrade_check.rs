@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::call::{Call, Effect};
 use super::size;
-use crate::bmad::common::upgrade;
 use crate::mcp::workspace::Workspace;
+use crate::method::upgrade;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

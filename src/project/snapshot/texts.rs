@@ -160,7 +160,7 @@ mod tests {
     fn a_shed_text_is_freed_and_a_change_to_it_is_still_seen() {
         let project = Fixture::new("=== .bmad-core/tasks/a.md\nOne.\n");
         let path = project.root.join(".bmad-core/tasks/a.md");
-        let mut snapshot = crate::bmad::snapshot().live(|_| ());
+        let mut snapshot = crate::dialects::snapshot().live(|_| ());
         let first = Arc::downgrade(&snapshot.document(&path).unwrap().source);
         let saved = fs::read_to_string(&path).unwrap();
         snapshot.shed();

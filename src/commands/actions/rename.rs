@@ -1,0 +1,36 @@
+//! Rename: of a number on the heading of an epic or a story, and of a name anywhere else.
+
+use anyhow::Result;
+
+use super::tool_copies;
+use crate::ide::rename as naming;
+use crate::project::{Document, Plan, Snapshot};
+use crate::sprint::actions as renumbering;
+use crate::syntax::Span;
+
+/// The text to mark, and what it is called now.
+pub fn prepare_rename(
+    snapshot: &Snapshot,
+    document: &Document,
+    cursor: usize,
+) -> Result<(Span, String)> {
+    match renumbering::prepare_rename(snapshot, document, cursor) {
+        Some(number) => Ok((number, document.text()[number].to_owned())),
+        None => naming::subject(snapshot, document, cursor).map(|it| (it.span, it.name)),
+    }
+}
+
+/// The plan, and a notice of what it leaves for the user to do.
+pub fn rename(
+    snapshot: &Snapshot,
+    document: &Document,
+    cursor: usize,
+    new_name: &str,
+) -> Result<(Plan, Option<String>)> {
+    if renumbering::prepare_rename(snapshot, document, cursor).is_some() {
+        return Ok((renumbering::rename(snapshot, document, cursor, new_name)?, None));
+    }
+    let plan = naming::rename(snapshot, document, cursor, new_name)?;
+    let notice = tool_copies::left_behind(snapshot, &document.place.project, &plan);
+    Ok((plan, notice))
+}

@@ -1,0 +1,113 @@
+//! What can be done to a story from its file, its heading in the epics and its tracker key.
+
+use camino::Utf8PathBuf;
+
+use super::{Job, Launch};
+use crate::project::{Document, Snapshot};
+use crate::sprint::actions::sprint;
+use crate::sprint::actions::sprint::Stand;
+use crate::sprint::tracker::Side;
+use crate::sprint::{Artifact, Status, kind_of};
+use crate::syntax::Span;
+
+pub struct SprintJob {
+    pub tracker: Option<Utf8PathBuf>,
+    pub id: Option<String>,
+    pub step: Step,
+}
+
+pub enum Step {
+    Start,
+    /// With no status, the editor asks for one.
+    Set(Option<String>),
+    Insert,
+    Split,
+    Sync(Option<Side>),
+}
+
+/// In a story's file, the actions hold anywhere. `can_ask` is for editors that prompt.
+pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bool) -> Vec<Launch> {
+    let (kind, mut launches) = (kind_of(document), Vec::new());
+    let is_here = |it: &Stand| kind == Some(Artifact::Story) || it.line.touches(span.start);
+    if let Some(story) = sprint::stands(snapshot, document).into_iter().find(is_here) {
+        let Stand { id, .. } = &story;
+        launches.extend((!story.has_file).then(|| start(&story)));
+        let can_set = story.has_file || story.tracker.is_some();
+        if can_set && can_ask {
+            launches.push(launch(
+                &story,
+                format!("Set the status of story {id}…"),
+                Step::Set(None),
+            ));
+        } else if can_set {
+            let words = sprint::statuses(snapshot, document).into_iter();
+            let others = words.filter(|it| {
+                story.has_drift || story.status.is_none() || Status::meant_by(it) != story.status
+            });
+            launches.extend(others.map(|it| set(&story, &it)));
+        }
+        if let Some(free) = sprint::id_after(snapshot, document, *id) {
+            let job =
+                SprintJob { tracker: story.tracker.clone(), id: Some(free), step: Step::Insert };
+            launches.push(of_job(format!("Insert a story after {id}"), job));
+        }
+        launches.push(launch(&story, format!("Split story {id}"), Step::Split));
+    }
+    if kind == Some(Artifact::Tracker) {
+        launches.extend(
+            [
+                ("Sync: add missing epics and stories", None),
+                ("Sync, taking statuses from the tracker", Some(Side::Tracker)),
+                ("Sync, taking statuses from the stories", Some(Side::Stories)),
+            ]
+            .map(|(title, from)| {
+                let tracker = Some(document.path.clone());
+                of_job(title.to_owned(), SprintJob { tracker, id: None, step: Step::Sync(from) })
+            }),
+        );
+    }
+    launches
+}
+
+/// The next step of each story that is on its way, and in the epics also the ways to replan it.
+pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Launch)> {
+    let mut lenses = Vec::new();
+    for story in sprint::stands(snapshot, document) {
+        let step = match story.status {
+            Some(Status::Backlog) if !story.has_file => start(&story),
+            Some(Status::Backlog | Status::Draft) => set(&story, Status::Ready.name()),
+            Some(Status::Ready) => set(&story, Status::InProgress.name()),
+            Some(Status::InProgress) => set(&story, Status::Review.name()),
+            Some(Status::Review) => set(&story, Status::Done.name()),
+            _ => continue,
+        };
+        lenses.push((story.line, step));
+        if matches!(kind_of(document), Some(Artifact::Epics | Artifact::Prd)) {
+            let insert = SprintJob {
+                tracker: story.tracker.clone(),
+                id: Some(story.id.to_string()),
+                step: Step::Insert,
+            };
+            lenses.push((story.line, of_job("Insert before".to_owned(), insert)));
+            lenses.push((story.line, launch(&story, "Split".to_owned(), Step::Split)));
+        }
+    }
+    lenses
+}
+
+fn start(story: &Stand) -> Launch {
+    launch(story, format!("Start story {}", story.id), Step::Start)
+}
+
+fn set(story: &Stand, status: &str) -> Launch {
+    let step = Step::Set(Some(status.to_owned()));
+    launch(story, format!("Set story {} to {status}", story.id), step)
+}
+
+fn launch(story: &Stand, title: String, step: Step) -> Launch {
+    of_job(title, SprintJob { tracker: story.tracker.clone(), id: Some(story.name.clone()), step })
+}
+
+fn of_job(title: String, job: SprintJob) -> Launch {
+    Launch { title, job: Job::Sprint(job), is_prominent: false }
+}

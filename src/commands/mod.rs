@@ -1,0 +1,3 @@
+//! What a user can ask for, through any front end.
+
+pub mod actions;

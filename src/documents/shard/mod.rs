@@ -1,0 +1,232 @@
+//! Splits a document at its level-2 headings, and joins the shards again.
+//!
+//! Every change that `split` makes to the text has its inverse in `join`, so edited shards
+//! assemble by the same rules as untouched ones. The manifest holds only what the text cannot say.
+
+mod anchors;
+mod definitions;
+mod destination;
+mod index;
+mod join;
+mod links;
+mod manifest;
+mod names;
+mod part;
+mod split;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use self::index::{INDEX, Index};
+use crate::project::{NewFile, Plan, ReadError, Snapshot, Source, paths};
+use crate::syntax::encoding::{self, Encoding};
+use crate::syntax::markdown::Heading;
+use crate::write;
+use crate::write::{Outcome, WouldOverwrite};
+
+pub struct Assembled {
+    pub text: String,
+    pub encoding: Encoding,
+    /// Markdown files in the folder that the index does not list, and that were left out.
+    pub unlisted: Vec<String>,
+    /// The document that the shards came from.
+    source: Utf8PathBuf,
+}
+
+impl Assembled {
+    pub fn warning(&self) -> Option<String> {
+        let names = self.unlisted.join(", ");
+        (!names.is_empty()).then(|| format!("Left out, since {INDEX} has no link to them: {names}"))
+    }
+}
+
+pub fn can_shard(headings: &[Heading]) -> bool {
+    headings.iter().any(|heading| heading.top_level && heading.level == 2)
+}
+
+pub fn is_index(snapshot: &Snapshot, path: &Utf8Path) -> bool {
+    path.file_name() == Some(INDEX)
+        && snapshot.source(path).is_ok_and(|source| index::lists_shards(&source.text))
+}
+
+/// Shards `file` into `folder`, or into the folder that the project's configuration gives it.
+pub fn plan(
+    snapshot: &Snapshot,
+    file: &Utf8Path,
+    folder: Option<&Utf8Path>,
+    force: bool,
+) -> Result<Outcome> {
+    let project = project_of(snapshot, file);
+    let shown = |path: &Utf8Path| shown(snapshot, path);
+    let (source, encoding) = read(snapshot, file)?;
+    let text = &source.text[encoding::content_start(&source.text)..];
+    let (folder, bound) = match folder {
+        Some(folder) => (folder.to_owned(), folder.to_owned()),
+        None => (destination::folder_for(snapshot, &project, file), project.clone()),
+    };
+    write::ensure_inside(&bound, &folder.join(INDEX))?;
+    ensure!(!snapshot.is_file(&folder), "{} is a file, not a folder", shown(&folder));
+    ensure!(file != folder.join(INDEX), "the index would take the place of {}", shown(file));
+    let files = split::split(text, file, &folder)
+        .and_then(|files| verified(files, text, encoding, &folder))
+        .with_context(|| format!("cannot shard {}", shown(file)))?;
+
+    let count = files.len() - 1;
+    let changes = destination::Changes::between(snapshot, file, &folder, files, encoding);
+    if !changes.conflicts.is_empty() && !force {
+        let (folder, names) = (shown(&folder), changes.conflicts.join(", "));
+        let message =
+            format!("{folder} has files that were edited or not made by sharding: {names}");
+        return Err(WouldOverwrite(message).into());
+    }
+    let plan = Plan { confined_to: Some(bound), made_from: Some(file.to_owned()), ..changes.plan };
+    let (file, noun) = (shown(file), if count == 1 { "shard" } else { "shards" });
+    let mut message = if plan.is_empty() {
+        format!("The shards of {file} in {} are up to date", shown(&folder))
+    } else {
+        format!("Split {file} into {count} {noun} in {}", shown(&folder))
+    };
+    if !changes.orphans.is_empty() {
+        message += &format!(". Kept, edited but no longer listed: {}", changes.orphans.join(", "));
+    }
+    Ok(Outcome { plan, message, show: Some(folder.join(INDEX)) })
+}
+
+/// The document that the shards in `folder` make. The index, a shard or the whole document
+/// will do as well.
+pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
+    let folder = &shard_folder(snapshot, folder)?;
+    let project = project_of(snapshot, folder);
+    let read_inside = |name: &str| {
+        let path = paths::join(folder, name);
+        write::ensure_inside(folder, &path).or_else(|_| write::ensure_inside(&project, &path))?;
+        read(snapshot, &path)
+    };
+    let (source, encoding) = read_inside(INDEX)?;
+    let mut index = Index::parse(&source.text)?;
+    for link in &index.outside {
+        write::ensure_inside(&project, &paths::join(folder, link))
+            .with_context(|| format!("cannot follow a link in {INDEX}"))?;
+    }
+    let text_of = |name: &str| {
+        let (source, _) = read_inside(name)?;
+        Ok(source.text[encoding::content_start(&source.text)..].to_owned())
+    };
+    let source = match &index.manifest {
+        Some(manifest) => paths::join(folder, &manifest.source),
+        None => destination::source_of(snapshot, &project, folder),
+    };
+    let listing = snapshot.listing(folder);
+    let others = listing.files().filter(|name| name.ends_with(".md") && *name != INDEX);
+    let others = others.filter(|name| folder.join(name) != source).map(str::to_owned).collect();
+    let unlisted = index.adopt(others, text_of);
+    Ok(Assembled { text: join::join(&index, folder, text_of)?, encoding, unlisted, source })
+}
+
+/// Writes the assembled document to `file`, or back to where it came from.
+pub fn assemble_plan(
+    snapshot: &Snapshot,
+    folder: &Utf8Path,
+    file: Option<&Utf8Path>,
+    force: bool,
+) -> Result<Outcome> {
+    let folder = &shard_folder(snapshot, folder)?;
+    let project = project_of(snapshot, folder);
+    let assembled = assemble(snapshot, folder)?;
+    let warning = assembled.warning();
+    let Assembled { text, encoding, source, .. } = assembled;
+    if file.is_none() {
+        write::ensure_inside(&project, &source)?;
+    }
+    let path = file.map_or(source, Utf8Path::to_owned);
+    let (from, to) = (shown(snapshot, folder), shown(snapshot, &path));
+    let mut plan = Plan { confined_to: file.is_none().then_some(project), ..Plan::default() };
+    let mut message = if destination::holds(snapshot, &path, &text, encoding) {
+        format!("{to} already matches the shards in {from}")
+    } else if is_saved(snapshot, &path) && !force {
+        return Err(WouldOverwrite(format!("{to} exists and differs from the shards")).into());
+    } else {
+        plan.creates.push(NewFile { path: path.clone(), text, encoding, overwrite: force });
+        format!("Assembled {from} into {to}")
+    };
+    message.extend(warning.map(|warning| format!(". {warning}")));
+    Ok(Outcome { plan, message, show: Some(path) })
+}
+
+/// `files`, if the bytes that they will be written as assemble into `text`.
+fn verified(
+    files: Vec<split::File>,
+    text: &str,
+    encoding: Encoding,
+    folder: &Utf8Path,
+) -> Result<Vec<split::File>> {
+    let by_name: rustc_hash::FxHashMap<_, _> = files.iter().map(|it| (&*it.name, it)).collect();
+    let reread = |name: &str| {
+        let bytes = by_name.get(name).and_then(|file| encoding::encode(&file.text, encoding));
+        match bytes.map(encoding::decode) {
+            Some((text, found)) if found == encoding => Ok(text),
+            _ => bail!("{name} would not read back in its encoding; save the document as UTF-8"),
+        }
+    };
+    let joined = join::join(&Index::parse(&reread(INDEX)?)?, folder, reread)?;
+    if joined != text {
+        let same = joined.bytes().zip(text.bytes()).take_while(|(a, b)| a == b);
+        let line = same.filter(|&(byte, _)| byte == b'\n').count() + 1;
+        bail!("line {line} would not come back unchanged from the shards, so none was written");
+    }
+    Ok(files)
+}
+
+/// The text as an editor holds it, and the encoding that it has on disk.
+fn read(snapshot: &Snapshot, path: &Utf8Path) -> Result<(Arc<Source>, Encoding)> {
+    let shown = || shown(snapshot, path);
+    let source = snapshot.source(path).with_context(|| format!("cannot read {}", shown()))?;
+    match snapshot.saved_source(path).map_or(source.encoding, |saved| saved.encoding) {
+        Encoding::Invalid { .. } if snapshot.is_open(path) => Ok((source, Encoding::Utf8)),
+        Encoding::Invalid { first_bad_offset } => bail!(
+            "{} is not UTF-8 (see byte {first_bad_offset}), so text would be lost; save it as UTF-8",
+            shown()
+        ),
+        encoding => Ok((source, encoding)),
+    }
+}
+
+/// Outside any project, the folder that holds `path` stands for one.
+fn project_of(snapshot: &Snapshot, path: &Utf8Path) -> Utf8PathBuf {
+    let parent = path.parent().unwrap_or(path);
+    let folder = if snapshot.is_folder(path) { path } else { parent };
+    snapshot.project_of(folder).unwrap_or_else(|| parent.to_owned())
+}
+
+/// `path` for a message: from its project, or whole where there is none.
+fn shown(snapshot: &Snapshot, path: &Utf8Path) -> String {
+    let project = path.parent().and_then(|folder| snapshot.project_of(folder));
+    project.map_or_else(|| path.to_string(), |project| paths::relative(path, &project))
+}
+
+/// Whether a file is on disk. An editor may still hold one that was deleted.
+pub fn is_saved(snapshot: &Snapshot, path: &Utf8Path) -> bool {
+    snapshot.is_file(path) && !matches!(snapshot.saved_source(path), Err(ReadError::NotFound))
+}
+
+fn shard_folder(snapshot: &Snapshot, path: &Utf8Path) -> Result<Utf8PathBuf> {
+    let Some((parent, name)) = paths::split(path) else { return Ok(path.to_owned()) };
+    if !snapshot.is_file(path) {
+        return Ok(path.to_owned());
+    }
+    let own = destination::folder_for(snapshot, &project_of(snapshot, path), path);
+    if name != INDEX && snapshot.is_file(&own.join(INDEX)) {
+        return Ok(own);
+    }
+    ensure!(
+        name == INDEX || is_index(snapshot, &parent.join(INDEX)),
+        "{} has no shards in {}; use the {INDEX} of a folder of shards",
+        shown(snapshot, path),
+        shown(snapshot, &own)
+    );
+    Ok(parent.to_owned())
+}

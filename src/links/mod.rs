@@ -1,0 +1,15 @@
+//! How artifacts point at files and at their sections.
+
+mod anchor;
+mod citation;
+mod link;
+pub mod method_path;
+pub mod missing;
+pub mod moved;
+pub mod scan;
+pub mod sections;
+mod wording;
+
+pub use self::anchor::Anchor;
+pub use self::citation::Citation;
+pub use self::link::Link;

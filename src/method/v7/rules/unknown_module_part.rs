@@ -1,0 +1,78 @@
+use crate::check::{Check, Rule, Severity};
+use crate::method::seams::packaging;
+use crate::method::seams::packaging::Retired;
+use crate::method::seams::skills;
+use crate::method::v7::V7File;
+use crate::method::v7::module;
+use crate::method::v7::module::RECORD_FILE;
+use crate::method::v7::references::{ModuleFile, SkillId};
+use crate::project::Need;
+
+pub static RULE: Rule = Rule {
+    name: "unknown-module-part",
+    severity: Some(Severity::Error),
+    summary: "A module's files name a script, a document or a skill that it does not have",
+    explanation: "Setup stops at a script or a help document that is not there. In a module's sources, its record and its
+skills must also name each other, which is a warning. Where it is installed, a user may have only some
+of its skills, so there only a renamed one is reported, with its new name.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    if !matches!(
+        cx.document.place.of_kind(),
+        Some(V7File::Record | V7File::Roster | V7File::Retired)
+    ) {
+        return;
+    }
+    for broken in cx.broken(|it| it.is::<ModuleFile>()) {
+        cx.report_missing_file(broken);
+    }
+    let is_source = !module::is_installed(cx.document.folder());
+    if is_source && cx.document.is(V7File::Record) {
+        check_membership(cx);
+    }
+    let broken = cx.broken(|it| it.is::<SkillId>());
+    if broken.is_empty() {
+        return;
+    }
+    let in_sight = skills::visible(cx.snapshot, cx.document.folder());
+    let folders = in_sight.iter().filter_map(|(_, file)| file.parent());
+    let retired = packaging::retired(cx.snapshot, folders.chain([cx.document.folder()]));
+    for broken in broken {
+        let (id, span) = (broken.written, broken.reference.span);
+        if let Some(Retired::Renamed(successor)) = retired.get(id) {
+            cx.report(span, format!("the skill `{id}` is now `{successor}`"))
+                .at_most(Severity::Warning)
+                .replacement(successor, false);
+        } else if is_source && broken.reference.need >= Need::Expected {
+            // A skill on its own, or a record whose skills are kept elsewhere, misses nothing.
+            let has_company = cx
+                .resolved(|it| it.is::<SkillId>() && it.need >= Need::Expected)
+                .any(|(_, it)| it.found().is_some());
+            let report =
+                cx.report_broken(broken, &format!("there is no skill `{id}` in these sources"));
+            report.at_most(if has_company { Severity::Warning } else { Severity::Hint });
+        }
+    }
+}
+
+/// A skill that names a record is in that record's `skills`.
+fn check_membership(cx: &mut Check) {
+    let Some(named) = cx.facts.root().at(&["skill", "bmod"]) else { return };
+    let span = named.content(cx.text);
+    let found = cx.resolved(|it| it.span == span).next().and_then(|(_, it)| it.found());
+    let Some(record) =
+        found.map(|it| module::read(cx.snapshot, &it.location.path.with_file_name(RECORD_FILE)))
+    else {
+        return;
+    };
+    let own = cx.document.folder().file_name().unwrap_or_default();
+    if record
+        .at(&["bmod", "skills"])
+        .is_some_and(|skills| !skills.items().iter().any(|it| it.text() == Some(own)))
+    {
+        cx.report(span, format!("the `skills` of `{}` do not list `{own}`", &cx.text[span]))
+            .at_most(Severity::Warning);
+    }
+}

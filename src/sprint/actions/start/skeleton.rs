@@ -1,0 +1,91 @@
+//! Turns a rendered story template into a draft.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::parts::{self, Parts};
+use crate::language;
+use crate::sprint::facts::{Id, Status, mentions, prose};
+use crate::syntax::markdown::{self, Heading};
+use crate::syntax::{Span, lines};
+
+/// A slot that nothing filled, or a sample task. Left in, each would be a finding later.
+static SAMPLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{\{|^\s*- \[ \] (Task|Subtask) ?[0-9][0-9.]*( \(AC[^)]*\))?\s*$")
+        .expect("a valid pattern")
+});
+
+/// `template` has `\n` for line ends.
+pub fn fill(template: &str, id: Id, title: &str, status: Status, parts: &Parts) -> String {
+    let mut text = with_title(template, id, title);
+    set_status(&mut text, status);
+    let top = first_heading(&text).map_or(0, |it| it.span.start);
+    let kept = lines::spans(&text).filter(|&it| it.start == top || !SAMPLE.is_match(&text[it]));
+    let mut kept: Vec<_> = kept.map(|it| &text[it]).collect();
+    kept.dedup_by(|later, earlier| later.is_empty() && earlier.is_empty());
+    let mut text = kept.join("\n");
+
+    put(&mut text, parts::is_statement, "Story", &parts.statement);
+    let is_criteria = |title: &str| language::occurs_in(|it| it.criteria, title);
+    put(&mut text, is_criteria, "Acceptance Criteria", &parts.criteria);
+    if !parts.tasks.is_empty() {
+        put(&mut text, |title| language::occurs_in(|it| it.tasks, title), "Tasks", &parts.tasks);
+    }
+    format!("{}\n", text.trim_end())
+}
+
+fn first_heading(text: &str) -> Option<Heading> {
+    markdown::headings(text).into_iter().find(|it| !it.title.trim().is_empty())
+}
+
+fn with_title(template: &str, id: Id, title: &str) -> String {
+    let (mut text, line) = (template.to_owned(), format!("# Story {id}: {title}"));
+    match first_heading(template).filter(|it| it.level == 1) {
+        Some(heading) => {
+            let written = &template[heading.content];
+            if !written.ends_with(title) || mentions::find(written).iter().all(|it| it.id != id) {
+                text.replace_range(heading.span.range(), &line);
+            }
+        }
+        None => {
+            let start = markdown::front_matter(template).map_or(0, |it| it.span.end);
+            text.insert_str(start, &format!("{line}\n\n"));
+        }
+    }
+    text
+}
+
+/// In a `Status:` line or a `Status` section, else in a new line under the title.
+fn set_status(text: &mut String, status: Status) {
+    let is_status = |label: &str| language::is(|it| it.status, label);
+    let labelled = lines::spans(text).filter_map(|it| prose::labelled(&text[it]));
+    let values = labelled.filter(|(label, value)| is_status(label) && !value.is_empty());
+    let value = values.map(|(_, it)| Span::of(text, it)).next();
+    if let Some(value) = value {
+        let word = status.spelt_like(text[value].trim_start_matches(|c: char| !c.is_alphabetic()));
+        text.replace_range(value.range(), word);
+    } else if body(text, is_status).is_some() {
+        put(text, is_status, "Status", status.spelt_like("Draft"));
+    } else if let Some(title) = first_heading(text) {
+        text.insert_str(title.span.end, &format!("\n\nStatus: {}", status.name()));
+    }
+}
+
+/// What stands between a section's heading and the next one.
+fn body(text: &str, is_it: impl Fn(&str) -> bool) -> Option<Span> {
+    let headings = markdown::headings(text);
+    let index = headings.iter().position(|it| it.level > 1 && is_it(&it.title))?;
+    let end = headings.get(index + 1).map_or(text.len(), |it| it.span.start);
+    Some(Span::new(headings[index].span.end, end))
+}
+
+/// Replaces the body of a section, which is added as `title` if the template has none.
+fn put(text: &mut String, is_it: impl Fn(&str) -> bool, title: &str, content: &str) {
+    match body(text, is_it) {
+        Some(span) if content.is_empty() => text.replace_range(span.range(), "\n\n"),
+        Some(span) => text.replace_range(span.range(), &format!("\n\n{content}\n\n")),
+        None if content.is_empty() => {}
+        None => *text = format!("{}\n\n## {title}\n\n{content}\n", text.trim_end()),
+    }
+}

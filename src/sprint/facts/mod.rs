@@ -1,0 +1,111 @@
+//! What a team writes while it works: PRDs, epics, stories, gates, trackers and proposals.
+
+pub mod criteria;
+mod file_list;
+mod id;
+pub mod mentions;
+pub mod outline;
+pub mod placeholders;
+mod prerequisites;
+pub mod proposal;
+pub mod prose;
+pub mod requirements;
+mod sightings;
+mod status;
+pub mod story;
+pub mod tracker;
+
+pub use self::id::{Id, WrittenId};
+use self::sightings::Sightings;
+pub use self::status::Stated;
+use super::Artifact;
+use super::references::{StatusWord, StoryId};
+pub use crate::language::Status;
+use crate::links;
+use crate::project::{Facts, Need, Reference};
+use crate::syntax::{Format, Parsers};
+
+/// What a story that has a file goes through.
+pub const STORY_STATUSES: [Status; 5] =
+    [Status::Draft, Status::Ready, Status::InProgress, Status::Review, Status::Done];
+pub const VERDICTS: [&str; 4] = ["PASS", "CONCERNS", "FAIL", "WAIVED"];
+
+#[derive(Debug, Default)]
+pub struct Details {
+    /// The epics and stories that a PRD or an epics file lays out.
+    pub outline: Vec<outline::Item>,
+    pub requirements: Vec<requirements::Requirement>,
+    /// The ids after labels such as `Depends on:`, in a story or a plan.
+    pub prerequisites: Vec<mentions::Mention>,
+    pub story: story::Story,
+    pub tracker: tracker::Rows,
+    pub proposal: proposal::Proposal,
+}
+
+pub(super) fn read(kind: Artifact, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
+    let mut details = Details::default();
+    let mut facts = match kind {
+        Artifact::Memlog | Artifact::Tracker | Artifact::Gate => Facts::parse(format, text),
+        _ => read_markdown(kind, text, parsers, &mut details),
+    };
+    match kind {
+        Artifact::Tracker => details.tracker = tracker::read(text, &mut facts),
+        Artifact::Gate => read_gate(text, &mut facts),
+        _ => {}
+    }
+    facts.details = Some(Box::new(details));
+    facts
+}
+
+fn read_markdown(
+    kind: Artifact,
+    text: &str,
+    parsers: &mut Parsers,
+    details: &mut Details,
+) -> Facts {
+    let (markdown, tree, sighted) = parsers.markdown(text, sightings::find);
+    let mut facts = Facts::of_markdown(markdown, text);
+    let Sightings { mentions, prerequisites, requirements, method_paths } =
+        Sightings::sorted_out(sighted);
+    match kind {
+        Artifact::Prd | Artifact::Epics => {
+            details.outline = outline::read(text, tree, &mentions, &mut facts)
+        }
+        Artifact::Story => details.story = story::read(text, tree, &mentions, &mut facts),
+        Artifact::Proposal => details.proposal = proposal::read(text, &facts),
+        _ => {}
+    }
+    if kind != Artifact::Story {
+        details.story.statuses = story::statuses(text, tree, &facts);
+    }
+    if matches!(kind, Artifact::Prd | Artifact::Epics | Artifact::Story) {
+        details.prerequisites = prerequisites;
+    }
+    let bare = details
+        .prerequisites
+        .iter()
+        .filter(|it| mentions.binary_search_by_key(&it.span, |it| it.span).is_err());
+    let in_prose =
+        mentions.iter().chain(bare).filter(|it| facts.fences.at(it.span.start).is_none());
+    facts.references.extend(in_prose.map(|it| it.reference(Need::Optional)));
+    facts.references.extend(mentions::being_typed(text));
+    details.requirements = requirements::read(kind, text, tree, &requirements, &mut facts);
+    links::scan::read(text, method_paths, &mut facts);
+    if kind == Artifact::Proposal {
+        // A proposal names what is yet to be, and later what once was.
+        facts.references.iter_mut().for_each(|it| it.need = it.need.min(Need::Optional));
+    }
+    let title = facts.markdown.headings(text).first().map(|heading| heading.title.clone());
+    facts.summarize(&title.unwrap_or_default());
+    facts
+}
+
+fn read_gate(text: &str, facts: &mut Facts) {
+    let value =
+        |key| facts.root().get(key).filter(|it| it.text().is_some()).map(|it| it.content(text));
+    let story = value("story").map(|span| Reference::new(span, StoryId, Need::Optional));
+    let verdict = value("gate").map(|span| Reference::new(span, StatusWord, Need::Optional));
+    facts.references.extend(story.into_iter().chain(verdict));
+    let said = ["gate", "status_reason"].map(|key| facts.root().text_at(&[key]));
+    facts.summarize(&said.into_iter().flatten().collect::<Vec<_>>().join(": "));
+}

@@ -1,0 +1,53 @@
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::sprint::Product;
+use crate::sprint::coverage::{Coverage, State};
+use crate::sprint::defined::{Definition, Requirements};
+use crate::sprint::facts::requirements;
+use crate::syntax::markdown::inert;
+
+/// `FR7`, `NFR-2` or `AD-8`.
+#[derive(Debug)]
+pub struct RequirementId;
+
+impl ReferenceKind for RequirementId {
+    fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
+        let written = at.written(reference);
+        let requirements = Requirements::around(at.snapshot, at.document, written);
+        match requirements.find(written) {
+            Some(it) => Resolution::symbol(it.document.path.clone(), it.span),
+            None if requirements.has_family_of(written) => Resolution::MISSING,
+            None => Resolution::Unknown,
+        }
+    }
+
+    fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
+        let requirements = Requirements::around(at.snapshot, at.document, at.written(reference));
+        let mut all: Vec<_> = requirements.0.values().collect();
+        all.sort_by_key(|it| (&it.document.path, it.span));
+        let candidate = |it: &Definition| {
+            Candidate::described(&it.document.text()[it.span], &it.document.text()[it.statement])
+        };
+        all.into_iter().map(candidate).collect()
+    }
+
+    fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
+        let written = at.written(reference);
+        let requirements = Requirements::around(at.snapshot, at.document, written);
+        let Definition { document, span, statement } = requirements.find(written)?;
+        let (text, path) =
+            (document.text(), paths::relative(&document.path, &document.place.project));
+        let covers = covers(at, written).map(|it| format!("{it}.\n\n")).unwrap_or_default();
+        Some(inert(&format!("**{}**: {}\n\n{covers}`{path}`", &text[*span], &text[*statement])))
+    }
+}
+
+fn covers(at: &Lookup, written: &str) -> Option<String> {
+    let coverage = Coverage::of(at.snapshot, &Product::of(at.snapshot, at.document));
+    let key = requirements::key(written);
+    let requirement = coverage.requirements.iter().find(|it| it.key == key)?;
+    match requirement.state {
+        State::Untraced => None,
+        State::Uncovered => Some("No epic or story covers it".to_owned()),
+        State::Done | State::Open => Some(format!("Coverage: {}", requirement.covers())),
+    }
+}

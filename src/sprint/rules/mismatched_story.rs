@@ -1,0 +1,108 @@
+use crate::check::{Check, Rule, Severity};
+use crate::sprint::facts::Status;
+use crate::sprint::facts::tracker::{Role, Row};
+use crate::sprint::likeness;
+use crate::sprint::likeness::Likeness;
+use crate::sprint::{Planned, StoryFile, Tracked};
+
+pub static RULE: Rule = Rule {
+    name: "mismatched-story",
+    severity: Some(Severity::Warning),
+    summary: "The tracker, the epics and the story files give one id to different stories",
+    explanation: "A story was inserted or replaced in one place and not in the others, so its status now stands for
+other work. It is reported when two titles have no word in common; a key that shortens or rewords its
+title is fine, and so is a tracker that translates its titles. For finished work it is a hint.",
+    check,
+};
+
+const REPLANNED: &str = "the epics are of another plan than the stories";
+
+fn check(cx: &mut Check) {
+    if let Some((tracked, file)) = super::story(cx) {
+        in_story(cx, &tracked, &file);
+    } else if let Some(tracked) = super::tracker(cx) {
+        in_tracker(cx, &tracked);
+    }
+}
+
+fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
+    let (id, product) = (file.id, &tracked.product);
+    let planned = Planned::of(cx.snapshot, product);
+    // Two files with one id are `duplicate-story`.
+    let has_rival = product.stories(cx.snapshot, id).len() > 1
+        || tracked
+            .file(cx.snapshot, id)
+            .is_some_and(|it| it.document.path != file.document.path && file.is_rival_of(&it));
+    if has_rival || file.may_be_a_companion() {
+        return;
+    }
+    let entry = planned.stories.get(&id).filter(|it| it.is_binding && !it.item.is_shelved());
+    if let Some(entry) = entry.filter(|it| file.likeness(it.title()) == Likeness::Different) {
+        let message = format!(
+            "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
+            entry.title().trim_matches('"')
+        );
+        // A plan that was rewritten leaves all of an epic's files behind at once.
+        let epic = format!("{} {}", entry.document.path, id.epic());
+        cx.report(file.span(), message).ages().caused_by(epic).or_by_many(REPLANNED).related(
+            &entry.document.path,
+            entry.item.span,
+            "the story in the epics",
+        );
+    } else if let Some(row) = tracked.row(id, Role::Story)
+        && entry.is_none()
+        && file.likeness(tracked.slug(row)) != Likeness::Same
+        && tracked.row_of(cx.snapshot, file).is_none()
+    {
+        let message = format!(
+            "story {id} is `{}` in the tracker, which is other work; renumber one of them",
+            tracked.text(row.key)
+        );
+        cx.report(file.span(), message)
+            .ages()
+            .caused_by(format!("{} {}", product.key(), id.epic()))
+            .related(product.key(), row.key, "the tracker's key");
+    }
+}
+
+fn in_tracker(cx: &mut Check, tracked: &Tracked) {
+    let planned = Planned::of(cx.snapshot, &tracked.product);
+    let compared = tracked
+        .stories()
+        .filter(|it| tracked.rows_of(it.id, Role::Story).count() == 1)
+        .filter_map(|row| {
+            let entry =
+                planned.stories.get(&row.id).filter(|it| it.is_binding && !it.item.is_shelved())?;
+            Some((row, entry, likeness::of(tracked.slug(row), entry.title())))
+        });
+    let compared: Vec<_> = compared.collect();
+    let count = |likeness| compared.iter().filter(|it| it.2 == likeness).count();
+    // A key that fits another heading shows a shift; otherwise most keys differing shows a translation.
+    let is_shifted = |row: &Row| {
+        planned
+            .stories
+            .values()
+            .any(|it| likeness::of(tracked.slug(row), it.title()) == Likeness::Same)
+    };
+    let is_translated = count(Likeness::Different) > count(Likeness::Same);
+    let differing = compared.iter().filter(|(row, _, likeness)| {
+        *likeness == Likeness::Different
+            && (!is_translated || is_shifted(row))
+            && tracked.file_of(cx.snapshot, row).is_none()
+    });
+    let differing: Vec<_> = differing.collect();
+    for epic in differing.chunk_by(|a, b| a.0.epic == b.0.epic) {
+        let (row, entry, _) = epic[0];
+        let is_live = epic.iter().any(|it| !it.0.status.is_some_and(Status::is_finished));
+        let message = format!(
+            "story {} is \"{}\" in the epics, which is other work than this key names; correct one of them",
+            row.id,
+            entry.title().trim_matches('"')
+        );
+        let spans: Vec<_> = epic.iter().map(|it| it.0.key).collect();
+        super::report_together(cx, &spans, message)
+            .at_most(super::warning_if(is_live))
+            .or_by_many(REPLANNED)
+            .related(&entry.document.path, entry.item.span, "the story in the epics");
+    }
+}

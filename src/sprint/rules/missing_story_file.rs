@@ -1,0 +1,47 @@
+use crate::check::{Check, Rule, Severity};
+use crate::sprint::Planned;
+use crate::sprint::facts::Status;
+use crate::sprint::facts::tracker::Row;
+
+pub static RULE: Rule = Rule {
+    name: "missing-story-file",
+    severity: Some(Severity::Warning),
+    summary: "The tracker says that a story has begun, and it has no file",
+    explanation: "`ready-for-dev` tells the developer agent to open the story's file, and `in-progress` and `review` to
+go on with it. Write the story, or set it back to `backlog`. It is a hint for stories that are done,
+and where most begun stories have no file, as when the files are not committed.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let Some(tracked) = super::tracker(cx) else { return };
+    let (product, planned) = (&tracked.product, Planned::of(cx.snapshot, &tracked.product));
+    let has_begun =
+        |row: &&Row| row.status.is_some_and(|it| (Status::Ready..=Status::Done).contains(&it));
+    let has_nothing = |row: &&Row| {
+        let mut own = product.named_ids().filter(|it| it.lineage().any(|it| it == row.id));
+        let is_done_in_plan =
+            planned.stories.get(&row.id).is_some_and(|it| it.item.status == Some(Status::Done));
+        product.named(row.id).is_empty() && own.next().is_none() && !is_done_in_plan
+    };
+    let begun: Vec<_> = tracked.stories().filter(has_begun).collect();
+    let lacking: Vec<_> = begun.iter().copied().filter(has_nothing).collect();
+    let keeps_files = lacking.len() * 2 <= begun.len();
+    let (done, open): (Vec<_>, Vec<_>) =
+        lacking.into_iter().partition(|it| it.status == Some(Status::Done));
+    let done = if keeps_files { done } else { Vec::new() };
+    for (rows, is_live) in [(open, keeps_files), (done, false)] {
+        let Some(first) = rows.first() else { continue };
+        let others = if rows.len() > 1 {
+            format!(", nor for {}", super::listed(rows[1..].iter().map(|it| it.id)))
+        } else {
+            String::new()
+        };
+        let message = format!(
+            "story {} is `{}`, but there is no file for it{others}; write it, or correct the status",
+            first.id, &cx.text[first.value]
+        );
+        super::report_together(cx, &rows.iter().map(|it| it.value).collect::<Vec<_>>(), message)
+            .at_most(super::warning_if(is_live));
+    }
+}

@@ -1,0 +1,61 @@
+use crate::check::{Check, Rule, Severity};
+use crate::project::{Edit, Plan};
+use crate::sprint::Tracked;
+use crate::sprint::facts::tracker::Row;
+use crate::sprint::tracker::sprint_status;
+
+pub static RULE: Rule = Rule {
+    name: "status-drift",
+    severity: Some(Severity::Warning),
+    summary: "A story and the tracker give different statuses",
+    explanation: "Agents choose their next story by the tracker and do their work by the story, so one of them acts on
+old news. Spellings are compared by meaning (`Ready for Review` is `review`). It is reported on the
+story, and in the editor also on an open tracker. It is a hint against a tracker that is archived, or was left
+in `docs/` when the team moved on, and in an archived story that the tracker has finished.
+
+Either fix changes only the status word. Neither is safe, since only you know which side is right.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    if let Some((tracked, file)) = super::story(cx) {
+        if let Some(row) = tracked.row_of(cx.snapshot, &file) {
+            report(cx, &tracked, row);
+        }
+    } else if let Some(tracked) = super::tracker(cx)
+        && cx.snapshot.is_open(&cx.document.path)
+    {
+        tracked.stories().for_each(|row| _ = report(cx, &tracked, row));
+    }
+}
+
+fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
+    let ((file, status), tracker) = (tracked.drift(cx.snapshot, row)?, tracked.sound()?);
+    let (stated, own, story) = (file.stated()?, file.status()?, &file.document);
+    let written = &story.text()[stated.span];
+    let in_tracker =
+        Plan::editing(&tracker.path, Edit::replace(row.value, sprint_status::word(own)));
+    let message = format!(
+        "story {} is `{written}` in its file and `{}` in the tracker; change the one that is wrong",
+        row.id,
+        tracked.text(row.value)
+    );
+    let is_past =
+        super::is_past_tracker(cx, tracker) || super::is_archived(story) && status.is_finished();
+    let report = if story.path == cx.document.path {
+        cx.report(stated.span, message).related(&tracker.path, row.value, "the tracker's status")
+    } else {
+        cx.report(row.value, message).related(&story.path, stated.span, "the story's status").echo()
+    };
+    report
+        .at_most(super::warning_if(!is_past))
+        .plan(
+            format!("Set the story to `{}` in {}", status.spelt_like(written), story.file_name()),
+            file.restate(status),
+        )
+        .plan(
+            format!("Set the tracker to `{}` in {}", sprint_status::word(own), tracker.file_name()),
+            in_tracker,
+        );
+    Some(())
+}

@@ -1,0 +1,42 @@
+use crate::check::{Check, Rule, Severity};
+use crate::sprint::facts::{Id, WrittenId};
+use crate::sprint::{Artifact, details, kind_of};
+
+pub static RULE: Rule = Rule {
+    name: "story-id-mismatch",
+    severity: Some(Severity::Warning),
+    summary: "A story or a gate gives another id than its file name",
+    explanation: "The file name decides which story it is, so a copied title makes the file pass for another story. The
+fix takes the id of the name. Two spellings of one part, such as 2.1a and 2.1.1, are a hint.
+To change a story's number everywhere, use `callsheet sprint renumber`.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    let span = match kind_of(cx.document) {
+        Some(Artifact::Story) => {
+            details(cx.document).and_then(|it| it.story.title).map(|it| it.span)
+        }
+        Some(Artifact::Gate) => cx.facts.root().get("story").map(|it| it.content(cx.text)),
+        _ => None,
+    };
+    let Some((span, id)) = span.and_then(|span| Some((span, Id::parse(&cx.text[span])?))) else {
+        return;
+    };
+    let readings = WrittenId::in_name(cx.document.file_name());
+    if let Some(named) = readings.last()
+        && readings.iter().all(|it| it.id != id)
+        && named.id.has_series() == id.has_series()
+    {
+        let spelt = named.id.spelt_like(&cx.text[span]);
+        cx.report(
+            span,
+            format!(
+                "this says story {id}, and the file name says {}; change one of them",
+                named.id
+            ),
+        )
+        .at_most(super::warning_if(named.id.lineage().last() != id.lineage().last()))
+        .replacement(&spelt, false);
+    }
+}

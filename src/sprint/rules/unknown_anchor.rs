@@ -1,0 +1,21 @@
+use crate::check::{Check, Rule, Severity};
+use crate::links::Anchor;
+
+pub static RULE: Rule = Rule {
+    name: "unknown-anchor",
+    severity: Some(Severity::Hint),
+    summary: "A citation names a section that its file does not have",
+    explanation: "Anchors are matched loosely: a heading in any case and punctuation, a part of one, its number, a
+parent and a child, a story or requirement id, or words of the body. What matches none of these was
+probably renamed or never there.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    for broken in cx.broken(|it| it.is::<Anchor>()) {
+        cx.report_broken(
+            broken,
+            &format!("the cited file has no section like `{}`", broken.written),
+        );
+    }
+}

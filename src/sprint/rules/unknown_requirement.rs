@@ -1,0 +1,63 @@
+use rustc_hash::FxHashSet;
+
+use crate::check::{Broken, Check, Rule, Severity};
+use crate::project::Need;
+use crate::sprint::Product;
+use crate::sprint::defined::Retired;
+use crate::sprint::facts::requirements;
+use crate::sprint::references::RequirementId;
+use crate::syntax::{Span, lines};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-requirement",
+    severity: Some(Severity::Warning),
+    summary: "A requirement id is defined nowhere",
+    explanation: "`FR7`, `FR-7` and `FR-007` are one id, and it may be defined in the PRD or in the epics. Nothing is
+reported in a project that defines no id of the family, in code, or for an id that is struck out. One that a plan
+says was removed, or that a story spells out itself, gets a hint.",
+    check,
+};
+
+/// More unknown ids than this in one document have one cause: a list that is gone or unread.
+const MOST_APART: usize = 3;
+
+fn check(cx: &mut Check) {
+    let all = cx.broken(|it| it.is::<RequirementId>());
+    if all.is_empty() {
+        return;
+    }
+    let retired = cx.snapshot.get::<Retired>(Product::of(cx.snapshot, cx.document).key());
+    let spelt_out = all.iter().filter(|it| it.reference.need == Need::Likely);
+    let spelt_out: FxHashSet<_> = spelt_out.map(|it| requirements::key(it.written)).collect();
+    let (explained, unexplained): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| {
+        let key = requirements::key(it.written);
+        retired.contains(&key) || spelt_out.contains(&key)
+    });
+    report(cx, &unexplained, Severity::Warning);
+    report(cx, &explained, Severity::Hint);
+}
+
+fn report(cx: &mut Check, all: &[Broken], level: Severity) {
+    let mut by_id: Vec<(&str, Vec<Span>)> = Vec::new();
+    for Broken { reference, written, .. } in all {
+        match by_id.iter_mut().find(|(id, _)| id == written) {
+            Some((_, spans)) => spans.push(reference.span),
+            None => by_id.push((written, vec![reference.span])),
+        }
+    }
+    let (text, are_many) = (cx.text, by_id.len() > MOST_APART);
+    let line = |spans: &[Span]| lines::line_at(text, spans[0].start);
+    for group in by_id.chunk_by(|a, b| are_many || line(&a.1) == line(&b.1)) {
+        let ids = super::listed(group.iter().map(|(id, _)| format!("`{id}`")));
+        let verb = if group.len() > 1 { "are" } else { "is" };
+        let message = format!(
+            "{ids} {verb} defined in neither the PRD nor the epics; correct the id or add the requirement"
+        );
+        let spans: Vec<_> = group.iter().flat_map(|(_, spans)| spans).copied().collect();
+        let cause = if are_many { "a list" } else { &ids };
+        super::report_together(cx, &spans, message)
+            .at_most(level)
+            .caused_by(cause)
+            .or_by_many("the plans lack many requirements that are cited");
+    }
+}

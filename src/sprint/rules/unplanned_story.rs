@@ -1,0 +1,57 @@
+use crate::check::{Check, Rule, Severity};
+use crate::sprint::Planned;
+use crate::sprint::facts::Status;
+use crate::sprint::facts::tracker::Row;
+
+pub static RULE: Rule = Rule {
+    name: "unplanned-story",
+    severity: Some(Severity::Warning),
+    summary: "A story is not in the epics",
+    explanation: "A key with no heading in the epics and no file gives an agent nothing to write the story from, and
+BMad's sprint script drops it when it regenerates the tracker. Such keys are one warning. A story that
+has a file, or is finished, gets a hint. The parts of a split story, such as 2.1a, are covered by the
+heading of 2.1.",
+    check,
+};
+
+fn check(cx: &mut Check) {
+    if let Some(tracked) = super::tracker(cx) {
+        let planned = Planned::of(cx.snapshot, &tracked.product);
+        // An epic whose stories are not laid out anywhere is planned some other way.
+        let is_laid_out = |row: &Row| planned.stories.keys().any(|it| it.epic() == row.id.epic());
+        let has_nothing =
+            |row: &&Row| !planned.covers(row.id) && tracked.product.named(row.id).is_empty();
+        let rows = tracked.stories().filter(|it| {
+            !planned.stories.is_empty()
+                && !it.status.is_some_and(Status::is_shelved)
+                && has_nothing(it)
+        });
+        let is_mostly_planned = tracked.stories().filter(|it| planned.covers(it.id)).count() * 2
+            >= tracked.stories().count();
+        let is_live = |row: &&Row| {
+            row.status != Some(Status::Done)
+                && (is_laid_out(row)
+                    || (is_mostly_planned && !planned.epics.contains_key(&row.id.epic())))
+        };
+        let (live, others): (Vec<_>, Vec<_>) = rows.partition(is_live);
+        for (rows, severity) in [(live, Severity::Warning), (others, Severity::Hint)]
+            .into_iter()
+            .filter(|(it, _)| !it.is_empty())
+        {
+            let (noun, verb, them) =
+                if rows.len() == 1 { ("story", "is", "it") } else { ("stories", "are", "them") };
+            let ids = super::listed(rows.iter().map(|it| it.id));
+            let message = format!(
+                "{noun} {ids} {verb} not in the epics; add {them} there, or regenerating the tracker will drop {them}"
+            );
+            super::report_together(cx, &rows.iter().map(|it| it.key).collect::<Vec<_>>(), message)
+                .at_most(severity);
+        }
+    } else if let Some((tracked, file)) = super::story(cx) {
+        let planned = Planned::of(cx.snapshot, &tracked.product);
+        if !planned.stories.is_empty() && !planned.covers(file.id) {
+            let message = format!("story {} is not in the epics; add it to its epic", file.id);
+            cx.report(file.span(), message).at_most(Severity::Hint);
+        }
+    }
+}

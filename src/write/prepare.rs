@@ -1,0 +1,161 @@
+//! Turns a plan into steps, checking all that can be known before writing.
+
+use std::collections::BTreeSet;
+use std::fs::{self, Metadata};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use rustc_hash::FxHashSet;
+
+use super::Changed;
+use super::WouldOverwrite;
+use super::files::{self, Digest};
+use super::step::Step;
+use crate::project::{Edit, Plan, ReadError, Snapshot};
+use crate::syntax::encoding::{self, Encoding};
+
+pub struct Prepared {
+    /// At real paths, each with the bytes that it puts.
+    pub steps: Vec<(Step, Vec<u8>)>,
+    /// What new files take their owner and mode from.
+    pub model: Option<Metadata>,
+}
+
+impl Prepared {
+    pub fn new(snapshot: &Snapshot, plan: &Plan) -> Result<Self> {
+        ensure_sound(plan)?;
+        let put = |path: &Utf8Path, old, bytes: Vec<u8>| {
+            let path = files::real(path).unwrap_or_else(|| entry_path(path));
+            (Step::Put { path, old, new: files::digest(&bytes) }, bytes)
+        };
+        let mut steps = Vec::new();
+        for (path, edits) in &plan.edits {
+            let (text, old) = (edited(snapshot, path, edits)?, unchanged(snapshot, path)?);
+            let saved =
+                snapshot.saved_source(path).with_context(|| format!("cannot read {path}"))?;
+            let is_saved = saved.text == snapshot.source(path)?.text;
+            ensure!(is_saved, "{path} has changed or has unsaved edits; save it and try again");
+            steps.push(put(path, old, encode(path, &text, saved.encoding)?));
+        }
+        for path in &plan.deletes {
+            steps.push((
+                Step::Delete { path: entry_path(path), old: unchanged(snapshot, path)? },
+                Vec::new(),
+            ));
+        }
+        for moved in &plan.moves {
+            steps.push((
+                Step::Move { path: entry_path(&moved.from), to: entry_path(&moved.to) },
+                Vec::new(),
+            ));
+        }
+        for file in &plan.creates {
+            let replaces = file.overwrite && !leaving(plan).any(|left| *left == file.path);
+            let old = if replaces { unchanged(snapshot, &file.path)? } else { None };
+            steps.push(put(&file.path, old, encode(&file.path, &file.text, file.encoding)?));
+        }
+        // Through a link, a plan may reach one file by two names.
+        let mut seen = FxHashSet::default();
+        steps.retain(|(step, _)| seen.insert(step.clone()));
+        Ok(Self { steps, model: plan.made_from.as_ref().and_then(|it| it.metadata().ok()) })
+    }
+
+    /// The folders whose entries change.
+    pub fn folders(&self) -> BTreeSet<&Utf8Path> {
+        let paths = self.steps.iter().flat_map(|(step, _)| [step.path(), step.destination()]);
+        paths.filter_map(Utf8Path::parent).collect()
+    }
+
+    /// Those to make first, the outer before the inner. A moved folder brings its own.
+    pub fn missing_folders(&self) -> Vec<Utf8PathBuf> {
+        let arrivals = || self.steps.iter().map(|(step, _)| step.destination());
+        let above = arrivals().flat_map(|it| it.ancestors().skip(1).take_while(|it| !it.exists()));
+        let mut missing: BTreeSet<_> = above.collect();
+        missing.retain(|folder| !arrivals().any(|it| folder.starts_with(it)));
+        missing.into_iter().map(ToOwned::to_owned).collect()
+    }
+}
+
+fn leaving(plan: &Plan) -> impl Iterator<Item = &Utf8PathBuf> {
+    plan.moves.iter().map(|it| &it.from).chain(&plan.deletes)
+}
+
+/// The real path of a folder's entry, which may itself be a link.
+fn entry_path(path: &Utf8Path) -> Utf8PathBuf {
+    let real = path.parent().and_then(files::real).zip(path.file_name());
+    real.map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
+}
+
+fn ensure_sound(plan: &Plan) -> Result<()> {
+    let targets =
+        || plan.moves.iter().map(|it| &it.to).chain(plan.creates.iter().map(|it| &it.path));
+    if let Some(project) = &plan.confined_to {
+        for path in targets().chain(leaving(plan)).chain(plan.edits.keys()) {
+            ensure_inside(project, path)?;
+        }
+    }
+    let mut seen = BTreeSet::new();
+    if let Some(twice) = targets().find(|path| !seen.insert(path.as_str().to_lowercase())) {
+        bail!("two files would be written to {twice}");
+    }
+    let unasked = plan.creates.iter().filter(|file| !file.overwrite).map(|file| &file.path);
+    let moved_onto =
+        plan.moves.iter().filter(|it| !files::is_same_file(&it.from, &it.to)).map(|it| &it.to);
+    for path in unasked.chain(moved_onto) {
+        if files::exists(path) && !leaving(plan).any(|left| left == path) {
+            return Err(WouldOverwrite(format!("{path} already exists")).into());
+        }
+    }
+    for path in plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys()) {
+        if let Ok(metadata) = path.metadata() {
+            ensure!(metadata.is_file(), "{path} is not a regular file");
+            ensure!(!metadata.permissions().readonly(), "{path} is read-only");
+        } else {
+            ensure!(!files::exists(path), "{path} is a link that leads nowhere");
+        }
+    }
+    Ok(())
+}
+
+pub fn edited(snapshot: &Snapshot, path: &Utf8Path, edits: &[Edit]) -> Result<String> {
+    let source = snapshot.source(path).with_context(|| format!("cannot read {path}"))?;
+    Edit::apply(edits, &source.text).with_context(|| format!("the edits to {path} overlap"))
+}
+
+/// The digest of the file, which must be as the snapshot read it. `None` if there is none.
+fn unchanged(snapshot: &Snapshot, path: &Utf8Path) -> Result<Option<Digest>> {
+    let saved = snapshot.saved_source(path);
+    let bytes = if path.is_file() {
+        Some(fs::read(path).with_context(|| format!("cannot read {path}"))?)
+    } else {
+        None
+    };
+    let digest = bytes.as_deref().map(files::digest);
+    let is_same = match (saved, bytes) {
+        (Ok(saved), Some(bytes)) => encoding::decode(bytes).0 == saved.text,
+        (Ok(_), None) | (Err(ReadError::NotFound), Some(_)) => false,
+        (Err(_), _) => true,
+    };
+    ensure!(is_same, Changed(path.to_owned()));
+    Ok(digest)
+}
+
+fn encode(path: &Utf8Path, text: &str, encoding: Encoding) -> Result<Vec<u8>> {
+    encoding::encode(text, encoding).ok_or_else(|| {
+        anyhow!("{path} is not UTF-8, so writing it would lose bytes; save it as UTF-8")
+    })
+}
+
+/// Fails if `path`, with its symbolic links followed, is not below `project`.
+pub fn ensure_inside(project: &Utf8Path, path: &Utf8Path) -> Result<()> {
+    let inside = files::real(project)
+        .zip(files::real(path))
+        .and_then(|(project, path)| Some(path.strip_prefix(project).ok()?.to_owned()));
+    match inside {
+        Some(inside) if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => {
+            bail!("{path} is inside .git")
+        }
+        Some(_) => Ok(()),
+        None => bail!("{path} leads outside the project {project}"),
+    }
+}
