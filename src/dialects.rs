@@ -5,7 +5,7 @@ use crate::project::{Dialects, Snapshot};
 use crate::sprint;
 
 static DIALECTS: Dialects =
-    &[&v7::V7, &v6::V6, &v4::V4, &sprint::Artifacts, &agent_notes::AgentNotes];
+    &[&sprint::Tickets, &v7::V7, &v6::V6, &v4::V4, &sprint::Artifacts, &agent_notes::AgentNotes];
 
 /// The disk as every generation reads it.
 pub fn snapshot() -> Snapshot {

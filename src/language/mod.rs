@@ -5,15 +5,20 @@ mod english;
 pub mod examples;
 mod french;
 mod german;
+mod id;
 mod italian;
 mod japanese;
 mod korean;
+pub mod mentions;
 mod portuguese;
+pub mod prose;
+pub mod requirement_ids;
 mod russian;
 mod spanish;
 mod status;
 mod vocabulary;
 
+pub use self::id::{Id, WrittenId};
 pub use self::status::Status;
 use self::vocabulary::Vocabulary;
 

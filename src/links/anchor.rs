@@ -3,7 +3,6 @@ use std::sync::Arc;
 use super::sections::Sections;
 use super::{Citation, Link};
 use crate::project::{Candidate, Lookup, Need, Reference, ReferenceKind, Resolution};
-use crate::sprint::describe::excerpt;
 use crate::syntax::{Span, lines, markdown};
 
 /// What follows `#` or `§`.
@@ -79,4 +78,15 @@ impl ReferenceKind for Anchor {
         let start = lines::line_at(target.text(), location.span?.start).start;
         Some(markdown::inert(&excerpt(&target.text()[start..])))
     }
+}
+
+/// How much of a section a hover shows.
+const EXCERPT_BYTES: usize = 600;
+
+/// The first line of `text`, and what follows up to the next heading or code.
+pub fn excerpt(text: &str) -> String {
+    let near = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
+    let end = ["\n#", "\n```"].iter().filter_map(|it| near.find(it)).min();
+    let cut = if end.is_none() && near.len() < text.len() { "…" } else { "" };
+    format!("{}{cut}", near[..end.unwrap_or(near.len())].trim())
 }

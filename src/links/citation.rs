@@ -1,7 +1,8 @@
-use super::missing;
+use camino::Utf8PathBuf;
+
+use super::{Folders, missing};
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
-use crate::sprint::{Catalog, Folders};
 use crate::syntax::Span;
 
 /// A path that may start at any of the project's homes, or be only the end of one.
@@ -53,9 +54,12 @@ fn by_its_end(at: &Lookup, span: Span) -> Option<Resolution> {
         .find_map(|it| written.strip_prefix(it))
         .unwrap_or(written);
     let name = tail.rsplit('/').next()?;
-    let catalog = Catalog::of(at.snapshot, &at.document.place.project);
-    let mut files = catalog.files.iter().map(|(path, _)| path);
-    let path = files.find(|path| path.as_str().ends_with(name) && path.ends_with(tail))?;
+    let folders = Folders::of(at.snapshot, &at.document.place.project);
+    let in_home = |home: &Utf8PathBuf| {
+        let is_meant = |path: &&Utf8PathBuf| path.as_str().ends_with(name) && path.ends_with(tail);
+        at.snapshot.files_under(home).paths.iter().find(is_meant).cloned()
+    };
+    let path = folders.homes.iter().find_map(in_home)?;
     let span = Span::new(span.end - name.len(), span.end);
     Some(Resolution::file(
         path.clone(),

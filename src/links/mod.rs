@@ -2,6 +2,7 @@
 
 mod anchor;
 mod citation;
+mod folders;
 mod link;
 pub mod method_path;
 pub mod missing;
@@ -10,6 +11,7 @@ pub mod scan;
 pub mod sections;
 mod wording;
 
-pub use self::anchor::Anchor;
+pub use self::anchor::{Anchor, excerpt};
 pub use self::citation::Citation;
+pub use self::folders::{Folders, TRACKER};
 pub use self::link::Link;

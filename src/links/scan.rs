@@ -2,9 +2,8 @@
 
 use super::method_path::MethodPath;
 use super::{Anchor, Citation, Link};
-use crate::language;
+use crate::language::{self, WrittenId, prose};
 use crate::project::{Facts, Need, PROBE, Reference};
-use crate::sprint::facts::{WrittenId, prose};
 use crate::syntax::{Span, lines, paths};
 
 const LONGEST_LABEL: usize = 24;

@@ -7,10 +7,9 @@ use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use super::wording::Wording;
+use crate::language::prose::squashed;
+use crate::language::{mentions, requirement_ids};
 use crate::project::{Document, Query, Snapshot, paths};
-use crate::sprint::details;
-use crate::sprint::facts::prose::squashed;
-use crate::sprint::facts::{mentions, requirements};
 use crate::syntax::Span;
 use crate::syntax::letters::{Letters, Lexicon};
 
@@ -156,21 +155,25 @@ impl Sections {
         if wanted.len() >= SHORTEST { best } else { None }
     }
 
+    /// The requirement, the story or the epic that `anchor` names by its id.
     fn by_id(&self, anchor: &str) -> Option<Span> {
-        let details = details(&self.document)?;
+        let (text, symbols) = (self.document.text(), &self.document.facts.symbols);
         let upper = anchor.to_ascii_uppercase();
-        let requirement = requirements::find(&upper).find_map(|span| {
-            let key = requirements::key(&upper[span]);
-            details.requirements.iter().find(|it| it.key == key).map(|it| it.span)
+        let requirement = requirement_ids::find(&upper).find_map(|span| {
+            let key = requirement_ids::key(&upper[span]);
+            symbols.iter().filter(|it| it.kind == "requirement").find(|it| {
+                requirement_ids::key(&it.name) == key
+                    || requirement_ids::rest_of_range(text, it.span).0.contains(&key)
+            })
         });
-        requirement.or_else(|| {
+        let planned = || {
             let mention = mentions::find(anchor).into_iter().min_by_key(|it| it.is_epic)?;
-            let items = details
-                .outline
-                .iter()
-                .filter(|it| (it.id, it.is_epic) == (mention.id, mention.is_epic));
-            items.max_by_key(|it| it.extent.len()).map(|it| it.span)
-        })
+            let kind = if mention.is_epic { "epic" } else { "story" };
+            let lead = format!("{} ", mention.id);
+            let meant = symbols.iter().filter(|it| it.kind == kind && it.name.starts_with(&lead));
+            meant.max_by_key(|it| it.extent.len())
+        };
+        requirement.or_else(planned).map(|it| it.span)
     }
 }
 

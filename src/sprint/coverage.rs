@@ -5,12 +5,12 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use serde::Serialize;
 
-use super::Product;
-pub use super::defined::Definition;
-use super::defined::Requirements;
-use super::facts::{Id, Status, requirements};
-use super::traces::{Target, Traces};
+use super::read::Product;
+pub use super::read::defined::Definition;
+use super::read::defined::Requirements;
+use super::read::traces::{Target, Traces};
 use super::tracker::Board;
+use crate::language::{Id, Status, requirement_ids};
 use crate::project::{Query, Snapshot, paths};
 
 #[derive(Serialize)]
@@ -63,13 +63,13 @@ impl Query for Coverage {
         let (defined, traces) = (snapshot.get::<Requirements>(key), snapshot.get::<Traces>(key));
         let board = snapshot.get::<Board>(key);
         let mut all: Vec<_> = (defined.0.iter())
-            .filter(|(_, it)| !requirements::kind(&it.document.text()[it.span]).is_empty())
+            .filter(|(_, it)| !requirement_ids::kind(&it.document.text()[it.span]).is_empty())
             .map(|(key, it)| Requirement::traced(key, it, &traces, &board))
             .collect();
         all.sort_by_cached_key(|it| {
             let numbers =
                 it.key.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
-            (requirements::family(&it.key).to_owned(), numbers.collect::<Vec<u64>>())
+            (requirement_ids::family(&it.key).to_owned(), numbers.collect::<Vec<u64>>())
         });
         let mut untraced = Vec::new();
         for kind in ["FR", "NFR"] {
@@ -108,7 +108,7 @@ impl Requirement {
         };
         let written = &definition.document.text()[definition.span];
         // One of a range has no id of its own in the text.
-        let id = if requirements::key(written) == key { written } else { key };
+        let id = if requirement_ids::key(written) == key { written } else { key };
         let mut new =
             Self { key: key.to_owned(), remark, ..Self::new(id, definition, board, is_named) };
         if new.state == State::Uncovered && new.remark.as_deref().is_some_and(says_done) {

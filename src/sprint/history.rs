@@ -1,8 +1,9 @@
 //! Tells the documents that record the past from those that the team still works by.
 
 use super::facts::tracker::Role;
-use super::facts::{Id, Status, WrittenId, mentions};
-use super::{Artifact, Catalog, Planned, Product, StoryFile, Tracked, classify, details};
+use super::facts::{Artifact, details};
+use super::read::{Catalog, Planned, Product, StoryFile, Tracked, classify};
+use crate::language::{Id, Status, WrittenId, mentions};
 use crate::project::{Document, Snapshot};
 
 pub fn is_history(snapshot: &Snapshot, document: &Document, kind: Artifact) -> bool {

@@ -4,7 +4,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::facts::WrittenId;
+use crate::language::WrittenId;
 
 /// Enough of a word to tell it from others, and too little for its ending.
 const STEM: usize = 4;

@@ -1,25 +1,24 @@
-//! BMad v7: ticket trees, module records with their rosters, and Jinja in rendered skills.
+//! BMad v7: module records with their rosters, and Jinja in rendered skills.
 //! Its skills and overrides are read by the generation before, with the help of `PACKAGING`.
 
 mod file_kind;
 mod jinja;
-mod leftovers;
+
+use crate::project::Overlay;
+use camino::{Utf8Path, Utf8PathBuf};
+
+use self::file_kind::V7File;
+use crate::project::{Dialect, Extension, Place, Snapshot, paths};
+use crate::syntax::Format;
+
 mod module;
 mod references;
 mod rules;
-mod tickets;
-mod tracker;
 
-use camino::{Utf8Path, Utf8PathBuf};
-
-use self::file_kind::{Keys, V7File};
-
-use self::tickets::Container;
-use crate::project::{Dialect, Extension, Homes, Overlay, Place, Snapshot, paths};
-use crate::syntax::Format;
+pub use self::rules::header;
 
 /// It lies among the overrides of skills, and is not one.
-const STORE_FILE: &str = "ticketing-store-config.toml";
+pub const STORE_FILE: &str = "ticketing-store-config.toml";
 
 pub struct V7;
 
@@ -30,18 +29,11 @@ impl Dialect for V7 {
             let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
             Some(Place::new(kind, format, folder, &project))
         };
-        if leftovers::holds(snapshot, folder, name) {
-            return in_project(V7File::Leftover);
-        }
+
         if name == STORE_FILE && folder.ends_with("_bmad/custom") {
             return in_project(V7File::Store);
         }
-        if let Some(kind) = module::kind_of(snapshot, folder, name) {
-            return in_project(kind);
-        }
-        let container = Container::around(snapshot, folder)?;
-        let kind = container.kind_of(folder, name)?;
-        Some(Place::new(kind, format, &container.folder, &container.project))
+        in_project(module::kind_of(snapshot, folder, name)?)
     }
 
     fn overlay(
@@ -59,18 +51,7 @@ impl Dialect for V7 {
     }
 
     fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[
-            &rules::RULES,
-            &module::PACKAGING,
-            &tickets::graph::DRAWING,
-            &tracker::SOURCE,
-            &references::FOLLOWED,
-        ];
+        static ALL: &[Extension] = &[&rules::RULES, &module::PACKAGING];
         ALL
     }
-}
-
-/// The folder of the initiatives and the backlog.
-fn output_folder(snapshot: &Snapshot, project: &Utf8Path) -> Utf8PathBuf {
-    snapshot.get::<Homes>(project).output.clone().unwrap_or_else(|| project.join("_bmad-output"))
 }

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
+
+use crate::language::{Id, prose};
+use crate::links::Folders;
 use crate::links::sections::Sections;
 use crate::project::{Document, Edit, Offer, Plan, Snapshot, paths};
 use crate::sprint::facts::proposal::Change;
-use crate::sprint::facts::{Id, prose};
-use crate::sprint::{Artifact, Catalog, Folders, Planned, Product, details};
+use crate::sprint::facts::{Artifact, details};
+use crate::sprint::read::{Catalog, Planned, Product};
 use crate::syntax::{Span, lines};
 
 /// A stretch of a document in which OLD is sought.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use camino::Utf8PathBuf;
 
+use crate::language::{Id, WrittenId};
+use crate::links::Folders;
 use crate::project::{Homes, Snapshot};
-use crate::sprint::facts::{Id, WrittenId};
+use crate::sprint::read::{Catalog, Product, StoryFile, classify};
 use crate::sprint::tracker::missing;
-use crate::sprint::{Catalog, Folders, Product, StoryFile, classify};
 
 /// The key or stem `model`, which is that of the story `own`, for another id and title.
 pub fn like(model: &str, own: Id, id: Id, title: &str) -> Option<String> {

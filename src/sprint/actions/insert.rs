@@ -5,13 +5,12 @@ use camino::Utf8PathBuf;
 
 use super::renumber::{self, Room};
 use super::{layout, pick, readable, start};
+use crate::language::{Id, Status};
 use crate::project::{Move, Plan, Snapshot, paths};
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::facts::{Id, Status};
-use crate::sprint::tracker::missing;
-use crate::sprint::tracker::missing::NewRow;
+use crate::sprint::read::{Planned, Product, Tracked, classify};
+use crate::sprint::tracker::missing::{self, NewRow};
 use crate::sprint::tracker::{Board, insert};
-use crate::sprint::{Planned, Product, Tracked, classify};
 use crate::write::Outcome;
 
 /// The title of a story that the user is yet to name.

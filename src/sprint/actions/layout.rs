@@ -3,9 +3,9 @@
 //! A story owns the gap above it, rules included. So one that is taken out and put back leaves
 //! every byte as it was.
 
+use crate::language::Id;
 use crate::project::{Document, Edit};
-use crate::sprint::details;
-use crate::sprint::facts::Id;
+use crate::sprint::facts::details;
 use crate::sprint::facts::outline::{Form, Item};
 use crate::syntax::markdown::inert;
 use crate::syntax::{Span, lines};

@@ -3,12 +3,12 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{readable, renumber};
+use crate::language::Id;
 use crate::project::Snapshot;
-use crate::sprint::facts::Id;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::planned::Entry;
+use crate::sprint::read::planned::Entry;
+use crate::sprint::read::{Planned, Product, StoryFile, Tracked};
 use crate::sprint::tracker::Board;
-use crate::sprint::{Planned, Product, StoryFile, Tracked};
 
 /// It has at least one of a row, a file and an entry in the plan.
 pub struct Picked {

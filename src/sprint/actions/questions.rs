@@ -7,13 +7,12 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
 use super::renumber;
+use crate::language::{Id, requirement_ids};
 use crate::project::{Location, Snapshot, paths};
 use crate::sprint::coverage::Coverage;
-use crate::sprint::defined::Requirements;
-use crate::sprint::facts::{Id, requirements};
-use crate::sprint::tracker;
-use crate::sprint::tracker::Board;
-use crate::sprint::{Planned, Product, StoryFile, Tracked};
+use crate::sprint::read::defined::Requirements;
+use crate::sprint::read::{Planned, Product, StoryFile, Tracked};
+use crate::sprint::tracker::{self, Board};
 
 /// A story whose File List names a file.
 #[derive(Serialize)]
@@ -68,7 +67,7 @@ pub fn stories_of_file(
 
 /// Where each product of `project` has the story `2.1`, the epic `epic-2` or the requirement `FR12`.
 pub fn definitions(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Vec<Location> {
-    let is_requirement = requirements::find(name).any(|it| it.len() == name.len());
+    let is_requirement = requirement_ids::find(name).any(|it| it.len() == name.len());
     let in_plan = |product: &Product, id: Id| {
         let planned = Planned::of(snapshot, product);
         let entry = planned.stories.get(&id).or(planned.epics.get(&id))?;

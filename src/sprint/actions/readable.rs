@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use camino::Utf8Path;
 
 use crate::project::{ReadError, Snapshot, paths};
-use crate::sprint::facts::tracker;
-use crate::sprint::{Catalog, Product, details};
+use crate::sprint::facts::{details, tracker};
+use crate::sprint::read::{Catalog, Product};
 
 /// Fails unless the product's tracker, plans and stories can all be read.
 pub fn ensure_sprint(snapshot: &Snapshot, product: &Product) -> Result<()> {

@@ -8,8 +8,7 @@ pub use super::insert::UNTITLED;
 pub use super::questions::{coverage, definitions, stories_of_file};
 pub use super::stands::{Stand, id_after, stands, statuses};
 use crate::project::{Snapshot, paths};
-use crate::sprint::tracker;
-use crate::sprint::tracker::{Board, Side, Tracker};
+use crate::sprint::tracker::{self, Board, Side, Tracker};
 use crate::write::Outcome;
 
 /// Paths are from the project.

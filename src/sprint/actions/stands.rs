@@ -4,10 +4,11 @@ use camino::Utf8PathBuf;
 
 use super::renumber::Room;
 use super::{layout, status};
+use crate::language::{Id, Status};
 use crate::project::{Document, Snapshot};
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::facts::{Id, Status};
-use crate::sprint::{Artifact, Planned, Product, StoryFile, Tracked, kind_of};
+use crate::sprint::facts::{Artifact, kind_of};
+use crate::sprint::read::{Planned, Product, StoryFile, Tracked};
 use crate::syntax::{Span, lines};
 
 /// Where a story stands in a document, and in the sprint.

@@ -5,24 +5,13 @@ use camino::Utf8Path;
 use super::part::{Gathered, PartKind, Passage};
 use crate::links::sections::Sections;
 use crate::links::{Anchor, Citation, Link};
-use crate::project::{Document, Location, Need, Reference, Resolution, Snapshot};
-use crate::sprint::{Product, RequirementId};
+use crate::project::{Document, Location, Need, Reference, Resolution};
+use crate::sprint::facts::kinds::{Covers, RequirementId, SourcePath};
+use crate::sprint::read::Product;
 use crate::syntax::{Format, Span, lines};
 
-/// The extension by which a dialect says which of its own references a context follows.
-pub struct Followed {
-    pub is_requirement: fn(&Reference) -> bool,
-    /// The path of a document, which the name of a section may follow.
-    pub is_source: fn(&Reference) -> bool,
-}
-
-fn is_requirement(snapshot: &Snapshot, reference: &Reference) -> bool {
-    reference.is::<RequirementId>()
-        || snapshot.extensions::<Followed>().any(|it| (it.is_requirement)(reference))
-}
-
-fn is_source(snapshot: &Snapshot, reference: &Reference) -> bool {
-    snapshot.extensions::<Followed>().any(|it| (it.is_source)(reference))
+fn is_requirement(reference: &Reference) -> bool {
+    reference.is::<RequirementId>() || reference.is::<Covers>()
 }
 
 impl Passage {
@@ -34,9 +23,9 @@ impl Passage {
 
 /// Says whether the passages name any. `plan` is the document that lays the story out.
 pub fn add_requirements(to: &mut Gathered, passages: &[Passage], plan: Option<&Document>) -> bool {
-    let (snapshot, mut has_any) = (to.snapshot, false);
+    let mut has_any = false;
     for passage in passages {
-        for reference in passage.references().filter(|it| is_requirement(snapshot, it)) {
+        for reference in passage.references().filter(|it| is_requirement(it)) {
             let id = &passage.document.text()[reference.span];
             match to.snapshot.resolve(&passage.document, reference) {
                 Resolution::Found(found) => {
@@ -65,15 +54,15 @@ fn own_definition(from: &Gathered, plan: &Document, id: &str) -> Option<Location
 }
 
 pub fn add_citations(to: &mut Gathered, passage: &Passage) {
-    let (snapshot, document) = (to.snapshot, &*passage.document);
-    let cites = |it: &&Reference| it.is::<Citation>() || it.is::<Link>() || is_source(snapshot, it);
+    let document = &*passage.document;
+    let cites = |it: &&Reference| it.is::<Citation>() || it.is::<Link>() || it.is::<SourcePath>();
     for reference in passage.references().filter(cites) {
         let written = &document.text()[reference.span];
         let path = match to.snapshot.resolve(document, reference) {
             Resolution::Found(found) => found.location.path,
             // A link may be an example, or lead to what the story will make.
             _ if reference.is::<Link>() && reference.need < Need::Expected => continue,
-            _ if is_source(snapshot, reference) && reference.need < Need::Likely => continue,
+            _ if reference.is::<SourcePath>() && reference.need < Need::Likely => continue,
             _ => {
                 to.miss(written, "the project has no such file");
                 continue;
@@ -117,7 +106,7 @@ fn anchored(
 fn named_after(to: &Gathered, from: &Document, file: &Reference, path: &Utf8Path) -> Vec<Location> {
     let rest =
         lines::after(from.text(), file.span.end).split([']', ';', '"']).next().unwrap_or_default();
-    let joints = if is_source(to.snapshot, file) { "—–->→#§," } else { "—–->→" };
+    let joints = if file.is::<SourcePath>() { "—–->→#§," } else { "—–->→" };
     let names = rest.trim_start_matches(['`', ' ']).strip_prefix(|it| joints.contains(it));
     let Some((names, sections)) = names.zip(Sections::of(to.snapshot, path)) else {
         return Vec::new();

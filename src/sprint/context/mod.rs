@@ -10,11 +10,9 @@ use anyhow::{Context as _, Result};
 use camino::Utf8Path;
 use serde::Serialize;
 
-pub use self::cited::Followed;
 use self::part::{Gathered, Part, PartKind, Unresolved};
-use super::Id;
-use super::tracker;
-use super::tracker::{Board, Story};
+use super::tracker::{self, Board, Story};
+use crate::language::Id;
 use crate::project::{Homes, Snapshot};
 
 pub const DEFAULT_MAX_BYTES: usize = 32 << 10;

@@ -4,9 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::part::{Gathered, PartKind, Passage};
 use super::stories;
-use crate::language;
+use crate::language::{self, Status};
 use crate::project::{Document, Location, paths};
-use crate::sprint::Status;
 use crate::sprint::tracker::{Board, Story, Tracker};
 use crate::syntax::Span;
 

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Id, mentions, prose};
-use crate::language;
+use super::kinds::CriterionNumber;
+use crate::language::{self, Id, mentions, prose};
 use crate::project::{Facts, Need, PROBE, Reference};
-use crate::sprint::references::CriterionNumber;
 use crate::syntax::markdown::tree::{Block, Line, Tree};
 use crate::syntax::{Span, lines};
 

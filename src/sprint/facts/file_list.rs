@@ -1,8 +1,8 @@
 //! The paths in a story's File List.
 
+use super::kinds::ListedFile;
 use crate::language;
 use crate::project::{Facts, Need, PROBE, Reference};
-use crate::sprint::references::ListedFile;
 use crate::syntax::markdown::tree::{Block, Tree};
 use crate::syntax::{Span, paths};
 

@@ -2,27 +2,27 @@
 
 pub mod criteria;
 mod file_list;
-mod id;
-pub mod mentions;
+mod front_matter;
+pub mod kinds;
 pub mod outline;
 pub mod placeholders;
 mod prerequisites;
 pub mod proposal;
-pub mod prose;
+pub mod record;
 pub mod requirements;
 mod sightings;
 mod status;
 pub mod story;
+pub mod ticket_words;
+pub mod tickets;
 pub mod tracker;
 
-pub use self::id::{Id, WrittenId};
+use self::kinds::{StatusWord, StoryId};
 use self::sightings::Sightings;
 pub use self::status::Stated;
-use super::Artifact;
-use super::references::{StatusWord, StoryId};
-pub use crate::language::Status;
+use crate::language::{Status, mentions};
 use crate::links;
-use crate::project::{Facts, Need, Reference};
+use crate::project::{Document, Facts, Need, Reference};
 use crate::syntax::{Format, Parsers};
 
 /// What a story that has a file goes through.
@@ -42,7 +42,7 @@ pub struct Details {
     pub proposal: proposal::Proposal,
 }
 
-pub(super) fn read(kind: Artifact, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
+pub fn read(kind: Artifact, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
     let mut details = Details::default();
     let mut facts = match kind {
         Artifact::Memlog | Artifact::Tracker | Artifact::Gate => Facts::parse(format, text),
@@ -87,8 +87,11 @@ fn read_markdown(
         .filter(|it| mentions.binary_search_by_key(&it.span, |it| it.span).is_err());
     let in_prose =
         mentions.iter().chain(bare).filter(|it| facts.fences.at(it.span.start).is_none());
-    facts.references.extend(in_prose.map(|it| it.reference(Need::Optional)));
-    facts.references.extend(mentions::being_typed(text));
+    facts.references.extend(in_prose.map(|it| kinds::to_id(it.span, it.is_epic, Need::Optional)));
+    let typed = mentions::being_typed(text);
+    facts
+        .references
+        .extend(typed.map(|(span, is_epic)| kinds::to_id(span, is_epic, Need::Optional)));
     details.requirements = requirements::read(kind, text, tree, &requirements, &mut facts);
     links::scan::read(text, method_paths, &mut facts);
     if kind == Artifact::Proposal {
@@ -108,4 +111,27 @@ fn read_gate(text: &str, facts: &mut Facts) {
     facts.references.extend(story.into_iter().chain(verdict));
     let said = ["gate", "status_reason"].map(|key| facts.root().text_at(&[key]));
     facts.summarize(&said.into_iter().flatten().collect::<Vec<_>>().join(": "));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Artifact {
+    Prd,
+    Epics,
+    Architecture,
+    /// Named like a story. Its text decides whether it is one.
+    Story,
+    Gate,
+    Tracker,
+    Proposal,
+    Memlog,
+    /// Any other Markdown.
+    Note,
+}
+
+pub fn kind_of(document: &Document) -> Option<Artifact> {
+    document.place.of_kind()
+}
+
+pub fn details(document: &Document) -> Option<&Details> {
+    document.facts.details()
 }

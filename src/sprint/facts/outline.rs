@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::mentions::{self, Mention};
-use super::{Id, Stated, Status, prose, story};
+use super::{Stated, story};
+use crate::language::mentions::Mention;
+use crate::language::{Id, Status, prose};
 use crate::project::{Facts, Need, Symbol};
 use crate::syntax::Span;
 use crate::syntax::markdown::tree::{Block, Tree};
@@ -56,7 +57,7 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         item.status = item.status.or(stated.filter(|it| it.is_shelved() || it.is_finished()));
     }
     for item in &items {
-        facts.references.push(mentions::reference(item.span, item.is_epic, Need::Declaration));
+        facts.references.push(super::kinds::to_id(item.span, item.is_epic, Need::Declaration));
         let name = format!("{} {}", item.id, &text[item.title]);
         let kind = if item.is_epic { "epic" } else { "story" };
         facts.symbols.push(Symbol { name, kind, span: item.span, extent: item.extent });

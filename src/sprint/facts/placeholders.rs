@@ -1,6 +1,6 @@
 //! The slots of BMad's own templates. Any other `{{...}}` may be the product's syntax.
 
-use super::prose;
+use crate::language::prose;
 use crate::project::Facts;
 use crate::syntax::{Span, lines};
 

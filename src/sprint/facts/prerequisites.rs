@@ -1,10 +1,8 @@
 //! The stories that a text says must come first. Prose about dependencies also names stories that
 //! are only related, so an id counts only where it leads its clause.
 
-use super::mentions::Mention;
-use super::{Status, WrittenId, prose};
-use crate::language;
-use crate::language::Topic;
+use crate::language::mentions::Mention;
+use crate::language::{self, Status, Topic, WrittenId, prose};
 use crate::syntax::markdown::tree::{Block, Tree};
 use crate::syntax::{Span, lines};
 

@@ -1,8 +1,9 @@
 //! What each section of a document names, whatever stands around it. While a document is typed
 //! in, only the edited section is searched again.
 
-use super::mentions::{self, Mention};
-use super::{prerequisites, requirements};
+use super::prerequisites;
+use crate::language::mentions::{self, Mention};
+use crate::language::requirement_ids;
 use crate::links::method_path::MethodPath;
 use crate::syntax::Span;
 use crate::syntax::markdown::incremental::Placed;
@@ -29,7 +30,7 @@ pub(super) fn find(text: &str, tree: &Tree) -> Vec<Sighting> {
     let mut all: Vec<_> =
         mentions::find_with_tables(text, tree).into_iter().map(Sighting::Id).collect();
     all.extend(prerequisites::read(text, tree).into_iter().map(Sighting::Prerequisite));
-    all.extend(requirements::find(text).map(Sighting::Requirement));
+    all.extend(requirement_ids::find(text).map(Sighting::Requirement));
     all.extend(MethodPath::find(text).into_iter().map(Sighting::MethodPath));
     all.sort_by_key(Placed::start);
     all

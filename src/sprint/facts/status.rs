@@ -1,7 +1,6 @@
 //! A status as a file gives it.
 
-use crate::language;
-use crate::language::Status;
+use crate::language::{self, Status};
 use crate::project::settings::Settings;
 use crate::syntax::{Span, lines};
 

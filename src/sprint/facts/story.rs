@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::criteria::{self, Criterion};
-use super::mentions::Mention;
+use super::kinds::{StatusWord, StoryId};
 use super::outline::{self, Item};
-use super::{Stated, Status, VERDICTS, file_list, prose};
-use crate::language;
+use super::{Stated, VERDICTS, file_list};
+use crate::language::mentions::Mention;
+use crate::language::{self, Status, prose};
 use crate::links::Citation;
 use crate::project::{Facts, Need, Reference};
-use crate::sprint::references::{StatusWord, StoryId};
 use crate::syntax::markdown::Heading;
 use crate::syntax::markdown::tree::{Block, Line, Tree};
 use crate::syntax::{Span, paths};

@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Id, Stated, Status, WrittenId, mentions, prose};
+use super::Stated;
+use super::kinds::{EpicId, StatusWord, TrackerKey};
+use crate::language::{Id, Status, WrittenId, mentions, prose};
 use crate::project::{Facts, Need, Reference};
-use crate::sprint::references::{EpicId, StatusWord, TrackerKey};
 use crate::syntax::data::{Entry, Tree};
 use crate::syntax::{Span, lines, yaml};
 

@@ -1,12 +1,8 @@
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
-use crate::sprint::details;
-use crate::sprint::facts::criteria;
-use crate::sprint::facts::criteria::Criterion;
+use crate::sprint::facts::criteria::{self, Criterion};
+use crate::sprint::facts::details;
+use crate::sprint::facts::kinds::CriterionNumber;
 use crate::syntax::markdown::inert;
-
-/// The `3` of `(AC: 3)`.
-#[derive(Debug)]
-pub struct CriterionNumber;
 
 fn all<'a>(at: &Lookup<'a>) -> &'a [Criterion] {
     details(at.document).map_or(&[], |it| &it.story.criteria)

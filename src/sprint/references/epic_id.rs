@@ -1,10 +1,8 @@
+use crate::language::Id;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
-use crate::sprint::facts::Id;
-use crate::sprint::{Planned, Product, describe};
-
-/// The `2` of `Epic 2`.
-#[derive(Debug)]
-pub struct EpicId;
+use crate::sprint::describe;
+use crate::sprint::facts::kinds::EpicId;
+use crate::sprint::read::{Planned, Product};
 
 pub(super) fn heading(at: &Lookup, id: Id) -> Resolution {
     let planned = Planned::of(at.snapshot, &Product::of(at.snapshot, at.document));

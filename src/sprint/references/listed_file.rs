@@ -1,9 +1,6 @@
 use crate::project::spelling::Style;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
-
-/// A path in a story's File List. The list is a record, so a file that is gone is no fault.
-#[derive(Debug)]
-pub struct ListedFile;
+use crate::sprint::facts::kinds::ListedFile;
 
 fn bases(at: &Lookup) -> [Style; 1] {
     [Style::From(at.document.place.project.clone())]

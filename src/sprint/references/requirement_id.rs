@@ -1,13 +1,10 @@
+use crate::language::requirement_ids;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
-use crate::sprint::Product;
-use crate::sprint::coverage::{Coverage, State};
-use crate::sprint::defined::{Definition, Requirements};
-use crate::sprint::facts::requirements;
+use crate::sprint::coverage::Coverage;
+use crate::sprint::facts::kinds::RequirementId;
+use crate::sprint::read::Product;
+use crate::sprint::read::defined::{Definition, Requirements};
 use crate::syntax::markdown::inert;
-
-/// `FR7`, `NFR-2` or `AD-8`.
-#[derive(Debug)]
-pub struct RequirementId;
 
 impl ReferenceKind for RequirementId {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
@@ -43,11 +40,13 @@ impl ReferenceKind for RequirementId {
 
 fn covers(at: &Lookup, written: &str) -> Option<String> {
     let coverage = Coverage::of(at.snapshot, &Product::of(at.snapshot, at.document));
-    let key = requirements::key(written);
+    let key = requirement_ids::key(written);
     let requirement = coverage.requirements.iter().find(|it| it.key == key)?;
     match requirement.state {
-        State::Untraced => None,
-        State::Uncovered => Some("No epic or story covers it".to_owned()),
-        State::Done | State::Open => Some(format!("Coverage: {}", requirement.covers())),
+        crate::sprint::coverage::State::Untraced => None,
+        crate::sprint::coverage::State::Uncovered => Some("No epic or story covers it".to_owned()),
+        crate::sprint::coverage::State::Done | crate::sprint::coverage::State::Open => {
+            Some(format!("Coverage: {}", requirement.covers()))
+        }
     }
 }

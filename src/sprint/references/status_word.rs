@@ -1,11 +1,7 @@
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, settings};
+use crate::sprint::facts::kinds::StatusWord;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::facts::{STORY_STATUSES, VERDICTS};
-use crate::sprint::{Artifact, details, kind_of};
-
-/// A status in a story or a tracker, or a gate's verdict. It leads nowhere, and is completed.
-#[derive(Debug)]
-pub struct StatusWord;
+use crate::sprint::facts::{Artifact, STORY_STATUSES, VERDICTS, details, kind_of};
 
 impl ReferenceKind for StatusWord {
     fn resolve(&self, _: &Lookup, _: &Reference) -> Resolution {

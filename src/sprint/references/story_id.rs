@@ -1,13 +1,11 @@
 use std::collections::BTreeMap;
 
+use crate::language::{Id, WrittenId};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
+use crate::sprint::describe;
+use crate::sprint::facts::kinds::StoryId;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::facts::{Id, WrittenId};
-use crate::sprint::{Planned, Product, Tracked, describe};
-
-/// The `2.1` of `Story 2.1`.
-#[derive(Debug)]
-pub struct StoryId;
+use crate::sprint::read::{Planned, Product, Tracked};
 
 fn id(at: &Lookup, reference: &Reference) -> Option<Id> {
     let written = at.written(reference);

@@ -1,12 +1,10 @@
 use super::{epic_id, story_id};
 use crate::project::{Candidate, Document, Lookup, Reference, ReferenceKind, Resolution, Snapshot};
+use crate::sprint::describe;
+use crate::sprint::facts::kinds::TrackerKey;
 use crate::sprint::facts::tracker::Role;
+use crate::sprint::read::{Product, Tracked};
 use crate::sprint::tracker::missing;
-use crate::sprint::{Product, Tracked, describe};
-
-/// A key of `development_status`.
-#[derive(Debug)]
-pub struct TrackerKey;
 
 pub fn missing_keys(snapshot: &Snapshot, document: &Document) -> Vec<Candidate> {
     let rows = missing::rows(snapshot, &Tracked::of(snapshot, &Product::of(snapshot, document)));

@@ -1,7 +1,7 @@
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
-use crate::sprint::Planned;
 use crate::sprint::facts::tracker::Role;
+use crate::sprint::read::Planned;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {

@@ -2,15 +2,13 @@ use camino::Utf8Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Broken, Check, Rule, Severity, closest};
-use crate::language;
-use crate::language::examples;
+use crate::language::{self, examples};
 use crate::links::method_path::MethodPath;
-use crate::links::moved;
-use crate::links::moved::NewPlace;
+use crate::links::moved::{self, NewPlace};
 use crate::links::{Citation, Link, missing};
 use crate::project::spelling::{self, Style};
 use crate::project::{Document, Need, Resolution, paths};
-use crate::sprint::Artifact;
+use crate::sprint::facts::Artifact;
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {

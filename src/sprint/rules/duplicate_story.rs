@@ -1,11 +1,11 @@
 use camino::Utf8Path;
 
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::facts::Status;
+use crate::language::Status;
+use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::likeness;
-use crate::sprint::likeness::Likeness;
-use crate::sprint::{Planned, Product, details};
+use crate::sprint::likeness::{self, Likeness};
+use crate::sprint::read::{Planned, Product};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-story",

@@ -1,5 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::facts::{Status, VERDICTS};
+use crate::language::Status;
+use crate::sprint::facts::VERDICTS;
 
 pub static RULE: Rule = Rule {
     name: "gate-verdict",

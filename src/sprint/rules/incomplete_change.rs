@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::details;
+use crate::sprint::facts::details;
 
 pub static RULE: Rule = Rule {
     name: "incomplete-change",

@@ -1,6 +1,5 @@
 use crate::check::{Check, Rule, Severity, closest};
-use crate::sprint::facts::VERDICTS;
-use crate::sprint::{Artifact, kind_of};
+use crate::sprint::facts::{Artifact, VERDICTS, kind_of};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 
 use crate::check::{Check, Rule, Severity};
+use crate::language::{Id, Status};
 use crate::project::Snapshot;
+use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::facts::{Id, Status};
-use crate::sprint::prerequisites::Prerequisites;
+use crate::sprint::read::prerequisites::Prerequisites;
+use crate::sprint::read::{Product, Tracked};
 use crate::sprint::tracker::Board;
-use crate::sprint::{Product, Tracked, details};
 
 pub static RULE: Rule = Rule {
     name: "invalid-prerequisite",

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 
 use crate::check::{Check, Rule, Severity, closest};
+use crate::language::Status;
 use crate::project::settings;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::facts::{STORY_STATUSES, Stated, Status};
-use crate::sprint::{StoryFile, Tracked};
+use crate::sprint::facts::{STORY_STATUSES, Stated};
+use crate::sprint::read::{StoryFile, Tracked};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,7 @@
 use crate::check::{Check, Rule, Severity};
 use crate::sprint::facts::tracker::{HEADER, Role, STATUSES, read_key};
-use crate::sprint::{Artifact, Catalog, details, kind_of};
+use crate::sprint::facts::{Artifact, details, kind_of};
+use crate::sprint::read::Catalog;
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines};
 

@@ -1,6 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::facts::{Status, placeholders};
-use crate::sprint::{Artifact, details, kind_of};
+use crate::language::Status;
+use crate::sprint::facts::{Artifact, details, kind_of, placeholders};
 
 pub static RULE: Rule = Rule {
     name: "leftover-placeholder",

@@ -1,9 +1,8 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::facts::Status;
+use crate::language::Status;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::likeness;
-use crate::sprint::likeness::Likeness;
-use crate::sprint::{Planned, StoryFile, Tracked};
+use crate::sprint::likeness::{self, Likeness};
+use crate::sprint::read::{Planned, StoryFile, Tracked};
 
 pub static RULE: Rule = Rule {
     name: "mismatched-story",

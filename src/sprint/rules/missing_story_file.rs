@@ -1,7 +1,7 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::Planned;
-use crate::sprint::facts::Status;
+use crate::language::Status;
 use crate::sprint::facts::tracker::Row;
+use crate::sprint::read::Planned;
 
 pub static RULE: Rule = Rule {
     name: "missing-story-file",

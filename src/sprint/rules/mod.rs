@@ -17,6 +17,7 @@ mod shard_drift;
 mod stale_key;
 mod status_drift;
 mod story_id_mismatch;
+pub mod tickets;
 mod unknown_anchor;
 mod unknown_criterion;
 mod unknown_requirement;
@@ -26,7 +27,8 @@ mod untracked_story;
 
 use std::sync::Arc;
 
-use super::{Artifact, Catalog, Product, StoryFile, Tracked, classify, kind_of};
+use super::facts::{Artifact, kind_of};
+use super::read::{Catalog, Product, StoryFile, Tracked, classify};
 use crate::check::{Check, Report, RuleGroup, Severity};
 use crate::project::Document;
 use crate::syntax::Span;

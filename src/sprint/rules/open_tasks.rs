@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::facts::Status;
+use crate::language::Status;
 
 pub static RULE: Rule = Rule {
     name: "open-tasks",

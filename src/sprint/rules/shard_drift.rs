@@ -4,9 +4,10 @@ use camino::Utf8Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::check::{Check, Rule, Severity};
+use crate::language::prose::squashed;
+use crate::links::Folders;
 use crate::project::{Document, Query, Snapshot};
-use crate::sprint::facts::prose::squashed;
-use crate::sprint::{Folders, kind_of};
+use crate::sprint::facts::kind_of;
 use crate::syntax::{Format, Span};
 
 pub static RULE: Rule = Rule {

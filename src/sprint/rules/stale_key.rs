@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule};
-use crate::sprint::Planned;
+use crate::sprint::read::Planned;
 use crate::sprint::tracker::missing;
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 use crate::check::{Check, Rule, Severity};
 use crate::project::{Edit, Plan};
-use crate::sprint::Tracked;
 use crate::sprint::facts::tracker::Row;
+use crate::sprint::read::Tracked;
 use crate::sprint::tracker::sprint_status;
 
 pub static RULE: Rule = Rule {

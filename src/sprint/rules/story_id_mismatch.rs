@@ -1,6 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::facts::{Id, WrittenId};
-use crate::sprint::{Artifact, details, kind_of};
+use crate::language::{Id, WrittenId};
+use crate::sprint::facts::{Artifact, details, kind_of};
 
 pub static RULE: Rule = Rule {
     name: "story-id-mismatch",

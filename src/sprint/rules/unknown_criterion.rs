@@ -1,6 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::details;
-use crate::sprint::references::CriterionNumber;
+use crate::sprint::facts::details;
+use crate::sprint::facts::kinds::CriterionNumber;
 
 pub static RULE: Rule = Rule {
     name: "unknown-criterion",

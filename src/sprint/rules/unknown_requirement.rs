@@ -1,11 +1,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::{Broken, Check, Rule, Severity};
+use crate::language::requirement_ids;
 use crate::project::Need;
-use crate::sprint::Product;
-use crate::sprint::defined::Retired;
-use crate::sprint::facts::requirements;
-use crate::sprint::references::RequirementId;
+use crate::sprint::facts::kinds::RequirementId;
+use crate::sprint::read::Product;
+use crate::sprint::read::defined::Retired;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
@@ -28,9 +28,9 @@ fn check(cx: &mut Check) {
     }
     let retired = cx.snapshot.get::<Retired>(Product::of(cx.snapshot, cx.document).key());
     let spelt_out = all.iter().filter(|it| it.reference.need == Need::Likely);
-    let spelt_out: FxHashSet<_> = spelt_out.map(|it| requirements::key(it.written)).collect();
+    let spelt_out: FxHashSet<_> = spelt_out.map(|it| requirement_ids::key(it.written)).collect();
     let (explained, unexplained): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| {
-        let key = requirements::key(it.written);
+        let key = requirement_ids::key(it.written);
         retired.contains(&key) || spelt_out.contains(&key)
     });
     report(cx, &unexplained, Severity::Warning);

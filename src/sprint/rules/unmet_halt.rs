@@ -1,5 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::{Artifact, Product, details, kind_of};
+use crate::sprint::facts::{Artifact, details, kind_of};
+use crate::sprint::read::Product;
 
 pub static RULE: Rule = Rule {
     name: "unmet-halt",

@@ -1,8 +1,9 @@
 use crate::check::{Check, Rule, Severity};
+use crate::language::Status;
 use crate::project::paths;
-use crate::sprint::facts::Status;
+use crate::sprint::facts::details;
+use crate::sprint::read::{Planned, Product, Tracked};
 use crate::sprint::tracker::{insert, missing};
-use crate::sprint::{Planned, Product, Tracked, details};
 
 pub static RULE: Rule = Rule {
     name: "untracked-story",

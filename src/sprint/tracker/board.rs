@@ -7,10 +7,10 @@ use camino::Utf8Path;
 use serde::Serialize;
 
 use super::{sprint_status, story_files};
+use crate::language::{Id, Status};
 use crate::project::{Query, Snapshot};
-use crate::sprint::facts::{Id, Status};
-use crate::sprint::prerequisites::Prerequisites;
-use crate::sprint::{Product, Tracked};
+use crate::sprint::read::prerequisites::Prerequisites;
+use crate::sprint::read::{Product, Tracked};
 
 #[derive(Clone, Default, Serialize)]
 pub struct Board {

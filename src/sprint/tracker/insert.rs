@@ -1,10 +1,10 @@
 //! Puts new rows into a tracker, each on a line of its own beside its neighbours.
 
 use super::missing::NewRow;
+use crate::language::{Id, Status};
 use crate::project::{Edit, Plan, paths};
-use crate::sprint::Tracked;
 use crate::sprint::facts::tracker::{Role, Row, STATUSES};
-use crate::sprint::facts::{Id, Status};
+use crate::sprint::read::Tracked;
 use crate::syntax::{Span, lines};
 
 /// `new` is in order. `None` unless the statuses are a plain list of `key: status` lines.

@@ -8,11 +8,12 @@ use regex::Regex;
 use sha2::{Digest, Sha256};
 
 use super::sprint_status::word;
+use crate::language::{Id, Status, WrittenId};
 use crate::project::Snapshot;
+use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::facts::{Id, Status, WrittenId};
 use crate::sprint::likeness::Likeness;
-use crate::sprint::{Planned, Product, StoryFile, Tracked, details};
+use crate::sprint::read::{Planned, Product, StoryFile, Tracked};
 use crate::syntax::{Span, lines, yaml};
 
 /// A story that has no row and should have one.

@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 pub use self::board::{Board, Drift, Epic, Queued, Queues, Story};
 use self::of_product::OfProduct;
 use super::coverage::Coverage;
-use super::{Folders, Product};
+use super::read::Product;
+use crate::links::Folders;
 use crate::project::{Location, Snapshot, paths};
 use crate::write::Outcome;
 
@@ -76,16 +77,9 @@ pub trait Tracker {
     fn renumber(&self, snapshot: &Snapshot, from: &str, to: &str) -> Result<Outcome>;
 }
 
-/// The extension by which a dialect brings trackers of its own. They come before the usual ones.
-pub struct TrackerSource {
-    /// Those of a project, the main one first.
-    pub find: fn(&Snapshot, &Utf8Path) -> Vec<Box<dyn Tracker>>,
-}
-
 /// The main one first. There is at least one.
 pub fn all(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Box<dyn Tracker>> {
-    let sources = snapshot.extensions::<TrackerSource>();
-    let mut all: Vec<_> = sources.flat_map(|it| (it.find)(snapshot, project)).collect();
+    let mut all = super::edit::tickets::find(snapshot, project);
     for product in Product::all(snapshot, project).iter().cloned() {
         if product.tracker.is_some() || all.is_empty() {
             all.push(Box::new(OfProduct(product)));

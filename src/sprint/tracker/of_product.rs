@@ -6,10 +6,11 @@ use anyhow::{Result, ensure};
 use camino::Utf8Path;
 
 use super::{Board, Side, Tracker, sprint_status, story_files};
+use crate::language::Id;
 use crate::project::{Location, Snapshot};
 use crate::sprint::actions::{insert, readable, renumber, start, status};
 use crate::sprint::coverage::Coverage;
-use crate::sprint::{Id, Planned, Product, Tracked};
+use crate::sprint::read::{Planned, Product, Tracked};
 use crate::write::Outcome;
 
 pub struct OfProduct(pub Arc<Product>);

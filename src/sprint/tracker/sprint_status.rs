@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 use camino::Utf8Path;
 
 use super::{Board, Drift, Epic, Story, insert, missing};
+use crate::language::{Id, Status};
 use crate::project::{Snapshot, paths};
+use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::facts::{Id, Status};
-use crate::sprint::likeness;
-use crate::sprint::likeness::Likeness;
-use crate::sprint::{Planned, Product, Tracked, details};
+use crate::sprint::likeness::{self, Likeness};
+use crate::sprint::read::{Planned, Product, Tracked};
 use crate::write::Outcome;
 
 /// The tracker's word for a status that a story gives. A draft is not ready yet.

@@ -7,11 +7,11 @@ use camino::Utf8Path;
 
 use super::missing::{self, NewRow};
 use super::{Board, Epic, Story};
+use crate::language::{Id, Status};
+use crate::links::{Folders, TRACKER};
 use crate::project::{NewFile, Plan, Snapshot, paths};
 use crate::sprint::facts::tracker::{Role, STATUSES};
-use crate::sprint::facts::{Id, Status};
-use crate::sprint::folders::TRACKER;
-use crate::sprint::{Folders, Planned, Product, Tracked};
+use crate::sprint::read::{Planned, Product, Tracked};
 use crate::syntax::yaml;
 use crate::write::Outcome;
 

@@ -1,6 +1,6 @@
 //! The keys of a module's files, for completion and hover.
 
-use crate::method::v7::{Keys, V7File};
+use crate::method::v7::file_kind::{Keys, V7File};
 
 const REQUIRED: (&str, &str) = ("required_skills", "Skills that it cannot work without");
 const RECOMMENDED: (&str, &str) = ("recommended_skills", "Skills that setup mentions once");

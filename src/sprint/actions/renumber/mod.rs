@@ -19,11 +19,12 @@ use self::possible::{ensure_possible, holder};
 pub use self::room::Room;
 use self::scope::Scope;
 use super::readable;
+use crate::language::Id;
 use crate::project::{Document, Plan, Snapshot, paths};
-use crate::sprint::facts::Id;
+use crate::sprint::facts::details;
 use crate::sprint::facts::outline::Item;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::{Catalog, Planned, Product, Tracked, details};
+use crate::sprint::read::{Catalog, Planned, Product, Tracked};
 use crate::syntax::{Format, Span, lines};
 use crate::write::Outcome;
 

@@ -9,12 +9,13 @@ use camino::Utf8Path;
 use super::Renumbering;
 use super::padding::Padding;
 use super::scope::{Meaning, Scope};
-use crate::links::sections;
+use crate::language::{Id, WrittenId, mentions};
+use crate::links::{Folders, sections};
 use crate::project::{Document, Edit, Move, Snapshot, paths};
+use crate::sprint::facts::details;
+use crate::sprint::facts::kinds::{EpicId, StoryId};
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::facts::{Id, WrittenId, mentions};
-use crate::sprint::references::{EpicId, StoryId};
-use crate::sprint::{Folders, Planned, Product, Tracked, classify, details};
+use crate::sprint::read::{Planned, Product, Tracked, classify};
 use crate::syntax::Span;
 
 #[derive(Default)]

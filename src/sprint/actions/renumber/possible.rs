@@ -5,10 +5,10 @@ use camino::Utf8Path;
 
 use super::scope::Scope;
 use super::{Renumbering, readable};
+use crate::language::Id;
 use crate::project::{Snapshot, paths};
-use crate::sprint::facts::Id;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::{Planned, Product, Tracked};
+use crate::sprint::read::{Planned, Product, Tracked};
 
 /// A file that shows that the number is in use.
 pub fn holder(snapshot: &Snapshot, product: &Product, id: Id, is_epic: bool) -> Option<String> {

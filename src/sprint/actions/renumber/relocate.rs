@@ -8,7 +8,7 @@ use crate::links::Anchor;
 use crate::project::{Document, Edit, Plan, Snapshot};
 use crate::sprint::actions::layout;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::{Catalog, Planned, Product, Tracked};
+use crate::sprint::read::{Catalog, Planned, Product, Tracked};
 use crate::syntax::{Span, lines};
 
 /// `plan` has given the story its new id already.

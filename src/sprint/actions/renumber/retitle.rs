@@ -2,13 +2,13 @@
 //! a file by the key.
 
 use super::names::Names;
+use crate::language::Id;
 use crate::links::sections;
 use crate::project::{Document, Snapshot};
 use crate::sprint::actions::{file_name, layout};
-use crate::sprint::facts::Id;
 use crate::sprint::facts::outline::Item;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::{Planned, Product, Tracked};
+use crate::sprint::read::{Planned, Product, Tracked};
 
 impl Names {
     pub fn retitle(&mut self, snapshot: &Snapshot, product: &Product, id: Id, title: &str) {

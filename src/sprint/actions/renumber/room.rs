@@ -8,10 +8,10 @@ use super::names::Names;
 use super::possible::ensure_unshared;
 use super::scope::Scope;
 use super::{Renumbering, is_an_epic, readable};
+use crate::language::{Id, Status};
 use crate::project::Snapshot;
-use crate::sprint::facts::{Id, Status};
+use crate::sprint::read::{Planned, Product, Tracked};
 use crate::sprint::tracker::Board;
-use crate::sprint::{Planned, Product, Tracked};
 use crate::write::{Outcome, WouldOverwrite};
 
 pub struct Room {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Renumbering, holder};
+use crate::language::Id;
 use crate::project::Snapshot;
-use crate::sprint::references::StoryId;
-use crate::sprint::{Id, Planned, Product, Tracked};
+use crate::sprint::facts::kinds::StoryId;
+use crate::sprint::read::{Planned, Product, Tracked};
 
 /// So many stories that no product has are no slip, but another numbering.
 const STRANGERS: usize = 3;

@@ -11,12 +11,11 @@ use super::file_name;
 use super::insert::UNTITLED;
 use super::pick::{self, Picked};
 use super::status::rows;
-use crate::documents::create_doc;
-use crate::documents::create_doc::Request;
+use crate::documents::create_doc::{self, Request};
+use crate::language::{Id, Status};
 use crate::project::{Edit, NewFile, Plan, Snapshot, paths};
-use crate::sprint::facts::{Id, Status};
+use crate::sprint::read::{Product, Tracked};
 use crate::sprint::tracker::{Board, missing};
-use crate::sprint::{Product, Tracked};
 use crate::syntax::lines;
 use crate::write::Outcome;
 

@@ -2,11 +2,10 @@
 
 use camino::Utf8Path;
 
-use crate::language;
+use crate::language::{self, prose};
 use crate::project::{Edit, paths};
 use crate::sprint::actions::layout;
-use crate::sprint::facts::prose;
-use crate::sprint::planned::Entry;
+use crate::sprint::read::planned::Entry;
 use crate::syntax::markdown::tree::{Block, Line, Tree};
 use crate::syntax::paths::link_path;
 use crate::syntax::{Span, lines};

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::parts::{self, Parts};
-use crate::language;
-use crate::sprint::facts::{Id, Status, mentions, prose};
+use crate::language::{self, Id, Status, mentions, prose};
 use crate::syntax::markdown::{self, Heading};
 use crate::syntax::{Span, lines};
 

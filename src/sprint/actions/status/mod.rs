@@ -10,11 +10,11 @@ use anyhow::{Context, Result, ensure};
 pub use self::wanted::{Wanted, words};
 use super::pick::{self, Picked};
 use super::renumber;
+use crate::language::Status;
 use crate::project::{Edit, Plan, Snapshot};
-use crate::sprint::facts::Status;
 use crate::sprint::facts::tracker::{Role, Row};
+use crate::sprint::read::{Product, StoryFile, Tracked};
 use crate::sprint::tracker::{Board, Side};
-use crate::sprint::{Product, StoryFile, Tracked};
 use crate::syntax::lines;
 use crate::write::Outcome;
 

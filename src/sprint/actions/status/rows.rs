@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 
 use super::Wanted;
+use crate::language::{Id, Status};
 use crate::project::{Edit, Plan, Snapshot};
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::facts::{Id, Status};
+use crate::sprint::read::{Planned, Tracked};
 use crate::sprint::tracker::{insert, missing};
-use crate::sprint::{Planned, Tracked};
 use crate::syntax::yaml;
 use crate::write::Outcome;
 

@@ -3,10 +3,9 @@
 use anyhow::{Context, Result};
 
 use crate::check::did_you_mean;
-use crate::language;
+use crate::language::{self, Status};
 use crate::project::{Snapshot, settings};
-use crate::sprint::Product;
-use crate::sprint::facts::Status;
+use crate::sprint::read::Product;
 use crate::sprint::tracker::sprint_status;
 
 pub struct Wanted {

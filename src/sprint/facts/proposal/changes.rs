@@ -1,9 +1,8 @@
 //! The edits of a proposal: Story, Section, OLD, NEW and Rationale.
 
 use super::is_filled;
-use crate::language;
+use crate::language::{self, Id, WrittenId, mentions, prose};
 use crate::project::Facts;
-use crate::sprint::facts::{Id, WrittenId, mentions, prose};
 use crate::syntax::{Span, lines, paths};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,10 @@
 //! The HALT gates of Correct Course, judged from a proposal's text.
 
+use anyhow::Result;
+
 use super::is_filled;
+use crate::language::prose;
 use crate::project::Facts;
-use crate::sprint::facts::prose;
 use crate::syntax::Span;
 
 #[derive(Debug, PartialEq, Eq)]

@@ -1,0 +1,147 @@
+//! Claims the sprint's files, and answers what an editor asks of each.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::facts::tickets::TicketFile;
+use super::facts::tracker::{HEADER, STATUSES};
+use super::facts::{self, Artifact, kind_of};
+use super::read::tickets::{Container, Ticket, Tree, leftovers};
+use super::read::{Catalog, classify};
+use super::{actions, describe, history, references, rules};
+use crate::links::Folders;
+use crate::project::stock::Provenance;
+use crate::project::{
+    Candidate, Dialect, Document, Extension, Facts, FileKind, Hint, Offer, Place, Snapshot, paths,
+};
+use crate::syntax::markdown::Markdown;
+use crate::syntax::{Format, Parsers, Span};
+
+/// Plans, stories, gates and trackers.
+pub struct Artifacts;
+
+impl Dialect for Artifacts {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+        if !matches!(format, Format::Markdown | Format::Yaml) {
+            return None;
+        }
+        let folders = Folders::nearest(snapshot, path.parent()?)?;
+        let kind = classify::kind(snapshot, &folders, path, format)?;
+        let is_claimed = folders.claims(path)
+            || kind == Artifact::Tracker
+            || (kind == Artifact::Story && Catalog::of(snapshot, &folders.project).tracks(path));
+        is_claimed.then(|| Place::new(kind, format, &folders.project, &folders.project))
+    }
+
+    fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+        Folders::nearest(snapshot, folder).map(|folders| folders.project.clone())
+    }
+
+    fn extensions(&self) -> &'static [Extension] {
+        static ALL: &[Extension] = &[&rules::RULES];
+        ALL
+    }
+}
+
+impl FileKind for Artifact {
+    fn facts(&self, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
+        facts::read(*self, format, text, parsers)
+    }
+
+    fn offers(&self, snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
+        actions::offers(snapshot, document, span)
+    }
+
+    fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
+        match (kind_of(document), path) {
+            (Some(Artifact::Tracker), []) => {
+                HEADER.map(|(key, it)| Candidate::described(key, it)).into()
+            }
+            (Some(Artifact::Tracker), [STATUSES]) => references::missing_keys(snapshot, document),
+            _ => Vec::new(),
+        }
+    }
+
+    fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
+        describe::statuses(snapshot, document)
+    }
+
+    fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
+        history::is_history(snapshot, document, *self)
+    }
+
+    fn is_record(&self, document: &Document) -> bool {
+        matches!(kind_of(document), Some(Artifact::Proposal | Artifact::Memlog))
+    }
+}
+
+/// The ticket trees of BMad v7, and what a migration to them leaves behind.
+pub struct Tickets;
+
+impl Dialect for Tickets {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+        let (folder, name) = paths::split(path)?;
+        if leftovers::holds(snapshot, folder, name) {
+            let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
+            return Some(Place::new(TicketFile::Leftover, format, folder, &project));
+        }
+        let container = Container::around(snapshot, folder)?;
+        let kind = container.kind_of(folder, name)?;
+        Some(Place::new(kind, format, &container.folder, &container.project))
+    }
+
+    fn project(&self, _: &Snapshot, _: &Utf8Path) -> Option<Utf8PathBuf> {
+        None
+    }
+
+    fn extensions(&self) -> &'static [Extension] {
+        static ALL: &[Extension] = &[&rules::tickets::RULES, &describe::graph::DRAWING];
+        ALL
+    }
+}
+
+impl FileKind for TicketFile {
+    fn facts(&self, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
+        match self {
+            Self::List => facts::tickets::of_list(text),
+            Self::Envelope | Self::Page => {
+                facts::tickets::of_markdown(text, *self == Self::Envelope, parsers)
+            }
+            // Live files still cite its headings.
+            Self::Leftover if format == Format::Markdown => {
+                Facts { markdown: Markdown::skim(text), ..Facts::default() }
+            }
+            Self::Leftover => Facts::default(),
+        }
+    }
+
+    fn keys(&self, _: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
+        let keys = describe::ticket_keys::at(*self, document, path).iter();
+        keys.map(|&(key, about)| Candidate::described(key, about)).collect()
+    }
+
+    fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
+        describe::tickets::hints(snapshot, document)
+    }
+
+    fn provenance(&self, _: &Snapshot, _: &Document) -> Provenance {
+        if *self == Self::Leftover { Provenance::Leftover } else { Provenance::Team }
+    }
+
+    fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
+        let is_finished = |status: &str| matches!(status, "built" | "done" | "dropped");
+        let of_finished_work = |(tree, group): (Arc<Tree>, usize)| {
+            let is_own = |it: &&Ticket| it.leaf.as_ref().is_some_and(|leaf| leaf.is_in(document));
+            is_finished(tree.groups[group].status())
+                || tree.tickets.iter().find(is_own).is_some_and(|it| is_finished(it.word()))
+        };
+        document.file_name().contains("retrospective")
+            || document.facts.root().text_at(&["status"]).is_some_and(is_finished)
+            || Tree::around(snapshot, document).is_some_and(of_finished_work)
+    }
+
+    fn is_record(&self, _: &Document) -> bool {
+        *self == Self::Leftover
+    }
+}

@@ -1,0 +1,3 @@
+//! The commands that change a sprint.
+
+pub mod tickets;
