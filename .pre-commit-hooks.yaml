@@ -7,6 +7,8 @@
   # pre-commit cannot pass `--locked`, so this build takes newer dependencies than Cargo.lock.
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
 - id: callsheet-system
   name: callsheet
   description: Check BMad Method documents with the callsheet on PATH
@@ -14,3 +16,5 @@
   language: system
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -12,7 +12,7 @@ inputs:
     description: With `true`, warnings fail the step too.
     default: "false"
   since:
-    description: A git revision that has been fetched. Only findings that are new since then count.
+    description: A git revision that has been fetched, such as `HEAD^1` in a pull request. Only findings that are new since HEAD parted from it count.
     default: ""
   program:
     description: A `callsheet` that is installed already. By default, one is built with Cargo and cached.

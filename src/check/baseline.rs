@@ -2,7 +2,7 @@
 //!
 //! An entry is a file, a rule and the text that the finding marks, so it survives lines moving.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
@@ -24,6 +24,8 @@ type Counts = BTreeMap<(String, String), usize>;
 pub struct Baseline {
     file: Option<Utf8PathBuf>,
     entries: BTreeMap<Utf8PathBuf, Counts>,
+    /// The files of which it cannot say what they had.
+    pub uncompared: BTreeSet<Utf8PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -138,6 +140,22 @@ impl Baseline {
 
     pub fn file(&self) -> Option<&Utf8Path> {
         self.file.as_deref()
+    }
+
+    /// Drops the findings that `other` lacks.
+    pub fn keep_common(&mut self, other: &Self) {
+        for (path, counts) in &mut self.entries {
+            counts.retain(|key, count| {
+                let theirs = other.entries.get(path).and_then(|counts| counts.get(key));
+                *count = theirs.map_or(0, |theirs| *theirs.min(count));
+                *count > 0
+            });
+        }
+    }
+
+    pub fn without(mut self, uncompared: BTreeSet<Utf8PathBuf>) -> Self {
+        self.entries.retain(|path, _| !uncompared.contains(path));
+        Self { uncompared, ..self }
     }
 
     /// Lets entries follow their files.

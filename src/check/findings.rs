@@ -44,6 +44,9 @@ pub struct Summary {
     pub known: usize,
     /// Entries of the baseline that no finding needs any more.
     pub outdated: usize,
+    /// Files that show all their findings under `--since`, because git has no old text of them.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub uncompared: usize,
 }
 
 #[derive(Default)]
@@ -76,6 +79,12 @@ impl Findings {
             all.summary.files += 1;
             all.summary.hidden += visible.stock;
             all.summary.known += visible.known;
+            if let Known::Before(earlier) = view.known
+                && earlier.uncompared.contains(&checked.path)
+                && visible.diagnostics.iter().any(|it| it.severity >= least)
+            {
+                all.summary.uncompared += 1;
+            }
             let wanted = visible.diagnostics.into_iter().filter(|it| it.severity >= least);
             placed.extend(wanted.map(|it| (&**checked, it)));
         }
@@ -173,6 +182,10 @@ impl Summary {
         } += 1;
         self.fixable += usize::from(is_fixable(diagnostic));
     }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 fn is_fixable(diagnostic: &Diagnostic) -> bool {

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{InitializeParams, ServerCapabilities};
 
 use crate::ide::highlighting::Role;
+use crate::project::git;
 use crate::syntax::lines::Unit;
 
 pub const TOKEN_TYPES: [(Role, &str); 5] = [
@@ -41,6 +42,7 @@ pub struct ClientFlags {
 }
 
 impl ClientFlags {
+    /// It also forbids git, if the client does not trust the workspace.
     pub fn read(params: &InitializeParams) -> Self {
         let (offered, options) = (json!(params.capabilities), json!(params.initialization_options));
         let has = |pointer: &str| offered.pointer(pointer) == Some(&Value::Bool(true));
@@ -49,6 +51,9 @@ impl ClientFlags {
             let list = offered.pointer(pointer).and_then(Value::as_array);
             list.is_some_and(|list| list.contains(&json!(item)))
         };
+        if options["trusted"] == false {
+            git::forbid();
+        }
         // Helix 25.07 shows documents, and does not say so.
         let is_helix = params.client_info.as_ref().is_some_and(|it| it.name == "helix");
         Self {

@@ -6,6 +6,7 @@ mod disk;
 mod document;
 mod facts;
 mod file_kind;
+pub mod git;
 mod homes;
 mod index;
 mod memo;

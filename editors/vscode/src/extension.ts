@@ -19,6 +19,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerCommands(created),
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidChangeWorkspaceFolders(({ added }) => Promise.all(added.map(startFor))),
+    vscode.workspace.onDidGrantWorkspaceTrust(async () => {
+      if (created.isWanted) {
+        await created.restart();
+      }
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       const readAtStart = ["callsheet.server", "callsheet.showStockFindings"];
       if (created.isWanted && readAtStart.some((name) => change.affectsConfiguration(name))) {

@@ -97,6 +97,7 @@ export class Server implements vscode.Disposable {
   private createClient({ path, version }: Program): LanguageClient {
     const settings = vscode.workspace.getConfiguration("callsheet");
     const stock = settings.get("showStockFindings", false);
+    const trusted = vscode.workspace.isTrusted;
     const env = { ...process.env, CALLSHEET_LOG: settings.get("server.log", "warn") };
     const client = new LanguageClient(
       "callsheet",
@@ -106,7 +107,7 @@ export class Server implements vscode.Disposable {
         documentSelector: DOCUMENTS,
         outputChannel: this.log,
         stdioOptions: { stdout: copyLog, stderr: copyLog },
-        initializationOptions: { showReferences: true, opensSavedFiles: true, stock },
+        initializationOptions: { showReferences: true, opensSavedFiles: true, stock, trusted },
         middleware: {
           executeCommand: (command, [argument]) =>
             reportingFailure(() => this.run(command, argument as object)),

@@ -116,6 +116,12 @@ pub fn summary(summary: &Summary) -> String {
     if summary.known > 0 {
         line += &format!(" {} known before.", counted(summary.known, "finding"));
     }
+    if summary.uncompared > 0 {
+        line += &format!(
+            " Git has no old text of {} (ignored, filtered or outside the repository), so old findings show there too.",
+            counted(summary.uncompared, "file")
+        );
+    }
     if summary.outdated > 0 {
         line += &format!(
             " {} in the baseline no longer needed; --write-baseline drops them.",

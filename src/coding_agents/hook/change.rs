@@ -1,10 +1,9 @@
 //! What a file held before an edit, as far as the event tells.
 
-use std::process::Command;
-
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::project::Snapshot;
+use crate::project::git::Repository;
 use crate::syntax::encoding;
 
 pub struct Change {
@@ -84,12 +83,13 @@ impl Change {
     }
 
     fn committed(&self) -> Option<String> {
-        let path = self.old_path();
-        let folder = path.ancestors().skip(1).find(|it| it.is_dir())?;
-        let object = format!("HEAD:./{}", crate::project::paths::relative(path, folder));
-        let git =
-            Command::new("git").current_dir(folder).args(["cat-file", "blob", &object]).output();
-        git.ok().filter(|it| it.status.success()).map(|it| encoding::decode(it.stdout).0)
+        let repository = Repository::containing(self.old_path()).ok()?;
+        let name = repository.name(self.old_path())?;
+        if !repository.filtered(&[&name]).ok()?.is_empty() {
+            return None;
+        }
+        let bytes = repository.blobs(&[&format!("HEAD:{name}")]).ok()?.pop()??;
+        Some(encoding::decode(bytes).0)
     }
 }
 

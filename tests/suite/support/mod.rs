@@ -3,7 +3,7 @@ mod editing;
 mod project;
 
 pub use client::Client;
-pub use project::{Output, Project, corpus, files_below};
+pub use project::{Finding, Output, Project, corpus, files_below};
 
 /// The program under test. On whole projects an optimised one is many times as quick.
 pub fn program() -> String {

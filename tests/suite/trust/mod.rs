@@ -3,6 +3,7 @@
 mod adoption;
 mod causes;
 mod ownership;
+mod since;
 mod wild;
 
 use serde_json::Value;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use crate::check::since::git;
 use crate::method::upgrade::files;
 use crate::method::v6::catalog::Catalog;
 use crate::method::v6::customize;
 use crate::method::v6::customize::{Addition, identity_of};
 use crate::method::v6::{DEFAULTS_FILE, Scope, V6File};
+use crate::project::git::Repository;
 use crate::project::stock::{self, Provenance};
 use crate::project::{Document, Edit, Offer, Query, Snapshot, paths};
 use crate::syntax::data::{Node, Value};
@@ -23,13 +23,13 @@ impl Query for Committed {
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
         // Not by its document, which each keystroke would outdate.
-        let (place, folder) = (snapshot.place(path)?, path.parent()?);
+        let place = snapshot.place(path)?;
         let hash = place.kind.installed_hash(snapshot, &place, path)?;
-        let commits =
-            git(folder, &["log", "--max-count=10", "--format=%H", "--", DEFAULTS_FILE]).ok()?;
-        let texts = commits
-            .lines()
-            .map(|it| git(folder, &["cat-file", "blob", &format!("{it}:./{DEFAULTS_FILE}")]));
+        let repository = Repository::containing(path).ok()?;
+        let commits = repository.log(&["--max-count=10", "--", &repository.name(path)?]).ok()?;
+        let changes = commits.iter().flat_map(|commit| &commit.changes);
+        let ids: Vec<_> = changes.filter_map(|it| Some(it.new.as_ref()?.id.as_str())).collect();
+        let texts = repository.blobs(&ids).ok()?.into_iter().flatten().map(String::from_utf8);
         texts.flatten().find(|text| stock::has_hash(text, &hash)).map(Arc::from)
     }
 }
