@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod dialects;
+pub mod jinja;
 pub mod markup;
 pub mod shard;
 

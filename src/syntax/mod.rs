@@ -10,6 +10,7 @@ pub mod fences;
 mod format;
 mod incremental;
 pub mod inline_code;
+pub mod jinja;
 pub mod letters;
 pub mod lines;
 pub mod markdown;

@@ -2,18 +2,24 @@
 
 use super::{Span, lines};
 
+/// Longer text is no path: macOS allows no more, and each folder in it costs a look-up.
+const MAX_PATH: usize = 1024;
+
 /// A link's destination without its anchor, unless it leaves the disk or names no file.
 pub fn link_path(text: &str, destination: Span) -> Option<Span> {
     let path = text[destination].split(['#', '?']).next()?;
     let is_external = path.contains(':') || path.starts_with("//") || path.starts_with("www.");
-    (!path.is_empty() && !is_external).then(|| Span::of(text, path))
+    ((1..=MAX_PATH).contains(&path.len()) && !is_external).then(|| Span::of(text, path))
 }
 
-/// Whether a path still has a slot, a glob or a filler in it.
+/// Whether a path still has a slot, a glob or a filler in it, or is too long to be one.
 pub fn is_pattern(path: &str) -> bool {
     let is_slot =
         |byte| matches!(byte, b'{' | b'}' | b'<' | b'>' | b'[' | b']' | b'*' | b'$' | b'|');
-    path.bytes().any(is_slot) || path.contains("...") || (!path.is_ascii() && path.contains('…'))
+    path.len() > MAX_PATH
+        || path.bytes().any(is_slot)
+        || path.contains("...")
+        || (!path.is_ascii() && path.contains('…'))
 }
 
 /// The path that starts at `start` in prose, without the punctuation after it.

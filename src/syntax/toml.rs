@@ -2,12 +2,16 @@
 
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use super::data::{self, Entry, Node, ScalarType, SyntaxError, Tree, Value};
 use super::{Span, lines};
 
 /// The parser drops the rest of a file after some errors, so broken lines are blanked.
 const MAX_BROKEN_LINES: usize = 4;
+
+/// The parser limits dotted keys and brackets each on their own, but their depths multiply.
+const MAX_DEPTH: usize = 255;
 
 pub fn parse(text: &str) -> Tree {
     let (mut root, error) = parse_once(text);
@@ -30,7 +34,38 @@ pub fn parse(text: &str) -> Tree {
     Tree { root, error, duplicate_keys: Vec::new() }
 }
 
+/// The bracket at which the nesting passes `MAX_DEPTH`.
+pub fn too_deep(text: &str) -> Option<Span> {
+    let (mut open, mut dots) = (Vec::new(), 0);
+    for token in toml_parser::Source::new(text).lex() {
+        let closer = match token.kind() {
+            TokenKind::LeftCurlyBracket => TokenKind::RightCurlyBracket,
+            TokenKind::LeftSquareBracket => TokenKind::RightSquareBracket,
+            kind => {
+                open.pop_if(|(closer, _)| *closer == kind);
+                match kind {
+                    TokenKind::Dot => dots += 1,
+                    TokenKind::Comma | TokenKind::Newline => dots = 0,
+                    _ => {}
+                }
+                continue;
+            }
+        };
+        let depth = open.last().map_or(0, |(_, depth)| *depth) + std::mem::take(&mut dots) + 1;
+        if depth > MAX_DEPTH {
+            return Some(Span::at(token.span().start(), 1));
+        }
+        open.push((closer, depth));
+    }
+    None
+}
+
 fn parse_once(text: &str) -> (Node, Option<SyntaxError>) {
+    if let Some(span) = too_deep(text) {
+        let message = format!("it is nested more than {MAX_DEPTH} levels deep");
+        let root = Node { span: Span::at(0, text.len()), value: Value::Map(Vec::new()) };
+        return (root, Some(SyntaxError { span, message, quotable: None }));
+    }
     let (table, errors) = DeTable::parse_recoverable(text);
     let first = errors.iter().min_by_key(|error| error.span().map_or(usize::MAX, |at| at.start));
     let error = first.map(|error| {

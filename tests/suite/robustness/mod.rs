@@ -1,5 +1,6 @@
 //! Files as people save them, hostile input, and a disk that fails.
 
+mod chains;
 #[cfg(target_os = "linux")]
 mod disk;
 #[cfg(target_os = "linux")]

@@ -1,5 +1,5 @@
 use camino::{Utf8Path, Utf8PathBuf};
-use globset::Glob;
+use globset::{Glob, GlobSet};
 
 use crate::check::{Check, Rule, Severity};
 use crate::method::v4::V4File;
@@ -59,8 +59,9 @@ fn check_epics(cx: &mut Check, prd: &Node) -> Option<()> {
     let (pattern, folder) =
         (prd.get("epicFilePattern")?, located(cx, prd.get("prdShardedLocation")?)?);
     let written = pattern.string().filter(|it| !it.contains('/'))?;
-    let matcher =
-        Glob::new(&written.to_lowercase().replace("{n}", "[0-9]*")).ok()?.compile_matcher();
+    let glob = Glob::new(&written.to_lowercase().replace("{n}", "[0-9]*")).ok()?;
+    // Unlike `compile_matcher`, a set does not panic at a pattern that is too large.
+    let matcher = GlobSet::new([glob]).ok()?;
     let names = documents(cx, &folder);
     let is_epic = |name: &&String| {
         let lower = name.to_lowercase();

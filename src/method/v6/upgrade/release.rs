@@ -157,7 +157,9 @@ fn replace_skills(install: &Install, source: &Source, release: &mut Release) {
 
 fn replace_roster(install: &Install, source: &Source, release: &mut Release) -> Option<()> {
     let path = install.folder.join("config.toml");
-    let mut config: DocumentMut = install.snapshot.saved_source(&path).ok()?.text.parse().ok()?;
+    let saved = install.snapshot.saved_source(&path).ok();
+    let saved = saved.filter(|saved| crate::syntax::toml::too_deep(&saved.text).is_none())?;
+    let mut config: DocumentMut = saved.text.parse().ok()?;
     let agents = config.get_mut("agents")?.as_table_mut()?;
     let is_replaced = |module: &str| source.folders.contains_key(module);
     agents.retain(|_, agent| {

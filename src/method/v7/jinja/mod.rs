@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-pub use self::scan::{free_names, syntax_error};
 use super::module::{self, SKILL_FILE};
 use crate::project::{Document, Overlay, Place, Query, Snapshot, Source};
 use crate::syntax::Format;

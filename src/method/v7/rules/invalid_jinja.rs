@@ -4,6 +4,7 @@ use crate::method::v7::jinja::{IsRendered, RENDERER};
 use crate::method::v7::module::SKILL_FILE;
 use crate::method::v7::references::{ModuleFile, Setting};
 use crate::syntax::Span;
+use crate::syntax::jinja::{free_names, syntax_error};
 
 pub static RULE: Rule = Rule {
     name: "invalid-jinja",
@@ -43,7 +44,7 @@ fn check(cx: &mut Check) {
         return;
     }
     // BMad renders its templates before it ships them, so a fault inside the skill is an edit's.
-    if let Some((span, problem)) = jinja::syntax_error(cx.text) {
+    if let Some((span, problem)) = syntax_error(cx.text) {
         cx.report(span, format!("invalid Jinja: {problem}")).users_doing();
     }
     for broken in cx.broken(|it| it.is::<ModuleFile>()) {
@@ -79,8 +80,7 @@ fn check_entry(cx: &mut Check) {
 
 fn check_names(cx: &mut Check) {
     let renderer = jinja::renderer(cx.snapshot, &cx.document.place.project);
-    for (name, span) in
-        jinja::free_names(cx.text).into_iter().filter(|(name, _)| !GLOBALS.contains(name))
+    for (name, span) in free_names(cx.text).into_iter().filter(|(name, _)| !GLOBALS.contains(name))
     {
         let severity = match &renderer {
             Some(renderer) if renderer.text.contains(&format!("\"{name}\":")) => continue,
