@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule {
 it out. The same goes for `<<REPEAT: x>>`, `^^CONDITION: x^^`, a bare `@{example}` and `{{`.
 `<<REPEAT for each x>>` and `@{example: text}` need no closer.
 
-The fix closes the block where it most likely ends. It is safe only where half the closer is there.",
+The fix closes the block where its text or its section ends, and is not offered where that is unsure.
+It is safe only where half the closer is there.",
     check,
 };
 
@@ -31,16 +32,19 @@ fn check(cx: &mut Check) {
         };
         let half_closer = half_closer.filter(is_tight);
         let edit = match half_closer {
-            Some(at) => Edit::insert(at, &closer[..1]),
-            None => close(cx.text, problem, stretch, closer),
+            Some(at) => Some(Edit::insert(at, &closer[..1])),
+            None => close(cx, problem, stretch, closer),
         };
         let is_cosmetic = matches!(problem.form, Form::Placeholder | Form::Example);
-        cx.report(
-            problem.span,
-            format!("`{}` is never closed; end it with `{closer}`", &cx.text[problem.span]),
-        )
-        .at_most(if is_cosmetic { Severity::Warning } else { Severity::Error })
-        .edit(format!("Close with `{closer}`"), edit, half_closer.is_some());
+        let report = cx
+            .report(
+                problem.span,
+                format!("`{}` is never closed; end it with `{closer}`", &cx.text[problem.span]),
+            )
+            .at_most(if is_cosmetic { Severity::Warning } else { Severity::Error });
+        if let Some(edit) = edit {
+            report.edit(format!("Close with `{closer}`"), edit, half_closer.is_some());
+        }
     }
 }
 
@@ -68,24 +72,71 @@ fn stretch(cx: &Check, problem: &Problem) -> Span {
     Span::new(start, end)
 }
 
-fn close(text: &str, problem: &Problem, stretch: Span, closer: &str) -> Edit {
-    let rest = &text[stretch];
-    let headings = |from: usize| rest.match_indices("\n#").map(|(at, _)| at).find(|&at| at >= from);
-    let end = match problem.form {
+fn close(cx: &Check, problem: &Problem, stretch: Span, closer: &str) -> Option<Edit> {
+    let (text, rest) = (cx.text, &cx.text[stretch]);
+    let length = match problem.form {
         Form::Placeholder => rest.find(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)),
-        Form::Instruction => [headings(0), rest.find("[[LLM:")].into_iter().flatten().min(),
-        // A repeated or conditional part often starts with its own heading.
-        _ => headings(rest.len() - rest.trim_start().len()),
+        Form::Instruction => [rest.find("\n#"), rest.find("[[LLM:")].into_iter().flatten().min(),
+        _ => Some(section_end(cx, stretch)? - stretch.start),
     };
-    let end = stretch.start + rest[..end.unwrap_or(rest.len())].trim_end().len();
+    let end = stretch.start + rest[..length.unwrap_or(rest.len())].trim_end().len();
     let follows_a_fence = text[..end].ends_with("```");
-    match problem.form {
+    Some(match problem.form {
         Form::Instruction | Form::Placeholder if !follows_a_fence => Edit::insert(end, closer),
         _ => {
             let indentation = lines::indentation(lines::before(text, problem.span.start));
             Edit::insert(end, format!("{}{indentation}{closer}", lines::ending(text)))
         }
+    })
+}
+
+/// Where a repeated or conditional part ends: with the section that it starts, or else at the
+/// next heading. `None` if a closer there would empty it, or cut into another block.
+fn section_end(cx: &Check, stretch: Span) -> Option<usize> {
+    let (text, markup) = (cx.text, &cx.facts.markup);
+    let later = &markup.blocks[markup.blocks.partition_point(|it| it.open.start < stretch.start)..];
+    let inner = &later[..later.partition_point(|block| block.open.start < stretch.end)];
+    let is_tag = |form| matches!(form, Form::Repeat | Form::Condition | Form::Example);
+    let is_opener = |line: Span| {
+        let found = markup.problems.binary_search_by_key(&line, |problem| problem.span);
+        found.is_ok_and(|at| is_tag(markup.problems[at].form))
+            || inner.iter().any(|block| is_tag(block.form) && block.open == line)
+    };
+    let is_guidance = |line: Span| {
+        inner.iter().any(|block| block.form == Form::Instruction && block.span().covers(line))
+    };
+    let own_fence = cx.facts.fences.at(stretch.start).map(|fence| fence.body);
+
+    // `end` is past the last line that is surely part of the block.
+    let (mut own_level, mut end, mut after_opener) = (None, None, false);
+    let mut is_ended = stretch.len() + 4 < REACH;
+    for written in text[stretch].lines().filter(|line| !line.trim().is_empty()) {
+        let line = Span::of(text, written.trim());
+        if is_opener(line) {
+            after_opener = true;
+            continue;
+        }
+        let level = written.len() - written.trim_start_matches('#').len();
+        let is_heading = level > 0
+            && cx.facts.fences.at(line.start).map(|fence| fence.body) == own_fence
+            && !is_guidance(line);
+        match own_level {
+            None if is_guidance(line) => {}
+            None => own_level = Some(if is_heading { level } else { 0 }),
+            // Nothing says whether a block with a heading lies in one that has none, or follows it.
+            Some(0) if is_heading && after_opener => return None,
+            Some(own) if is_heading && (own == 0 || level <= own) => {
+                is_ended = true;
+                break;
+            }
+            Some(_) => {}
+        }
+        if !(after_opener && is_guidance(line)) {
+            (end, after_opener) = (Some(line.end), false);
+        }
     }
+    let cuts_in = |end| inner.iter().any(|block| block.open.start < end && end < block.span().end);
+    end.filter(|&end| is_ended && !cuts_in(end))
 }
 
 #[cfg(test)]

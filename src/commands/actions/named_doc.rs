@@ -114,7 +114,7 @@ impl Story {
             let words = self.title.split(|it: char| !it.is_alphanumeric());
             Some(words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-").to_lowercase())
         } else {
-            (key.starts_with("story") && key.contains("title")).then(|| self.title.clone())
+            (key.contains("story") && key.contains("title")).then(|| self.title.clone())
         }
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::tool_copies;
 use crate::ide::rename as naming;
-use crate::project::{Document, Plan, Snapshot};
+use crate::project::{Document, Move, Plan, Snapshot};
 use crate::sprint::actions as renumbering;
 use crate::syntax::Span;
 
@@ -31,6 +31,13 @@ pub fn rename(
         return Ok((renumbering::rename(snapshot, document, cursor, new_name)?, None));
     }
     let plan = naming::rename(snapshot, document, cursor, new_name)?;
-    let notice = tool_copies::left_behind(snapshot, &document.place.project, &plan);
+    let notice = tool_copies::left_behind(snapshot, plan.moves.get(..1).unwrap_or_default(), &plan);
+    Ok((plan, notice))
+}
+
+/// The plan and the notice for `moves` that the user makes in a file tree.
+pub fn after_moves(snapshot: &Snapshot, moves: &[Move]) -> Result<(Plan, Option<String>)> {
+    let plan = naming::after_moves(snapshot, moves)?;
+    let notice = tool_copies::left_behind(snapshot, moves, &plan);
     Ok((plan, notice))
 }

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::Loaded;
 use super::sections;
-use super::values::Values;
+use super::values::{self, Values};
 use crate::documents::template;
 use crate::project::{Homes, Snapshot, paths};
 use crate::write;
@@ -38,22 +38,45 @@ pub fn path(
     project: &Utf8Path,
 ) -> Result<Utf8PathBuf> {
     let homes = snapshot.get::<Homes>(project);
-    let written = template::output_path(&template.source.text, &template.facts)
-        .unwrap_or_else(|| unnamed(template));
+    let named = template::output_path(&template.source.text, &template.facts);
+    let story = if named.is_none() { story_pattern(template) } else { None };
+    let is_tracker_key = story.is_some() && !template.has_markup;
+    let written = named.or(story).unwrap_or_else(|| unnamed(template));
     let pattern = configured(&written, template, &homes, values, project).unwrap_or(written);
     let (filled, keys) = values.fill_path(&pattern);
-    let path = paths::join(project, filled);
+    let mut path = paths::join(project, filled);
+    if is_tracker_key && keys.is_empty() {
+        let name = path.file_stem().unwrap_or_default().replace(['\'', '’'], "").to_lowercase();
+        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        path.set_file_name(words.collect::<Vec<_>>().join("-") + ".md");
+    }
     write::ensure_inside(project, &path).context("cannot use the template's output path")?;
     if keys.is_empty() { Ok(path) } else { Err(NeedsValues { pattern, keys, draft: path }.into()) }
 }
 
-/// The place for a template that names none.
-fn unnamed(template: &Loaded) -> String {
-    let folder = match template.short_name.as_str() {
-        "story" => "docs/stories",
-        _ if template.has_markup => "docs",
-        _ => "{{planning_artifacts}}",
+/// The name that BMad's own workflows give a story, with the placeholders of the template's title.
+fn story_pattern(template: &Loaded) -> Option<String> {
+    let text = &template.source.text;
+    let title = template.facts.markdown.headings(text).first().map_or("", |it| &text[it.content]);
+    let keys: Vec<_> = values::slots(title).map(|(_, key)| key).collect();
+    let (epic, story, title) = match keys[..] {
+        [epic, story, ref rest @ ..] if title.starts_with("Story {") && title.contains("}.{") => {
+            (epic, story, rest.first().copied().unwrap_or("story_title"))
+        }
+        _ if template.short_name == "story" => ("epic_num", "story_num", "story_title"),
+        _ => return None,
     };
+    let [epic, story, title] = [epic, story, title].map(|key| ["{{", key, "}}"].concat());
+    Some(if template.has_markup {
+        format!("docs/stories/{epic}.{story}.story.md")
+    } else {
+        format!("docs/stories/{epic}-{story}-{title}.md")
+    })
+}
+
+/// The place for any other template that names none.
+fn unnamed(template: &Loaded) -> String {
+    let folder = if template.has_markup { "docs" } else { "{{planning_artifacts}}" };
     let extension = if sections::writes_yaml(template.facts.root()) { "yaml" } else { "md" };
     format!("{folder}/{}.{extension}", template.short_name)
 }

@@ -5,7 +5,6 @@ use crate::commands::actions;
 use crate::ide::completion;
 use crate::ide::completion::CompletionKind;
 use crate::ide::file_uri::path_of;
-use crate::ide::rename;
 use crate::lsp::outbox::Outgoing;
 use crate::lsp::workspace::Workspace;
 use crate::project::Move;
@@ -75,10 +74,14 @@ impl Workspace {
         };
         let (plan, notice) = actions::rename(&self.snapshot, &document, cursor, &params.new_name)?;
         let edit = self.workspace_edit(&plan)?;
+        self.warn(notice);
+        Ok(Some(edit))
+    }
+
+    fn warn(&self, notice: Option<String>) {
         if let Some(notice) = notice {
             self.outbox.send(Outgoing::Message(MessageType::WARNING, notice));
         }
-        Ok(Some(edit))
     }
 
     pub fn will_rename_files(&self, params: &RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
@@ -86,7 +89,8 @@ impl Workspace {
             Some(Move { from: path_of(&file.old_uri)?, to: path_of(&file.new_uri)? })
         };
         let moves: Vec<Move> = params.files.iter().filter_map(to_move).collect();
-        let plan = rename::after_moves(&self.snapshot, &moves)?;
+        let (plan, notice) = actions::after_moves(&self.snapshot, &moves)?;
+        self.warn(notice);
         if plan.is_empty() { Ok(None) } else { self.workspace_edit(&plan).map(Some) }
     }
 }

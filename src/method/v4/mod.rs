@@ -53,6 +53,8 @@ impl Dialect for V4 {
                 let kind = match format {
                     _ if root::CORE_CONFIG.contains(&name) => V4File::CoreConfig,
                     Format::Markdown => V4File::Other,
+                    // Early releases list the core's own files in it.
+                    _ if stem(name) == "bmad-core-config" => V4File::Other,
                     _ if stem(name) == "config" => V4File::PackConfig,
                     _ => return None,
                 };

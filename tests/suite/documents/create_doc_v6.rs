@@ -30,7 +30,8 @@ fn a_v6_project_gives_its_templates_and_its_configuration() {
     for name in ["spine", "architecture", "bmad-architecture", "bmad-architecture/spine-template"] {
         assert_eq!(rendered(&project, name, &[]), "# Atlas\n\n## By Kim\n", "{name}");
     }
-    assert_eq!(rendered(&project, "story", &[]), "# Our story\n");
+    let story = ["epic_num=1", "story_num=2", "story_title=Maps"];
+    assert_eq!(rendered(&project, "story", &story), "# Our story\n");
     assert!(
         project
             .succeed(&["create-doc", "sprint-change-proposal"])

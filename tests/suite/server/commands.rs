@@ -119,7 +119,7 @@ fn a_rename_tells_of_the_tool_copies_that_it_leaves() {
     client.request("textDocument/rename", rename);
     let notice = client.wait_for("window/showMessage", |_| true)["message"].take();
     assert!(
-        notice.as_str().unwrap().contains("`inspect-lamp.md`: 1 in .cursor/rules."),
+        notice.as_str().unwrap().contains("`inspect-lamp.md`: .cursor/rules/bmad/keeper.mdc. "),
         "{notice}"
     );
 }

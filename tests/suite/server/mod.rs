@@ -3,6 +3,7 @@
 mod capabilities;
 mod commands;
 mod diagnostics;
+mod edits;
 mod navigation;
 mod protocol;
 mod whole_corpus;

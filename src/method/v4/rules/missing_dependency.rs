@@ -2,7 +2,7 @@ use super::skeleton;
 use crate::check::{Check, Rule, Severity};
 use crate::method::shipped;
 use crate::method::v4::references::{Named, RootedPath};
-use crate::method::v4::{Folder, root_of};
+use crate::method::v4::{Folder, Root, root_of};
 use crate::project::paths;
 use crate::syntax::paths::stem;
 use camino::Utf8Path;
@@ -34,7 +34,7 @@ fn check(cx: &mut Check) {
             problem += &format!(", but there is one in `{}`", other.name());
         }
         let deeper = broken.expected.and_then(|it| in_a_subfolder(cx, it));
-        if let Some(path) = deeper {
+        if let Some(path) = deeper.or_else(|| in_another_pack(cx, folder, broken.written)) {
             cx.report(broken.reference.span, format!("{problem}; it is at `{path}`"))
                 .at_most(Severity::of_need(broken.reference.need))
                 .replacement(&path, false);
@@ -51,6 +51,15 @@ fn check(cx: &mut Check) {
             report.plan(title, plan);
         }
     }
+}
+
+/// The path from the project to a team's file of that name in an installed pack out of reach.
+fn in_another_pack(cx: &Check, folder: Folder, name: &str) -> Option<String> {
+    let project = &cx.document.place.project;
+    let roots = Root::all_in(cx.snapshot, project);
+    let mut paths = roots.iter().filter_map(|root| root.find(cx.snapshot, folder, name));
+    let path = paths::relative(&paths.next()?, project);
+    (path.starts_with(".bmad-") && !shipped::has_name(stem(name))).then_some(path)
 }
 
 /// The way to a file of that name further down, where no agent looks.

@@ -68,7 +68,16 @@ fn agent(draft: &mut Draft) -> Result<String> {
 fn task(draft: &mut Draft) -> Result<String> {
     let (name, home) = (draft.name, Home::around(draft, Folder::Tasks)?);
     home.add(draft, Folder::Tasks, name, TASK)?;
-    home.finish(draft, "Write its steps, and list it under an agent's `dependencies`.")
+    let folder = draft.shown(&home.folder);
+    let place = if folder.is_empty() || folder == "." { "this pack" } else { &folder };
+    let mut next = format!(
+        "Write its steps. An agent of {place} lists it under `dependencies` as `{name}.md`"
+    );
+    // An agent finds a bare name only in its own root and in the core.
+    if is_installed(&home.folder) {
+        next += &format!(", and any other agent as `{folder}/tasks/{name}.md`");
+    }
+    home.finish(draft, &(next + "."))
 }
 
 fn pack(draft: &mut Draft) -> Result<String> {
