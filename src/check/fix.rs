@@ -1,44 +1,61 @@
 //! Gathers the safe fixes of many files into one plan.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use camino::Utf8PathBuf;
 
 use super::visibility::{self, View};
 use super::{Diagnostic, check_paths};
 use crate::project::{Document, Edit, Fix, Plan, Snapshot};
 use crate::syntax::Span;
+use crate::write::{self, Bounds};
 
 /// One fix may uncover or overlap another, so fixing repeats until nothing is left.
 const MAX_PASSES: usize = 20;
 
-/// The plan, which is against the disk, and how many findings it mends.
-pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> (Plan, usize) {
+#[derive(Default)]
+pub struct Fixes {
+    /// It is against the disk.
+    pub plan: Plan,
+    /// How many findings it fixes.
+    pub count: usize,
+    /// Why each other file that has safe fixes is left as it is.
+    pub refusals: BTreeSet<String>,
+}
+
+pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> Fixes {
     let mut snapshot = disk.afresh();
-    let (mut plan, mut count) = (Plan::default(), 0);
+    let Fixes { mut plan, mut count, mut refusals } = Fixes::default();
     for _ in 0..MAX_PASSES {
-        let mut changed = Vec::new();
+        let (mut changed, mut whole) = (Vec::new(), BTreeMap::new());
         for checked in check_paths(&snapshot, paths) {
-            let mut chosen: Vec<Edit> = Vec::new();
+            let (mut chosen, mut fixed) = (Vec::<Edit>::new(), 0);
             for diagnostic in visibility::each_place(&snapshot, &checked, view).diagnostics {
                 let fix = diagnostic.fixes.iter().find(|fix| fix.safe);
                 let Some(edits) = fix.and_then(|fix| fix.plan.edits.get(&checked.path)) else {
                     continue;
                 };
                 let overlaps = |new: &Edit| chosen.iter().any(|old| overlap(old.span, new.span));
-                if is_writable(&snapshot, &checked.path) && !edits.iter().any(overlaps) {
+                if !edits.iter().any(overlaps) {
                     chosen.extend_from_slice(edits);
-                    count += 1;
+                    fixed += 1;
                 }
             }
-            if chosen.is_empty() {
-                continue;
+            let Some(document) = checked.document.as_ref().filter(|_| fixed > 0) else { continue };
+            let Some(text) = Edit::apply(&chosen, checked.text()) else { continue };
+            let project = &document.place.project;
+            let whole =
+                whole.entry(project.clone()).or_insert_with(|| snapshot.with_excluded(project));
+            let mut files = copies_of(whole.as_ref().unwrap_or(&snapshot), &checked.path);
+            files.push(checked.path.clone());
+            let bounds = Bounds::new(project);
+            match files.iter().try_for_each(|file| write::ensure_editable(disk, &bounds, file)) {
+                Ok(()) => {
+                    changed.extend(files.into_iter().map(|path| (path, text.clone())));
+                    count += fixed;
+                }
+                Err(error) => _ = refusals.insert(format!("Not fixed: {error:#}")),
             }
-            let Some(text) = Edit::apply(&chosen, checked.text()) else {
-                continue;
-            };
-            let copies = copies_of(&snapshot, &checked.path);
-            changed.extend(
-                copies.into_iter().chain([checked.path.clone()]).map(|path| (path, text.clone())),
-            );
         }
         if changed.is_empty() {
             break;
@@ -50,7 +67,7 @@ pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> (Plan, us
             snapshot.set_text(&path, text);
         }
     }
-    (plan, count)
+    Fixes { plan, count, refusals }
 }
 
 /// The safe fixes of all findings in the project that have the same cause as `diagnostic`, if
@@ -77,14 +94,9 @@ fn overlap(a: Span, b: Span) -> bool {
     a.start == b.start || (a.start < b.end && b.start < a.end)
 }
 
-fn is_writable(snapshot: &Snapshot, path: &Utf8PathBuf) -> bool {
-    let encodes = |encoding| crate::syntax::encoding::encode("", encoding).is_some();
-    snapshot.saved_source(path).is_ok_and(|source| encodes(source.encoding))
-}
-
-/// Identical copies stay identical.
+/// Identical copies stay identical, even those that are excluded from checks.
 fn copies_of(snapshot: &Snapshot, path: &Utf8PathBuf) -> Vec<Utf8PathBuf> {
     let in_place = crate::project::Move { from: path.clone(), to: path.clone() };
     let twins = snapshot.companions(&in_place).into_iter().map(|twin| twin.from);
-    twins.filter(|twin| snapshot.original_of(twin).as_ref() == Some(path)).collect()
+    twins.filter(|twin| snapshot.have_same_text(twin, path)).collect()
 }

@@ -21,7 +21,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[context.absolute(&self.dir)], self.dry_run);
+        context.allow(self.file.as_deref());
         let (snapshot, folder) = (&context.snapshot, context.absolute(&self.dir));
         if let Some(file) = self.file.map(|file| context.absolute(&file)) {
             return context.write(self.dry_run, |snapshot| {

@@ -23,7 +23,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], self.dry_run);
+        context.allow(self.output.as_deref());
         let folder = &context.folder;
         let output = self.output.map(|output| context.absolute(&output));
         let request =

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::project::{ProjectPath, Snapshot, paths};
 use crate::write;
-use crate::write::{Outcome, preview};
+use crate::write::{Bounds, Outcome, preview};
 
 pub enum Status {
     Success,
@@ -18,6 +18,7 @@ pub struct Context {
     pub snapshot: Snapshot,
     /// The working directory.
     pub folder: Utf8PathBuf,
+    pub bounds: Bounds,
 }
 
 impl Context {
@@ -27,12 +28,33 @@ impl Context {
             folder.try_into().context("the working directory's name is not UTF-8")?;
         let snapshot = crate::dialects::snapshot();
         let folder = snapshot.respelt(&ProjectPath::new(&folder, "."));
-        // What was read may be changed by the recovery, so each command starts afresh.
-        match write::recover(&folder) {
-            Ok(notices) => notices.iter().for_each(|notice| note(notice)),
-            Err(error) => note(&format!("callsheet: {error:#}")),
+        Ok(Self { snapshot, bounds: Bounds::new(&folder), folder })
+    }
+
+    /// Turns to the projects of `subjects`, and settles interrupted writes there unless `dry_run`.
+    pub fn enter(&mut self, subjects: &[Utf8PathBuf], dry_run: bool) {
+        let project_of = |subject: &Utf8PathBuf| {
+            let folder =
+                if subject.is_file() { subject.parent().unwrap_or(subject) } else { subject };
+            let around = if folder.starts_with(&self.folder) { &self.folder } else { folder };
+            self.snapshot.project_of(folder).unwrap_or_else(|| around.to_owned())
+        };
+        let mut projects: Vec<_> = subjects.iter().map(project_of).collect();
+        if projects.is_empty() {
+            projects.push(self.project());
         }
-        Ok(Self { snapshot: snapshot.afresh(), folder })
+        projects.dedup();
+        for project in &projects {
+            let notices = if dry_run { write::pending(project) } else { write::recover(project) };
+            notices.iter().for_each(|notice| note(notice));
+        }
+        self.bounds = Bounds::new(&projects[0]).with(projects.iter().cloned());
+        self.snapshot = self.snapshot.guarding_links(projects);
+    }
+
+    /// Allows writing to a file or folder that the user named.
+    pub fn allow(&mut self, output: Option<&Utf8Path>) {
+        self.bounds = self.bounds.clone().with(output.map(|it| self.absolute(it)));
     }
 
     pub fn absolute(&self, path: &Utf8Path) -> Utf8PathBuf {
@@ -69,12 +91,22 @@ impl Context {
         dry_run: bool,
         mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
     ) -> Result<Status> {
-        let report = if dry_run {
-            preview::of(&self.snapshot, &plan(&self.snapshot)?, &self.folder)?
+        let (outcome, receipt) = if dry_run {
+            let mut outcome = plan(&self.snapshot)?;
+            if !outcome.plan.is_empty() {
+                outcome.message =
+                    preview::describe(&self.snapshot, &self.bounds, &outcome.plan, &self.folder)?;
+            }
+            (outcome, None)
         } else {
-            write::write(&mut self.snapshot.afresh(), &self.project(), plan)?.message
+            let outcome = write::write(&mut self.snapshot.afresh(), &self.bounds, plan)?;
+            let receipt = self.bounds.receipt(&outcome.plan);
+            (outcome, receipt)
         };
-        self.print(if report.ends_with('\n') { report } else { report + "\n" })
+        let report = outcome.message;
+        self.print(if report.ends_with('\n') { report } else { report + "\n" })?;
+        receipt.inspect(|receipt| note(receipt));
+        Ok(Status::Success)
     }
 }
 

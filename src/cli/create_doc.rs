@@ -27,7 +27,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], self.dry_run);
+        context.allow(self.output.as_deref());
         let Some(template) = self.template else {
             let templates = create_doc::templates(&context.snapshot, &context.folder);
             let width = templates.iter().map(|it| it.name.chars().count()).max().unwrap_or(0);

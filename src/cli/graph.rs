@@ -21,7 +21,8 @@ enum Format {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], false);
         let (snapshot, project) = (&context.snapshot, context.project());
         let starts =
             self.name.map(|name| resources::named(snapshot, &project, &name)).transpose()?;

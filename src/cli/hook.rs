@@ -16,7 +16,8 @@ pub struct Arguments {
 
 impl Arguments {
     /// It always succeeds, because agents take exit status 2 as an order to block.
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.snapshot = context.snapshot.guarding_links(vec![context.project()]);
         if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| self.answer(context))) {
             note(&format!("callsheet: {error:#}"));
         }

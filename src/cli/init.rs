@@ -18,7 +18,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[context.absolute(&self.folder)], self.dry_run);
+        context.bounds = crate::write::Bounds::new(&context.absolute(&self.folder));
         let folder = context.absolute(&self.folder);
         context.write(self.dry_run, |snapshot| init::plan(snapshot, &folder, self.force))
     }

@@ -15,7 +15,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], self.dry_run);
         let plan = |snapshot: &_| scaffold::plan(snapshot, &context.folder, &self.kind, &self.name);
         context.write(self.dry_run, plan)
     }

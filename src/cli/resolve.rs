@@ -40,7 +40,8 @@ struct Options {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], false);
         let (snapshot, folder) = (&context.snapshot, &context.folder);
         let layers = configuration::of(snapshot)?;
         let json = match &self.subject {

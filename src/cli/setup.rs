@@ -19,6 +19,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], self.dry_run);
         let (client, project) = (clients::named(&self.agent)?, context.project());
         let status =
             context.write(self.dry_run, |snapshot| setup::plan(snapshot, &project, client))?;

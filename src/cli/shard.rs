@@ -19,7 +19,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[context.absolute(&self.file)], self.dry_run);
+        context.allow(self.dir.as_deref());
         let (file, folder) =
             (context.absolute(&self.file), self.dir.map(|it| context.absolute(&it)));
         context.write(self.dry_run, |snapshot| {

@@ -25,7 +25,8 @@ enum Format {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&Vec::from_iter(self.tracker.as_ref().map(|it| context.absolute(it))), false);
         let place = context.absolute(&self.tracker.unwrap_or_else(|| ".".into()));
         let form = match self.format {
             Format::Markdown => Form::Markdown,

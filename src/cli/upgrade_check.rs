@@ -20,7 +20,8 @@ enum Format {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[], false);
         let next = self.new.map(|it| context.absolute(&it));
         let forecast = upgrade::forecast(&context.snapshot, &context.project(), next.as_deref())?;
         context.print(match self.format {

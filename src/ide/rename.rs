@@ -176,6 +176,10 @@ fn ensure_readable(snapshot: &Snapshot, project: &Utf8Path) -> Result<()> {
 
 /// The references, copies and overrides that go with `moves`.
 fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result<Plan> {
+    ensure_readable(snapshot, project)?;
+    // A file that is excluded from checks would break all the same.
+    let whole = snapshot.with_excluded(project);
+    let snapshot = whole.as_ref().unwrap_or(snapshot);
     let mut plan = Plan::default();
     for companion in moves.iter().flat_map(|moved| snapshot.companions(moved)) {
         if !moves.iter().chain(&plan.moves).any(|known| companion.from.starts_with(&known.from)) {
@@ -183,7 +187,6 @@ fn follow(snapshot: &Snapshot, project: &Utf8Path, moves: &[Move]) -> Result<Pla
             plan.moves.push(companion);
         }
     }
-    ensure_readable(snapshot, project)?;
     let all_moves = [moves, &plan.moves].concat();
     for document in snapshot.documents_of(project).iter().filter(|it| !it.kind().is_record(it)) {
         let mut edits: Vec<Edit> = Vec::new();

@@ -13,6 +13,7 @@ use crate::ide::file_uri::path_of;
 use crate::project::{Document, Edit, Location, Plan, Source};
 use crate::syntax::Span;
 use crate::syntax::lines::Position;
+use crate::write::Bounds;
 
 impl Workspace {
     pub fn uri(&self, path: &Utf8Path) -> Option<Uri> {
@@ -89,7 +90,14 @@ impl Workspace {
     }
 
     /// A plan's edits and moves. New files are written by the server, since editors leave them empty.
-    pub fn workspace_edit(&self, plan: &Plan) -> Result<lsp::WorkspaceEdit> {
+    pub fn workspace_edit(&self, plan: &Plan, from: &Utf8Path) -> Result<lsp::WorkspaceEdit> {
+        // The user sees a change to the document at hand, wherever it really lies.
+        if !plan.moves.is_empty() || plan.edits.keys().any(|path| path != from) {
+            let own = self.snapshot.place(from).map(|place| place.project.clone());
+            let project = own.or_else(|| self.snapshot.project_of(from));
+            Bounds::new(project.as_deref().or(from.parent()).unwrap_or(from))
+                .admit(&self.snapshot, plan)?;
+        }
         // It would rewrite the references and leave the file where it is.
         ensure!(
             plan.moves.is_empty() || self.client.renames_files,

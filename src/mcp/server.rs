@@ -18,7 +18,8 @@ use super::{prompts, resources, tools};
 
 const INSTRUCTIONS: &str = "Callsheet checks and maintains BMad Method documents. Call `check` \
     after editing an agent, task, template, skill, plan, story or sprint tracker, and \
-    `find_references` before renaming or removing one. Paths start at the project's folder.";
+    `find_references` before renaming or removing one. Paths start at the project's folder. \
+    In a git worktree, give every tool your working directory as `folder`.";
 
 type Answer<T> = Result<T, ErrorData>;
 type Request = RequestContext<RoleServer>;

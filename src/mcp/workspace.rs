@@ -7,9 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
 
 use crate::dialects;
-use crate::project::{Document, ProjectPath, Snapshot, paths};
+use crate::project::{Document, ProjectPath, Snapshot, checkouts, paths};
 use crate::write;
-use crate::write::{Outcome, preview};
+use crate::write::{Bounds, Outcome, preview};
 
 pub struct Workspace {
     /// It reads no file outside `project`.
@@ -19,19 +19,46 @@ pub struct Workspace {
     /// Desktop clients start servers in `/` or the home folder, which nobody means as a project.
     /// Then `project` is a folder that does not exist, so that nothing is walked or read.
     is_adrift: bool,
-    /// What became of a write that was interrupted before this call.
-    pub notices: Vec<String>,
+    /// Where the call works: the project, or a folder in it.
+    pub folder: Utf8PathBuf,
+    /// Whether the call names no folder, though the repository has several worktrees.
+    may_be_elsewhere: bool,
 }
 
 impl Workspace {
     pub fn open(folder: &Utf8Path) -> Self {
-        let notices = write::recover(folder).unwrap_or_else(|error| vec![format!("{error:#}")]);
         let found = dialects::snapshot().project_of(folder);
         let is_home = std::env::home_dir().is_some_and(|home| home == folder.as_std_path());
         let is_adrift = found.is_none() && (is_home || folder.parent().is_none());
         let fallback = if is_adrift { folder.join(".no-project") } else { folder.to_owned() };
         let project = found.unwrap_or(fallback);
-        Self { snapshot: dialects::snapshot().confined(&project), project, is_adrift, notices }
+        Self {
+            is_adrift,
+            may_be_elsewhere: checkouts::around(&project).len() > 1,
+            ..Self::at(project)
+        }
+    }
+
+    fn at(project: Utf8PathBuf) -> Self {
+        let (snapshot, folder) = (dialects::snapshot().confined(&project), project.clone());
+        Self { snapshot, project, folder, is_adrift: false, may_be_elsewhere: false }
+    }
+
+    /// The same project in whichever worktree of its repository holds the folder `written`.
+    pub fn in_folder(&self, written: &str) -> Result<Self> {
+        let folder = paths::real_path(&ProjectPath::new(&self.project, written));
+        let folder = folder.with_context(|| format!("there is no file or folder `{written}`"))?;
+        let (all, real) = (checkouts::around(&self.project), paths::real_path(&self.project));
+        let top = all.iter().filter(|top| folder.starts_with(top)).max();
+        let Some(((top, own), real)) = top.zip(all.first()).zip(real) else {
+            return Ok(Self { folder: self.path(written)?, ..Self::at(self.project.clone()) });
+        };
+        let project = paths::join(top, paths::relative(&real, own));
+        let mut there = Self::at(if top == own { self.project.clone() } else { project.clone() });
+        if !project.starts_with(&folder) {
+            there.folder = there.path(&paths::relative(&folder, &project))?;
+        }
+        Ok(there)
     }
 
     /// A path that a client gave, which may not lead out of the project.
@@ -71,15 +98,23 @@ impl Workspace {
         dry_run: bool,
         mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
     ) -> Result<Value> {
-        let project = self.path(".")?;
-        let mut confined = |snapshot: &Snapshot| {
-            let mut outcome = plan(snapshot)?;
-            outcome.plan.confined_to = Some(project.clone());
-            Ok(outcome)
-        };
+        let bounds = Bounds::new(&self.path(".")?);
         if dry_run {
-            return Ok(preview::of(&self.snapshot, &confined(&self.snapshot)?, &project)?.into());
+            let outcome = plan(&self.snapshot)?;
+            if outcome.plan.is_empty() {
+                return Ok(outcome.message.into());
+            }
+            return Ok(
+                preview::describe(&self.snapshot, &bounds, &outcome.plan, &self.project)?.into()
+            );
         }
-        Ok(write::write(&mut self.snapshot.afresh(), &project, confined)?.message.into())
+        let Outcome { plan, mut message, .. } =
+            write::write(&mut self.snapshot.afresh(), &bounds, plan)?;
+        message.extend(bounds.receipt(&plan).map(|receipt| format!("\n{receipt}")));
+        if self.may_be_elsewhere {
+            message += "\nThis repository has other worktrees. If you work in one, this went to the \
+                wrong checkout: undo it there, and give your worktree as `folder`.";
+        }
+        Ok(message.into())
     }
 }

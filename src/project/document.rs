@@ -84,7 +84,7 @@ impl Query for Place {
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
         let (folder, name) = paths::split(path)?;
         let format = Format::of(name)?;
-        if settings::governing(snapshot, folder).excludes(path) {
+        if super::walk::is_frozen(path) || settings::governing(snapshot, folder).excludes(path) {
             return None;
         }
         let claimed = || snapshot.dialects().iter().find_map(|it| it.place(snapshot, path, format));

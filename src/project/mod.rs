@@ -1,6 +1,7 @@
 //! The snapshot, the resolver, plans, and the seams that BMad's generations plug into.
 
 pub mod absence;
+pub mod checkouts;
 mod dialect;
 mod disk;
 mod document;

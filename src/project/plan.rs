@@ -100,6 +100,16 @@ impl Plan {
         self.edits.entry(path.to_owned()).or_default().push(edit);
     }
 
+    /// The paths that get a new or a moved file.
+    pub fn arriving(&self) -> impl Iterator<Item = &Utf8PathBuf> {
+        self.moves.iter().map(|it| &it.to).chain(self.creates.iter().map(|it| &it.path))
+    }
+
+    /// The paths that lose their file.
+    pub fn leaving(&self) -> impl Iterator<Item = &Utf8PathBuf> {
+        self.moves.iter().map(|it| &it.from).chain(&self.deletes)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty()
             && self.deletes.is_empty()

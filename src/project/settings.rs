@@ -85,6 +85,7 @@ impl Settings {
     fn read(snapshot: &Snapshot, folder: &Utf8Path, file: Utf8PathBuf) -> Self {
         let root = snapshot.source(&file).map(|it| toml::parse(&it.text).root).unwrap_or_default();
         let strings = |key| root.items_at(&[key]).iter().filter_map(Node::string);
+        let excluded = strings("exclude").filter(|_| !snapshot.sees_excluded);
         let table = |key| {
             let entries = root.get(key).map_or(&[][..], Node::entries).iter();
             entries.filter_map(|it| Some((it.name().to_owned(), it.value.string()?.to_owned())))
@@ -94,8 +95,7 @@ impl Settings {
             roots: strings("roots").map(|written| root_path(folder, written)).collect(),
             rules: table("rules").collect(),
             statuses: table("statuses").filter(|(_, it)| MEANINGS.contains(&it.as_str())).collect(),
-            exclude: GlobSet::new(strings("exclude").filter_map(|it| glob(it).ok()))
-                .unwrap_or_default(),
+            exclude: GlobSet::new(excluded.filter_map(|it| glob(it).ok())).unwrap_or_default(),
         }
     }
 

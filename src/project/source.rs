@@ -83,6 +83,7 @@ pub enum ReadError {
     TooLarge,
     /// Binary, or in an encoding of which not even the ASCII can be read.
     NotText,
+    LinkedOut,
     Io(String),
 }
 
@@ -97,6 +98,10 @@ impl fmt::Display for ReadError {
             Self::NotText => write!(
                 out,
                 "it is not UTF-8, and may be UTF-16 with no byte-order mark; save it as UTF-8"
+            ),
+            Self::LinkedOut => write!(
+                out,
+                "a link leads outside the project; to allow that, name its target in `roots` in callsheet.toml"
             ),
             Self::Io(cause) => write!(out, "{cause}"),
         }

@@ -1,6 +1,7 @@
 //! Single operations on files, and what differs in them between systems.
 
-use std::fs::{self, File, Metadata};
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -17,6 +18,18 @@ pub fn digest(bytes: &[u8]) -> Digest {
 
 pub fn digest_at(path: &Utf8Path) -> Option<Digest> {
     path.is_file().then(|| fs::read(path).ok()).flatten().map(|bytes| digest(&bytes))
+}
+
+/// A digest of each line that has text, whatever its ending.
+pub fn line_digests(bytes: &[u8]) -> BTreeSet<u32> {
+    let lines = bytes.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    lines.filter(|line| !line.is_empty()).map(|line| digest(line) as u32).collect()
+}
+
+/// Whether an entry has this very name. On a case-blind disk, every spelling of it exists.
+pub fn is_listed(path: &Utf8Path) -> bool {
+    let entries = || path.parent().and_then(|folder| fs::read_dir(folder).ok());
+    exists(path) && entries().is_none_or(|all| all.flatten().any(|entry| entry.path() == path))
 }
 
 /// True of a link that leads nowhere, too.
@@ -42,15 +55,23 @@ pub fn is_same_file(a: &Utf8Path, b: &Utf8Path) -> bool {
         && paths::real_path(a) == paths::real_path(b)
 }
 
-/// Writes a new file with the owner and the mode of `model`.
-pub fn create(path: &Utf8Path, bytes: &[u8], model: Option<&Metadata>) -> io::Result<File> {
+/// Writes a new file with the owner, the mode and the extended attributes of `model`.
+pub fn create(path: &Utf8Path, bytes: &[u8], model: Option<&Utf8Path>) -> io::Result<File> {
     let mut file = File::create_new(path)?;
     #[cfg(unix)]
-    if let Some(model) = model {
+    if let Some(model_path) = model
+        && let Ok(model) = model_path.metadata()
+    {
         use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
         // Only root may give a file away, but a member of its group may keep that.
         _ = fchown(&file, Some(model.uid()), Some(model.gid()))
             .or_else(|_| fchown(&file, None, Some(model.gid())));
+        // They hold access lists and Finder's tags. Some are the system's alone to set.
+        for name in xattr::list_deref(model_path).into_iter().flatten() {
+            if let Ok(Some(value)) = xattr::get_deref(model_path, &name) {
+                _ = xattr::FileExt::set_xattr(&file, &name, &value);
+            }
+        }
         file.set_permissions(PermissionsExt::from_mode(model.mode() | 0o200))?;
     }
     #[cfg(not(unix))]

@@ -1,9 +1,10 @@
 //! Writers take turns by the operating system's lock, which ends with the process that holds it.
 
 use std::collections::BTreeSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
-use std::sync::mpsc;
+use std::path::PathBuf;
+use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -12,6 +13,15 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::files;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// What `flock DIR callsheet …` handed down. It is read before our first lock. Only Linux tells.
+static LOCKED_BY_CALLER: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let descriptors = fs::read_dir("/proc/self/fdinfo").into_iter().flatten().flatten();
+    let locked = descriptors
+        .filter(|entry| fs::read_to_string(entry.path()).is_ok_and(|info| info.contains("FLOCK")));
+    let open = PathBuf::from("/proc/self/fd");
+    locked.filter_map(|entry| fs::read_link(open.join(entry.file_name())).ok()).collect()
+});
 
 /// The sole right to write in some folders and all below them.
 pub struct Lock {
@@ -30,7 +40,7 @@ impl Lock {
         let held = receiver
             .recv_timeout(PATIENCE)
             .ok()
-            .context("another Callsheet has been writing here for a minute; is it suspended?")?;
+            .context("another program has held the project's lock for a minute: a Callsheet that is suspended, or a `flock` on its folder")?;
         Ok(Self { trees, _held: held.context("cannot keep other writers out")? })
     }
 
@@ -45,6 +55,10 @@ impl Lock {
 fn lock_folders(trees: &BTreeSet<Utf8PathBuf>) -> io::Result<Vec<File>> {
     // Everyone locks in this order, so no two wait for each other.
     let folders: BTreeSet<_> = trees.iter().flat_map(|tree| tree.ancestors()).collect();
+    // Waiting for our own caller would never end, and its lock keeps all strangers out.
+    if LOCKED_BY_CALLER.iter().any(|locked| folders.iter().any(|folder| folder == locked)) {
+        return Err(io::ErrorKind::Deadlock.into());
+    }
     let mut held = Vec::new();
     for folder in folders {
         if trees.contains(folder) {

@@ -1,5 +1,7 @@
 //! The one writer. A plan is applied whole or not at all. See `docs/writing.md`.
 
+mod aftermath;
+mod bounds;
 mod files;
 mod interrupt;
 mod journal;
@@ -7,16 +9,20 @@ mod lock;
 mod outcome;
 mod prepare;
 pub mod preview;
+mod recovery;
 mod step;
 mod transaction;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
+pub use self::bounds::{Bounds, ensure_inside};
+pub use self::journal::FILE_NAME as JOURNAL;
 use self::lock::Lock;
 pub use self::outcome::{Outcome, WouldOverwrite};
 use self::prepare::Prepared;
-pub use self::prepare::{edited, ensure_inside};
+pub use self::prepare::ensure_editable;
+pub use self::recovery::pending;
 use crate::project::{Plan, Snapshot};
 
 /// How often a plan is made before a file that keeps changing is given up on.
@@ -34,14 +40,14 @@ impl std::fmt::Display for Changed {
 
 impl std::error::Error for Changed {}
 
-/// Waits for its turn in `project`, reads the disk again, and writes what `plan` then gives.
+/// Waits for its turn in the project, reads the disk again, and writes what `plan` then gives.
 /// `plan` runs again if another program changes one of its files meanwhile.
 pub fn write<State: AsMut<Snapshot>>(
     state: &mut State,
-    project: &Utf8Path,
+    bounds: &Bounds,
     mut plan: impl FnMut(&State) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let mut turn = Turn::at(project);
+    let mut turn = Turn::at(bounds);
     let mut outcome = Outcome::default();
     let written = turn.repeat(|turn, lock| {
         state.as_mut().refresh_all();
@@ -60,31 +66,18 @@ pub fn write<State: AsMut<Snapshot>>(
 
 /// Writes a plan that cannot be made again, and so fails if one of its files has changed.
 #[cfg(test)]
-pub fn apply(snapshot: &Snapshot, plan: &Plan) -> Result<()> {
-    let prepared = Prepared::new(snapshot, plan)?;
-    let Some(shared) = shared_folder(&prepared) else { return Ok(()) };
-    Turn::at(&shared).repeat(|turn, lock| turn.commit(lock, snapshot, plan, "Changed files"))
+pub fn apply(snapshot: &Snapshot, project: &Utf8Path, plan: &Plan) -> Result<()> {
+    Turn::at(&Bounds::new(project))
+        .repeat(|turn, lock| turn.commit(lock, snapshot, plan, "Changed"))
 }
 
-/// Fails where writing `plan` would, and changes nothing.
-pub fn validate(snapshot: &Snapshot, plan: &Plan) -> Result<()> {
-    Prepared::new(snapshot, plan).map(drop)
-}
-
-/// Finishes or rolls back what killed writers left at or above `folder`, with a sentence for each.
-pub fn recover(folder: &Utf8Path) -> Result<Vec<String>> {
-    let mut notices = Vec::new();
-    for home in journal_homes(folder) {
-        let _lock = Lock::take([&*home])?;
-        notices.extend(transaction::recover(&home)?);
-    }
-    Ok(notices)
-}
-
-fn journal_homes(folder: &Utf8Path) -> Vec<Utf8PathBuf> {
-    let real = files::real_folder(folder);
-    let homes = real.ancestors().filter(|it| files::exists(&it.join(journal::FILE_NAME)));
-    homes.map(ToOwned::to_owned).collect()
+/// Settles what killed writers left at or above `folder`. A sentence for each says how, or why not.
+pub fn recover(folder: &Utf8Path) -> Vec<String> {
+    let settle = |home: &Utf8PathBuf| {
+        let settled = Lock::take([&**home]).and_then(|_lock| recovery::settle(home));
+        settled.unwrap_or_else(|error| Some(format!("{error:#}")))
+    };
+    recovery::homes(folder).iter().filter_map(settle).collect()
 }
 
 /// The innermost existing folder that holds everything to be written.
@@ -96,28 +89,29 @@ fn shared_folder(prepared: &Prepared) -> Option<Utf8PathBuf> {
 }
 
 /// One writer's attempts at one change.
-struct Turn {
+struct Turn<'a> {
+    bounds: &'a Bounds,
     /// What to lock: the project, then whatever a plan turned out to reach beyond it.
     folders: Vec<Utf8PathBuf>,
     notices: Vec<String>,
 }
 
-impl Turn {
-    fn at(project: &Utf8Path) -> Self {
-        Self { folders: vec![files::real_folder(project)], notices: Vec::new() }
+impl<'a> Turn<'a> {
+    fn at(bounds: &'a Bounds) -> Self {
+        Self { bounds, folders: vec![files::real_folder(&bounds.project)], notices: Vec::new() }
     }
 
     fn repeat(&mut self, mut attempt: impl FnMut(&mut Self, &Lock) -> Result<()>) -> Result<()> {
         let mut attempts = 0;
         loop {
             let lock = Lock::take(self.folders.iter().map(|it| &**it))?;
-            let homes: Vec<_> = self.folders.iter().flat_map(|it| journal_homes(it)).collect();
+            let homes: Vec<_> = self.folders.iter().flat_map(|it| recovery::homes(it)).collect();
             if let Some(above) = homes.iter().find(|home| !lock.covers(home)) {
                 self.folders.push(above.clone());
                 continue;
             }
             for home in homes {
-                self.notices.extend(transaction::recover(&home)?);
+                self.notices.extend(recovery::settle(&home)?);
             }
             attempts += 1;
             match attempt(self, &lock) {
@@ -134,7 +128,7 @@ impl Turn {
         plan: &Plan,
         message: &str,
     ) -> Result<()> {
-        let prepared = Prepared::new(snapshot, plan)?;
+        let prepared = Prepared::new(snapshot, self.bounds, plan)?;
         let Some(shared) = shared_folder(&prepared) else { return Ok(()) };
         // The journal goes where the next command will look: at the top of the files' project.
         let project = snapshot.project_of(&shared).map(|it| files::real_folder(&it));
@@ -142,7 +136,7 @@ impl Turn {
         let home = tops.find(|top| shared.starts_with(top)).unwrap_or(&shared).clone();
         let reached = prepared.folders().into_iter().chain([&*home]);
         let unready: Vec<_> =
-            reached.filter(|it| !lock.covers(it) || !journal_homes(it).is_empty()).collect();
+            reached.filter(|it| !lock.covers(it) || !recovery::homes(it).is_empty()).collect();
         if let Some(&first) = unready.first() {
             self.folders.extend(unready.iter().map(|&it| it.to_owned()));
             return Err(Changed(first.to_owned()).into());

@@ -1,15 +1,16 @@
 //! Turns a plan into steps, checking all that can be known before writing.
 
 use std::collections::BTreeSet;
-use std::fs::{self, Metadata};
+use std::fs;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Changed;
-use super::WouldOverwrite;
+use super::bounds::{Bounds, ensure_inside};
 use super::files::{self, Digest};
+use super::outcome::WouldOverwrite;
 use super::step::Step;
 use crate::project::{Edit, Plan, ReadError, Snapshot};
 use crate::syntax::encoding::{self, Encoding};
@@ -18,11 +19,12 @@ pub struct Prepared {
     /// At real paths, each with the bytes that it puts.
     pub steps: Vec<(Step, Vec<u8>)>,
     /// What new files take their owner and mode from.
-    pub model: Option<Metadata>,
+    pub model: Option<Utf8PathBuf>,
 }
 
 impl Prepared {
-    pub fn new(snapshot: &Snapshot, plan: &Plan) -> Result<Self> {
+    pub fn new(snapshot: &Snapshot, bounds: &Bounds, plan: &Plan) -> Result<Self> {
+        bounds.admit(snapshot, plan)?;
         ensure_sound(plan)?;
         let put = |path: &Utf8Path, old, bytes: Vec<u8>| {
             let path = files::real(path).unwrap_or_else(|| entry_path(path));
@@ -50,14 +52,14 @@ impl Prepared {
             ));
         }
         for file in &plan.creates {
-            let replaces = file.overwrite && !leaving(plan).any(|left| *left == file.path);
+            let replaces = file.overwrite && !plan.leaving().any(|left| *left == file.path);
             let old = if replaces { unchanged(snapshot, &file.path)? } else { None };
             steps.push(put(&file.path, old, encode(&file.path, &file.text, file.encoding)?));
         }
         // Through a link, a plan may reach one file by two names.
         let mut seen = FxHashSet::default();
         steps.retain(|(step, _)| seen.insert(step.clone()));
-        Ok(Self { steps, model: plan.made_from.as_ref().and_then(|it| it.metadata().ok()) })
+        Ok(Self { steps, model: plan.made_from.clone() })
     }
 
     /// The folders whose entries change.
@@ -76,10 +78,6 @@ impl Prepared {
     }
 }
 
-fn leaving(plan: &Plan) -> impl Iterator<Item = &Utf8PathBuf> {
-    plan.moves.iter().map(|it| &it.from).chain(&plan.deletes)
-}
-
 /// The real path of a folder's entry, which may itself be a link.
 fn entry_path(path: &Utf8Path) -> Utf8PathBuf {
     let real = path.parent().and_then(files::real).zip(path.file_name());
@@ -87,34 +85,43 @@ fn entry_path(path: &Utf8Path) -> Utf8PathBuf {
 }
 
 fn ensure_sound(plan: &Plan) -> Result<()> {
-    let targets =
-        || plan.moves.iter().map(|it| &it.to).chain(plan.creates.iter().map(|it| &it.path));
     if let Some(project) = &plan.confined_to {
-        for path in targets().chain(leaving(plan)).chain(plan.edits.keys()) {
+        for path in plan.arriving().chain(plan.leaving()).chain(plan.edits.keys()) {
             ensure_inside(project, path)?;
         }
     }
     let mut seen = BTreeSet::new();
-    if let Some(twice) = targets().find(|path| !seen.insert(path.as_str().to_lowercase())) {
+    if let Some(twice) = plan.arriving().find(|path| !seen.insert(path.as_str().to_lowercase())) {
         bail!("two files would be written to {twice}");
     }
     let unasked = plan.creates.iter().filter(|file| !file.overwrite).map(|file| &file.path);
     let moved_onto =
         plan.moves.iter().filter(|it| !files::is_same_file(&it.from, &it.to)).map(|it| &it.to);
     for path in unasked.chain(moved_onto) {
-        if files::exists(path) && !leaving(plan).any(|left| left == path) {
+        if files::exists(path) && !plan.leaving().any(|left| left == path) {
             return Err(WouldOverwrite(format!("{path} already exists")).into());
         }
     }
-    for path in plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys()) {
-        if let Ok(metadata) = path.metadata() {
-            ensure!(metadata.is_file(), "{path} is not a regular file");
-            ensure!(!metadata.permissions().readonly(), "{path} is read-only");
-        } else {
-            ensure!(!files::exists(path), "{path} is a link that leads nowhere");
-        }
+    let mut written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
+    written.try_for_each(|path| ensure_writable(path))
+}
+
+fn ensure_writable(path: &Utf8Path) -> Result<()> {
+    if let Ok(metadata) = path.metadata() {
+        ensure!(metadata.is_file(), "{path} is not a regular file");
+        ensure!(!metadata.permissions().readonly(), "{path} is read-only");
+    } else {
+        ensure!(!files::exists(path), "{path} is a link that leads nowhere");
     }
     Ok(())
+}
+
+/// Fails where a plan that edits `path` would, whatever the edit.
+pub fn ensure_editable(snapshot: &Snapshot, bounds: &Bounds, path: &Utf8Path) -> Result<()> {
+    bounds.admit_file(path)?;
+    ensure_writable(path)?;
+    let saved = snapshot.saved_source(path).with_context(|| format!("cannot read {path}"))?;
+    encode(path, "", saved.encoding).map(drop)
 }
 
 pub fn edited(snapshot: &Snapshot, path: &Utf8Path, edits: &[Edit]) -> Result<String> {
@@ -144,18 +151,4 @@ fn encode(path: &Utf8Path, text: &str, encoding: Encoding) -> Result<Vec<u8>> {
     encoding::encode(text, encoding).ok_or_else(|| {
         anyhow!("{path} is not UTF-8, so writing it would lose bytes; save it as UTF-8")
     })
-}
-
-/// Fails if `path`, with its symbolic links followed, is not below `project`.
-pub fn ensure_inside(project: &Utf8Path, path: &Utf8Path) -> Result<()> {
-    let inside = files::real(project)
-        .zip(files::real(path))
-        .and_then(|(project, path)| Some(path.strip_prefix(project).ok()?.to_owned()));
-    match inside {
-        Some(inside) if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => {
-            bail!("{path} is inside .git")
-        }
-        Some(_) => Ok(()),
-        None => bail!("{path} leads outside the project {project}"),
-    }
 }

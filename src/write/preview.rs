@@ -6,17 +6,22 @@ use anyhow::Result;
 use camino::Utf8Path;
 use similar::TextDiff;
 
-use super::Outcome;
+use super::bounds::Bounds;
+use super::prepare::{Prepared, edited};
 use crate::project::{Plan, Snapshot, paths};
-use crate::write;
 
 /// Edits as a unified diff, then a line for each other change. It fails where writing would.
-pub fn describe(snapshot: &Snapshot, plan: &Plan, base: &Utf8Path) -> Result<String> {
-    write::validate(snapshot, plan)?;
+pub fn describe(
+    snapshot: &Snapshot,
+    bounds: &Bounds,
+    plan: &Plan,
+    base: &Utf8Path,
+) -> Result<String> {
+    Prepared::new(snapshot, bounds, plan)?;
     let name = |path: &Utf8Path| paths::relative(path, base);
     let mut out = String::new();
     for (path, edits) in &plan.edits {
-        let (old, new) = (snapshot.source(path)?, write::edited(snapshot, path, edits)?);
+        let (old, new) = (snapshot.source(path)?, edited(snapshot, path, edits)?);
         out += &diff(&name(path), &old.text, &new);
     }
     for path in &plan.deletes {
@@ -40,12 +45,4 @@ fn diff(name: &str, old: &str, new: &str) -> String {
         .unified_diff()
         .header(&format!("a/{name}"), &format!("b/{name}"))
         .to_string()
-}
-
-/// The description of an action's plan or, where it has nothing to do, its message.
-pub fn of(snapshot: &Snapshot, outcome: &Outcome, base: &Utf8Path) -> Result<String> {
-    if outcome.plan.is_empty() {
-        return Ok(outcome.message.clone());
-    }
-    describe(snapshot, &outcome.plan, base)
 }

@@ -1,7 +1,5 @@
 //! One change to the disk. Each is a single rename, so it has either happened or not.
 
-use std::fs;
-
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
@@ -90,6 +88,15 @@ impl Step {
         }
     }
 
+    /// Whether it surely has not run, even if its spares have been cleaned away.
+    pub fn is_waiting(&self, spares: &Spares) -> bool {
+        match self {
+            Self::Put { .. } => files::exists(&spares.new) || self.can_run(),
+            Self::Delete { path, .. } => files::exists(path) && !files::exists(&spares.old),
+            Self::Move { path, to } => files::exists(path) && !files::is_listed(to),
+        }
+    }
+
     /// Only meaningful once every new file is written and every earlier step is done.
     pub fn is_done(&self, spares: &Spares) -> bool {
         match self {
@@ -97,9 +104,7 @@ impl Step {
                 !files::exists(&spares.new) && (old.is_none() || files::exists(&spares.old))
             }
             Self::Delete { .. } => files::exists(&spares.old),
-            Self::Move { path, to } => {
-                files::exists(to) && (!files::exists(path) || is_listed_alone(to, path))
-            }
+            Self::Move { path, to } => files::exists(to) && !files::is_listed(path),
         }
     }
 
@@ -119,13 +124,4 @@ impl Step {
             Self::Move { path, to } => files::rename(to, path),
         }
     }
-}
-
-/// On a case-blind disk both spellings exist, and only the folder tells which is the name.
-fn is_listed_alone(name: &Utf8Path, other: &Utf8Path) -> bool {
-    let is_listed = |path: &Utf8Path| {
-        let entries = path.parent().and_then(|folder| fs::read_dir(folder).ok());
-        entries.into_iter().flatten().flatten().any(|entry| entry.path() == path)
-    };
-    is_listed(name) && !is_listed(other)
 }

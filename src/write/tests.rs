@@ -15,7 +15,12 @@ fn a_late_failure_undoes_everything() {
     for (from, to) in [("c.md", "moved/c.md"), ("absent.md", "x.md")] {
         plan.moves.push(Move { from: at(from), to: at(to) });
     }
-    assert!(apply(&project.snapshot, &plan).unwrap_err().to_string().contains("absent.md"));
+    assert!(
+        apply(&project.snapshot, &project.root, &plan)
+            .unwrap_err()
+            .to_string()
+            .contains("absent.md")
+    );
     assert_eq!(["a.md", "b.md", "c.md"].map(|name| project.read(name)), ["old\n", "b\n", "c\n"]);
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 3);
 }
@@ -26,9 +31,14 @@ fn an_edit_keeps_the_encoding_and_refuses_a_changed_file() {
     let path = project.root.join("a.md");
     fs::write(&path, b"\xFF\xFEa\0").unwrap();
     let plan = Plan::editing(&path, Edit::insert(1, "b"));
-    apply(&project.snapshot, &plan).unwrap();
+    apply(&project.snapshot, &project.root, &plan).unwrap();
     assert_eq!(fs::read(&path).unwrap(), b"\xFF\xFEa\0b\0");
-    assert!(apply(&project.snapshot, &plan).unwrap_err().to_string().contains("has changed"));
+    assert!(
+        apply(&project.snapshot, &project.root, &plan)
+            .unwrap_err()
+            .to_string()
+            .contains("has changed")
+    );
 }
 
 #[cfg(unix)]
@@ -49,7 +59,7 @@ fn a_file_that_changes_after_the_plan_is_planned_again() {
     let mut project = Fixture::new("=== a.md\nold\n");
     let (root, path) = (project.root.clone(), project.root.join("a.md"));
     let mut plans = 0;
-    write(&mut project.snapshot, &root, |snapshot| {
+    write(&mut project.snapshot, &Bounds::new(&root), |snapshot| {
         let end = snapshot.source(&path)?.text.len();
         plans += 1;
         if plans == 1 {
@@ -74,7 +84,7 @@ fn a_journal_from_elsewhere_touches_nothing() {
         let record =
             format!(r#"{{"version":{version},"id":1,"message":"","folders":[],"steps":[{step}]}}"#);
         fs::write(inner.join(journal::FILE_NAME), record + "\n++").unwrap();
-        assert!(format!("{:#}", recover(&inner).unwrap_err()).contains(cause));
+        assert!(recover(&inner)[0].contains(cause));
         assert!(project.root.join("moved.md").exists());
     }
 }

@@ -42,6 +42,10 @@ fn follow(path: &str, project: &Project, folder: &str) {
         script += &format!("prompt {}\n{command}\n", shlex::try_quote(command).unwrap());
     }
     let printed = run(project, &script);
+    // The pages leave out the line in which each write names the temporary folder.
+    let receipt =
+        Regex::new(&format!("(?m)^In {}.*\n", regex::escape(project.root.to_str().unwrap())));
+    let printed = receipt.unwrap().replace_all(&printed, "");
 
     let pattern = regex::escape(&shown).replace(r"\.\.\.", ".+?");
     let is_as_shown = Regex::new(&format!("(?s)^{pattern}$")).unwrap().is_match(&printed);

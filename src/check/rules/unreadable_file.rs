@@ -1,3 +1,4 @@
+use crate::check::report::Cause;
 use crate::check::{Diagnostic, Rule, Severity};
 use crate::project::ReadError;
 use crate::syntax::Span;
@@ -16,5 +17,12 @@ names the cause: its permissions, its size, or that it is a pipe or a device.",
 pub fn diagnostic(cause: &str) -> Diagnostic {
     let is_encoding = cause == ReadError::NotText.to_string();
     let rule = if is_encoding { &super::encoding::RULE } else { &RULE };
-    Diagnostic::new(rule, Span::default(), format!("this cannot be checked: {cause}"))
+    let diagnostic =
+        Diagnostic::new(rule, Span::default(), format!("this cannot be checked: {cause}"));
+    // One linked folder may hold hundreds of files.
+    let is_shared = cause == ReadError::LinkedOut.to_string();
+    Diagnostic {
+        cause: is_shared.then(|| Cause { key: cause.to_owned(), summary: None }),
+        ..diagnostic
+    }
 }

@@ -3,6 +3,8 @@ mod progress;
 mod sarif;
 mod text;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,7 +14,8 @@ use super::{Context, Status};
 use crate::check::findings::Findings;
 use crate::check::visibility::{Known, View};
 use crate::check::{Severity, baseline, fix, since};
-use crate::project::Snapshot;
+use crate::project::walk::BASELINE_FILE;
+use crate::project::{Snapshot, paths};
 use crate::write;
 use crate::write::{Outcome, preview};
 
@@ -69,11 +72,22 @@ impl Arguments {
         if paths.is_empty() {
             paths.push(context.project());
         }
+        context.enter(&paths, self.dry_run);
         progress::show_on_terminal(&mut context.snapshot);
         if self.write_baseline {
+            // A baseline may govern the project from a folder above it.
+            let above = paths.iter().flat_map(|path| path.ancestors());
+            let homes =
+                above.filter(|it| it.join(BASELINE_FILE).is_file() || *it == context.project());
+            context.bounds = context.bounds.clone().with(homes.map(Into::into).collect::<Vec<_>>());
             return context.write(self.dry_run, |snapshot| {
                 let (plan, count) =
                     baseline::plan(snapshot, &context.project(), &paths, self.stock)?;
+                for file in plan.creates.iter().map(|file| &file.path) {
+                    let is_own =
+                        paths::real_path(file).is_none_or(|it| it.ends_with(BASELINE_FILE));
+                    ensure!(is_own, "{file} is a link to a file that is no baseline");
+                }
                 let files: Vec<_> =
                     plan.creates.iter().map(|it| context.relative(&it.path)).collect();
                 let message =
@@ -93,6 +107,16 @@ impl Arguments {
         }
         let least = self.min_severity.unwrap_or(Severity::Hint);
         let findings = Findings::of(&context.snapshot, &paths, &self.base(context), view, least)?;
+        // What a project below was left in the middle of may be the cause of its faults.
+        let faulty: BTreeSet<_> = findings.findings.iter().map(|it| &*it.region.path).collect();
+        let base = self.base(context);
+        let folders: BTreeSet<_> =
+            faulty.iter().filter_map(|it| Utf8Path::new(it).parent()).collect();
+        let projects =
+            folders.iter().filter_map(|it| context.snapshot.project_of(&paths::join(&base, it)));
+        let below: BTreeSet<_> =
+            projects.filter(|it| !paths.iter().any(|path| path.starts_with(it))).collect();
+        below.iter().flat_map(|project| write::pending(project)).for_each(|notice| note(&notice));
         if !self.dry_run {
             self.print(context, &findings)?;
         }
@@ -139,24 +163,23 @@ impl Arguments {
 
     fn apply_fixes(&self, context: &mut Context, paths: &[Utf8PathBuf], view: View) -> Result<()> {
         let plan = |snapshot: &Snapshot, verb: &str| {
-            let (plan, count) = fix::all_safe(snapshot, paths, view);
+            let fix::Fixes { plan, count, refusals } = fix::all_safe(snapshot, paths, view);
             let (findings, files) =
                 (text::counted(count, "finding"), text::counted(plan.edits.len(), "file"));
-            Outcome { plan, message: format!("{verb} {findings} in {files}."), show: None }
+            let mut message = format!("{verb} {findings} in {files}.");
+            message.extend(refusals.iter().map(|refusal| format!("\n{refusal}")));
+            Outcome { plan, message, show: None }
         };
+        let Context { snapshot, bounds, folder } = &*context;
         if self.dry_run {
-            let outcome = plan(&context.snapshot, "Would fix");
-            context.print(preview::describe(&context.snapshot, &outcome.plan, &context.folder)?)?;
+            let outcome = plan(snapshot, "Would fix");
+            context.print(preview::describe(snapshot, bounds, &outcome.plan, folder)?)?;
             note(&outcome.message);
         } else {
-            let mut fresh = context.snapshot.afresh();
-            note(
-                &write::write(&mut fresh, &context.project(), |snapshot| {
-                    Ok(plan(snapshot, "Fixed"))
-                })?
-                .message,
-            );
-            context.snapshot = fresh.afresh();
+            let outcome = write::write(&mut snapshot.afresh(), bounds, |it| Ok(plan(it, "Fixed")))?;
+            note(&outcome.message);
+            bounds.receipt(&outcome.plan).inspect(|receipt| note(receipt));
+            context.snapshot = snapshot.afresh();
         }
         Ok(())
     }

@@ -131,7 +131,8 @@ struct Writing {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> Result<Status> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.enter(&[place(context, self.tracker.as_deref())], false);
         let (snapshot, place) = (&context.snapshot, &place(context, self.tracker.as_deref()));
         match self.command {
             Command::Status(reading) => {

@@ -40,10 +40,19 @@ pub fn answer(
         Moment::Edit => after_edit(snapshot, &event)?,
         Moment::Stop => before_stop(snapshot, &event)?,
     };
+    let text = with_pending_write(text, moment, &event.folder);
     if moment == Moment::Prompt && client.awaits_consent {
         return Ok(Some(json!({ "continue": true })));
     }
     Ok(text.map(|text| (client.reply)(moment, name, &text)))
+}
+
+/// The hook never settles an interrupted write. It tells of one, though not at a stop, which that would hold.
+fn with_pending_write(text: Option<String>, moment: Moment, folder: &Utf8Path) -> Option<String> {
+    let is_told = matches!(moment, Moment::Start | Moment::Prompt);
+    let notices = if is_told { crate::write::pending(folder) } else { Vec::new() };
+    let notices = notices.into_iter().map(|notice| format!("Tell the user: {notice}"));
+    notices.chain(text).reduce(|all, next| format!("{all}\n\n{next}"))
 }
 
 /// Each prompt starts a turn, so what the user changed between turns is not laid at the agent's door.

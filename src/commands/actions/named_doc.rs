@@ -49,10 +49,8 @@ pub fn create_doc(snapshot: &Snapshot, mut request: Request, can_ask: bool) -> R
 
 /// What nobody can be asked for stands in the name as its key.
 fn draft(snapshot: &Snapshot, request: Request, needed: NeedsValues) -> Result<Outcome> {
-    let project = snapshot.project_of(&request.folder).unwrap_or_else(|| request.folder.clone());
     let mut outcome =
         create_doc::plan(snapshot, &Request { output: Some(needed.draft), ..request })?;
-    outcome.plan.confined_to = Some(project);
     outcome.message += &format!(". Rename it, with a value for {}", needed.keys.join(" and "));
     Ok(outcome)
 }

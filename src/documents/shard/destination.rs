@@ -4,10 +4,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::index::INDEX;
-use super::manifest::{Manifest, checksum};
-use super::split::File;
+use super::manifest::{Manifest, checksum, file_checksum};
+use super::split::{self, File};
 use crate::project::{Homes, NewFile, Plan, Snapshot, paths};
-use crate::syntax::encoding::Encoding;
+use crate::syntax::encoding::{self, Encoding};
 
 /// The configured folder of `file`, else `x/` for `x.md`.
 pub fn folder_for(snapshot: &Snapshot, project: &Utf8Path, file: &Utf8Path) -> Utf8PathBuf {
@@ -30,6 +30,36 @@ pub fn holds(snapshot: &Snapshot, path: &Utf8Path, text: &str, encoding: Encodin
     snapshot.saved_source(path).is_ok_and(|old| old.text == text && old.encoding == encoding)
 }
 
+/// Whether the document has text that is in neither the shards as they were made nor as they are.
+pub fn has_own_edits(
+    snapshot: &Snapshot,
+    source: &Utf8Path,
+    folder: &Utf8Path,
+    manifest: &Manifest,
+) -> bool {
+    let is_in_shards = |File { name, text }: &File| {
+        let is_same = |shard: &str| file_checksum(name, shard) == file_checksum(name, text);
+        manifest.has(name, text)
+            || snapshot.source(&folder.join(name)).is_ok_and(|it| is_same(&it.text))
+    };
+    let reads = [snapshot.saved_source(source), snapshot.source(source)];
+    reads.into_iter().flatten().any(|read| {
+        let text = &read.text[encoding::content_start(&read.text)..];
+        !text.trim().is_empty()
+            && manifest.assembled != Some(checksum(text))
+            && !split::split(text, source, folder).is_ok_and(|files| files.iter().all(is_in_shards))
+    })
+}
+
+/// Whether `folder` is where a team keeps documents of all kinds, and so no document's shards.
+pub fn is_general(snapshot: &Snapshot, project: &Utf8Path, folder: &Utf8Path) -> bool {
+    let homes = snapshot.get::<Homes>(project);
+    let named = [&homes.output, &homes.planning, &homes.implementation, &homes.knowledge];
+    folder == project
+        || folder == project.join("docs")
+        || named.into_iter().flatten().any(|home| home == folder)
+}
+
 #[derive(Default)]
 pub struct Changes {
     pub plan: Plan,
@@ -48,19 +78,13 @@ impl Changes {
         encoding: Encoding,
     ) -> Self {
         let index = snapshot.saved_source(&folder.join(INDEX)).ok();
-        let last = index.and_then(|it| Manifest::parse(&it.text[Manifest::find(&it.text)?]).ok());
+        let last = index.and_then(|it| Some(Manifest::of(&it.text)?.0));
         let last = last.filter(|it| paths::join(folder, &it.source) == source).unwrap_or_default();
         let is_untouched = |name: &str| {
             let path = folder.join(name);
-            [snapshot.saved_source(&path), snapshot.source(&path)].into_iter().all(|read| {
-                let Ok(mut text) = read.map(|it| it.text.clone()) else { return false };
-                if name == INDEX
-                    && let Some(line) = Manifest::find(&text)
-                {
-                    text.replace_range(line.range(), "");
-                }
-                last.sums.get(name) == Some(&checksum(&text))
-            })
+            [snapshot.saved_source(&path), snapshot.source(&path)]
+                .into_iter()
+                .all(|read| read.is_ok_and(|it| last.has(name, &it.text)))
         };
 
         let mut changes = Self::default();

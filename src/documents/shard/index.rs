@@ -6,6 +6,7 @@ use pulldown_cmark::Event;
 use rustc_hash::FxHashSet;
 
 use super::anchors::Anchors;
+pub use super::manifest::INDEX;
 use super::manifest::Manifest;
 use super::names::md_tree_slug;
 use super::part::{self, Part};
@@ -13,7 +14,6 @@ use super::{definitions, links};
 use crate::project::paths;
 use crate::syntax::{Span, encoding, lines, markdown};
 
-pub const INDEX: &str = "index.md";
 const CONTENTS: &str = "Table of Contents";
 
 pub struct Index {

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::syntax::{Span, lines};
 
+pub const INDEX: &str = "index.md";
 const OPENER: &str = "<!-- callsheet-shards ";
 const VERSION: &str = "1";
 
@@ -27,6 +28,9 @@ pub struct Manifest {
     pub borrowing: BTreeSet<String>,
     /// The checksum of each file as written; for the index, without this comment.
     pub sums: BTreeMap<String, String>,
+    /// The checksum of the document when the shards were last assembled into it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assembled: Option<String>,
 }
 
 impl Manifest {
@@ -37,6 +41,12 @@ impl Manifest {
         Some(lines::with_ending(index, lines::line_at(index, start)))
     }
 
+    /// The manifest that ends `index`, with its line.
+    pub fn of(index: &str) -> Option<(Self, Span)> {
+        let line = Self::find(index)?;
+        Some((Self::parse(&index[line]).ok()?, line))
+    }
+
     pub fn parse(line: &str) -> Result<Self> {
         let rest = line.strip_prefix(OPENER).unwrap_or(line).trim_end().trim_end_matches("-->");
         let (version, json) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -45,6 +55,11 @@ impl Manifest {
             "these shards are in format {version}, and this Callsheet reads format {VERSION}; update it"
         );
         serde_json::from_str(json).context("the callsheet-shards comment in index.md is damaged")
+    }
+
+    /// Whether `text` is that file as it was written.
+    pub fn has(&self, name: &str, text: &str) -> bool {
+        self.sums.get(name) == Some(&file_checksum(name, text))
     }
 
     pub fn to_comment(&self) -> Result<String> {
@@ -59,4 +74,12 @@ pub fn checksum(text: &str) -> String {
     let mut hasher = Xxh3::new();
     text.split('\r').for_each(|piece| hasher.update(piece.as_bytes()));
     format!("{:08x}", hasher.digest() as u32)
+}
+
+/// The checksum of a file of a shard folder, as `sums` has it.
+pub fn file_checksum(name: &str, text: &str) -> String {
+    match Manifest::find(text).filter(|_| name == INDEX) {
+        Some(line) => checksum(&[&text[..line.start], &text[line.end..]].concat()),
+        None => checksum(text),
+    }
 }

@@ -21,9 +21,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use self::index::{INDEX, Index};
-use crate::project::{NewFile, Plan, ReadError, Snapshot, Source, paths};
+use self::index::{Entry, INDEX, Index};
+use self::manifest::Manifest;
+use crate::project::{Edit, Homes, NewFile, Plan, ReadError, Snapshot, Source, paths};
 use crate::syntax::encoding::{self, Encoding};
+use crate::syntax::lines;
 use crate::syntax::markdown::Heading;
 use crate::write;
 use crate::write::{Outcome, WouldOverwrite};
@@ -49,8 +51,31 @@ pub fn can_shard(headings: &[Heading]) -> bool {
 }
 
 pub fn is_index(snapshot: &Snapshot, path: &Utf8Path) -> bool {
-    path.file_name() == Some(INDEX)
-        && snapshot.source(path).is_ok_and(|source| index::lists_shards(&source.text))
+    let Some((folder, INDEX)) = paths::split(path) else { return false };
+    snapshot.source(path).is_ok_and(|source| {
+        index::lists_shards(&source.text) && !is_table_of_contents(snapshot, folder, &source.text)
+    })
+}
+
+/// Whether `index` lists documents of their own, and not the sections of one.
+fn is_table_of_contents(snapshot: &Snapshot, folder: &Utf8Path, index: &str) -> bool {
+    let is_nested = |entry: &Entry| matches!(entry, Entry::File(name) if name.contains('/'));
+    !is_known_as_shards(snapshot, folder, index)
+        && (destination::is_general(snapshot, &project_of(snapshot, folder), folder)
+            || Index::parse(index).is_ok_and(|index| index.entries.iter().any(is_nested)))
+}
+
+/// Whether we or md-tree wrote `index`, or the whole document is configured or lies beside it.
+fn is_known_as_shards(snapshot: &Snapshot, folder: &Utf8Path, index: &str) -> bool {
+    let source = destination::source_of(snapshot, &project_of(snapshot, folder), folder);
+    Manifest::find(index).is_some()
+        || index.contains("](#table-of-contents)")
+        || snapshot.is_file(&source)
+        || snapshot
+            .get::<Homes>(&project_of(snapshot, folder))
+            .sharded
+            .iter()
+            .any(|it| it.folder == folder)
 }
 
 /// Shards `file` into `folder`, or into the folder that the project's configuration gives it.
@@ -64,11 +89,10 @@ pub fn plan(
     let shown = |path: &Utf8Path| shown(snapshot, path);
     let (source, encoding) = read(snapshot, file)?;
     let text = &source.text[encoding::content_start(&source.text)..];
-    let (folder, bound) = match folder {
-        Some(folder) => (folder.to_owned(), folder.to_owned()),
-        None => (destination::folder_for(snapshot, &project, file), project.clone()),
+    let folder = match folder {
+        Some(folder) => folder.to_owned(),
+        None => destination::folder_for(snapshot, &project, file),
     };
-    write::ensure_inside(&bound, &folder.join(INDEX))?;
     ensure!(!snapshot.is_file(&folder), "{} is a file, not a folder", shown(&folder));
     ensure!(file != folder.join(INDEX), "the index would take the place of {}", shown(file));
     let files = split::split(text, file, &folder)
@@ -83,7 +107,7 @@ pub fn plan(
             format!("{folder} has files that were edited or not made by sharding: {names}");
         return Err(WouldOverwrite(message).into());
     }
-    let plan = Plan { confined_to: Some(bound), made_from: Some(file.to_owned()), ..changes.plan };
+    let plan = Plan { made_from: Some(file.to_owned()), ..changes.plan };
     let (file, noun) = (shown(file), if count == 1 { "shard" } else { "shards" });
     let mut message = if plan.is_empty() {
         format!("The shards of {file} in {} are up to date", shown(&folder))
@@ -107,6 +131,11 @@ pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
         read(snapshot, &path)
     };
     let (source, encoding) = read_inside(INDEX)?;
+    ensure!(
+        !is_table_of_contents(snapshot, folder, &source.text),
+        "{} is a table of contents, which lists documents and not the shards of one",
+        shown(snapshot, &folder.join(INDEX))
+    );
     let mut index = Index::parse(&source.text)?;
     for link in &index.outside {
         write::ensure_inside(&project, &paths::join(folder, link))
@@ -135,21 +164,49 @@ pub fn assemble_plan(
     force: bool,
 ) -> Result<Outcome> {
     let folder = &shard_folder(snapshot, folder)?;
-    let project = project_of(snapshot, folder);
     let assembled = assemble(snapshot, folder)?;
     let warning = assembled.warning();
     let Assembled { text, encoding, source, .. } = assembled;
-    if file.is_none() {
-        write::ensure_inside(&project, &source)?;
-    }
-    let path = file.map_or(source, Utf8Path::to_owned);
+    let path = file.unwrap_or(&source).to_owned();
     let (from, to) = (shown(snapshot, folder), shown(snapshot, &path));
-    let mut plan = Plan { confined_to: file.is_none().then_some(project), ..Plan::default() };
+    let (index, _) = read(snapshot, &folder.join(INDEX))?;
+    ensure!(
+        file.is_some()
+            || index::lists_shards(&index.text)
+            || is_known_as_shards(snapshot, folder, &index.text),
+        "{from}/{INDEX} may be an ordinary table of contents; to join its files, name the document to write"
+    );
+    let is_source = path == source
+        || paths::real_path(&path).is_some_and(|it| Some(it) == paths::real_path(&source));
+    let manifest = Manifest::of(&index.text).filter(|_| is_source);
+
+    let mut plan = Plan::default();
     let mut message = if destination::holds(snapshot, &path, &text, encoding) {
         format!("{to} already matches the shards in {from}")
+    } else if let Some((manifest, _)) = &manifest
+        && destination::has_own_edits(snapshot, &source, folder, manifest)
+    {
+        bail!(
+            "{to} has changed since it was sharded, and assembling would lose that. Assemble into \
+             another file and merge the two, or delete {to} to keep only the shards"
+        );
     } else if is_saved(snapshot, &path) && !force {
-        return Err(WouldOverwrite(format!("{to} exists and differs from the shards")).into());
+        let known = if manifest.is_some() {
+            "the shards, but has no edits of its own"
+        } else {
+            "the shards, and what only it holds would be lost"
+        };
+        return Err(WouldOverwrite(format!("{to} exists and differs from {known}")).into());
     } else {
+        // The next assembly must not take this one's changes for edits of the document.
+        if let Some((manifest, line)) = manifest
+            && !split::split(&text, &source, folder)
+                .is_ok_and(|files| files.iter().all(|it| manifest.has(&it.name, &it.text)))
+        {
+            let manifest = Manifest { assembled: Some(manifest::checksum(&text)), ..manifest };
+            let line = lines::line_at(&index.text, line.start);
+            plan.edit(&folder.join(INDEX), Edit::replace(line, manifest.to_comment()?));
+        }
         plan.creates.push(NewFile { path: path.clone(), text, encoding, overwrite: force });
         format!("Assembled {from} into {to}")
     };

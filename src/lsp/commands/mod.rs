@@ -26,7 +26,7 @@ use self::call::{Call, Run};
 use super::outbox::Outgoing;
 use super::session::Session;
 use crate::write;
-use crate::write::Outcome;
+use crate::write::{Bounds, Outcome};
 
 static ALL: &[&Command] = &[
     &create_doc::COMMAND,
@@ -72,18 +72,22 @@ fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Val
     match command.run {
         Run::Answers(answer) => answer(&call),
         Run::Writes(plan) => {
-            let project = call.project;
+            let bounds = Bounds::new(&call.project).with(call.output);
             // The disk is read again even if the write fails, and what that outdates must be checked.
             session.disk_changes();
-            let outcome = write::write(&mut session.workspace, &project, |workspace| {
+            let outcome = write::write(&mut session.workspace, &bounds, |workspace| {
                 plan(&Call::new(workspace, command.name, argument.clone())?)
             })?;
-            Ok(report(session, outcome))
+            Ok(report(session, &bounds, outcome))
         }
     }
 }
 
-fn report(session: &mut Session, Outcome { plan, message, show }: Outcome) -> Value {
+fn report(
+    session: &mut Session,
+    bounds: &Bounds,
+    Outcome { plan, message, show }: Outcome,
+) -> Value {
     let snapshot = &session.workspace.snapshot;
     let written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
     let moved = plan.moves.iter().flat_map(|it| [&it.from, &it.to]);
@@ -102,5 +106,14 @@ fn report(session: &mut Session, Outcome { plan, message, show }: Outcome) -> Va
         workspace.outbox.send(Outgoing::Show(uri));
     }
     let written: Vec<_> = written.map(|path| workspace.uri(path)).collect();
-    json!({ "message": message, "written": written })
+    let moved = plan.moves.iter();
+    let moved =
+        moved.map(|it| json!({ "from": workspace.uri(&it.from), "to": workspace.uri(&it.to) }));
+    json!({
+        "message": message,
+        "project": workspace.uri(&bounds.project),
+        "written": written,
+        "moved": moved.collect::<Vec<_>>(),
+        "deleted": plan.deletes.iter().map(|path| workspace.uri(path)).collect::<Vec<_>>(),
+    })
 }

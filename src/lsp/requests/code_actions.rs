@@ -52,7 +52,7 @@ impl Workspace {
         let edit = plan.ok().filter(|plan| {
             self.client.action_literals && plan.creates.is_empty() && plan.deletes.is_empty()
         });
-        let edit = edit.and_then(|plan| self.workspace_edit(&plan).ok());
+        let edit = edit.and_then(|plan| self.workspace_edit(&plan, path).ok());
         let again =
             json!({ "uri": params.text_document.uri, "range": params.range, "title": title });
         let kind =

@@ -73,7 +73,7 @@ impl Workspace {
             return Ok(None);
         };
         let (plan, notice) = actions::rename(&self.snapshot, &document, cursor, &params.new_name)?;
-        let edit = self.workspace_edit(&plan)?;
+        let edit = self.workspace_edit(&plan, &document.path)?;
         self.warn(notice);
         Ok(Some(edit))
     }
@@ -91,6 +91,10 @@ impl Workspace {
         let moves: Vec<Move> = params.files.iter().filter_map(to_move).collect();
         let (plan, notice) = actions::after_moves(&self.snapshot, &moves)?;
         self.warn(notice);
-        if plan.is_empty() { Ok(None) } else { self.workspace_edit(&plan).map(Some) }
+        if plan.is_empty() {
+            Ok(None)
+        } else {
+            self.workspace_edit(&plan, &moves[0].from).map(Some)
+        }
     }
 }

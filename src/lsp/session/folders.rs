@@ -1,6 +1,7 @@
 //! The folders that the session checks.
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use tower_lsp_server::ls_types::MessageType;
 
 use super::Session;
 use crate::lsp::capabilities::ClientFlags;
@@ -32,12 +33,22 @@ impl Session {
         self.index_folders();
     }
 
+    /// Tells the user, once, of an interrupted write at or above `path`. Only a command settles it.
+    pub(super) fn tell_pending(&mut self, path: &Utf8Path) {
+        for notice in crate::write::pending(path) {
+            if self.told.insert(notice.clone()) {
+                self.workspace.outbox.send(Outgoing::Message(MessageType::WARNING, notice));
+            }
+        }
+    }
+
     pub(super) fn index_folders(&mut self) {
         for folder in self.workspace.tops() {
             if self.indexer.covers(&folder) {
                 continue;
             }
             self.workspace.snapshot.accept_spelling(&folder);
+            self.tell_pending(&folder);
             self.watcher.watch_tree(&folder);
             self.indexer.add(&folder);
             self.needs_refresh = true;

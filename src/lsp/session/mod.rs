@@ -21,6 +21,7 @@ use super::outbox::{Outbox, Outgoing};
 use super::transport;
 use super::watcher::{Changes, Watcher};
 use super::workspace::Workspace;
+use crate::write;
 
 const TYPING_PAUSE: Duration = Duration::from_millis(200);
 /// Lets the editor open its first document before indexing takes the cores.
@@ -45,6 +46,8 @@ pub struct Session {
     progress: Option<UnboundedSender<WorkDoneProgress>>,
     /// Whether lenses and hints in open documents may be out of date.
     needs_refresh: bool,
+    /// What the user has been told of interrupted writes.
+    told: BTreeSet<String>,
 }
 
 impl Session {
@@ -69,6 +72,7 @@ impl Session {
             next_poll: None,
             progress: None,
             needs_refresh: false,
+            told: BTreeSet::new(),
         }
     }
 
@@ -161,6 +165,8 @@ impl Session {
         let Some((changes, _)) = self.disk.take() else { return };
         tracing::debug!(?changes.written, ?changes.replaced, changes.overflowed, "the disk changed");
         self.follow_open_files();
+        let journals = changes.replaced.iter().filter(|path| path.ends_with(write::JOURNAL));
+        journals.for_each(|journal| self.tell_pending(journal));
         if changes.overflowed {
             self.workspace.snapshot.refresh_all();
         }

@@ -8,6 +8,7 @@ use crate::lsp::documents::{OnDisk, OpenDocument};
 
 impl Session {
     pub fn open(&mut self, path: Utf8PathBuf, item: lsp::TextDocumentItem) {
+        self.tell_pending(&path);
         let on_disk = if path.exists() {
             OnDisk::Present
         } else if self.workspace.client.opens_saved_files {

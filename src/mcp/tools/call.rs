@@ -54,6 +54,10 @@ fn describe<T: Call>() -> Tool {
 /// `properties` even where there are none.
 fn simplify(schema: &mut JsonObject) {
     let properties = schema.entry("properties").or_insert_with(|| JsonObject::new().into());
+    properties["folder"] = serde_json::json!({
+        "type": "string",
+        "description": "Your working directory. Always give it when you work in a git worktree.",
+    });
     let arguments = properties.as_object_mut().into_iter().flat_map(|it| it.values_mut());
     for argument in arguments.filter_map(Value::as_object_mut) {
         argument.retain(|key, value| key != "format" && !value.is_null());

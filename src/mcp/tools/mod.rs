@@ -64,14 +64,26 @@ pub fn list() -> Vec<Tool> {
 pub fn call(
     workspace: &Workspace,
     name: &str,
-    arguments: JsonObject,
+    mut arguments: JsonObject,
 ) -> Result<CallToolResult, ErrorData> {
     let Some(entry) = ALL.iter().find(|entry| entry.name == name) else {
         let advice = did_you_mean(name, ALL.iter().map(|entry| entry.name));
         return Err(ErrorData::invalid_params(format!("there is no tool `{name}`{advice}"), None));
     };
     tracing::debug!(name, "calling a tool");
-    let mut result = match (entry.run)(workspace, arguments) {
+    let mut notices = Vec::new();
+    let run = || {
+        let elsewhere = match arguments.remove("folder") {
+            Some(Value::String(folder)) => Some(workspace.in_folder(&folder)?),
+            Some(Value::Null) | None => None,
+            Some(_) => anyhow::bail!("bad argument `folder`: it must be a path"),
+        };
+        let workspace = elsewhere.as_ref().unwrap_or(workspace);
+        let answer = (entry.run)(workspace, arguments);
+        notices = crate::write::pending(&workspace.project);
+        answer
+    };
+    let mut result = match run() {
         Ok(Value::String(text)) => {
             CallToolResult::success(vec![ContentBlock::text(size::shortened(&text))])
         }
@@ -89,6 +101,6 @@ pub fn call(
             CallToolResult::error(vec![ContentBlock::text(format!("{error:#}{advice}"))])
         }
     };
-    result.content.extend(workspace.notices.iter().map(ContentBlock::text));
+    result.content.extend(notices.iter().map(ContentBlock::text));
     Ok(result)
 }

@@ -14,8 +14,6 @@ pub struct New {
     kind: String,
     /// Lower-case words with hyphens, such as `release-notes`.
     name: String,
-    /// The pack or module to add it to. Leave it out for the project.
-    folder: Option<String>,
     /// Describe the change and write nothing.
     #[serde(default)]
     dry_run: bool,
@@ -23,11 +21,11 @@ pub struct New {
 
 impl Call for New {
     const NAME: &str = "new";
-    const DESCRIPTION: &str = "Write and register a small working agent, task, skill, pack or module, where a BMad upgrade will not remove it.";
+    const DESCRIPTION: &str = "Write and register a small working agent, task, skill, pack or module, where a BMad upgrade will not remove it. To add it to a pack or a module, give that as `folder`.";
     const EFFECT: Effect = Effect::Adds;
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
-        let folder = workspace.existing(self.folder.as_deref().unwrap_or("."))?;
+        let folder = workspace.path(workspace.folder.as_str())?;
         workspace.write(self.dry_run, |snapshot| {
             scaffold::plan(snapshot, &folder, &self.kind, &self.name)
         })

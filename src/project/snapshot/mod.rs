@@ -3,6 +3,7 @@
 //! Everything is read on first use and kept until `refresh` finds it changed or `shed` lets go
 //! of it. So no answer waits for an index, and none can be wrong because an index is unfinished.
 
+mod links;
 mod names;
 mod reading;
 mod refresh;
@@ -22,7 +23,7 @@ use self::texts::Texts;
 use super::disk::{EntryKind, Listing};
 use super::memo::Memo;
 use super::uses::Referrers;
-use super::{Dialects, ProjectPath, Query, ReadError, Source};
+use super::{Dialects, ProjectPath, Query, ReadError, Source, settings};
 use crate::syntax::Parsers;
 use crate::syntax::encoding::Encoding;
 
@@ -54,6 +55,9 @@ pub struct Snapshot {
     pub on_progress: Option<ProgressObserver>,
     /// The real path of the folder that every file read must lie in.
     within: Option<std::path::PathBuf>,
+    link_guard: Option<Arc<links::Guard>>,
+    /// Whether `exclude` in the settings is passed over.
+    pub(super) sees_excluded: bool,
     /// Folders that are found however their letters are cased.
     accepted: Vec<Utf8PathBuf>,
     /// Bytes that stand in for a file on disk, or `None` for its absence.
@@ -79,11 +83,28 @@ impl Snapshot {
     pub fn afresh(&self) -> Self {
         Self {
             within: self.within.clone(),
+            link_guard: self.link_guard.clone(),
             accepted: self.accepted.clone(),
             texts: self.texts.sharing(),
             on_progress: self.on_progress.clone(),
             ..Self::new(self.dialects)
         }
+    }
+
+    /// The same files and unsaved texts with nothing excluded, for a change that must not stop
+    /// halfway. `None` if `project` has no settings.
+    pub fn with_excluded(&self, project: &Utf8Path) -> Option<Self> {
+        let is_settings = |path: &Utf8PathBuf| path.file_name() == Some(settings::FILE_NAME);
+        if settings::governing(self, project).file.is_none()
+            && !self.files_under(project).paths.iter().any(is_settings)
+        {
+            return None;
+        }
+        let mut whole = Self { sees_excluded: true, ..self.afresh() };
+        for (path, open) in &self.open {
+            open.source.iter().for_each(|source| whole.set_text(path, source.text.clone()));
+        }
+        Some(whole)
     }
 
     pub fn dialects(&self) -> Dialects {

@@ -96,6 +96,9 @@ impl Snapshot {
                 return Err(ReadError::Io("it leads outside the project".to_owned()));
             }
         }
+        if self.is_linked_out(path) && path.exists() {
+            return Err(ReadError::LinkedOut);
+        }
         if let Some(watch) = &self.before_listing
             && self.untracked_link(path).is_some()
         {

@@ -10,6 +10,8 @@ use crate::syntax::Format;
 /// Never walked, and so never watched.
 pub const SKIPPED: [&str; 9] =
     ["node_modules", "target", ".git", ".hg", ".svn", ".jj", ".venv", "__pycache__", ".next"];
+/// Where BMad v7 keeps the original of a sharded document, which must never change.
+const FROZEN: &str = ".source";
 pub const BASELINE_FILE: &str = "callsheet-baseline.json";
 
 /// Where teams keep BMad's files with no configuration to say so, besides `_bmad*` and `.bmad*`.
@@ -77,7 +79,14 @@ impl Walk {
 
     fn admits(&self, snapshot: &Snapshot, folder: &Utf8Path) -> bool {
         let Some((parent, name)) = paths::split(folder) else { return true };
-        if SKIPPED.contains(&name) || settings::governing(snapshot, parent).excludes(folder) {
+        // Among documents, `target` is a word like any other, unless a build tool made the folder.
+        let is_documents = name == "target"
+            && self.is_wanted(snapshot, folder)
+            && snapshot.first_file(parent, &["Cargo.toml", "pom.xml", "build.sbt"]).is_none();
+        if (SKIPPED.contains(&name) && !is_documents)
+            || name == FROZEN
+            || settings::governing(snapshot, parent).excludes(folder)
+        {
             return false;
         }
         let is_ignored = snapshot.is_git_ignored(&self.top, folder);
@@ -125,6 +134,11 @@ impl Walk {
         self.followed.push((link.to_owned(), target));
         true
     }
+}
+
+/// Whether a file is the frozen original of a sharded document.
+pub fn is_frozen(file: &Utf8Path) -> bool {
+    paths::split(file).and_then(|(folder, _)| paths::split(folder)).is_some_and(|it| it.1 == FROZEN)
 }
 
 /// A repository, a worktree or a submodule.

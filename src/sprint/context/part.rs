@@ -89,6 +89,10 @@ impl<'a> Gathered<'a> {
         if !file.starts_with(self.project) {
             return self.miss(&path, "it leads outside the project");
         }
+        if self.is_private(file) {
+            return self
+                .miss(&path, "git ignores it and it is no BMad document, so it may hold secrets");
+        }
         let source = match self.snapshot.source(file) {
             Ok(source) => source,
             Err(error) => return self.miss(&path, &error.to_string()),
@@ -101,6 +105,22 @@ impl<'a> Gathered<'a> {
             let (title, bytes) = (title.to_owned(), text.len());
             self.parts.push(Part { kind, title, path, line, end_line, bytes, text });
         }
+    }
+
+    /// Whether `file`, or what it links to, is ignored by git and is no document. Teams often have
+    /// git ignore their plans, but those are Markdown files where BMad keeps them.
+    fn is_private(&self, file: &Utf8Path) -> bool {
+        let real = paths::real_path(file).zip(paths::real_path(self.project));
+        let Some((real, top)) = real else { return false };
+        let target = paths::join(self.project, paths::relative(&real, &top));
+        let is_document = |path: &Utf8Path| {
+            path.extension() == Some("md")
+                && real.extension() == Some("md")
+                && self.snapshot.place(path).is_some()
+        };
+        // A linked folder of documents is known by the link's name.
+        let named = if file.is_symlink() { &*target } else { file };
+        self.snapshot.is_git_ignored(self.project, &target) && !is_document(named)
     }
 
     pub fn miss(&mut self, reference: &str, problem: &str) {

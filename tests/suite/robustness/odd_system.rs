@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::writers::{EPICS, TRACKER, sprint};
 use crate::support::Project;
 
-const RENUMBER: [&str; 4] = ["sprint", "renumber", "1", "7"];
+pub const RENUMBER: [&str; 4] = ["sprint", "renumber", "1", "7"];
 
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR"));
@@ -28,7 +28,7 @@ fn odd(project: &Project, arguments: &[&str], settings: &[(&str, &str)]) -> Comm
 }
 
 /// Whether the command lived to its end.
-fn survives(project: &Project, arguments: &[&str], signal: &str, moment: usize) -> bool {
+pub fn survives(project: &Project, arguments: &[&str], signal: &str, moment: usize) -> bool {
     let settings = [("SIGNAL", signal), ("SIGNAL_AT", &moment.to_string())];
     odd(project, arguments, &settings).output().unwrap().status.success()
 }

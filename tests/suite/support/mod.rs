@@ -1,5 +1,6 @@
 mod client;
 mod editing;
+mod mcp;
 mod project;
 
 pub use client::Client;
