@@ -74,6 +74,7 @@ def hook(tool: Tool, file: str) -> float:
     }
 
     def once() -> float:
+        path.touch()  # The hook answers each edit once.
         seconds, output = _run(tool, ["hook"], folder, json.dumps(event).encode())
         if bool(output) if is_source else b"added-by-an-agent" not in output:
             raise NotMeasured(f"it answered {output[:80]!r}")

@@ -153,6 +153,16 @@ impl Baseline {
         }
     }
 
+    /// Adds the findings that only `other` has.
+    pub fn add_missing(&mut self, other: Self) {
+        for (path, theirs) in other.entries {
+            let counts = self.entries.entry(path).or_default();
+            for (key, count) in theirs {
+                counts.entry(key).and_modify(|own| *own = count.max(*own)).or_insert(count);
+            }
+        }
+    }
+
     pub fn without(mut self, uncompared: BTreeSet<Utf8PathBuf>) -> Self {
         self.entries.retain(|path, _| !uncompared.contains(path));
         Self { uncompared, ..self }

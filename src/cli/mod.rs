@@ -101,13 +101,23 @@ commands! {
 }
 
 pub fn run() -> ExitCode {
-    match execute(Cli::parse().command) {
+    // Agents take a hook's exit status 2 as an order to block.
+    let is_hook = std::env::args_os().nth(1).is_some_and(|command| command == "hook");
+    let failure = if is_hook { ExitCode::SUCCESS } else { ExitCode::from(2) };
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { failure } else { ExitCode::SUCCESS };
+        }
+    };
+    match execute(cli.command) {
         Ok(Status::Success) => ExitCode::SUCCESS,
         Ok(Status::FaultsFound) => ExitCode::from(1),
         Err(error) => {
             let advice = if error.is::<WouldOverwrite>() { "; --force allows it" } else { "" };
             context::note(&format!("callsheet: {error:#}{advice}"));
-            ExitCode::from(2)
+            failure
         }
     }
 }

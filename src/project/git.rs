@@ -8,6 +8,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -117,6 +118,24 @@ impl Repository {
         let plain = ["...HEAD", "..."].iter().find_map(|end| revision.strip_suffix(end));
         let commit = self.resolve(plain.unwrap_or(revision))?;
         Ok(self.line(&["merge-base", &commit, "HEAD"]).unwrap_or(commit))
+    }
+
+    /// The commit of `HEAD`, and then those of all branches.
+    pub fn tips(&self) -> Result<Vec<String>> {
+        let tips = self.text(&["rev-parse", "HEAD", "--branches", "--remotes", "--"], "")?;
+        Ok(tips.lines().filter(|line| *line != "--").map(str::to_owned).collect())
+    }
+
+    /// What `HEAD` is built on, apart from the commits that were made since `time`, when the
+    /// repository had these `tips`. A merge gives several.
+    pub fn bases(&self, time: SystemTime, tips: &BTreeSet<String>) -> Result<Vec<String>> {
+        let since = format!("--max-age={}", time.duration_since(UNIX_EPOCH)?.as_secs());
+        let known: String = tips.iter().map(|tip| format!("^{tip}\n")).collect();
+        let arguments = ["rev-list", "--boundary", "--ignore-missing", &since, "HEAD", "--stdin"];
+        let commits = self.text(&arguments, &known)?;
+        let bases: Vec<_> =
+            commits.lines().filter_map(|line| line.strip_prefix('-')).map(str::to_owned).collect();
+        if bases.is_empty() { Ok(vec![self.resolve("HEAD")?]) } else { Ok(bases) }
     }
 
     /// All that a commit holds, by name.

@@ -26,7 +26,7 @@ pub fn findings_at(
     with_stock: bool,
 ) -> Result<Baseline> {
     let Earlier { snapshot: mut earlier, moves, uncompared } =
-        Earlier::at(snapshot, revision, paths)?;
+        Earlier::at(snapshot, revision, paths, |_| true)?;
     let old_names = moves.iter().filter(|moved| paths.iter().any(|top| moved.to.starts_with(top)));
     let paths: Vec<_> = paths.iter().chain(old_names.map(|it| &it.from)).cloned().collect();
     let mut known = Baseline::of(&earlier, &paths, with_stock);
@@ -54,8 +54,14 @@ pub struct Earlier {
 }
 
 impl Earlier {
-    /// The projects of `paths`, where `HEAD` parted from `revision`.
-    pub fn at(now: &Snapshot, revision: &str, paths: &[Utf8PathBuf]) -> Result<Self> {
+    /// The projects of `paths`, where `HEAD` parted from `revision`. Only the files for which
+    /// `is_wanted` holds are put back.
+    pub fn at(
+        now: &Snapshot,
+        revision: &str,
+        paths: &[Utf8PathBuf],
+        is_wanted: impl Fn(&Utf8Path) -> bool,
+    ) -> Result<Self> {
         let mut outermost_first: Vec<_> = paths.iter().collect();
         outermost_first.sort();
         let (mut past, mut files) = (Past::default(), BTreeSet::new());
@@ -70,6 +76,11 @@ impl Earlier {
             }
             files.extend(now.is_file(path).then(|| path.clone()));
         }
+
+        // Moving a file touches its old folder, and not the file.
+        past.moves.retain(|moved| is_wanted(&moved.from));
+        let moved: BTreeSet<_> = past.moves.iter().map(|moved| &moved.to).collect();
+        past.texts.retain(|path, _| is_wanted(path) || moved.contains(path));
 
         let links = Links::among(now, files.iter().chain(paths).chain(&past.links));
         files.retain(|file| !past.compared.contains(&links.real_path(file)));

@@ -7,13 +7,22 @@ use super::{Client, ConfigFile, Content, Moment, server};
 pub static CLIENT: Client = Client {
     name: "claude",
     title: "Claude Code",
-    events: EVENTS,
+    events: &[
+        (Moment::Start, "SessionStart"),
+        (Moment::Prompt, "UserPromptSubmit"),
+        (Moment::Edit, "PostToolUse"),
+        (Moment::SubagentStop, "SubagentStop"),
+        (Moment::Stop, "Stop"),
+    ],
     reply,
     awaits_consent: false,
+    command: "callsheet hook --agent claude",
+    retired: &[],
     files,
     next_step: "Start `claude` here, and approve the `callsheet` server when it asks.",
 };
 
+/// The events that other agents have taken over.
 pub const EVENTS: &[(Moment, &str)] = &[
     (Moment::Start, "SessionStart"),
     (Moment::Prompt, "UserPromptSubmit"),

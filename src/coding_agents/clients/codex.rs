@@ -10,6 +10,8 @@ pub static CLIENT: Client = Client {
     events: claude::EVENTS,
     reply: claude::reply,
     awaits_consent: false,
+    command: "callsheet hook --agent codex",
+    retired: &[],
     files,
     next_step: "Start `codex` here, trust the project, and approve the hooks with `/hooks`.",
 };

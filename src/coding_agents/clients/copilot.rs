@@ -11,6 +11,8 @@ pub static CLIENT: Client = Client {
     events: claude::EVENTS,
     reply,
     awaits_consent: false,
+    command: "callsheet hook --agent copilot",
+    retired: &[],
     files,
     next_step: "Start `copilot` here or open this folder in VS Code, and trust the folder.",
 };
@@ -31,7 +33,7 @@ fn files() -> Vec<ConfigFile> {
     let server =
         json!({ "type": "stdio", "command": "callsheet", "args": ["mcp", "${workspaceFolder}"] });
     let servers = json!({ "servers": { "callsheet": server } });
-    let hook = json!({ "type": "command", "command": CLIENT.hook_command() });
+    let hook = json!({ "type": "command", "command": CLIENT.command });
     let hooks = json!({ "version": 1, "hooks": CLIENT.hooks("Edit|Write", &hook) });
     vec![
         ConfigFile { paths: &[".mcp.json", ".github/mcp.json"], content: claude::servers() },

@@ -16,6 +16,8 @@ pub static CLIENT: Client = Client {
     ],
     reply,
     awaits_consent: true,
+    command: "callsheet hook --agent cursor",
+    retired: &[],
     files,
     next_step: "Open this folder in Cursor, and switch the `callsheet` server on in its settings.",
 };
@@ -29,7 +31,7 @@ fn files() -> Vec<ConfigFile> {
     // Cursor may start a server in any folder.
     let server = json!({ "command": "callsheet", "args": ["mcp", "${workspaceFolder}"] });
     let servers = json!({ "mcpServers": { "callsheet": server } });
-    let hook = json!({ "command": CLIENT.hook_command() });
+    let hook = json!({ "command": CLIENT.command });
     let hooks = json!({ "version": 1, "hooks": CLIENT.hooks("Write|Delete", &hook) });
     vec![
         ConfigFile { paths: &[".cursor/mcp.json"], content: Content::Json(servers) },

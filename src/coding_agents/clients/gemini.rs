@@ -15,6 +15,10 @@ pub static CLIENT: Client = Client {
     ],
     reply: claude::reply,
     awaits_consent: false,
+    // It refuses the prompt if a hook fails, as where Callsheet is not installed. This suits both
+    // of its shells, bash and PowerShell.
+    command: "callsheet hook --agent gemini; exit 0",
+    retired: &["callsheet hook --agent gemini"],
     files,
     next_step: "Start `gemini` here, and trust the folder when it asks.",
 };

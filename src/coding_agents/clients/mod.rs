@@ -30,6 +30,11 @@ pub struct Client {
     pub reply: fn(Moment, event: &str, text: &str) -> Value,
     /// Whether a prompt waits for the hook to say that it may go on.
     pub awaits_consent: bool,
+    /// The shell command that its configuration runs.
+    pub command: &'static str,
+    /// What earlier releases of `setup` wrote and this one replaces: a hook's command or matcher,
+    /// or the SHA-256 of a whole file.
+    pub retired: &'static [&'static str],
     pub files: fn() -> Vec<ConfigFile>,
     /// What the user must still do before it runs a project's commands.
     pub next_step: &'static str,
@@ -40,6 +45,7 @@ pub enum Moment {
     Start,
     Prompt,
     Edit,
+    SubagentStop,
     Stop,
 }
 
@@ -68,8 +74,13 @@ pub fn named(name: &str) -> Result<&'static Client> {
 }
 
 impl Client {
-    fn hook_command(&self) -> String {
-        format!("callsheet hook --agent {}", self.name)
+    /// The agent that sent `event`. Cursor and Copilot also run the hooks in Claude Code's settings.
+    pub fn or_sender(&self, event: &Value) -> &Self {
+        match self.name {
+            "claude" if event["cursor_version"].is_string() => &cursor::CLIENT,
+            "claude" if !event["timestamp"].is_null() => &copilot::CLIENT,
+            _ => self,
+        }
     }
 
     /// Each event with its one entry. `editors` matches the tools that edit files.
@@ -87,7 +98,7 @@ impl Client {
 
     /// `hooks` as Claude Code lays them out, which others have followed.
     fn grouped_hooks(&self, editors: &str) -> Value {
-        let hook = json!({ "type": "command", "command": self.hook_command() });
+        let hook = json!({ "type": "command", "command": self.command });
         self.hooks(editors, &json!({ "hooks": [hook] }))
     }
 }

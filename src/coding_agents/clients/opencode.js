@@ -1,13 +1,14 @@
 // Written by `callsheet setup opencode`. It tells the agent of the faults that an edit caused.
-import { execFile } from "node:child_process";
+import { exec } from "node:child_process";
 
 const EDITORS = ["edit", "multiedit", "write", "apply_patch"];
 
 /** @returns {Promise<string | undefined>} What Callsheet has to say. A failure says nothing. */
 function ask(/** @type {object} */ event) {
   return new Promise((resolve) => {
-    const options = { timeout: 30_000 };
-    const hook = execFile("callsheet", ["hook", "--agent", "opencode"], options, (_, answer) => {
+    const options = { timeout: 30_000, windowsHide: true };
+    // Only a shell starts the `callsheet.cmd` that npm installs on Windows.
+    const hook = exec("callsheet hook --agent opencode", options, (_, answer) => {
       try {
         resolve(JSON.parse(answer).hookSpecificOutput.additionalContext);
       } catch {

@@ -10,6 +10,8 @@ pub static CLIENT: Client = Client {
     events: claude::EVENTS,
     reply: claude::reply,
     awaits_consent: false,
+    command: "callsheet hook --agent opencode",
+    retired: &["5ac4e87ccde45de6cb71c018cad55f8ce1eadfe0c84eade7395b3ad0780bb8dd"],
     files,
     next_step: "Start `opencode` here.",
 };

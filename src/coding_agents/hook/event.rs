@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::change::{Before, Change, Replacement};
 use super::patch;
@@ -17,7 +17,7 @@ const EDITS: &[&str] = &["edits", "replacements"];
 const ORIGINAL: &[&str] = &["/originalFile", "/returnDisplay/originalContent"];
 
 pub struct Event {
-    fields: Value,
+    pub fields: Value,
     /// Where the agent works.
     pub folder: Utf8PathBuf,
 }
@@ -37,13 +37,27 @@ impl Event {
         text(&self.fields, &["hook_event_name"]).unwrap_or_default()
     }
 
-    pub fn session(&self) -> &str {
-        text(&self.fields, &["conversation_id", "session_id", "sessionId"]).unwrap_or_default()
+    /// The same for a subagent's events as for its parent's. With no id, the folder stands in.
+    pub fn conversation(&self) -> &str {
+        let id = text(&self.fields, &["conversation_id", "session_id", "sessionId"]);
+        id.filter(|id| !id.is_empty()).unwrap_or(self.folder.as_str())
     }
 
-    /// A session starts again when its history is summarised, in the middle of a turn.
-    pub fn is_compaction(&self) -> bool {
-        self.fields["source"] == "compact"
+    /// Whether the user caused this start or prompt. Agents send them in the middle of a turn too:
+    /// for a subagent, for the notice of a finished task, and when they summarise their history.
+    pub fn is_from_user(&self) -> bool {
+        let is_start = self.name().eq_ignore_ascii_case("SessionStart");
+        let is_users = |source| matches!(source, "user" | "sdk") || is_start && source != "compact";
+        text(&self.fields, &["agent_id"]).is_none_or(str::is_empty)
+            && text(&self.fields, &["source"]).is_none_or(is_users)
+    }
+
+    /// What is the same each time that several configurations run the hook for one event.
+    pub fn identity(&self, changes: &[Change]) -> String {
+        let written = |change: &Change| change.path.metadata().and_then(|it| it.modified()).ok();
+        let times: Vec<_> = changes.iter().map(written).collect();
+        let told = ["agent_id", "source", "tool_use_id", "tool_input"].map(|it| &self.fields[it]);
+        format!("{} {} {times:?} {}", self.name(), self.folder, json!(told))
     }
 
     /// Whether a hook has kept this turn going already, or the user has ended it.

@@ -1,38 +1,49 @@
 //! What the agent is told. It is brief, since it stays in the model's context.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::check::findings::Finding;
 use crate::project::Snapshot;
 use crate::sprint::Status;
 use crate::sprint::actions::sprint;
 use crate::sprint::tracker::Story;
+use crate::write;
 
 const MAX_FINDINGS: usize = 10;
 const MAX_RELATED: usize = 3;
+const MAX_UNDER_WAY: usize = 5;
 const MAX_LINE_BYTES: usize = 500;
+/// For all findings. With the lines around them, that is under the smallest limit of any agent:
+/// 10 KB, or 2,500 tokens. An agent cuts a longer text, or gives the model a file's name for it.
+const MAX_LIST_BYTES: usize = 5000;
 
-pub fn after_edit(caused: &[Finding]) -> Option<String> {
-    if caused.is_empty() {
-        return None;
-    }
-    Some(format!("Callsheet: this edit caused {}.\n{}", counted(caused), listed(caused)))
+pub fn after_edit(projects: &[Utf8PathBuf], caused: &[Finding]) -> String {
+    let headline = format!("Callsheet: this edit caused {}.", counted(caused));
+    joined(&[vec![headline], listed(caused), interrupted_writes(projects)].concat())
 }
 
-pub fn before_stop(left: &[Finding]) -> String {
-    format!(
-        "Callsheet: this turn leaves {} in the BMad documents.\n{}\n\
-         Mend what you caused, or tell the user why it stays. This is said only once.",
-        counted(left),
-        listed(left)
+pub fn before_stop(projects: &[Utf8PathBuf], left: &[Finding]) -> String {
+    let headline = format!("Callsheet: this turn leaves {} in the BMad documents.", counted(left));
+    let advice = "Mend what you caused, or tell the user why it stays. This is said only once.";
+    joined(
+        &[vec![headline], listed(left), interrupted_writes(projects), vec![advice.into()]].concat(),
     )
 }
 
+/// The hook writes nothing, so it can only tell of them.
+pub fn interrupted_writes(folders: &[Utf8PathBuf]) -> Vec<String> {
+    let notices: BTreeSet<_> = folders.iter().flat_map(|folder| write::pending(folder)).collect();
+    notices.iter().take(2).map(|notice| format!("Callsheet: {notice} Tell the user.")).collect()
+}
+
 /// The sprint in a few lines, if the project has one.
-pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Option<String> {
-    let sprint::Report { done, total, board, .. } = sprint::status(snapshot, project).ok()?;
+pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Vec<String> {
+    let Ok(sprint::Report { done, total, board, .. }) = sprint::status(snapshot, project) else {
+        return Vec::new();
+    };
     let mut lines = vec![format!("Callsheet: {done} of {total} stories are done.")];
     let stories = board.epics.iter().flat_map(|epic| &epic.stories);
     let is_under_way =
@@ -40,7 +51,11 @@ pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Option<String> {
     let named = |it: &Story| format!("{} {} ({})", it.id, it.title, it.status);
     let under_way: Vec<_> = stories.filter(is_under_way).map(named).collect();
     if under_way.len() > 1 {
-        lines.push(format!("Under way: {}.", under_way.join("; ")));
+        lines.push("Under way:".to_owned());
+        lines.extend(under_way.iter().take(MAX_UNDER_WAY).map(|story| format!("- {story}")));
+        if let more @ 1.. = under_way.len().saturating_sub(MAX_UNDER_WAY) {
+            lines.push(format!("- and {more} more, which `callsheet sprint status` lists"));
+        }
     }
     if let Some(next) = &board.next {
         lines.push(format!("Next: {}.", named(next)));
@@ -48,7 +63,7 @@ pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Option<String> {
             "The `story_context` tool, or `callsheet context ID`, gives what a story needs.".into(),
         );
     }
-    Some(joined(&lines))
+    lines
 }
 
 fn counted(findings: &[Finding]) -> String {
@@ -58,15 +73,21 @@ fn counted(findings: &[Finding]) -> String {
     }
 }
 
-fn listed(findings: &[Finding]) -> String {
+fn listed(findings: &[Finding]) -> Vec<String> {
     let mut gravest: Vec<_> = findings.iter().collect();
     gravest.sort_by_key(|it| Reverse(it.diagnostic.severity));
-    let mut lines: Vec<_> = gravest.into_iter().take(MAX_FINDINGS).flat_map(lines_of).collect();
-    if findings.len() > MAX_FINDINGS {
-        let more = findings.len() - MAX_FINDINGS;
+    let mut bytes = 0;
+    let fits = |lines: &Vec<String>| {
+        bytes += joined(lines).len() + 1;
+        bytes <= MAX_LIST_BYTES
+    };
+    let shown: Vec<_> =
+        gravest.into_iter().take(MAX_FINDINGS).map(lines_of).take_while(fits).collect();
+    let mut lines = shown.concat();
+    if let more @ 1.. = findings.len() - shown.len() {
         lines.push(format!("- and {more} more, which `callsheet check` lists"));
     }
-    joined(&lines)
+    lines
 }
 
 fn lines_of(Finding { region, diagnostic, related, .. }: &Finding) -> Vec<String> {
@@ -86,7 +107,7 @@ fn lines_of(Finding { region, diagnostic, related, .. }: &Finding) -> Vec<String
 }
 
 /// A document's own words, quoted in a message, must not pass for further lines of ours.
-fn joined(lines: &[String]) -> String {
+pub fn joined(lines: &[String]) -> String {
     let one_line = |text: &String| {
         let kept = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
         let cut = if kept.len() < text.len() { "…" } else { "" };

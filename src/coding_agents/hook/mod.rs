@@ -3,10 +3,13 @@
 mod change;
 mod event;
 mod message;
+mod notes;
 mod patch;
+mod projects;
 mod reach;
 mod turn;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -15,11 +18,10 @@ use serde_json::{Value, json};
 
 use self::change::Change;
 use self::event::Event;
-use self::turn::Turn;
+use self::notes::Notes;
+use self::turn::{Turn, new_faults};
 use super::clients::{Client, Moment};
 use crate::check::baseline::Baseline;
-use crate::check::findings::{Finding, Findings};
-use crate::check::visibility::{Known, View};
 use crate::check::{Severity, check_paths};
 use crate::project::{Move, Place, Snapshot};
 use crate::sprint::{Artifact, Catalog};
@@ -32,36 +34,46 @@ pub fn answer(
     folder: &Utf8Path,
 ) -> Result<Option<Value>> {
     let event = Event::parse(event, folder)?;
+    let client = client.or_sender(&event.fields);
     let Some(&(moment, name)) = client.events.iter().find(|(_, name)| *name == event.name()) else {
         return Ok(None);
     };
     let text = match moment {
-        Moment::Start | Moment::Prompt => at_start(snapshot, &event, moment),
+        Moment::Start | Moment::Prompt => at_start(snapshot, &event, moment)?,
         Moment::Edit => after_edit(snapshot, &event)?,
+        // It may have had a worktree of its own, of which no other event tells.
+        Moment::SubagentStop => {
+            notes_with_visit(snapshot, &event).save();
+            None
+        }
         Moment::Stop => before_stop(snapshot, &event)?,
     };
-    let text = with_pending_write(text, moment, &event.folder);
     if moment == Moment::Prompt && client.awaits_consent {
         return Ok(Some(json!({ "continue": true })));
     }
     Ok(text.map(|text| (client.reply)(moment, name, &text)))
 }
 
-/// The hook never settles an interrupted write. It tells of one, though not at a stop, which that would hold.
-fn with_pending_write(text: Option<String>, moment: Moment, folder: &Utf8Path) -> Option<String> {
-    let is_told = matches!(moment, Moment::Start | Moment::Prompt);
-    let notices = if is_told { crate::write::pending(folder) } else { Vec::new() };
-    let notices = notices.into_iter().map(|notice| format!("Tell the user: {notice}"));
-    notices.chain(text).reduce(|all, next| format!("{all}\n\n{next}"))
-}
-
-/// Each prompt starts a turn, so what the user changed between turns is not laid at the agent's door.
-fn at_start(snapshot: &Snapshot, event: &Event, moment: Moment) -> Option<String> {
-    let project = snapshot.project_of(&event.folder)?;
-    if !event.is_compaction() {
-        Turn::open(snapshot, event).restart(snapshot, vec![project.clone()]);
+/// The user's prompt starts a turn, so the agent is not blamed for what changed between turns.
+fn at_start(snapshot: &Snapshot, event: &Event, moment: Moment) -> Result<Option<String>> {
+    let mut notes = Notes::open(event.conversation());
+    let projects = projects::around(snapshot, &event.folder);
+    let mut lines =
+        message::interrupted_writes(&[&projects[..], std::slice::from_ref(&event.folder)].concat());
+    if moment == Moment::Start
+        && let Some(project) = snapshot.project_of(&event.folder)
+    {
+        lines.extend(message::sprint(snapshot, &project));
     }
-    if moment == Moment::Start { message::sprint(snapshot, &project) } else { None }
+    if event.is_from_user() || !notes.turn.has_begun() {
+        notes.turn = Turn::begin(snapshot, projects)?;
+    } else {
+        projects.iter().for_each(|project| notes.turn.visit(project));
+    }
+    let is_said =
+        !lines.is_empty() && !notes.is_repeat(&format!("{}{lines:?}", event.identity(&[])));
+    notes.save();
+    Ok(is_said.then(|| message::joined(&lines)))
 }
 
 fn after_edit(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
@@ -70,24 +82,47 @@ fn after_edit(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
     if changes.is_empty() {
         return Ok(None);
     }
-    read_plans(snapshot, &changes);
-    let mut turn = Turn::open(snapshot, event);
-    let (earlier, moves) = undone(snapshot, &changes);
-    let reached = reach::of(snapshot, &earlier, &changes);
+    let mut notes = Notes::open(event.conversation());
+    if notes.is_repeat(&event.identity(&changes)) {
+        return Ok(None);
+    }
+    let mut by_project = BTreeMap::<_, Vec<_>>::new();
+    for change in changes {
+        if let Some(place) = snapshot.place(&change.path) {
+            by_project.entry(place.project.clone()).or_default().push(change);
+        }
+    }
+    let mut caused = Vec::new();
+    for (project, changes) in &by_project {
+        let (faulty, known) = before_changes(snapshot, &mut notes.turn, project, changes)?;
+        caused.extend(new_faults(snapshot, &faulty, &known, &event.folder)?);
+    }
+    notes.save();
+    let projects: Vec<_> = by_project.into_keys().collect();
+    Ok((!caused.is_empty()).then(|| message::after_edit(&projects, &caused)))
+}
+
+/// The files with faults that `changes` can have caused, and the findings that they had before.
+fn before_changes(
+    snapshot: &Snapshot,
+    turn: &mut Turn,
+    project: &Utf8Path,
+    changes: &[Change],
+) -> Result<(Vec<Utf8PathBuf>, Baseline)> {
+    read_plans(snapshot, changes);
+    let (earlier, moves) = undone(snapshot, changes);
+    let reached = reach::of(snapshot, &earlier, changes);
     let faulty = with_faults(snapshot, &reached);
 
-    let is_vague = changes.iter().any(|it| !it.is_exact(snapshot));
-    let known = match turn.known_in(&faulty) {
-        Some(at_prompt) if is_vague => at_prompt,
-        _ => {
-            let old_names = moves.iter().map(|it| it.from.clone());
-            let paths: Vec<_> = faulty.iter().cloned().chain(old_names).collect();
-            Baseline::of(&earlier, &paths, false).moved(&moves)
-        }
-    };
-    turn.watch(&reached, &known);
-    let caused = new_findings(snapshot, &faulty, &known, &event.folder)?;
-    Ok(message::after_edit(&caused))
+    let is_vague = changes.iter().any(|change| !change.is_exact(snapshot));
+    let at_prompt = is_vague.then(|| turn.known_in(snapshot, project, &faulty)).flatten();
+    let known = at_prompt.unwrap_or_else(|| {
+        let old_names = moves.iter().map(|moved| moved.from.clone());
+        let paths: Vec<_> = faulty.iter().cloned().chain(old_names).collect();
+        Baseline::of(&earlier, &paths, false).moved(&moves)
+    });
+    turn.note_edit(project, &reached, &known)?;
+    Ok((faulty, known))
 }
 
 /// An edited plan is held against all the others, which a rule would read on one core.
@@ -105,15 +140,21 @@ fn before_stop(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
     if event.must_not_be_held() {
         return Ok(None);
     }
-    let (mut turn, mut left) = (Turn::open(snapshot, event), Vec::new());
-    for (paths, known) in turn.watched() {
-        left.extend(new_findings(snapshot, paths, &known, &event.folder)?);
-    }
-    // Unless they are on record as told, they would be told again.
-    if left.is_empty() || !turn.restart(snapshot, turn.paths()) {
+    let mut notes = notes_with_visit(snapshot, event);
+    let (left, projects) = (notes.turn.faults(snapshot, &event.folder)?, notes.turn.projects());
+    if left.is_empty() {
         return Ok(None);
     }
-    Ok(Some(message::before_stop(&left)))
+    let text = message::before_stop(&projects, &left);
+    // Unless they are on record as told, they would be told again.
+    notes.turn = Turn::begin(snapshot, projects)?;
+    Ok(notes.save().then_some(text))
+}
+
+fn notes_with_visit(snapshot: &Snapshot, event: &Event) -> Notes {
+    let mut notes = Notes::open(event.conversation());
+    projects::around(snapshot, &event.folder).iter().for_each(|project| notes.turn.visit(project));
+    notes
 }
 
 /// The project as it was before `changes`, and the files that they moved.
@@ -135,14 +176,4 @@ fn with_faults(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
     let mut checked = check_paths(snapshot, paths);
     checked.retain(|file| file.diagnostics.iter().any(|it| it.severity >= Severity::Warning));
     checked.iter().map(|file| file.path.clone()).collect()
-}
-
-fn new_findings(
-    snapshot: &Snapshot,
-    paths: &[Utf8PathBuf],
-    known: &Baseline,
-    folder: &Utf8Path,
-) -> Result<Vec<Finding>> {
-    let view = View { with_stock: false, known: Known::Before(known) };
-    Ok(Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings)
 }

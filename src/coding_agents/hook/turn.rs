@@ -1,91 +1,209 @@
-//! The findings that were there when the agent's turn began. Each event is a new process, so they
-//! are kept in the system's temporary folder, in one file for each session.
+//! One turn of an agent, from the user's prompt on: where it has worked, and what was there before.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::SystemTime;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
 
-use super::event::Event;
+use crate::check::Severity;
 use crate::check::baseline::Baseline;
-use crate::project::Snapshot;
+use crate::check::findings::{Finding, Findings};
+use crate::check::since::{self, Earlier};
+use crate::check::visibility::{Known, View};
+use crate::project::git::Repository;
+use crate::project::{Snapshot, paths};
 
-/// It is part of the file's name, so another version's file is never read.
-const VERSION: u32 = 1;
-
+#[derive(Default, Serialize, Deserialize)]
 pub struct Turn {
-    file: PathBuf,
-    project: Utf8PathBuf,
-    watches: Vec<Watch>,
+    /// `None` if the hook did not see it begin.
+    start: Option<Start>,
+    /// By the project's folder. A worktree is a project of its own.
+    projects: BTreeMap<Utf8PathBuf, Watch>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Watch {
-    paths: Vec<Utf8PathBuf>,
-    /// A baseline's text.
-    known: String,
+struct Start {
+    time: SystemTime,
+    /// The commits that `HEAD` and the branches had, so that the turn's own can be told apart.
+    tips: BTreeSet<String>,
+}
+
+/// What is known of a project before the turn changed it. Findings are kept as a baseline's text.
+#[derive(Serialize, Deserialize)]
+enum Watch {
+    FromStart {
+        head: Option<String>,
+        known: String,
+    },
+    /// The agent came later. These are the files that each edit reached first, with their findings.
+    FromEdits(Vec<(Vec<Utf8PathBuf>, String)>),
 }
 
 impl Turn {
-    /// A turn whose start was not seen watches nothing yet.
-    pub fn open(snapshot: &Snapshot, event: &Event) -> Self {
-        let project = snapshot.project_of(&event.folder).unwrap_or_else(|| event.folder.clone());
-        let key = xxh3_128(format!("{project}\n{}", event.session()).as_bytes());
-        let file = std::env::temp_dir().join(format!("callsheet-turn-{VERSION}-{key:032x}.json"));
-        let stored = std::fs::read(&file).ok().and_then(|it| serde_json::from_slice(&it).ok());
-        Self { file, project, watches: stored.unwrap_or_default() }
+    /// A turn that begins now, in `projects`.
+    pub fn begin(snapshot: &Snapshot, projects: Vec<Utf8PathBuf>) -> Result<Self> {
+        let mut start = Start { time: SystemTime::now(), tips: BTreeSet::new() };
+        let mut turn = Self::default();
+        for project in projects {
+            let (tips, known) = rayon::join(
+                || Repository::containing(&project).and_then(|it| it.tips()).unwrap_or_default(),
+                || Baseline::of(snapshot, std::slice::from_ref(&project), false).to_text(&project),
+            );
+            let watch = Watch::FromStart { head: tips.first().cloned(), known: known? };
+            turn.projects.insert(project, watch);
+            start.tips.extend(tips);
+        }
+        Ok(Self { start: Some(start), ..turn })
     }
 
-    /// Takes today's findings below `paths` as known, and says whether that could be recorded.
-    pub fn restart(&mut self, snapshot: &Snapshot, paths: Vec<Utf8PathBuf>) -> bool {
-        let known = Baseline::of(snapshot, &paths, false);
-        self.watches.clear();
-        self.add(paths, &known)
+    pub fn has_begun(&self) -> bool {
+        self.start.is_some()
     }
 
-    /// Starts to watch those of `paths` that it does not yet.
-    pub fn watch(&mut self, paths: &[Utf8PathBuf], known: &Baseline) {
-        let is_new = |path: &&Utf8PathBuf| !self.watches.iter().any(|it| it.covers(path));
-        let new: Vec<_> = paths.iter().filter(is_new).cloned().collect();
-        if !new.is_empty() {
-            self.add(new, known);
+    /// Those that are still there: a worktree may be removed.
+    pub fn projects(&self) -> Vec<Utf8PathBuf> {
+        self.projects.keys().filter(|project| project.is_dir()).cloned().collect()
+    }
+
+    /// Notes that the agent works in `project`.
+    pub fn visit(&mut self, project: &Utf8Path) {
+        if self.watched_from_start(project).is_none() {
+            self.projects.entry(project.to_owned()).or_insert(Watch::FromEdits(Vec::new()));
         }
     }
 
-    pub fn watched(&self) -> impl Iterator<Item = (&[Utf8PathBuf], Baseline)> {
-        self.watches.iter().filter_map(|it| Some((it.paths.as_slice(), self.known(it)?)))
+    /// Notes that an edit in `project` has reached `files`, which had the findings in `known`.
+    pub fn note_edit(
+        &mut self,
+        project: &Utf8Path,
+        files: &[Utf8PathBuf],
+        known: &Baseline,
+    ) -> Result<()> {
+        self.visit(project);
+        if let Some(Watch::FromEdits(edits)) = self.projects.get_mut(project) {
+            let is_new = |file: &&Utf8PathBuf| !edits.iter().any(|(seen, _)| covers(seen, file));
+            let new: Vec<_> = files.iter().filter(is_new).cloned().collect();
+            if !new.is_empty() {
+                edits.push((new, known.to_text(project)?));
+            }
+        }
+        Ok(())
     }
 
-    pub fn paths(&self) -> Vec<Utf8PathBuf> {
-        self.watches.iter().flat_map(|it| it.paths.clone()).collect()
-    }
-
-    /// What was known when the turn began, if one record speaks for all of `paths`.
-    pub fn known_in(&self, paths: &[Utf8PathBuf]) -> Option<Baseline> {
-        self.known(self.watches.iter().find(|it| paths.iter().all(|path| it.covers(path)))?)
-    }
-
-    fn known(&self, watch: &Watch) -> Option<Baseline> {
-        Baseline::parse(&self.project, &watch.known).ok()
-    }
-
-    fn add(&mut self, paths: Vec<Utf8PathBuf>, known: &Baseline) -> bool {
-        let save = || -> Result<()> {
-            self.watches.push(Watch { paths, known: known.to_text(&self.project)? });
-            let mut file = tempfile::NamedTempFile::new()?;
-            file.write_all(&serde_json::to_vec(&self.watches)?)?;
-            file.persist(&self.file)?;
-            Ok(())
+    /// The findings that are not the turn's doing, if one record speaks for all of `files`.
+    pub fn known_in(
+        &self,
+        snapshot: &Snapshot,
+        project: &Utf8Path,
+        files: &[Utf8PathBuf],
+    ) -> Option<Baseline> {
+        let project = self.watched_from_start(project).unwrap_or(project);
+        let (known, head) = match self.projects.get(project)? {
+            Watch::FromStart { head, known } => (known, head.as_deref()),
+            Watch::FromEdits(edits) => {
+                let has_all = |seen| files.iter().all(|file| covers(seen, file));
+                (&edits.iter().find(|(seen, _)| has_all(seen))?.1, None)
+            }
         };
-        save().inspect_err(|error| tracing::warn!("cannot record the turn: {error:#}")).is_ok()
+        let mut known = Baseline::parse(project, known).ok()?;
+        if let Some(head) = head.filter(|_| !files.is_empty()) {
+            let bases = self.bases(project).into_iter().filter(|base| base != head);
+            bases.for_each(|base| add_findings_at(snapshot, &base, files, &mut known));
+        }
+        Some(known)
+    }
+
+    /// The errors and warnings that the turn has caused, with paths from `folder`.
+    pub fn faults(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Result<Vec<Finding>> {
+        let mut faults = Vec::new();
+        for (project, watch) in self.projects.iter().filter(|(project, _)| project.is_dir()) {
+            let whole = std::slice::from_ref(project);
+            let since = |paths: &[Utf8PathBuf], known: &str| {
+                new_faults(snapshot, paths, &Baseline::parse(project, known)?, folder)
+            };
+            match watch {
+                // Git is asked only if there is something to excuse.
+                Watch::FromStart { known, .. } if since(whole, known)?.is_empty() => {}
+                Watch::FromStart { .. } => {
+                    let known = self.known_in(snapshot, project, whole).unwrap_or_default();
+                    faults.extend(new_faults(snapshot, whole, &known, folder)?);
+                }
+                Watch::FromEdits(edits) => {
+                    for (files, known) in edits {
+                        faults.extend(since(files, known)?);
+                    }
+                    let Some(known) = self.known_by_git(snapshot, project) else { continue };
+                    let is_unreached = |fault: &Finding| {
+                        let path = paths::join(folder, &fault.region.path);
+                        !edits.iter().any(|(files, _)| covers(files, &path))
+                    };
+                    let others = new_faults(snapshot, whole, &known, folder)?;
+                    faults.extend(others.into_iter().filter(is_unreached));
+                }
+            }
+        }
+        Ok(faults)
+    }
+
+    /// The findings of a project that was not looked at in time: those that it has once each file
+    /// that was touched during the turn is put back as committed.
+    fn known_by_git(&self, snapshot: &Snapshot, project: &Utf8PathBuf) -> Option<Baseline> {
+        let (began, whole) = (self.start.as_ref()?.time, std::slice::from_ref(project));
+        let is_touched = |path: &Utf8Path| {
+            // A file's removal touches its folder.
+            let time = path.ancestors().find_map(|it| it.metadata().ok()?.modified().ok());
+            time.is_some_and(|time| time >= began)
+        };
+        let bases = self.bases(project);
+        let (base, merged) = bases.split_first()?;
+        let earlier = Earlier::at(snapshot, base, whole, is_touched).ok()?;
+        let mut known = Baseline::of(&earlier.snapshot, whole, false).moved(&earlier.moves);
+        merged.iter().for_each(|base| add_findings_at(snapshot, base, whole, &mut known));
+        Some(known)
+    }
+
+    /// The commits under `HEAD` that the turn did not make. A switch of branch, a pull or a merge
+    /// changes them, and a commit does not.
+    fn bases(&self, project: &Utf8Path) -> Vec<String> {
+        let bases = |Start { time, tips }: &Start| {
+            Repository::containing(project).ok()?.bases(*time, tips).ok()
+        };
+        self.start.as_ref().and_then(bases).unwrap_or_default()
+    }
+
+    /// The project whose check at the start took in `project`: itself, or one around it.
+    fn watched_from_start<'a>(&self, project: &'a Utf8Path) -> Option<&'a Utf8Path> {
+        for folder in project.ancestors() {
+            if matches!(self.projects.get(folder), Some(Watch::FromStart { .. })) {
+                return Some(folder);
+            } else if folder.join(".git").exists() {
+                break;
+            }
+        }
+        None
     }
 }
 
-impl Watch {
-    fn covers(&self, path: &Utf8PathBuf) -> bool {
-        self.paths.iter().any(|top| path.starts_with(top))
+/// The errors and warnings below `paths` that are not in `known`.
+pub fn new_faults(
+    snapshot: &Snapshot,
+    paths: &[Utf8PathBuf],
+    known: &Baseline,
+    folder: &Utf8Path,
+) -> Result<Vec<Finding>> {
+    let view = View { with_stock: false, known: Known::Before(known) };
+    Ok(Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings)
+}
+
+fn add_findings_at(snapshot: &Snapshot, commit: &str, paths: &[Utf8PathBuf], known: &mut Baseline) {
+    match since::findings_at(snapshot, commit, paths, false) {
+        Ok(theirs) => known.add_missing(theirs),
+        Err(error) => tracing::warn!("cannot check the commit {commit}: {error:#}"),
     }
+}
+
+fn covers(tops: &[Utf8PathBuf], path: &Utf8Path) -> bool {
+    tops.iter().any(|top| path.starts_with(top))
 }

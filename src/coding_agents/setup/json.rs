@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
 
 /// JSON with comments and trailing commas, which is the most that any agent reads.
@@ -19,17 +19,18 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub fn merged(text: &str, settings: &Value) -> Result<String> {
+pub fn merged(text: &str, settings: &Value, retired: &[&str]) -> Result<String> {
     if text.trim().is_empty() {
         return Ok(format!("{settings:#}\n"));
     }
     let root = CstRootNode::parse(text, &SYNTAX).context("it is not valid JSON")?;
-    merge(&root.object_value_or_create().context("it is not a JSON object")?, settings)?;
+    merge(&root.object_value_or_create().context("it is not a JSON object")?, settings, retired)?;
     Ok(root.to_string())
 }
 
-/// A server or a hook of ours that is there stays as it is, since the user may have adapted it.
-fn merge(object: &CstObject, settings: &Value) -> Result<()> {
+/// A server or a hook of ours that is there stays, since the user may have adapted it. Only its
+/// `retired` texts are replaced.
+fn merge(object: &CstObject, settings: &Value, retired: &[&str]) -> Result<()> {
     for (key, wanted) in settings.as_object().into_iter().flatten() {
         let is_named = |name: Option<String>| name.as_ref() == Some(key);
         let count = object.properties().iter().filter(|it| is_named(it.decoded_name())).count();
@@ -38,13 +39,20 @@ fn merge(object: &CstObject, settings: &Value) -> Result<()> {
             _ if count == 0 => _ = object.append(key, input(wanted)),
             Value::Object(_) if key != "callsheet" => {
                 let inner = object.object_value(key);
-                merge(&inner.with_context(|| format!("`{key}` is not an object"))?, wanted)?;
+                merge(
+                    &inner.with_context(|| format!("`{key}` is not an object"))?,
+                    wanted,
+                    retired,
+                )?;
             }
             Value::Array(hooks) => {
                 let list =
                     object.array_value(key).with_context(|| format!("`{key}` is not a list"))?;
-                if !list.to_serde_value().is_some_and(|it| runs_our_hook(&it)) {
-                    for hook in hooks {
+                let mut ours = list.elements();
+                ours.retain(|entry| entry.to_serde_value().is_some_and(|it| runs_our_hook(&it)));
+                for hook in hooks {
+                    ours.iter().for_each(|entry| renew(entry, hook, retired));
+                    if ours.is_empty() {
                         list.append(input(hook));
                     }
                 }
@@ -53,6 +61,22 @@ fn merge(object: &CstObject, settings: &Value) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Replaces each `retired` text in `node` with what `wanted` has in its place.
+fn renew(node: &CstNode, wanted: &Value, retired: &[&str]) {
+    for item in node.as_array().iter().flat_map(|list| list.elements()) {
+        renew(&item, &wanted[0], retired);
+    }
+    for property in node.as_object().iter().flat_map(|object| object.properties()) {
+        let Some((key, value)) = property.decoded_name().zip(property.value()) else { continue };
+        match value.to_serde_value() {
+            Some(Value::String(text)) if retired.contains(&&*text) && wanted[&key].is_string() => {
+                property.set_value(input(&wanted[&key]));
+            }
+            _ => renew(&value, &wanted[&key], retired),
+        }
+    }
 }
 
 /// However the program is reached: by a path, through `npx`, or with `.exe`.

@@ -1,10 +1,12 @@
-//! Adds the MCP server and the hooks to an agent's configuration in a project. It only ever adds.
+//! Adds the MCP server and the hooks to an agent's configuration in a project, and brings what
+//! an earlier release wrote up to date.
 
 mod json;
 mod toml;
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
+use sha2::{Digest, Sha256};
 
 use super::clients::{Client, Content};
 use crate::project::{Edit, NewFile, Plan, ReadError, Snapshot, paths};
@@ -23,7 +25,7 @@ pub fn plan(snapshot: &Snapshot, project: &Utf8Path, client: &Client) -> Result<
             read => Some(read.with_context(|| format!("cannot read {name}"))?),
         };
         let old = source.as_ref().map(|it| it.text.as_str());
-        let new = with_content(old.unwrap_or_default(), &file.content)
+        let new = with_content(old.unwrap_or_default(), &file.content, client.retired)
             .with_context(|| format!("cannot add to {name}, so nothing was written"))?;
         match old {
             Some(old) if old == new => continue,
@@ -41,11 +43,21 @@ pub fn plan(snapshot: &Snapshot, project: &Utf8Path, client: &Client) -> Result<
     Ok(Outcome { plan, message, show: None })
 }
 
-fn with_content(text: &str, content: &Content) -> Result<String> {
+fn with_content(text: &str, content: &Content, retired: &[&str]) -> Result<String> {
     match content {
-        Content::Json(settings) => json::merged(text, settings),
+        Content::Json(settings) => json::merged(text, settings, retired),
         Content::TomlServers(table) => toml::with_server(text, table),
         Content::Whole(ours) if text.is_empty() => Ok((*ours).to_owned()),
+        Content::Whole(ours) if is_retired(text, retired) => Ok(if text.contains("\r\n") {
+            ours.lines().flat_map(|line| [line, "\r\n"]).collect()
+        } else {
+            (*ours).to_owned()
+        }),
         Content::Whole(_) => Ok(text.to_owned()),
     }
+}
+
+fn is_retired(text: &str, retired: &[&str]) -> bool {
+    let digest = Sha256::digest(text.replace("\r\n", "\n"));
+    retired.contains(&digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>().as_str())
 }

@@ -12,12 +12,14 @@ pub const AGENTS: [&str; 6] = ["claude", "codex", "gemini", "copilot", "cursor",
 pub struct Agent<'a> {
     pub name: &'static str,
     project: &'a Project,
-    temporary: tempfile::TempDir,
+    pub temporary: tempfile::TempDir,
+    /// Fields that its events carry, in place of the usual ones.
+    pub fields: Value,
 }
 
 impl<'a> Agent<'a> {
     pub fn new(name: &'static str, project: &'a Project) -> Self {
-        Self { name, project, temporary: tempfile::tempdir().unwrap() }
+        Self { name, project, temporary: tempfile::tempdir().unwrap(), fields: json!({}) }
     }
 
     /// Standard output and standard error of the hook, which must succeed.
@@ -47,6 +49,7 @@ impl<'a> Agent<'a> {
             event["session_id"] = "7f3c".into();
             event["cwd"] = json!(self.project.root);
         }
+        event.as_object_mut().unwrap().extend(self.fields.as_object().unwrap().clone());
         let [answer, errors] = self.send_bytes(event.to_string().as_bytes());
         assert_eq!(errors, "");
         if name == "beforeSubmitPrompt" {

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 use super::events::{AGENTS, Agent};
 use crate::support::Project;
 
-const PRD: &str = "_bmad-output/planning-artifacts/prd.md";
-const STORY: &str = "_bmad-output/implementation-artifacts/1-1-light-the-lamp.md";
+pub const PRD: &str = "_bmad-output/planning-artifacts/prd.md";
+pub const STORY: &str = "_bmad-output/implementation-artifacts/1-1-light-the-lamp.md";
 const TRACKER: &str = "_bmad-output/implementation-artifacts/sprint-status.yaml";
 
 /// Its story has one old fault.
-fn project() -> Project {
+pub fn project() -> Project {
     let story = "# Story 1.1: Light the lamp\n\nStatus: in-progress\n\n## Dev Notes\n\n\
         It covers FR1.\nSee [the plan](../planning-artifacts/prd.md).\nSee [the tides](tides.md).\n";
     Project::new(&[
@@ -139,6 +139,84 @@ fn a_flood_of_faults_is_cut_short() {
     let links: String = (0..300).map(|it| format!("[a]({it}/gone-{it}.md)\n")).collect();
     let heard = Agent::new("claude", &project).edit(STORY, "It covers", &links);
     assert!(heard.contains("and 290 more") && heard.len() < 4000, "{heard}");
+}
+
+#[test]
+fn long_findings_and_a_busy_sprint_fit_every_agents_limit() {
+    let project = project();
+    let folder = "灯".repeat(70);
+    let links = |it| format!("[a]({it}/{folder}/{folder}/{folder}.md)\n").repeat(4);
+    let agent = Agent::new("claude", &project);
+    let heard = agent.edit(STORY, "It covers", &(0..10).map(links).collect::<String>());
+    assert!(heard.contains("more, which `callsheet check`") && heard.len() < 6000, "{heard}");
+    let rows: String = (2..=40).map(|it| format!("  1-{it}-trim: in-progress\n")).collect();
+    project.write(TRACKER, project.read(TRACKER) + &rows);
+    assert!(agent.start("startup").contains("- and 35 more"));
+}
+
+#[test]
+fn a_flag_from_a_later_release_blocks_nothing() {
+    let output = project().run(&["hook", "--agent", "claude", "--later"]);
+    assert!(output.status == 0 && output.stderr.contains("--later"), "{output:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_was_removed_blocks_nothing() {
+    let output = Project::output_of(project().shell("mkdir a; cd a; rmdir ../a; \"$0\" hook"));
+    assert!(output.status == 0 && output.stderr.contains("working directory"), "{output:?}");
+}
+
+#[test]
+fn two_configurations_that_run_at_once_speak_once() {
+    let project = project();
+    let agent = Agent::new("claude", &project);
+    let speakers = |event: &(dyn Fn() -> String + Sync)| {
+        let heard = std::thread::scope(|scope| {
+            [scope.spawn(event), scope.spawn(event)].map(|it| it.join().unwrap())
+        });
+        heard.iter().filter(|it| !it.is_empty()).count()
+    };
+    assert_eq!(speakers(&|| agent.start("startup")), 1);
+    let edit = json!({ "file_path": STORY, "old_string": "prd.md", "new_string": "prds.md" });
+    // The same mistake a second time is another event.
+    for _ in 0..2 {
+        project.write(STORY, project.read(STORY).replace("prd.md", "prds.md"));
+        assert_eq!(speakers(&|| agent.used("Edit", edit.clone(), Value::Null)), 1);
+    }
+    assert_eq!(speakers(&|| agent.stop(false)), 1);
+}
+
+#[test]
+fn agents_that_run_claude_codes_hooks_are_answered_in_their_own_words() {
+    let project = project();
+    for (event, field) in [
+        (json!({ "hook_event_name": "sessionStart", "cursor_version": "2" }), "additional_context"),
+        (json!({ "hook_event_name": "SessionStart", "timestamp": "noon" }), "additionalContext"),
+    ] {
+        let [answer, _] = Agent::new("claude", &project).send_bytes(event.to_string().as_bytes());
+        let answer: Value = serde_json::from_str(&answer).unwrap();
+        assert!(answer[field].as_str().unwrap().contains("0 of 1 stories"));
+    }
+}
+
+#[test]
+fn old_notes_are_removed_and_nothing_else() {
+    let project = project();
+    let agent = Agent::new("claude", &project);
+    let files = [("callsheet-turn-1-a.json", 5), ("callsheet-turn-2-b.json", 1), ("c.json", 5)];
+    for (name, days) in files {
+        let time = std::time::SystemTime::now() - std::time::Duration::from_hours(24 * days);
+        std::fs::File::create(agent.temporary.path().join(name))
+            .unwrap()
+            .set_modified(time)
+            .unwrap();
+    }
+    agent.prompt();
+    assert_eq!(
+        files.map(|(name, _)| agent.temporary.path().join(name).exists()),
+        [false, true, true]
+    );
 }
 
 #[test]

@@ -5,4 +5,5 @@ mod context_size;
 pub mod events;
 mod hook;
 mod setup;
+mod turn;
 mod wild;

@@ -53,6 +53,56 @@ fn what_the_user_adapted_is_not_added_again() {
 }
 
 #[test]
+fn what_the_first_release_wrote_is_brought_up_to_date() {
+    let earlier: Value = serde_json::from_str(include_str!("first_release.json")).unwrap();
+    for (agent, line_end) in AGENTS.iter().flat_map(|agent| [(agent, "\n"), (agent, "\r\n")]) {
+        let (old, new) = (Project::new(&[]), Project::new(&[]));
+        let files = earlier[agent].as_object().unwrap();
+        for (path, text) in files {
+            old.write(path, text.as_str().unwrap().replace('\n', line_end));
+        }
+        old.succeed(&["setup", agent]);
+        new.succeed(&["setup", agent]);
+        assert!(old.contents().keys().eq(new.contents().keys()));
+        for path in files.keys() {
+            if path.ends_with(".json") {
+                assert_eq!(json(&old, path), json(&new, path), "{path}");
+            } else {
+                assert_eq!(old.read(path), new.read(path).replace('\n', line_end), "{path}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_upgrade_keeps_what_the_user_added() {
+    let settings = r#"{"hooks":{"BeforeAgent":[{"hooks":[{"command":"make"},
+        {"command":"callsheet hook --agent gemini","timeout":5} // Ours
+    ]}]}}"#;
+    let plugin =
+        (".opencode/plugins/callsheet.js", "// Written by `callsheet setup`, and by us.\n");
+    let project = Project::new(&[(".gemini/settings.json", settings), plugin]);
+    project.succeed(&["setup", "gemini"]);
+    project.succeed(&["setup", "opencode"]);
+    let new = project.read(".gemini/settings.json");
+    assert!(
+        new.contains(r#"gemini; exit 0","timeout":5} // Ours"#) && new.contains("make"),
+        "{new}"
+    );
+    assert_eq!(project.read(plugin.0), plugin.1);
+}
+
+#[test]
+#[cfg(unix)]
+fn geminis_hooks_succeed_where_callsheet_is_not_installed() {
+    let project = Project::new(&[]);
+    project.succeed(&["setup", "gemini"]);
+    let command = &json(&project, ".gemini/settings.json")["hooks"]["BeforeAgent"][0]["hooks"][0];
+    let script = format!("PATH=/nowhere; {}", command["command"].as_str().unwrap());
+    assert_eq!(Project::output_of(project.shell(&script)).status, 0);
+}
+
+#[test]
 fn servers_in_any_toml_form_get_a_sibling() {
     for config in ["mcp_servers = { docs = { command = 'd' } }", "mcp_servers.docs.command = 'd'\n"]
     {

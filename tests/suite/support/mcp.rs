@@ -37,10 +37,12 @@ impl Project {
         }
     }
 
-    /// Runs lines of `sh` that must succeed, in which git needs no configuration.
+    /// Runs lines of `sh` that must succeed, in which git needs no configuration and `commit`
+    /// commits everything.
     #[track_caller]
     pub fn script(&self, script: &str) -> String {
-        let git = "git() { command git -c user.name=test -c user.email=test@example.com \"$@\"; }";
+        let git = "git() { command git -c user.name=test -c user.email=test@example.com \
+            -c protocol.file.allow=always \"$@\"; }; commit() { git add -A; git commit -qm Work; }";
         let mut command = self.shell(&format!("set -e; {git}; {script}"));
         command.env("GIT_CONFIG_GLOBAL", "/dev/null");
         let output = Self::output_of(command);

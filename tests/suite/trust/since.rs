@@ -12,20 +12,10 @@ const PRD: &str = "_bmad-output/planning-artifacts/prd.md";
 const OLD: &str = "# PRD\n\nJars.\n\nLids.\n\nShelves.\n\n[Costs](costs.md)\n";
 const NONE: [&str; 0] = [];
 
-/// Runs a script, in which `commit` commits everything and `$0` is the program.
-#[track_caller]
-fn sh(project: &Project, script: &str) -> String {
-    let start = "set -e; git() { command git -c user.name=Test -c user.email= \
-        -c protocol.file.allow=always \"$@\"; }; commit() { git add -A; git commit -qm Work; }";
-    let output = Project::output_of(project.shell(&format!("{start}; {script}")));
-    assert_eq!(output.status, 0, "{output:#?}");
-    output.stdout
-}
-
 /// A repository whose PRD has one old fault, committed after `script`.
 fn committed(script: &str) -> Project {
     let project = Project::new(&[(PRD, OLD), ("_bmad/config.toml", "[core]\n")]);
-    sh(&project, &format!("git init -qb main; {script}; commit"));
+    project.script(&format!("git init -qb main; {script}; commit"));
     project
 }
 
@@ -47,9 +37,9 @@ fn add_fault(project: &Project, path: &str) {
 #[test]
 fn a_branch_answers_only_for_what_it_did() {
     let project = committed("true");
-    sh(&project, &format!("git branch work; echo '# PRD' >{PRD}; commit; git checkout -q work"));
+    project.script(&format!("git branch work; echo '# PRD' >{PRD}; commit; git checkout -q work"));
     add_fault(&project, PRD);
-    sh(&project, "commit");
+    project.script("commit");
     assert_eq!(new_since(&project, "main", &[]), ["new.md"]);
     assert_eq!(new_since(&project, "main...HEAD", &[]), ["new.md"]);
 }
@@ -57,10 +47,10 @@ fn a_branch_answers_only_for_what_it_did() {
 #[test]
 fn a_shallow_clone_is_compared_with_the_revision_itself() {
     let project = committed("true");
-    sh(&project, "git checkout -qb work");
+    project.script("git checkout -qb work");
     add_fault(&project, PRD);
     let clone = "commit; git clone -q --depth 1 --no-single-branch file://$PWD clone";
-    sh(&project, clone);
+    project.script(clone);
     assert_eq!(new_since(&project, "origin/main", &["clone"]), ["new.md"]);
 }
 
@@ -87,7 +77,7 @@ fn what_an_ignored_document_causes_in_a_committed_one_is_not_known() {
     let story = "_bmad-output/implementation-artifacts/1-1-jars.md";
     project.write(PRD, "# PRD\n\n- FR1: Jars close.\n- FR2: Lids fit.\n");
     project.write(story, "# Story 1.1: Jars\n\nStatus: in-progress\n\nIt covers FR1\n");
-    sh(&project, "commit");
+    project.script("commit");
     assert_eq!(new_since(&project, "HEAD", &[]), NONE);
     project.replace(PRD, "FR1", "FR3");
     assert_eq!(new_since(&project, "HEAD", &[]), ["FR1"]);
@@ -110,7 +100,7 @@ fn old_faults_stay_known_and_new_ones_show_however_the_documents_are_kept() {
         let project = committed(before);
         assert_eq!(new_since(&project, "HEAD", &[]), NONE, "{before}");
         add_fault(&project, PRD);
-        sh(&project, after);
+        project.script(after);
         assert_eq!(new_since(&project, "HEAD", &[]), ["new.md"], "{before}; {after}");
     }
 }
@@ -119,19 +109,19 @@ fn old_faults_stay_known_and_new_ones_show_however_the_documents_are_kept() {
 fn a_removed_link_is_the_cause_of_what_it_breaks() {
     let project = committed("mkdir notes; echo '# Jars' >notes/jars.md; ln -s notes old");
     project.write(PRD, format!("{OLD}\n[Jars](../../old/jars.md)\n"));
-    sh(&project, "commit; rm old");
+    project.script("commit; rm old");
     assert_eq!(new_since(&project, "HEAD", &[]), ["../../old/jars.md"]);
 }
 
 #[test]
 fn a_project_in_a_subfolder_is_compared_through_a_link_and_in_a_worktrees_hook() {
     let project = committed("mkdir -p apps/a; mv _bmad* apps/a");
-    sh(&project, "git worktree add -q .git/tree; ln -s .git/tree/apps/a link");
+    project.script("git worktree add -q .git/tree; ln -s .git/tree/apps/a link");
     add_fault(&project, &format!("link/{PRD}"));
     assert_eq!(new_since(&project, "HEAD", &["link"]), ["new.md"]);
     let hook = "cd .git/tree; GIT_DIR=$(git rev-parse --absolute-git-dir) \
         \"$0\" check apps/a --since HEAD";
-    assert!(sh(&project, hook).contains("1 warning. 1 finding known before."));
+    assert!(project.script(hook).contains("1 warning. 1 finding known before."));
 }
 
 #[test]
@@ -149,19 +139,19 @@ fn no_program_of_the_configuration_runs_and_the_repository_stays_as_it_is() {
             do git -C $folder config $key "$spy"; done
             git -C $folder config filter.f.required true
         done"#;
-    sh(&project, configure);
+    project.script(configure);
     add_fault(&project, PRD);
     let before = project.contents();
     assert!(brief(&project, &["--since", "HEAD"]).contains(&format!("dead-link {PRD}")));
     assert!(project.contents() == before, "{:?}", std::fs::read_to_string(project.path("ran")));
-    sh(&project, "git status || true; test -e ran");
+    project.script("git status || true; test -e ran");
 }
 
 #[test]
 fn a_partial_clone_is_refused_and_nothing_is_fetched() {
     let project = committed("git config uploadpack.allowFilter true");
     add_fault(&project, PRD);
-    sh(&project, "commit; git clone -q --filter=blob:none file://$PWD clone");
+    project.script("commit; git clone -q --filter=blob:none file://$PWD clone");
     let before = project.contents();
     assert!(project.refuse(&["check", "clone", "--since", "HEAD^"]).contains("partial clone"));
     assert!(project.contents() == before);
@@ -183,7 +173,7 @@ fn the_server_reads_history_without_checking_signatures_and_only_where_trusted()
         git update-ref HEAD $signed; git config log.showSignature true; git config gpg.program $PWD/bin/gpg
         mkdir bin; printf '#!/bin/sh\ntouch %s/gpg-ran\n' "$PWD" >bin/gpg
         printf '#!/bin/sh\ntouch %s/git-ran\nexec %s "$@"\n' "$PWD" "$(which git)" >bin/git; chmod +x bin/*"#;
-    sh(&project, sign);
+    project.script(sign);
     project.replace(FILE, "'x'", "'y'");
     for trusted in [false, true] {
         let mut command = project.command(&["lsp"]);
@@ -201,7 +191,7 @@ fn the_server_reads_history_without_checking_signatures_and_only_where_trusted()
         assert_eq!(project.path("git-ran").exists(), trusted);
     }
     assert!(!project.path("gpg-ran").exists());
-    sh(&project, "git log; test -e gpg-ran");
+    project.script("git log; test -e gpg-ran");
 }
 
 #[test]

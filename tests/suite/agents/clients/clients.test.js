@@ -1,9 +1,9 @@
 // Each real client loads what `callsheet setup` wrote, and passes the hook's words to its model.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -51,7 +51,7 @@ async function prepare(context, name) {
     return stdout + stderr;
   }
   await run("git", "init", "--quiet");
-  return { client, model, run };
+  return { client, model, run, env };
 }
 
 async function assertTheModelHears(name, { client, model, run }) {
@@ -60,6 +60,8 @@ async function assertTheModelHears(name, { client, model, run }) {
   if (!client.hearsOnlyOfEdits) expected.push("0 of 1 stories", "this turn leaves 1 new fault");
   const unheard = expected.filter((words) => !model.heard.some((it) => it.includes(words)));
   assert.deepEqual(unheard, [], output);
+  const times = model.heard.map((it) => it.split("this edit caused").length - 1);
+  assert.equal(Math.max(...times), 1);
 }
 
 for (const name of Object.keys(CLIENTS)) {
@@ -69,7 +71,40 @@ for (const name of Object.keys(CLIENTS)) {
     assert.match(await session.run(name, ...session.client.list), session.client.listed);
     await assertTheModelHears(name, session);
   });
+
+  test(`${name} works for a teammate who has no callsheet`, async (context) => {
+    const { client, model, run, env } = await prepare(context, name);
+    await run("callsheet", "setup", name);
+    const folders = env.PATH.split(delimiter);
+    env.PATH = folders.filter((it) => !existsSync(join(it, "callsheet"))).join(delimiter);
+    const output = await run(name, ...client.work);
+    assert.ok(
+      model.heard.some((it) => it.includes("prb.md")),
+      output,
+    );
+  });
 }
+
+test("copilot hears once, though it runs Claude Code's hooks too", async (context) => {
+  const session = await prepare(context, "copilot");
+  await session.run("callsheet", "setup", "claude");
+  await session.run("callsheet", "setup", "copilot");
+  await assertTheModelHears("copilot", session);
+});
+
+test("copilot hears through Claude Code's hooks alone", async (context) => {
+  const session = await prepare(context, "copilot");
+  await session.run("callsheet", "setup", "claude");
+  await assertTheModelHears("copilot", session);
+});
+
+test("claude hears once from the plugin and its settings", async (context) => {
+  const session = await prepare(context, "claude");
+  await session.run("callsheet", "setup", "claude");
+  await session.run("claude", "plugin", "marketplace", "add", REPOSITORY);
+  await session.run("claude", "plugin", "install", "callsheet@callsheet");
+  await assertTheModelHears("claude", session);
+});
 
 test("the Claude Code plugin is valid, installs, and does the same", async (context) => {
   const session = await prepare(context, "claude");
