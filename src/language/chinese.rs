@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "开发代理记录, 变更日志",
     handover: "完成说明, 完成记录",
     file_list: "文件列表",
+    requirements: "需求",
     coverage: "覆盖, 覆蓋, 追溯",
     source: "来源, 來源",
     example: "例如, 示例, 范例, 範例, 比如",

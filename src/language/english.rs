@@ -30,6 +30,7 @@ pub(super) const WORDS: Language = Language {
     record: "dev agent record, change log, qa results, code review, developer review",
     handover: "completion note",
     file_list: "file list",
+    requirements: "requirement, capabilit",
     coverage: "coverage map, covered, traceab",
     source: "source, sources",
     example: "example, e.g., for instance, such as, sample",

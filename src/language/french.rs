@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "journal des modifications",
     handover: "notes de complétion",
     file_list: "liste des fichiers",
+    requirements: "exigence",
     coverage: "couverture, traçabilité",
     source: "source, sources",
     example: "exemple, p. ex.",

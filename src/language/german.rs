@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "änderungsprotokoll",
     handover: "abschlussnotiz",
     file_list: "dateiliste",
+    requirements: "anforderung",
     coverage: "abdeckung",
     source: "quelle, quellen",
     example: "beispiel, z. b., z.b.",

@@ -73,6 +73,14 @@ impl Id {
             .map(|it| it.id)
     }
 
+    /// An id as a user types it: `3`, `2-1a`, `epic-3`, `Story 2.1`.
+    pub fn typed(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let bare = ["epic", "Epic", "story", "Story"].iter().find_map(|it| text.strip_prefix(it));
+        Self::parse(bare.unwrap_or(text).trim_start_matches([' ', '-']))
+            .or_else(|| Self::parse(text))
+    }
+
     pub fn depth(self) -> usize {
         self.parts.iter().flatten().count()
     }
@@ -125,7 +133,9 @@ impl Id {
     pub fn parent(mut self) -> Option<Self> {
         let last = self.depth() - 1;
         let part = self.parts[last].as_mut()?;
-        if std::mem::take(&mut part.suffix) == Letters::default() {
+        if let Some((ordinal, _)) = part.suffix.as_str().split_once('-') {
+            part.suffix = Letters::new(ordinal)?;
+        } else if std::mem::take(&mut part.suffix) == Letters::default() {
             self.parts[last] = None;
             return (last > 1).then_some(self);
         }
@@ -140,12 +150,6 @@ impl Id {
     /// Tickets name no epic, so those of one series count as one.
     pub fn shares_epic_with(self, other: Self) -> bool {
         self.series == other.series && (self.is_ticket() || self.parts[0] == other.parts[0])
-    }
-
-    /// An epic 0 is often added late, so epic 1 has none before it.
-    pub fn is_of_an_epic_before(self, epic: Self) -> bool {
-        let [own, other] = [self, epic].map(|it| it.parts[0].map(|part| part.number));
-        self.series == epic.series && !self.is_ticket() && own < other && other > Some(1)
     }
 
     pub fn is_within(self, epic: Self) -> bool {
@@ -238,7 +242,11 @@ impl WrittenId {
     /// `3-4-5-day-trial` is 3.4.5 or 3.4, and `1-2-a-map` is 1.2a or 1.2.
     pub fn in_name(name: &str) -> Vec<Self> {
         let lead = leading(name, u8::is_ascii_alphabetic);
-        let is_labelled = ["story", "spec"].iter().any(|it| it.eq_ignore_ascii_case(lead));
+        // `US2.1` is a user story, and `US-21` a ticket.
+        let is_user_story =
+            lead == "US" && Self::at(name, 0, ".").is_some_and(|it| it.id.depth() > 1);
+        let is_labelled =
+            is_user_story || ["story", "spec"].iter().any(|it| it.eq_ignore_ascii_case(lead));
         let rest = if is_labelled {
             name[lead.len()..].trim_start_matches(['-', '_', '.', ' '])
         } else {
@@ -264,6 +272,16 @@ impl WrittenId {
     pub fn with_dashed_part(mut self, text: &str) -> Option<Self> {
         let rest = text[self.span.end..].strip_prefix('-')?;
         let part = leading(rest, u8::is_ascii_alphanumeric);
+        let last = self.id.parts[self.id.depth() - 1].as_mut()?;
+        // `2bis-a` is a part of story `2bis`.
+        if ORDINALS.contains(&last.suffix.as_str())
+            && part.len() == 1
+            && part.starts_with(char::is_alphabetic)
+        {
+            last.suffix = Letters::new(&format!("{}-{part}", last.suffix.as_str()))?;
+            self.span.end += 2;
+            return Some(self);
+        }
         let (digits, letter) = part.split_at(leading(part, u8::is_ascii_digit).len());
         let is_range =
             rest[part.len()..].strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
@@ -374,6 +392,9 @@ mod tests {
             ("1-1bis-map", "1.1bis"),
             ("1-1-bis-map", "1.1bis"),
             ("1-1-bisect", "1.1"),
+            ("1-1bis-a-map", "1.1bis-a 1.1bis"),
+            ("US2.1-map", "2.1"),
+            ("US-21-map", "US-21"),
             ("E-05-1-map", "5.1"),
             ("e1-s2-map", "1.2"),
             ("se2-4-map", "se2.4"),

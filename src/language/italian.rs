@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "registro delle modifiche",
     handover: "note di completamento",
     file_list: "elenco dei file",
+    requirements: "requisit",
     coverage: "copertura, tracciabilità",
     source: "fonte, fonti",
     example: "esempio, ad es.",

@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "変更履歴",
     handover: "完了メモ",
     file_list: "ファイル一覧",
+    requirements: "要件",
     coverage: "カバレッジ, トレーサビリティ",
     source: "出典, ソース, 参照元",
     example: "例えば, 例:, 例：, サンプル",

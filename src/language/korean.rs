@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "변경 이력",
     handover: "완료 노트",
     file_list: "파일 목록",
+    requirements: "요구",
     coverage: "커버리지, 추적성",
     source: "출처, 소스",
     example: "예시, 예를 들어, 예:",

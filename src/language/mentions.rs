@@ -27,6 +27,10 @@ struct Keyword {
     is_plural: bool,
 }
 
+/// As in `US2.1`. Only these capitals count.
+static USER_STORY: Keyword =
+    Keyword { word: "US", last_letter: None, is_epic: false, is_plural: false };
+
 /// A language with no plural has its word among the plurals first.
 static KEYWORDS: LazyLock<Vec<Keyword>> = LazyLock::new(|| {
     let topics: [(Topic, _, _); 4] = [
@@ -143,6 +147,16 @@ fn keyword_before(text: &str, start: usize) -> Option<(usize, &'static Keyword)>
     if has_colon {
         let field = ["id", "num", "number", "key"].iter().find_map(|it| strip_suffix(word, it));
         word = field.map_or(word, |it| it.trim_end_matches([' ', '_', '-']));
+    }
+    if let Some(lead) =
+        word.strip_suffix("US").filter(|it| !it.ends_with(char::is_alphanumeric) && !has_colon)
+    {
+        return text[start..]
+            .split(|c: char| c != '.' && !c.is_ascii_digit())
+            .next()?
+            .trim_end_matches('.')
+            .contains('.')
+            .then_some((Span::of(text, lead).end, &USER_STORY));
     }
     let last = word.chars().next_back().filter(|it| it.is_alphabetic())?.to_lowercase().next()?;
     KEYWORDS.iter().filter(|it| it.last_letter == Some(last)).find_map(|keyword| {

@@ -66,6 +66,8 @@ pub struct Language {
     pub handover: Words,
     /// In the title of the list of the files that a story changed.
     pub file_list: Words,
+    /// In the title of a section that defines requirements.
+    pub requirements: Words,
     /// In the title of a section that maps requirements to epics.
     pub coverage: Words,
     /// What starts a citation: `[Source: prd.md]`.

@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "registro do agente, registro de alterações",
     handover: "notas de conclusão",
     file_list: "lista de arquivos",
+    requirements: "requisito",
     coverage: "cobertura, rastreabilidade",
     source: "fonte, fontes",
     example: "exemplo, p. ex.",

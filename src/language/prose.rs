@@ -86,3 +86,11 @@ pub fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     lines::spans(text).map(|line| &text[line])
 }
+
+/// "2.1, 2.2, 2.3 and 4 more".
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 5;
+    let all: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
+    let shown = all[..all.len().min(SHOWN)].join(", ");
+    if all.len() > SHOWN { format!("{shown} and {} more", all.len() - SHOWN) } else { shown }
+}

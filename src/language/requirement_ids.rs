@@ -1,9 +1,9 @@
-//! Requirement ids: `FR7`, `NFR-2`, `FR-AUTH-1`, and those of other families such as `AD-8`.
+//! The ids of requirements and decisions: `FR7`, `NFR-2`, `FR-AUTH-1`, `RF-01`, `E01-FR-02`, `AD-8`.
 
 use super::prose;
 use crate::syntax::{Span, lines};
 
-const OTHER_FAMILIES: [&str; 9] = ["ADR", "AD", "AR", "UX-DR", "UJ", "SM", "SM-C", "CAP", "CR"];
+const MAX_FAMILY_BYTES: usize = 20;
 
 /// One spelling for `FR7`, `FR-7` and `FR-007`.
 pub fn key(written: &str) -> String {
@@ -15,29 +15,49 @@ pub fn key(written: &str) -> String {
 
 /// What comes before the number.
 pub fn family(id: &str) -> &str {
-    &id[..id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len())]
+    let start = id.len() - unscoped(id).len();
+    &id[..id[start..].find(|c: char| c.is_ascii_digit()).map_or(id.len(), |at| start + at)]
 }
 
-/// `FR` or `NFR`; nothing for a decision or another family.
-pub fn kind(written: &str) -> &'static str {
-    let kind = ["FR", "NFR"].into_iter().find(|it| written.starts_with(it));
-    if is_requirement(family(written)) { kind.unwrap_or_default() } else { "" }
+/// `FR-02` of `E01-FR-02`, which an epic's own PRD defines.
+fn unscoped(id: &str) -> &str {
+    let number = id.strip_prefix('E').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let rest =
+        number.and_then(|it| it.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('-'));
+    rest.filter(|it| it.starts_with(char::is_alphabetic)).unwrap_or(id)
 }
 
-pub fn is_requirement(family: &str) -> bool {
-    let rest = family.strip_prefix("NFR").or(family.strip_prefix("FR"));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+/// The `FR` of `FR-AUTH-1` and of `E01-FR-02`.
+pub fn kind(written: &str) -> &str {
+    let id = unscoped(written);
+    &id[..id.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(id.len())]
+}
+
+/// Whether an id is of the kinds that BMad's own templates give requirements.
+pub fn is_usual(written: &str) -> bool {
+    matches!(kind(written), "FR" | "NFR")
 }
 
 /// The id whose number starts at `number`.
 fn id_at(text: &str, number: usize) -> Option<Span> {
     let bytes = text.as_bytes();
     let is_lead = |byte: &&u8| byte.is_ascii_uppercase() || **byte == b'-';
-    let length = bytes[..number].iter().rev().take(20).take_while(is_lead).count();
+    let length = bytes[..number].iter().rev().take(MAX_FAMILY_BYTES).take_while(is_lead).count();
     let lead = text[number - length..number].trim_start_matches('-');
-    let (start, family) = (number - lead.len(), lead.trim_end_matches('-'));
-    let is_known = is_requirement(family) || OTHER_FAMILIES.contains(&family);
-    if !is_known || text[..start].ends_with(|c: char| c.is_ascii_alphabetic()) {
+    let mut start = number - lead.len();
+    // Acceptance criteria and user stories are numbered too.
+    let kind = kind(lead);
+    if kind.len() < 2 || kind == "AC" || kind == "US" {
+        return None;
+    }
+    if let Some(scope) =
+        text[..start].strip_suffix('-').map(|it| it.trim_end_matches(|c: char| c.is_ascii_digit()))
+        && scope.ends_with('E')
+        && scope.len() + 1 < start
+    {
+        start = scope.len() - 1;
+    }
+    if text[..start].ends_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
         return None;
     }
     let rest = lines::after(text, number);

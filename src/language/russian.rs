@@ -25,6 +25,7 @@ pub(super) const WORDS: Language = Language {
     record: "журнал изменений",
     handover: "заметки о завершении",
     file_list: "список файлов",
+    requirements: "требовани",
     coverage: "покрыти, трассировк",
     source: "источник, источники",
     example: "пример, напр.",

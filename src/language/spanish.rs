@@ -26,6 +26,7 @@ pub(super) const WORDS: Language = Language {
     record: "registro del agente, registro de cambios",
     handover: "notas de finalización",
     file_list: "lista de archivos",
+    requirements: "requisito, requerimiento",
     coverage: "cobertura, trazabilidad",
     source: "fuente, fuentes",
     example: "ejemplo, p. ej.",

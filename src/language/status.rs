@@ -81,6 +81,10 @@ impl Status {
         }
     }
 
+    pub fn is_unbegun(self) -> bool {
+        self <= Self::Ready
+    }
+
     pub fn is_finished(self) -> bool {
         matches!(self, Self::Done | Self::Closed)
     }

@@ -18,6 +18,8 @@ const OUTPUTS: [&str; 3] = ["docs", "_bmad-output", ".bmad-ephemeral"];
 #[derive(Debug)]
 pub struct Folders {
     pub project: Utf8PathBuf,
+    /// Where the plans belong.
+    pub planning: Utf8PathBuf,
     /// Where the stories and the tracker belong.
     pub implementation: Utf8PathBuf,
     /// Where the configuration puts them instead, if that is outside the project.
@@ -138,8 +140,12 @@ impl Folders {
             Some(paths::join(if start.contains('/') { project } else { &shards?.folder }, start))
         });
 
-        let mut bases =
-            vec![project.to_owned(), project.join("docs"), planning, implementation.clone()];
+        let mut bases = vec![
+            project.to_owned(),
+            project.join("docs"),
+            planning.clone(),
+            implementation.clone(),
+        ];
         bases.extend(
             [
                 inside(&configured.output),
@@ -165,6 +171,7 @@ impl Folders {
             .filter(|it| !it.starts_with(project));
         Self {
             project: project.to_owned(),
+            planning,
             implementation,
             outside,
             homes,

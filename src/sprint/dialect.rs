@@ -1,15 +1,13 @@
 //! Claims the sprint's files, and answers what an editor asks of each.
 
-use std::sync::Arc;
-
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::facts::tickets::TicketFile;
 use super::facts::tracker::{HEADER, STATUSES};
 use super::facts::{self, Artifact, kind_of};
-use super::read::tickets::{Container, Ticket, Tree, leftovers};
+use super::read::tickets::{self, Container, leftovers};
 use super::read::{Catalog, classify};
-use super::{actions, describe, history, references, rules};
+use super::{describe, edit, in_force, references, rules};
 use crate::links::Folders;
 use crate::project::stock::Provenance;
 use crate::project::{
@@ -50,7 +48,7 @@ impl FileKind for Artifact {
     }
 
     fn offers(&self, snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
-        actions::offers(snapshot, document, span)
+        edit::proposal::offers(snapshot, document, span)
     }
 
     fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
@@ -68,7 +66,7 @@ impl FileKind for Artifact {
     }
 
     fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
-        history::is_history(snapshot, document, *self)
+        !in_force::artifact(snapshot, document, *self)
     }
 
     fn is_record(&self, document: &Document) -> bool {
@@ -91,8 +89,8 @@ impl Dialect for Tickets {
         Some(Place::new(kind, format, &container.folder, &container.project))
     }
 
-    fn project(&self, _: &Snapshot, _: &Utf8Path) -> Option<Utf8PathBuf> {
-        None
+    fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+        tickets::lone_repository(snapshot, folder)
     }
 
     fn extensions(&self) -> &'static [Extension] {
@@ -130,15 +128,7 @@ impl FileKind for TicketFile {
     }
 
     fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
-        let is_finished = |status: &str| matches!(status, "built" | "done" | "dropped");
-        let of_finished_work = |(tree, group): (Arc<Tree>, usize)| {
-            let is_own = |it: &&Ticket| it.leaf.as_ref().is_some_and(|leaf| leaf.is_in(document));
-            is_finished(tree.groups[group].status())
-                || tree.tickets.iter().find(is_own).is_some_and(|it| is_finished(it.word()))
-        };
-        document.file_name().contains("retrospective")
-            || document.facts.root().text_at(&["status"]).is_some_and(is_finished)
-            || Tree::around(snapshot, document).is_some_and(of_finished_work)
+        !in_force::ticket_file(snapshot, document)
     }
 
     fn is_record(&self, _: &Document) -> bool {

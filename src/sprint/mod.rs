@@ -1,20 +1,29 @@
 //! A project's plans, stories, gates, trackers and tickets, joined into one model.
+//!
+//! `facts` reads each file, `read` joins the files of each store into the `model`, and `edit`
+//! changes them.
 
-pub mod actions;
 pub mod context;
-pub mod coverage;
 mod describe;
 mod dialect;
 mod edit;
 mod facts;
-mod history;
-mod likeness;
+mod in_force;
+pub mod model;
+mod questions;
 mod read;
 mod references;
+pub mod report;
 mod rules;
-pub mod tracker;
+pub mod store;
+mod story_lines;
 
 pub use self::dialect::{Artifacts, Tickets};
+pub use self::edit::renumber::{prepare_rename, rename};
+pub use self::edit::{Side, UNTITLED, insert, renumber, set, split, start, statuses, sync};
 pub use self::facts::{Artifact, details, kind_of};
+pub use self::questions::{coverage, definitions, place_of, stories_of_file};
 pub use self::read::Catalog;
+pub use self::report::status;
+pub use self::story_lines::{StoryLine, id_after, statuses_in, story_lines};
 pub use crate::language::Status;

@@ -7,9 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::check::findings::Finding;
 use crate::project::Snapshot;
+use crate::sprint;
 use crate::sprint::Status;
-use crate::sprint::actions::sprint;
-use crate::sprint::tracker::Story;
+use crate::sprint::report::{Report, StoryRow};
 use crate::write;
 
 const MAX_FINDINGS: usize = 10;
@@ -41,14 +41,15 @@ pub fn interrupted_writes(folders: &[Utf8PathBuf]) -> Vec<String> {
 
 /// The sprint in a few lines, if the project has one.
 pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Vec<String> {
-    let Ok(sprint::Report { done, total, board, .. }) = sprint::status(snapshot, project) else {
+    let Ok(Report { done, total, epics, next, .. }) = sprint::status(snapshot, project, None)
+    else {
         return Vec::new();
     };
     let mut lines = vec![format!("Callsheet: {done} of {total} stories are done.")];
-    let stories = board.epics.iter().flat_map(|epic| &epic.stories);
+    let stories = epics.iter().flat_map(|epic| &epic.stories);
     let is_under_way =
-        |it: &&Story| matches!(it.meaning, Some(Status::InProgress | Status::Review));
-    let named = |it: &Story| format!("{} {} ({})", it.id, it.title, it.status);
+        |it: &&StoryRow| matches!(it.meaning, Some(Status::InProgress | Status::Review));
+    let named = |it: &StoryRow| format!("{} {} ({})", it.id, it.title, it.status);
     let under_way: Vec<_> = stories.filter(is_under_way).map(named).collect();
     if under_way.len() > 1 {
         lines.push("Under way:".to_owned());
@@ -57,7 +58,7 @@ pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Vec<String> {
             lines.push(format!("- and {more} more, which `callsheet sprint status` lists"));
         }
     }
-    if let Some(next) = &board.next {
+    if let Some(next) = &next {
         lines.push(format!("Next: {}.", named(next)));
         lines.push(
             "The `story_context` tool, or `callsheet context ID`, gives what a story needs.".into(),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::documents::create_doc;
 use crate::documents::create_doc::{NeedsValues, Request};
 use crate::project::Snapshot;
-use crate::sprint::actions::sprint;
+use crate::sprint;
 use crate::write::Outcome;
 
 /// The error for a client that can ask its user, and then try again with the answers.
@@ -63,7 +63,7 @@ struct Story {
 /// A gate is for a story that is written, and a new story is the next one that is not.
 fn likely_story(snapshot: &Snapshot, request: &Request, is_gate: bool) -> Option<Story> {
     let epics =
-        sprint::status(snapshot, &request.folder).map(|it| it.board.epics).unwrap_or_default();
+        sprint::status(snapshot, &request.folder, None).map(|it| it.epics).unwrap_or_default();
     let mut stories: Vec<_> = epics.into_iter().flat_map(|epic| epic.stories).collect();
     // Numbers that the user gave narrow the choice.
     for (key, given) in &request.values {

@@ -3,17 +3,16 @@
 use camino::Utf8Path;
 
 use crate::project::{Snapshot, paths};
-use crate::sprint::actions::sprint;
+use crate::sprint;
 use crate::sprint::{Artifact, kind_of};
 
 /// `None` for any other file than a tracker with stories.
 pub fn progress(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
     let document = snapshot.document(path).filter(|it| kind_of(it) == Some(Artifact::Tracker))?;
-    let report = sprint::status(snapshot, path).ok()?;
+    let report = sprint::status(snapshot, path, None).ok()?;
     if report.tracker? != paths::relative(path, &document.place.project) {
         return None;
     }
-    let next =
-        report.board.next.map(|it| format!(" · next: {} {}", it.id, it.title)).unwrap_or_default();
+    let next = report.next.map(|it| format!(" · next: {} {}", it.id, it.title)).unwrap_or_default();
     Some(format!("{} of {} stories done{}", report.done, report.total, next.trim_end()))
 }

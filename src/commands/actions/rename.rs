@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::tool_copies;
 use crate::ide::rename as naming;
 use crate::project::{Document, Move, Plan, Snapshot};
-use crate::sprint::actions as renumbering;
+use crate::sprint;
 use crate::syntax::Span;
 
 /// The text to mark, and what it is called now.
@@ -14,7 +14,7 @@ pub fn prepare_rename(
     document: &Document,
     cursor: usize,
 ) -> Result<(Span, String)> {
-    match renumbering::prepare_rename(snapshot, document, cursor) {
+    match sprint::prepare_rename(snapshot, document, cursor) {
         Some(number) => Ok((number, document.text()[number].to_owned())),
         None => naming::subject(snapshot, document, cursor).map(|it| (it.span, it.name)),
     }
@@ -27,8 +27,8 @@ pub fn rename(
     cursor: usize,
     new_name: &str,
 ) -> Result<(Plan, Option<String>)> {
-    if renumbering::prepare_rename(snapshot, document, cursor).is_some() {
-        return Ok((renumbering::rename(snapshot, document, cursor, new_name)?, None));
+    if sprint::prepare_rename(snapshot, document, cursor).is_some() {
+        return Ok((sprint::rename(snapshot, document, cursor, new_name)?, None));
     }
     let plan = naming::rename(snapshot, document, cursor, new_name)?;
     let notice = tool_copies::left_behind(snapshot, plan.moves.get(..1).unwrap_or_default(), &plan);

@@ -4,9 +4,9 @@ use camino::Utf8PathBuf;
 
 use super::{Job, Launch};
 use crate::project::{Document, Snapshot};
-use crate::sprint::actions::sprint;
-use crate::sprint::actions::sprint::Stand;
-use crate::sprint::tracker::Side;
+use crate::sprint;
+use crate::sprint::Side;
+use crate::sprint::StoryLine;
 use crate::sprint::{Artifact, Status, kind_of};
 use crate::syntax::Span;
 
@@ -28,30 +28,32 @@ pub enum Step {
 /// In a story's file, the actions hold anywhere. `can_ask` is for editors that prompt.
 pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bool) -> Vec<Launch> {
     let (kind, mut launches) = (kind_of(document), Vec::new());
-    let is_here = |it: &Stand| kind == Some(Artifact::Story) || it.line.touches(span.start);
-    if let Some(story) = sprint::stands(snapshot, document).into_iter().find(is_here) {
-        let Stand { id, .. } = &story;
-        launches.extend((!story.has_file).then(|| start(&story)));
-        let can_set = story.has_file || story.tracker.is_some();
+    let is_here = |it: &StoryLine| kind == Some(Artifact::Story) || it.line.touches(span.start);
+    if let Some(placed) = sprint::story_lines(snapshot, document).into_iter().find(is_here) {
+        let (story, id) = (&placed.story, &placed.story.id);
+        launches.extend((story.file.is_none()).then(|| start(&placed)));
+        let can_set = story.file.is_some() || placed.tracker.is_some();
         if can_set && can_ask {
             launches.push(launch(
-                &story,
+                &placed,
                 format!("Set the status of story {id}…"),
                 Step::Set(None),
             ));
         } else if can_set {
-            let words = sprint::statuses(snapshot, document).into_iter();
+            let words = sprint::statuses_in(snapshot, document).into_iter();
             let others = words.filter(|it| {
-                story.has_drift || story.status.is_none() || Status::meant_by(it) != story.status
+                story.drift.is_some()
+                    || story.status.is_none()
+                    || Status::meant_by(it) != story.status
             });
-            launches.extend(others.map(|it| set(&story, &it)));
+            launches.extend(others.map(|it| set(&placed, &it)));
         }
-        if let Some(free) = sprint::id_after(snapshot, document, *id) {
+        if let Some(free) = story.number.and_then(|id| sprint::id_after(snapshot, document, id)) {
             let job =
-                SprintJob { tracker: story.tracker.clone(), id: Some(free), step: Step::Insert };
+                SprintJob { tracker: placed.tracker.clone(), id: Some(free), step: Step::Insert };
             launches.push(of_job(format!("Insert a story after {id}"), job));
         }
-        launches.push(launch(&story, format!("Split story {id}"), Step::Split));
+        launches.push(launch(&placed, format!("Split story {id}"), Step::Split));
     }
     if kind == Some(Artifact::Tracker) {
         launches.extend(
@@ -72,40 +74,44 @@ pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bo
 /// The next step of each story that is on its way, and in the epics also the ways to replan it.
 pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Launch)> {
     let mut lenses = Vec::new();
-    for story in sprint::stands(snapshot, document) {
+    for placed in sprint::story_lines(snapshot, document) {
+        let story = &placed.story;
         let step = match story.status {
-            Some(Status::Backlog) if !story.has_file => start(&story),
-            Some(Status::Backlog | Status::Draft) => set(&story, Status::Ready.name()),
-            Some(Status::Ready) => set(&story, Status::InProgress.name()),
-            Some(Status::InProgress) => set(&story, Status::Review.name()),
-            Some(Status::Review) => set(&story, Status::Done.name()),
+            Some(Status::Backlog) if story.file.is_none() => start(&placed),
+            Some(Status::Backlog | Status::Draft) => set(&placed, Status::Ready.name()),
+            Some(Status::Ready) => set(&placed, Status::InProgress.name()),
+            Some(Status::InProgress) => set(&placed, Status::Review.name()),
+            Some(Status::Review) => set(&placed, Status::Done.name()),
             _ => continue,
         };
-        lenses.push((story.line, step));
+        lenses.push((placed.line, step));
         if matches!(kind_of(document), Some(Artifact::Epics | Artifact::Prd)) {
             let insert = SprintJob {
-                tracker: story.tracker.clone(),
+                tracker: placed.tracker.clone(),
                 id: Some(story.id.to_string()),
                 step: Step::Insert,
             };
-            lenses.push((story.line, of_job("Insert before".to_owned(), insert)));
-            lenses.push((story.line, launch(&story, "Split".to_owned(), Step::Split)));
+            lenses.push((placed.line, of_job("Insert before".to_owned(), insert)));
+            lenses.push((placed.line, launch(&placed, "Split".to_owned(), Step::Split)));
         }
     }
     lenses
 }
 
-fn start(story: &Stand) -> Launch {
-    launch(story, format!("Start story {}", story.id), Step::Start)
+fn start(placed: &StoryLine) -> Launch {
+    launch(placed, format!("Start story {}", placed.story.id), Step::Start)
 }
 
-fn set(story: &Stand, status: &str) -> Launch {
+fn set(placed: &StoryLine, status: &str) -> Launch {
     let step = Step::Set(Some(status.to_owned()));
-    launch(story, format!("Set story {} to {status}", story.id), step)
+    launch(placed, format!("Set story {} to {status}", placed.story.id), step)
 }
 
-fn launch(story: &Stand, title: String, step: Step) -> Launch {
-    of_job(title, SprintJob { tracker: story.tracker.clone(), id: Some(story.name.clone()), step })
+fn launch(placed: &StoryLine, title: String, step: Step) -> Launch {
+    of_job(
+        title,
+        SprintJob { tracker: placed.tracker.clone(), id: Some(placed.name.clone()), step },
+    )
 }
 
 fn of_job(title: String, job: SprintJob) -> Launch {

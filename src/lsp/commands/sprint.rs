@@ -7,9 +7,9 @@ use serde::Deserialize;
 use super::call::{Call, Command, Run};
 use crate::ide::file_uri::path_of;
 use crate::project::paths;
-use crate::sprint::actions::sprint;
-use crate::sprint::actions::sprint::UNTITLED;
-use crate::sprint::tracker::Side;
+use crate::sprint;
+use crate::sprint::Side;
+use crate::sprint::UNTITLED;
 use crate::write::Outcome;
 
 pub static SET: Command = Command { name: "callsheet.sprintSet", run: Run::Writes(set) };

@@ -2,7 +2,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::sprint::actions::sprint;
+use crate::sprint;
 
 pub static COMMAND: Command = Command { name: "callsheet.storiesOfFile", run: Run::Answers(run) };
 

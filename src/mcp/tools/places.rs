@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::ide::{navigation, resources};
 use crate::mcp::workspace::Workspace;
 use crate::project::{Document, Location};
-use crate::sprint::actions::sprint;
+use crate::sprint;
 use crate::syntax::lines::{self, Position, Unit};
 
 /// The place that a path, a line and a column give; `None` if there is neither line nor column.

@@ -7,7 +7,7 @@ use super::call::{Call, Effect};
 use super::places;
 use super::size;
 use crate::mcp::workspace::Workspace;
-use crate::sprint::actions::sprint;
+use crate::sprint;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

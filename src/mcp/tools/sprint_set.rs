@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::call::{Call, Effect};
 use super::places;
 use crate::mcp::workspace::Workspace;
-use crate::sprint::actions::sprint;
+use crate::sprint;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::call::{Call, Effect};
 use super::{places, size};
 use crate::mcp::workspace::Workspace;
+use crate::sprint;
 use crate::sprint::Status;
-use crate::sprint::actions::sprint;
-use crate::sprint::actions::sprint::Report;
-use crate::sprint::tracker::Story;
+use crate::sprint::report::Report;
+use crate::sprint::report::StoryRow;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +27,8 @@ pub struct SprintStatus {
     limit: Option<NonZeroUsize>,
     /// How many stories to skip; an answer that is cut short gives the `next_offset`.
     offset: Option<usize>,
+    /// A git revision: also list the stories that moved, appeared or vanished since.
+    since: Option<String>,
     /// The tracker's file, where the project has several.
     tracker: Option<String>,
 }
@@ -39,10 +41,11 @@ impl Call for SprintStatus {
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let place = places::tracker(workspace, self.tracker.as_deref())?;
-        let mut report = sprint::status(&workspace.snapshot, &place)?;
+        let mut report = sprint::status(&workspace.snapshot, &place, self.since.as_deref())?;
+        report.abridge();
         if let Some(id) = &self.epic {
-            report.board.epics.retain(|epic| epic.id == *id);
-            ensure!(!report.board.epics.is_empty(), "there is no epic `{id}`");
+            report.epics.retain(|epic| epic.id == *id);
+            ensure!(!report.epics.is_empty(), "there is no epic `{id}`");
         }
         if let Some(status) = &self.status {
             keep_status(&mut report, status)?;
@@ -67,30 +70,30 @@ const PAGE: usize = 60;
 
 fn keep_status(report: &mut Report, status: &str) -> Result<()> {
     let meaning = Status::meant_by(status);
-    let has_it = |story: &Story| match status {
+    let has_it = |story: &StoryRow| match status {
         "open" => !story.meaning.is_some_and(Status::is_finished),
         _ => story.status == status || (meaning.is_some() && story.meaning == meaning),
     };
     ensure!(
-        status == "open" || meaning.is_some() || report.board.stories().any(has_it),
+        status == "open" || meaning.is_some() || report.stories().any(has_it),
         "`{status}` is none of the statuses open, {}",
         Status::ALL.map(Status::name).join(", ")
     );
-    report.board.epics.iter_mut().for_each(|epic| epic.stories.retain(has_it));
-    report.board.epics.retain(|epic| !epic.stories.is_empty());
+    report.epics.iter_mut().for_each(|epic| epic.stories.retain(has_it));
+    report.epics.retain(|epic| !epic.stories.is_empty());
     Ok(())
 }
 
 /// Only the epics that have a story on the page are listed.
 fn page(mut report: Report, offset: usize, limit: usize) -> Value {
     let (shown, mut count) = (offset..offset.saturating_add(limit), 0);
-    for epic in &mut report.board.epics {
+    for epic in &mut report.epics {
         epic.stories.retain(|_| {
             count += 1;
             shown.contains(&(count - 1))
         });
     }
-    report.board.epics.retain(|epic| !epic.stories.is_empty());
+    report.epics.retain(|epic| !epic.stories.is_empty());
     let mut answer = json!(report);
     answer["matching"] = count.into();
     answer["next_offset"] = (shown.end < count).then_some(shown.end).into();
@@ -99,7 +102,7 @@ fn page(mut report: Report, offset: usize, limit: usize) -> Value {
 
 /// Finished epics lose their lists of stories first, then those furthest ahead.
 fn fitted(report: &Report) -> Value {
-    let epics = &report.board.epics;
+    let epics = &report.epics;
     let mut order: Vec<usize> = (0..epics.len()).rev().collect();
     order.sort_by_key(|&at| epics[at].done < epics[at].total);
     let mut answer = json!(report);

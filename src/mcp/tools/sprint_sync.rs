@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::call::{Call, Effect};
 use super::places;
 use crate::mcp::workspace::Workspace;
-use crate::sprint::actions::sprint;
-use crate::sprint::tracker::Side;
+use crate::sprint;
+use crate::sprint::Side;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -7,7 +7,7 @@ use crate::links::sections::Sections;
 use crate::links::{Anchor, Citation, Link};
 use crate::project::{Document, Location, Need, Reference, Resolution};
 use crate::sprint::facts::kinds::{Covers, RequirementId, SourcePath};
-use crate::sprint::read::Product;
+use crate::sprint::read::Sources;
 use crate::syntax::{Format, Span, lines};
 
 fn is_requirement(reference: &Reference) -> bool {
@@ -48,8 +48,8 @@ fn own_definition(from: &Gathered, plan: &Document, id: &str) -> Option<Location
         document.facts.symbols.iter().find(|it| it.name == id).map(|it| it.span)
     };
     let own = Location { path: plan.path.clone(), span: Some(defined(plan)?) };
-    let product = Product::of(from.snapshot, plan);
-    let plans = product.plans.iter().filter_map(|path| from.snapshot.document(path));
+    let sources = Sources::of(from.snapshot, plan);
+    let plans = sources.plans.iter().filter_map(|path| from.snapshot.document(path));
     (plans.filter(|it| defined(it).is_some()).count() > 2).then_some(own)
 }
 

@@ -2,7 +2,7 @@
 
 use super::StoryContext;
 use super::part::Part;
-use crate::sprint::tracker::Story;
+use crate::sprint::report::StoryRow;
 
 pub fn render(context: &StoryContext) -> String {
     let mut blocks = vec![format!("# Story {}", named(&context.story))];
@@ -27,7 +27,7 @@ pub fn render(context: &StoryContext) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn named(Story { id, title, status, .. }: &Story) -> String {
+fn named(StoryRow { id, title, status, .. }: &StoryRow) -> String {
     let colon = if title.is_empty() { "" } else { ": " };
     format!("{id}{colon}{title} ({status})")
 }

@@ -11,8 +11,9 @@ use camino::Utf8Path;
 use serde::Serialize;
 
 use self::part::{Gathered, Part, PartKind, Unresolved};
-use super::tracker::{self, Board, Story};
-use crate::language::Id;
+use super::model::Target;
+use super::report::StoryRow;
+use super::store::{self, Store};
 use crate::project::{Homes, Snapshot};
 
 pub const DEFAULT_MAX_BYTES: usize = 32 << 10;
@@ -26,8 +27,8 @@ pub enum Form {
 /// Paths are from the project.
 #[derive(Clone, Serialize)]
 struct StoryContext {
-    story: Story,
-    prerequisites: Vec<Story>,
+    story: StoryRow,
+    prerequisites: Vec<StoryRow>,
     parts: Vec<Part>,
     unresolved: Vec<Unresolved>,
     /// What was left out for size, the most useful first.
@@ -45,23 +46,21 @@ pub fn of_story(
     form: Form,
     max_bytes: usize,
 ) -> Result<String> {
-    let project = tracker::project_at(snapshot, place)?;
+    let project = store::project_at(snapshot, place)?;
     let snapshot = &snapshot.afresh().confined(&project);
-    let tracker = tracker::at(snapshot, place)?;
-    let board = tracker.board(snapshot)?;
-    let story = match id {
-        Some(id) => find(&board, id).with_context(|| no_such_story(&board, id))?,
-        None => board.next.as_ref().context("no story is next; name one by its id")?,
+    let sprint = Store::at(snapshot, place)?.sprint(snapshot)?;
+    let index = match id {
+        Some(id) => sprint.find_story(id)?,
+        None => sprint.next().context("no story is next; name one by its id")?,
     };
-
+    let story = &sprint.stories[index];
     let mut gathered = Gathered::new(snapshot, &project);
-    let telling = plans::add_story(&mut gathered, &*tracker, story)?;
-    let goal = plans::add_epic_goal(&mut gathered, &*tracker, &board, story);
+    let telling = plans::add_story(&mut gathered, story)?;
+    let goal = plans::add_epic_goal(&mut gathered, &sprint, story);
     for passage in &telling {
         cited::add_citations(&mut gathered, passage);
     }
-    let planned = tracker.planned(snapshot, &story.id, false);
-    let plan = planned.and_then(|it| snapshot.document(&it.path));
+    let plan = story.entry.as_ref().and_then(|it| snapshot.document(&it.path));
     // Many plans give requirements only to the epic.
     if !cited::add_requirements(&mut gathered, &telling, plan.as_deref()) {
         cited::add_requirements(&mut gathered, goal.as_slice(), plan.as_deref());
@@ -69,16 +68,16 @@ pub fn of_story(
     for path in &snapshot.get::<Homes>(&project).always_loaded {
         gathered.add(PartKind::AlwaysLoaded, "Always loaded", path, None);
     }
-    plans::add_handover(&mut gathered, &board, story);
+    plans::add_handover(&mut gathered, &sprint, index);
 
+    let prerequisites =
+        sprint.waits_of(Target::Story(index)).iter().filter_map(|wait| match wait.on? {
+            Target::Story(on) => Some(StoryRow::of(&sprint, on)),
+            Target::Epic(_) => None,
+        });
     let context = StoryContext {
-        story: story.clone(),
-        prerequisites: story
-            .prerequisites
-            .iter()
-            .filter_map(|id| find(&board, id))
-            .cloned()
-            .collect(),
+        story: StoryRow::of(&sprint, index),
+        prerequisites: prerequisites.collect(),
         parts: Vec::new(),
         unresolved: gathered.unresolved,
         cut: Vec::new(),
@@ -88,22 +87,4 @@ pub fn of_story(
         Form::Markdown => markdown::render(context),
         Form::Json => format!("{}\n", serde_json::json!(context)),
     })
-}
-
-fn stories(board: &Board) -> impl Iterator<Item = &Story> {
-    board.epics.iter().flat_map(|epic| &epic.stories)
-}
-
-/// By its tracker key, or its id in any spelling.
-fn find<'a>(board: &'a Board, typed: &str) -> Option<&'a Story> {
-    let id = Id::parse(typed).map(|id| id.to_string());
-    let is_named = |it: &&Story| it.id == typed || it.key.as_deref() == Some(typed);
-    stories(board).find(is_named).or_else(|| stories(board).find(|it| Some(&it.id) == id.as_ref()))
-}
-
-fn no_such_story(board: &Board, typed: &str) -> String {
-    if Id::parse(typed).is_some_and(|id| board.untracked.contains(&id.to_string())) {
-        return format!("story {typed} is not in the tracker; `callsheet sprint sync` adds it");
-    }
-    format!("there is no story `{typed}`; `callsheet sprint status` lists them")
 }

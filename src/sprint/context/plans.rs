@@ -3,16 +3,15 @@
 use anyhow::{Context, Result, ensure};
 
 use super::part::{Gathered, PartKind, Passage};
-use super::stories;
 use crate::language::{self, Status};
 use crate::project::{Document, Location, paths};
-use crate::sprint::tracker::{Board, Story, Tracker};
+use crate::sprint::model::{Sprint, Story, StoryText};
 use crate::syntax::Span;
 
 /// Adds its file, or else its entry in the plan. Both tell what it needs.
-pub fn add_story(to: &mut Gathered, tracker: &dyn Tracker, story: &Story) -> Result<Vec<Passage>> {
-    let planned = tracker.planned(to.snapshot, &story.id, false).and_then(|it| passage(to, it));
-    let Some(file) = &story.file else {
+pub fn add_story(to: &mut Gathered, story: &Story) -> Result<Vec<Passage>> {
+    let planned = story.entry.clone().and_then(|it| passage(to, it));
+    let Some(StoryText { document, .. }) = story.file.clone() else {
         let id = &story.id;
         let planned =
             planned.with_context(|| format!("story {id} has no file, and no plan has it"))?;
@@ -20,8 +19,8 @@ pub fn add_story(to: &mut Gathered, tracker: &dyn Tracker, story: &Story) -> Res
         to.add(PartKind::Story, title, &planned.document.path, Some(planned.span));
         return Ok(vec![planned]);
     };
-    let whole = passage(to, Location { path: paths::join(to.project, file), span: None });
-    let Passage { document, span } = whole.with_context(|| format!("cannot read {file}"))?;
+    let (span, file) =
+        (Span::at(0, document.text().len()), paths::relative(&document.path, to.project));
     ensure!(!document.text().trim().is_empty(), "{file} is empty");
     let record = record_start(&document).unwrap_or(span.end);
     to.add(PartKind::Story, "The story", &document.path, Some(Span::new(0, record)));
@@ -55,15 +54,9 @@ fn record_start(story: &Document) -> Option<usize> {
 }
 
 /// What the epic says before its first story.
-pub fn add_epic_goal(
-    to: &mut Gathered,
-    tracker: &dyn Tracker,
-    board: &Board,
-    story: &Story,
-) -> Option<Passage> {
-    let epic = board.epics.iter().find(|epic| epic.stories.iter().any(|it| it.id == story.id))?;
-    let Passage { document, mut span } =
-        passage(to, tracker.planned(to.snapshot, &epic.id, true)?)?;
+pub fn add_epic_goal(to: &mut Gathered, sprint: &Sprint, story: &Story) -> Option<Passage> {
+    let epic = &sprint.epics[story.epic?];
+    let Passage { document, mut span } = passage(to, epic.entry.clone()?)?;
     let symbols = document.facts.symbols.iter();
     let starts = symbols.filter(|it| it.kind == "story").map(|it| it.extent.start);
     span.end = starts.filter(|&start| start > span.start).fold(span.end, usize::min);
@@ -77,15 +70,14 @@ pub fn add_epic_goal(
 }
 
 /// The completion notes and the file list of the nearest earlier story that was worked on.
-pub fn add_handover(to: &mut Gathered, board: &Board, story: &Story) {
-    let is_started = |it: &&Story| {
-        matches!(it.meaning, Some(Status::InProgress | Status::Review | Status::Done))
-    };
-    let earlier = stories(board).take_while(|it| it.id != story.id).filter(is_started);
+pub fn add_handover(to: &mut Gathered, sprint: &Sprint, index: usize) {
+    let is_started =
+        |it: &&Story| matches!(it.status, Some(Status::InProgress | Status::Review | Status::Done));
+    let earlier = sprint.stories[..index].iter().filter(is_started);
     let Some((id, file)) = earlier.filter_map(|it| Some((&it.id, it.file.as_ref()?))).last() else {
         return;
     };
-    let Some(document) = to.snapshot.document(&paths::join(to.project, file)) else { return };
+    let document = &file.document;
     for (index, heading) in document.headings().iter().enumerate() {
         let section = document.facts.markdown.section(index, document.text());
         let is_filled = document.text()[section].trim_end().contains('\n');

@@ -4,6 +4,7 @@ pub mod criteria;
 mod file_list;
 mod front_matter;
 pub mod kinds;
+pub mod ledger;
 pub mod outline;
 pub mod placeholders;
 mod prerequisites;
@@ -23,6 +24,7 @@ pub use self::status::Stated;
 use crate::language::{Status, mentions};
 use crate::links;
 use crate::project::{Document, Facts, Need, Reference};
+use crate::syntax::data::SyntaxError;
 use crate::syntax::{Format, Parsers};
 
 /// What a story that has a file goes through.
@@ -37,7 +39,7 @@ pub struct Details {
     pub requirements: Vec<requirements::Requirement>,
     /// The ids after labels such as `Depends on:`, in a story or a plan.
     pub prerequisites: Vec<mentions::Mention>,
-    pub story: story::Story,
+    pub story: story::Record,
     pub tracker: tracker::Rows,
     pub proposal: proposal::Proposal,
 }
@@ -45,7 +47,9 @@ pub struct Details {
 pub fn read(kind: Artifact, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
     let mut details = Details::default();
     let mut facts = match kind {
-        Artifact::Memlog | Artifact::Tracker | Artifact::Gate => Facts::parse(format, text),
+        Artifact::Memlog | Artifact::StoryList | Artifact::Tracker | Artifact::Gate => {
+            Facts::parse(format, text)
+        }
         _ => read_markdown(kind, text, parsers, &mut details),
     };
     match kind {
@@ -65,7 +69,7 @@ fn read_markdown(
 ) -> Facts {
     let (markdown, tree, sighted) = parsers.markdown(text, sightings::find);
     let mut facts = Facts::of_markdown(markdown, text);
-    let Sightings { mentions, prerequisites, requirements, method_paths } =
+    let Sightings { mentions, mut prerequisites, neighbours, requirements, method_paths } =
         Sightings::sorted_out(sighted);
     match kind {
         Artifact::Prd | Artifact::Epics => {
@@ -77,6 +81,10 @@ fn read_markdown(
     }
     if kind != Artifact::Story {
         details.story.statuses = story::statuses(text, tree, &facts);
+    }
+    if let Some(title) = details.story.title {
+        prerequisites.extend(neighbours.into_iter().filter(|mention| mention.id < title.id));
+        prerequisites.sort_by_key(|mention| mention.span);
     }
     if matches!(kind, Artifact::Prd | Artifact::Epics | Artifact::Story) {
         details.prerequisites = prerequisites;
@@ -118,10 +126,14 @@ pub enum Artifact {
     Prd,
     Epics,
     Architecture,
-    /// Named like a story. Its text decides whether it is one.
+    /// Named or headed like a story or a spec. Its text decides whether it is one.
     Story,
     Gate,
     Tracker,
+    /// `stories.yaml`.
+    StoryList,
+    /// `deferred-work.md`.
+    Ledger,
     Proposal,
     Memlog,
     /// Any other Markdown.
@@ -134,4 +146,13 @@ pub fn kind_of(document: &Document) -> Option<Artifact> {
 
 pub fn details(document: &Document) -> Option<&Details> {
     document.facts.details()
+}
+
+/// What only a ticket's Markdown has.
+#[derive(Debug, Default)]
+pub struct TicketDetails {
+    pub yaml_error: Option<SyntaxError>,
+    /// The `Unknown:` lines of the body.
+    pub unknown: String,
+    pub record: story::Record,
 }

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use super::{Stated, story};
 use crate::language::mentions::Mention;
-use crate::language::{Id, Status, prose};
+use crate::language::{self, Id, Status, prose};
 use crate::project::{Facts, Need, Symbol};
-use crate::syntax::Span;
-use crate::syntax::markdown::tree::{Block, Tree};
+use crate::syntax::markdown::tree::{Block, Line, Tree};
+use crate::syntax::{Span, lines};
 
 /// How an epic or a story is introduced, the most telling last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
+    /// `Story 2:`, or the second item of a list, in an epic. It has no id of its own in the text.
+    Counted,
     Listed,
     /// A paragraph that starts in bold.
     Bold,
@@ -44,6 +46,27 @@ impl Item {
 pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Facts) -> Vec<Item> {
     let all: Vec<Item> = mentions.iter().filter_map(|it| item(text, tree, it, facts)).collect();
     let mut items = without_repeats(&all);
+    // A plan may keep its progress in a checklist.
+    let is_ticked = |item: &&Item| {
+        item.form == Form::Listed
+            && tree
+                .line_at(item.span.start)
+                .is_some_and(|it| text[it.span].to_lowercase().starts_with("[x]"))
+    };
+    let ticked: BTreeSet<_> =
+        all.iter().filter(is_ticked).map(|item| (item.is_epic, item.id)).collect();
+    for item in items.iter_mut().filter(|item| ticked.contains(&(item.is_epic, item.id))) {
+        item.status = item.status.or(Some(Status::Done));
+    }
+    let detailed: BTreeSet<_> =
+        items.iter().filter(|it| !it.is_epic).map(|it| it.id.epic()).collect();
+    let bare = items
+        .iter()
+        .filter(|it| it.is_epic && it.is_heading() && !detailed.contains(&it.id.epic()));
+    let counted: Vec<_> = bare.flat_map(|epic| counted(text, tree, facts, epic)).collect();
+    items.extend(counted);
+    items.sort_by_key(|item| item.span);
+    items.dedup_by_key(|item| item.span);
     for index in 0..items.len() {
         let next = items.get(index + 1).map_or(text.len(), |it| it.extent.start);
         let item = &mut items[index];
@@ -57,12 +80,60 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         item.status = item.status.or(stated.filter(|it| it.is_shelved() || it.is_finished()));
     }
     for item in &items {
-        facts.references.push(super::kinds::to_id(item.span, item.is_epic, Need::Declaration));
+        if item.form != Form::Counted {
+            facts.references.push(super::kinds::to_id(item.span, item.is_epic, Need::Declaration));
+        }
         let name = format!("{} {}", item.id, &text[item.title]);
         let kind = if item.is_epic { "epic" } else { "story" };
         facts.symbols.push(Symbol { name, kind, span: item.span, extent: item.extent });
     }
     items
+}
+
+/// What stands between "Story" and the colon that start `line`: an id, a number or nothing.
+pub fn story_label(line: &str) -> Option<&str> {
+    let (label, _) =
+        line.trim_start_matches(|c: char| !c.is_alphabetic()).split_once([':', '：'])?;
+    let rest = language::words(|it| it.story).find_map(|word| {
+        let (start, rest) = label.split_at_checked(word.len())?;
+        prose::strip_suffix(start, word).map(|_| rest)
+    })?;
+    (!rest.starts_with(char::is_alphabetic)).then(|| rest.trim_matches([' ', '*']))
+}
+
+/// The stories of an epic that numbers them from 1.
+fn counted(text: &str, tree: &Tree, facts: &Facts, epic: &Item) -> Vec<Item> {
+    let lines = tree.within(Span::new(epic.title.end, epic.extent.end.max(epic.title.end))).iter();
+    let led = lines.filter(|line| line.is_heading() || line.strong.is_some() && line.depth <= 1);
+    let story = |line: &Line| {
+        let number = match story_label(&text[line.span])? {
+            "" => text[line.marker?].trim_end_matches(['.', ')']),
+            number => number,
+        };
+        let id = Id::parse(&format!("{}.{}", epic.id, number.parse::<u8>().ok()?))?;
+        let (_, rest) = text[line.span].split_once([':', '：'])?;
+        let title = rest.trim_start_matches(['*', ' ']).split("**").next()?.trim_end();
+        let end = match prose::heading_above(text, facts, line.span.start) {
+            Some((index, _)) if line.is_heading() => facts.markdown.section(index, text).end,
+            above => facts
+                .markdown
+                .headings(text)
+                .get(above?.0 + 1)
+                .map_or(text.len(), |it| it.span.start),
+        };
+        let extent = Span::new(lines::line_at(text, line.span.start).start, end);
+        let (span, title) = (Span::of(text, number), Span::of(text, title));
+        Some(Item {
+            id,
+            is_epic: false,
+            span,
+            title,
+            extent,
+            form: Form::Counted,
+            status: Stated::remarked(rest),
+        })
+    };
+    led.filter_map(story).collect()
 }
 
 /// Beside headings, other forms mostly repeat or discuss them. One that stands in its own epic,

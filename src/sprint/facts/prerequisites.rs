@@ -34,6 +34,23 @@ pub(super) fn read(text: &str, tree: &Tree) -> Vec<Mention> {
     found
 }
 
+/// The items under a heading such as "Dependencies" that follow a label of the team's own.
+pub(super) fn neighbours(text: &str, tree: &Tree) -> Vec<Mention> {
+    let (mut found, mut is_inside, mut is_labelled) = (Vec::new(), false, false);
+    for line in &tree.lines {
+        if line.is_heading() {
+            (is_inside, is_labelled) = (language::is(|it| it.depends_on, &text[line.span]), false);
+        } else if is_inside && line.depth == 0 {
+            is_labelled = prose::labelled(&text[line.span]).is_some_and(|(label, value)| {
+                value.is_empty() && !language::is(|it| it.depends_on, label)
+            });
+        } else if is_labelled && line.depth == 1 && line.marker.is_some() {
+            found.extend(in_value(text, &text[line.span]).into_iter().take(1));
+        }
+    }
+    found
+}
+
 /// `value` is a slice of `text`.
 fn in_value(text: &str, value: &str) -> Vec<Mention> {
     let mut found: Vec<Mention> = Vec::new();

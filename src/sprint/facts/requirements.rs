@@ -2,7 +2,7 @@
 
 use super::Artifact;
 use super::kinds::RequirementId;
-use crate::language::requirement_ids::{family, is_requirement, key, rest_of_range};
+use crate::language::requirement_ids::{is_usual, key, rest_of_range};
 use crate::language::{self, Status, mentions, prose};
 use crate::project::{Facts, Need, Reference, Symbol};
 use crate::syntax::markdown::tree::{Block, Tree};
@@ -15,6 +15,8 @@ pub struct Requirement {
     pub span: Span,
     /// What it says, as far as its line goes.
     pub statement: Span,
+    /// Otherwise it is a decision, a risk or the like, which nothing need cover.
+    pub is_requirement: bool,
 }
 
 /// `ids` are those that `find` gives.
@@ -30,7 +32,7 @@ pub(super) fn read(
         if facts.fences.at(span.start).is_some() {
             continue;
         }
-        let is_checked = is_requirement(family(&text[span]));
+        let is_checked = is_usual(&text[span]);
         let may_define = match kind {
             Artifact::Prd | Artifact::Epics => true,
             Artifact::Architecture => !is_checked,
@@ -40,11 +42,18 @@ pub(super) fn read(
             Some(statement) => {
                 let (name, extent) = (text[span].to_owned(), Span::new(span.start, statement.end));
                 let keys = [key(&name)].into_iter().chain(rest_of_range(text, span).0);
-                defined.extend(keys.map(|key| Requirement { key, span, statement }));
+                let is_requirement = is_checked
+                    || kind != Artifact::Architecture && is_among_requirements(text, facts, span);
+                defined.extend(keys.map(|key| Requirement {
+                    key,
+                    span,
+                    statement,
+                    is_requirement,
+                }));
                 facts.symbols.push(Symbol { name, kind: "requirement", span, extent });
                 Need::Declaration
             }
-            None if is_checked && kind != Artifact::Note && !text[..span.start].ends_with("~~") => {
+            None if kind != Artifact::Note && !text[..span.start].ends_with("~~") => {
                 // A story that spells the requirement out misleads nobody.
                 let is_spelt_out = kind == Artifact::Story
                     && statement(text, tree, span, facts).is_some_and(|it| !it.is_empty());
@@ -58,6 +67,20 @@ pub(super) fn read(
         .filter(|&it| text[it].starts_with("FR") || text[it].starts_with("NFR"));
     facts.references.extend(typed.map(|span| Reference::new(span, RequirementId, Need::Optional)));
     defined
+}
+
+/// Whether a heading above `id`, at any level, says "requirements".
+fn is_among_requirements(text: &str, facts: &Facts, id: Span) -> bool {
+    let Some((index, _)) = prose::heading_above(text, facts, id.start) else { return false };
+    let mut level = u8::MAX;
+    let above = facts.markdown.headings(text)[..=index].iter().rev();
+    let mut around = above.filter(|it| {
+        it.level > 1 && it.level < level && {
+            level = it.level;
+            true
+        }
+    });
+    around.any(|heading| language::occurs_in(|it| it.requirements, &heading.title))
 }
 
 /// Whether the sentence around an id says "removed" or "deferred", and not of "cancelled orders".
@@ -96,6 +119,11 @@ fn statement(text: &str, tree: &Tree, id: Span, facts: &Facts) -> Option<Span> {
     }
     let end = rest_of_range(text, id).1;
     let rest = lines::after(text, end);
+    // `NFR-3 `MVP` :` has a tag after its id.
+    let tagged = rest.trim_start().strip_prefix('`').and_then(|it| it.split_once('`'));
+    let rest = tagged
+        .filter(|(tag, _)| !tag.contains([':', ' ']) && rest.starts_with(' '))
+        .map_or(rest, |(_, after)| after);
     let is_cell = matches!(line.block, Block::Cell { .. });
     let is_marked = line.is_heading()
         || line.strong.is_some()

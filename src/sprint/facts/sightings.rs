@@ -13,6 +13,8 @@ use crate::syntax::markdown::tree::Tree;
 pub(super) enum Sighting {
     Id(Mention),
     Prerequisite(Mention),
+    /// Listed among the dependencies, under a label that may mean either direction.
+    Neighbour(Mention),
     Requirement(Span),
     MethodPath(Span),
 }
@@ -22,6 +24,7 @@ pub(super) enum Sighting {
 pub(super) struct Sightings {
     pub mentions: Vec<Mention>,
     pub prerequisites: Vec<Mention>,
+    pub neighbours: Vec<Mention>,
     pub requirements: Vec<Span>,
     pub method_paths: Vec<Span>,
 }
@@ -30,6 +33,7 @@ pub(super) fn find(text: &str, tree: &Tree) -> Vec<Sighting> {
     let mut all: Vec<_> =
         mentions::find_with_tables(text, tree).into_iter().map(Sighting::Id).collect();
     all.extend(prerequisites::read(text, tree).into_iter().map(Sighting::Prerequisite));
+    all.extend(prerequisites::neighbours(text, tree).into_iter().map(Sighting::Neighbour));
     all.extend(requirement_ids::find(text).map(Sighting::Requirement));
     all.extend(MethodPath::find(text).into_iter().map(Sighting::MethodPath));
     all.sort_by_key(Placed::start);
@@ -43,6 +47,7 @@ impl Sightings {
             match *sighting {
                 Sighting::Id(it) => sorted.mentions.push(it),
                 Sighting::Prerequisite(it) => sorted.prerequisites.push(it),
+                Sighting::Neighbour(it) => sorted.neighbours.push(it),
                 Sighting::Requirement(it) => sorted.requirements.push(it),
                 Sighting::MethodPath(it) => sorted.method_paths.push(it),
             }
@@ -54,14 +59,14 @@ impl Sightings {
 impl Placed for Sighting {
     fn start(&self) -> usize {
         match self {
-            Self::Id(it) | Self::Prerequisite(it) => it.span.start,
+            Self::Id(it) | Self::Prerequisite(it) | Self::Neighbour(it) => it.span.start,
             Self::Requirement(span) | Self::MethodPath(span) => span.start,
         }
     }
 
     fn shift(&mut self, by: isize) {
         match self {
-            Self::Id(it) | Self::Prerequisite(it) => {
+            Self::Id(it) | Self::Prerequisite(it) | Self::Neighbour(it) => {
                 it.span.shift(by);
                 it.keyword = it.keyword.map(|at| at.wrapping_add_signed(by));
             }

@@ -5,17 +5,23 @@ use std::collections::BTreeMap;
 use super::criteria::{self, Criterion};
 use super::kinds::{StatusWord, StoryId};
 use super::outline::{self, Item};
-use super::{Stated, VERDICTS, file_list};
+use super::{Stated, TicketDetails, VERDICTS, details, file_list};
 use crate::language::mentions::Mention;
-use crate::language::{self, Status, prose};
+use crate::language::{self, Status, Topic, prose};
 use crate::links::Citation;
-use crate::project::{Facts, Need, Reference};
-use crate::syntax::markdown::Heading;
+use crate::project::{Document, Facts, Need, Reference};
 use crate::syntax::markdown::tree::{Block, Line, Tree};
+use crate::syntax::markdown::{self, Heading};
 use crate::syntax::{Span, paths};
 
 #[derive(Debug, Default)]
-pub struct Story {
+pub struct Record {
+    /// The `title` of its front matter.
+    pub declared_title: Option<Span>,
+    /// Whether its front matter is a build spec's.
+    pub is_spec: bool,
+    /// Whether it has a section for them, numbered or not.
+    pub has_criteria: bool,
     /// `# Story 2.1: Title`.
     pub title: Option<Item>,
     /// The body's, then the front matter's. Any document may have these.
@@ -32,14 +38,19 @@ pub struct Story {
     pub files: Vec<Span>,
 }
 
-impl Story {
+impl Record {
+    pub fn of(document: &Document) -> Option<&Self> {
+        let of_ticket = || Some(&document.facts.details::<TicketDetails>()?.record);
+        details(document).map(|it| &it.story).or_else(of_ticket)
+    }
+
     /// By the usual words alone; a `StoryFile` also knows those that the team declares.
     pub fn status(&self) -> Option<Status> {
         self.statuses.iter().find_map(|it| it.status)
     }
 }
 
-pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Facts) -> Story {
+pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Facts) -> Record {
     let top = titled(text, facts).next().map(|it| it.span);
     let in_title =
         mentions.iter().filter(|it| !it.is_epic && top.is_some_and(|top| top.covers(it.span)));
@@ -50,18 +61,48 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         .references
         .extend(statuses.iter().map(|it| Reference::new(it.span, StatusWord, Need::Optional)));
     let criteria = criteria::read(text, tree, title.map(|it| it.id), facts);
+    let (verdict, files) = (gate_lines(text, tree, facts), file_list::read(text, tree, facts));
     let tasks = || task_lines(text, tree, facts).iter().filter(|it| it.marker.is_some());
     let open = tasks().filter(|it| text[it.span].starts_with("[ ]"));
-    Story {
+    Record {
+        declared_title: field(text, "title"),
+        is_spec: is_spec(text),
+        has_criteria: titled(text, facts)
+            .skip(1)
+            .any(|it| language::occurs_in(|it| it.criteria, &it.title)),
         title,
         statuses,
         numbered: criteria::numbered(&criteria),
         criteria,
         open_tasks: open.map(|it| Span::at(it.span.start, "[ ]".len())).collect(),
         has_ticked_tasks: tasks().any(|it| ticked(&text[it.span]).is_some()),
-        verdict: gate_lines(text, tree, facts),
-        files: file_list::read(text, tree, facts),
+        verdict,
+        files,
     }
+}
+
+/// The value of a key of the front matter, without quotes or a comment. It need not be valid YAML.
+pub fn field(text: &str, key: &str) -> Option<Span> {
+    let mut lines = prose::lines(&text[markdown::front_matter(text)?.body]);
+    let value = lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?.trim();
+    let quoted = ['\'', '"']
+        .into_iter()
+        .find_map(|quote| Some(value.strip_prefix(quote)?.rsplit_once(quote)?.0));
+    let value = quoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end());
+    (!value.is_empty()).then(|| Span::of(text, value))
+}
+
+fn is_spec(text: &str) -> bool {
+    let has = |key| field(text, key).is_some();
+    has("status") && has("title") && (has("route") || has("created") && has("type"))
+}
+
+/// Whether a file with no id in its name is a spec or a story, by its front matter or its headings.
+pub fn looks_like_one(text: &str) -> bool {
+    let headings: Vec<_> = prose::lines(text).filter(|line| line.starts_with('#')).collect();
+    let has = |topic: Topic| headings.iter().skip(1).any(|line| language::occurs_in(topic, line));
+    let is_titled = || headings.first().is_some_and(|it| outline::story_label(it).is_some());
+    is_spec(text) || has(|it| it.criteria) && (is_titled() || has(|it| it.tasks))
 }
 
 /// v4 stories may start with a heading that holds only a comment.

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::front_matter;
 use super::kinds::{After, Covers, Declared, Parent, Slug, SourcePath, TicketId};
 use super::record::{Role, extent, is_integer};
+use super::{TicketDetails, front_matter};
 use crate::links;
 use crate::links::method_path::MethodPath;
 use crate::project::{Facts, Need, PROBE, Reference, ReferenceKind, Symbol};
-use crate::syntax::data::{Node, SyntaxError};
+use crate::syntax::data::Node;
 use crate::syntax::{Format, Parsers, Span, lines, paths, toml};
 
 pub const TABLES: [&str; 3] = ["entry", "epic", "initiative"];
@@ -30,13 +30,6 @@ static CITATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^- ([A-Za-z0-9
 static COMMENT_OR_UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?ms)<!--.*?-->|^[ \t]*(?:[-*][ \t]+)?Unknown:[ \t]*([^ \t\r\n][^\r\n]*)")
 });
-
-#[derive(Debug, Default)]
-pub struct TicketDetails {
-    pub yaml_error: Option<SyntaxError>,
-    /// The `Unknown:` lines of the body.
-    pub unknown: String,
-}
 
 struct Finder<'a> {
     text: &'a str,
@@ -62,7 +55,10 @@ pub fn of_list(text: &str) -> Facts {
 }
 
 pub fn of_markdown(text: &str, is_envelope: bool, parsers: &mut Parsers) -> Facts {
-    let (mut facts, mut details) = (Facts::parse(Format::Markdown, text), TicketDetails::default());
+    let (markdown, tree) = crate::syntax::markdown::tree::Tree::parse(text);
+    let mut facts = Facts::of_markdown(markdown, text);
+    let record = super::story::read(text, &tree, &[], &mut facts);
+    let mut details = TicketDetails { record, ..TicketDetails::default() };
     if let Some(matter) = facts.markdown.front_matter {
         let (tree, error) = front_matter::read(text, matter.body, parsers);
         (facts.data, facts.embedded, details.yaml_error) = (Some(tree), Some(matter.body), error);

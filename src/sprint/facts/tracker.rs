@@ -53,7 +53,7 @@ pub struct Rows {
     /// What reads like a row, inside a comment.
     pub buried: Vec<Row>,
     /// Those that have a line of their own among the rows.
-    comments: Vec<Span>,
+    pub comments: Vec<Span>,
     /// The stories whose keys were moved to a section of the team's own.
     set_apart: Vec<Id>,
     dropped: OnceLock<Vec<Id>>,
@@ -273,4 +273,13 @@ fn dropped(comment: &str) -> Vec<Id> {
         ids.extend(mentions::find(comment).iter().filter(|it| !it.is_epic).map(|it| it.id));
     }
     ids
+}
+
+/// The tracker's word for a status that a story gives. A draft is not ready yet.
+pub fn tracker_word(status: Status) -> &'static str {
+    match status {
+        Status::Draft => Status::Backlog.name(),
+        Status::Closed => "cancelled",
+        status => status.name(),
+    }
 }

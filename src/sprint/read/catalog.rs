@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::classify;
 use super::tracker_file::TrackerFile;
 use crate::links::{Folders, TRACKER};
-use crate::project::{Query, Snapshot};
+use crate::project::{Query, Snapshot, paths};
 use crate::sprint::facts::Artifact;
 use crate::syntax::Format;
 
@@ -42,11 +42,13 @@ impl Catalog {
         self.files.binary_search_by(|(it, _)| it.as_str().cmp(path.as_str())).is_ok()
     }
 
-    /// Whether no workflow reads the tracker at `path` any more.
-    pub fn is_past_tracker(&self, path: &Utf8Path) -> bool {
-        let own = self.trackers.iter().find(|it| it.path == path);
-        classify::is_archived(&self.project, path)
-            || own.is_some_and(|it| it.is_left_behind_by(&self.trackers[0], &self.project))
+    /// Whether workflows load the tracker at `path`: it is the main one, or another product's in the same top folder.
+    pub fn is_in_force(&self, path: &Utf8Path) -> bool {
+        let Some(main) = self.trackers.first() else { return false };
+        let is_copy = path.file_stem().is_some_and(|stem| stem.contains('.'));
+        let home = |path| paths::below(path, &self.project)?.iter().next();
+        !classify::is_archived(&self.project, path)
+            && (main.path == path || home(path) == home(&main.path) && !is_copy)
     }
 
     fn read(snapshot: &Snapshot, folders: &Folders) -> Self {

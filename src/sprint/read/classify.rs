@@ -1,63 +1,54 @@
-//! What an artifact is, by its path. The name and the folder are read apart, and one table
-//! joins them.
+//! What an artifact is. Only the names that BMad itself gives count, and the file's own headings.
 
 use camino::Utf8Path;
 
 use crate::language::WrittenId;
 use crate::links::{Folders, TRACKER};
-use crate::project::Snapshot;
-use crate::sprint::facts::Artifact;
+use crate::project::{Snapshot, paths};
+use crate::sprint::facts::{Artifact, story};
 use crate::syntax::Format;
 
-/// In the name of a document that looks back on work.
-const REPORTS: &str = "retro retrospective report validation verification review assessment audit \
-    summary readiness completion completed investigation result";
-/// In the name of any other document that is about a plan or a story, and is not one.
-const COMPANIONS: &str = "final context checklist template tech test testing design plan note \
-    trace risk nfr atdd implementation implemented qa dod manual wireframe traceability";
-/// In the name of what was written after a story, though a story's own may have them too.
-const SEQUELS: &str = "addendum fixed fixes followup handoff memo";
-const ARCHIVES: &str = "archive archived backup bak";
-/// These mark only a folder: `epic-4-legacy-import.md` is live.
-const OLD_FOLDERS: &str = "old outdated obsolete deprecated legacy rejected superseded";
+pub const STORY_LIST: &str = "stories.yaml";
 
-/// What a file's name, or a folder's, says that it holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Subject {
-    Memlog,
-    Proposal,
-    Story,
-    /// `se2-4-login` or `LEND-1`, which is a story only among stories.
-    Series,
-    Report,
-    Epics,
-    Prd,
-    Architecture,
-    Unsaid,
+/// The folders of `path` inside the project, the nearest first.
+fn folders_of<'a>(project: &Utf8Path, path: &'a Utf8Path) -> impl Iterator<Item = &'a str> {
+    paths::below(path, project).into_iter().flat_map(|inside| inside.iter().rev().skip(1))
 }
 
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+fn is_below(project: &Utf8Path, path: &Utf8Path, names: &[&str]) -> bool {
+    folders_of(project, path).any(|folder| names.iter().any(|it| it.eq_ignore_ascii_case(folder)))
 }
 
-fn is_one_of(list: &str, word: &str) -> bool {
-    let singular = word.strip_suffix('s').unwrap_or(word);
-    list.contains(singular) && list.split(' ').any(|it| it == word || it == singular)
+pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
+    let is_archive =
+        |name: &str| ["archive", "archived"].iter().any(|it| it.eq_ignore_ascii_case(name));
+    folders_of(project, path).any(|folder| is_archive(folder.trim_start_matches(['_', '.'])))
 }
 
-fn has_any(list: &str, name: &str) -> bool {
-    words(name).any(|word| is_one_of(list, word))
+/// Whether `path` is where stories are kept, or is called one. A number that starts its name is
+/// then a story's, which that of `releases/2.1.md` is not.
+pub fn is_among_stories(snapshot: &Snapshot, folders: &Folders, path: &Utf8Path) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_lowercase();
+    holds_stories(snapshot, folders, path)
+        || is_below(&folders.project, path, &["epics"])
+        || name.starts_with("story")
+        || name.starts_with("spec-")
+        || name.ends_with(".story")
 }
 
-fn is_about(word: &str) -> bool {
-    is_one_of(REPORTS, word) || is_one_of(COMPANIONS, word)
+/// Whether `path` lies where reviews and test designs are filed under a story's number.
+pub fn is_among_reviews(project: &Utf8Path, path: &Utf8Path) -> bool {
+    !is_below(project, path, &["stories", "epics"])
+        && is_below(project, path, &["qa", "test-artifacts"])
 }
 
-/// The folders of `path` inside the project, and its stem, in lower case.
-fn split(project: &Utf8Path, path: &Utf8Path) -> (String, String) {
-    let inside = path.strip_prefix(project).unwrap_or(path);
-    let above = inside.parent().map_or("", Utf8Path::as_str);
-    (above.to_lowercase(), inside.file_stem().unwrap_or_default().to_lowercase())
+fn holds_stories(snapshot: &Snapshot, folders: &Folders, path: &Utf8Path) -> bool {
+    let homes = ["stories", "implementation-artifacts", "sprint-artifacts"];
+    // Stories may be configured to lie in the one folder that holds everything.
+    let is_apart = !folders.planning.starts_with(&folders.implementation);
+    is_apart && path.starts_with(&folders.implementation)
+        || is_below(&folders.project, path, &homes)
+        || snapshot.is_file(&path.with_file_name(TRACKER))
 }
 
 pub fn kind(
@@ -66,192 +57,119 @@ pub fn kind(
     path: &Utf8Path,
     format: Format,
 ) -> Option<Artifact> {
-    path.strip_prefix(&folders.project).ok()?;
-    let (above, name) = split(&folders.project, path);
+    let project = &folders.project;
+    let name = paths::below(path, project)?.file_stem()?.to_lowercase();
     let id = WrittenId::in_name(path.file_stem()?).first().map(|it| it.id);
     if format == Format::Yaml {
-        let is_sample = has_any("template example", &name)
-            || has_any("fixture template skill workflow", &above);
-        let is_tracker = name.starts_with("sprint-status") && !is_sample;
-        let is_gate = id.is_some() && has_any("gates", &above);
-        return is_tracker.then_some(Artifact::Tracker).or(is_gate.then_some(Artifact::Gate));
+        return if name.starts_with("sprint-status") && name != "sprint-status-template" {
+            Some(Artifact::Tracker)
+        } else if path.ends_with(STORY_LIST) {
+            Some(Artifact::StoryList)
+        } else {
+            (id.is_some() && is_below(project, path, &["gates"])).then_some(Artifact::Gate)
+        };
     }
-    let named = match id {
-        Some(id) if id.has_series() || id.depth() == 1 => Subject::Series,
-        Some(_) => Subject::Story,
-        None => subject_of_name(&name),
-    };
-    let configured = folders.sharded_as(path).map(subject_of_word);
-    let housed = configured.unwrap_or_else(|| subject_of_folder(&above));
-    let is_with_stories = || {
-        path.starts_with(&folders.implementation) || snapshot.is_file(&path.with_file_name(TRACKER))
-    };
-    // Among a PRD's shards, a summary or a report is one of its sections.
-    let looks_back = || {
-        let is_shard = configured.is_some() || snapshot.is_file(&path.with_file_name("index.md"));
-        let is_review =
-            name.starts_with("review") || (is_only_about(&name) && has_any(REPORTS, &name));
-        has_any("retro retrospective", &name) || (is_review && !is_shard)
-    };
-    let kind = match (named, housed) {
-        (Subject::Memlog, _) => Artifact::Memlog,
-        (Subject::Story | Subject::Series, Subject::Report) => Artifact::Note,
-        (Subject::Story, Subject::Prd | Subject::Architecture) if has_any("story", &name) => {
-            Artifact::Story
+    let configured = folders.sharded_as(path).and_then(plan_called);
+    let housed = configured.or_else(|| housed_plan(snapshot, project, path));
+    let is_with_stories = || holds_stories(snapshot, folders, path);
+    let is_numbered = id.is_some_and(|id| id.depth() > 1 && !id.has_series() || is_with_stories());
+    // A shard of the PRD or the architecture may start with its section's number.
+    let is_section =
+        matches!(housed, Some(Artifact::Prd | Artifact::Architecture)) && !name.contains("story");
+    let kind = if is_numbered && !is_section {
+        if is_among_reviews(project, path) { Artifact::Note } else { Artifact::Story }
+    } else if let Some(kind) = named_by_bmad(snapshot, project, path, &name) {
+        kind
+    } else if name.starts_with("epic")
+        && !name.starts_with("epic-story")
+        && housed != Some(Artifact::Architecture)
+    {
+        Artifact::Epics
+    } else if is_with_stories()
+        && snapshot.saved_source(path).is_ok_and(|it| story::looks_like_one(&it.text))
+    {
+        Artifact::Story
+    } else {
+        let named = name.split(|c: char| !c.is_alphabetic()).find_map(plan_called);
+        match (named, housed) {
+            (Some(Artifact::Epics), Some(Artifact::Prd)) => Artifact::Epics,
+            _ if name == "spec" => Artifact::Prd,
+            (_, Some(housed)) => housed,
+            (Some(named), None) if !is_with_stories() && !is_among_reviews(project, path) => named,
+            _ => Artifact::Note,
         }
-        (Subject::Proposal, _) | (_, Subject::Proposal) => Artifact::Proposal,
-        (Subject::Report, _) if is_log(&name) => Artifact::Note,
-        (_, Subject::Architecture) => Artifact::Architecture,
-        (Subject::Report, Subject::Prd) if looks_back() => Artifact::Note,
-        (Subject::Epics, Subject::Prd) => Artifact::Epics,
-        (_, Subject::Prd) => Artifact::Prd,
-        (Subject::Story, _) | (Subject::Series, Subject::Story) => Artifact::Story,
-        (Subject::Series, _) if is_with_stories() => Artifact::Story,
-        (Subject::Report, _) | (_, Subject::Report) => Artifact::Note,
-        (Subject::Epics, Subject::Story) if !name.starts_with("epic") => Artifact::Note,
-        (Subject::Epics, _) | (_, Subject::Epics) => Artifact::Epics,
-        (Subject::Prd, _) => Artifact::Prd,
-        (Subject::Architecture, _) => Artifact::Architecture,
-        (Subject::Series | Subject::Unsaid, _) => Artifact::Note,
     };
     let is_plan = matches!(kind, Artifact::Epics | Artifact::Prd | Artifact::Architecture);
-    Some(if is_plan && is_archived(&folders.project, path) { Artifact::Note } else { kind })
+    Some(if is_plan && is_archived(project, path) { Artifact::Note } else { kind })
 }
 
-fn subject_of_word(word: &str) -> Subject {
+/// BMad finds its plans by these words, as in `*epic*.md`.
+fn plan_called(word: &str) -> Option<Artifact> {
     match word {
-        "epic" | "epics" => Subject::Epics,
-        "prd" | "prds" | "gdd" | "requirements" => Subject::Prd,
-        "architecture" | "adr" | "adrs" => Subject::Architecture,
-        _ => Subject::Unsaid,
+        "epic" | "epics" => Some(Artifact::Epics),
+        "prd" | "prds" | "gdd" => Some(Artifact::Prd),
+        "architecture" => Some(Artifact::Architecture),
+        _ => None,
     }
 }
 
-fn is_proposal(name: &str) -> bool {
-    name.contains("change-proposal") || name.contains("change_proposal")
-}
-
-/// A log of changes or decisions. `epic-3-change-log` is an epic.
-fn is_log(name: &str) -> bool {
-    !name.contains(char::is_numeric)
-        && ["changelog", "decisionlog", "decisionslog"]
-            .iter()
-            .any(|it| words(name).collect::<String>().ends_with(it))
-}
-
-fn subject_of_name(name: &str) -> Subject {
-    let mut subjects = words(name).map(subject_of_word).enumerate();
-    match subjects.find(|(_, it)| *it != Subject::Unsaid) {
-        _ if has_any("memlog", name) => Subject::Memlog,
-        _ if is_proposal(name) => Subject::Proposal,
-        _ if is_log(name) => Subject::Report,
-        // `epic-3-test-runner` is an epic; `epic-3-retro` and `tech-spec-epic-3` are not.
-        Some((0, _)) if is_dated(name) && (has_any(REPORTS, name) || has_any("analysis", name)) => {
-            Subject::Report
-        }
-        Some((0, _)) if is_only_about(name) || has_any("retro retrospective", name) => {
-            Subject::Report
-        }
-        Some((0, subject)) => subject,
-        _ if words(name).any(is_about) => Subject::Report,
-        Some((_, subject)) => subject,
-        None if name == "spec" => Subject::Prd,
-        None => Subject::Unsaid,
+/// The plan whose folder holds `path`. The outermost decides, since those inside it are the
+/// team's to name. Only a PRD keeps a folder of epics.
+fn housed_plan(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<Artifact> {
+    if is_below(project, path, &["stories"]) {
+        return None;
     }
-}
-
-/// The nearest folder that says anything decides, but `stories/epic-1` holds stories.
-fn subject_of_folder(above: &str) -> Subject {
-    let holds_stories = |name: &str| has_any("stories implementation sprint", name);
-    let subjects = Utf8Path::new(above).iter().rev().map(|name| {
-        match words(name).map(subject_of_word).find(|it| *it != Subject::Unsaid) {
-            _ if is_proposal(name) => Subject::Proposal,
-            _ if name == "test-artifacts" => Subject::Report,
-            Some(Subject::Epics) | None
-                if has_any("assessment review readiness validation report", name) =>
-            {
-                Subject::Report
-            }
-            Some(Subject::Epics) if holds_stories(above) => Subject::Story,
-            None if holds_stories(name) => Subject::Story,
-            subject => subject.unwrap_or(Subject::Unsaid),
-        }
-    });
-    subjects.into_iter().find(|it| *it != Subject::Unsaid).unwrap_or(Subject::Unsaid)
-}
-
-/// Whether a name or a title says nothing but what kind of companion it is: `2.1.test-plan`.
-pub fn is_only_about(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let is_own = |word: &&str| {
-        word.len() > 1 && !is_one_of("story stories epic prd architecture spec code", word)
+    let of_folder = |folder: &Utf8Path| {
+        let name = folder.file_name()?;
+        // v7 gives each document a folder `<kind>-<slug>`, with a file of the same name.
+        let kind = name
+            .split_once('-')
+            .map(|(kind, _)| kind)
+            .filter(|kind| ["prd", "architecture"].contains(kind));
+        let kind = kind.filter(|_| snapshot.is_file(&folder.join(format!("{name}.md"))));
+        plan_called(kind.unwrap_or(&name.to_lowercase()))
     };
-    let mut own = words(&name).filter(is_own).peekable();
-    own.peek().is_some() && own.all(is_about)
+    let plans: Vec<_> =
+        path.ancestors().skip(1).take_while(|it| *it != project).filter_map(of_folder).collect();
+    match plans[..] {
+        [.., Artifact::Epics, Artifact::Prd] => Some(Artifact::Epics),
+        _ => plans.last().copied(),
+    }
 }
 
-/// `is_only_about`, or a plan for the work. An epic may have such a name, but seldom a story.
-pub fn is_about_a_story(slug: &str) -> bool {
-    let slug = slug.to_lowercase();
-    let rest: Vec<_> =
-        words(&slug).filter(|it| !is_one_of("planning roadmap sprint", it)).collect();
-    is_only_about(&rest.join(" ")) || rest.is_empty() && words(&slug).next().is_some()
-}
-
-/// Whether a name ends as a companion's does, which a story's may too: `3-2-monthly-report`.
-pub fn ends_like_a_companion(name: &str) -> bool {
-    words(&name.to_lowercase()).last().is_some_and(is_about)
-}
-
-pub fn ends_like_a_report(name: &str) -> bool {
-    words(&name.to_lowercase()).last().is_some_and(|it| is_one_of(REPORTS, it))
-}
-
-pub fn is_like_a_sequel(name: &str) -> bool {
-    has_any(SEQUELS, &name.to_lowercase().replace("follow-up", "followup"))
-}
-
-/// `2-1-login.brief` or `2-1-login.plan`: a story's whole name, and then what this is to it.
-pub fn has_companion_suffix(stem: &str) -> bool {
-    stem.rsplit_once('.').is_some_and(|(name, suffix)| {
-        name.ends_with(char::is_alphabetic)
-            && !name.ends_with("story")
-            && (suffix == "brief" || is_about(suffix))
-    })
-}
-
-/// Whether a number that starts this file's name can be taken for a story's. That of
-/// `releases/2.1.md` cannot.
-pub fn is_among_stories(project: &Utf8Path, path: &Utf8Path) -> bool {
-    const SIGNS: &str = "story stories implementation sprint epic qa gates review";
-    let (above, name) = split(project, path);
-    name.starts_with("spec-") || has_any(SIGNS, &above) || has_any(SIGNS, &name)
-}
-
-pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
-    let (above, name) = split(project, path);
-    let ends = [words(&name).next(), words(&name).last()];
-    let is_mark = |word: &str| is_one_of(ARCHIVES, word) || word == "old";
-    // `2.1.story.old.md`, though a story's title may end in such a word.
-    let is_copy = name
-        .rsplit_once('.')
-        .is_some_and(|(rest, last)| is_mark(last) && !rest.ends_with(char::is_numeric));
-    is_copy
-        || has_any(ARCHIVES, &above)
-        || has_any(OLD_FOLDERS, &above)
-        || (WrittenId::in_name(&name).is_empty() && ends.into_iter().flatten().any(is_mark))
-}
-
-/// A retrospective, a report, a review, a log, or a note with a date in its name.
-pub fn is_report(project: &Utf8Path, path: &Utf8Path) -> bool {
-    let (above, name) = split(project, path);
-
-    let is_among_records = has_any(REPORTS, &above) || has_any("runs logs research", &above);
-    let says_complete = words(&name).last() == Some("complete");
-    is_among_records || has_any(REPORTS, &name) || says_complete || is_log(&name) || is_dated(&name)
-}
-
-fn is_dated(name: &str) -> bool {
-    let is_year = |it: &str| matches!(it.len(), 4 | 8) && it.starts_with("20");
-    name.split(|c: char| !c.is_ascii_digit()).any(is_year)
+/// What BMad's workflows write beside the plans and the stories.
+fn named_by_bmad(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    path: &Utf8Path,
+    name: &str,
+) -> Option<Artifact> {
+    const REPORTS: [&str; 6] = [
+        ".decision-log",
+        "implementation-readiness",
+        "validation-report",
+        "tech-spec-epic",
+        "traceability-",
+        "test-design",
+    ];
+    let is_proposal =
+        |name: &str| name.contains("change-proposal") || name.contains("change_proposal");
+    let after_epic = name.strip_prefix("epic-").and_then(|rest| rest.split_once('-'));
+    let is_about_an_epic = after_epic.is_some_and(|(_, rest)| {
+        rest == "context"
+            || rest.split('-').next().is_some_and(|it| it == "retro" || it == "retrospective")
+    });
+    let is_review =
+        name.starts_with("review-") && !snapshot.is_file(&path.with_file_name("index.md"));
+    if name.ends_with("memlog") {
+        Some(Artifact::Memlog)
+    } else if name == "deferred-work" {
+        Some(Artifact::Ledger)
+    } else if is_proposal(name) || folders_of(project, path).any(is_proposal) {
+        Some(Artifact::Proposal)
+    } else if is_about_an_epic || is_review || REPORTS.iter().any(|it| name.starts_with(it)) {
+        Some(Artifact::Note)
+    } else {
+        None
+    }
 }

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Catalog, Product};
+use super::{Catalog, Sources, titles};
 use crate::language::Id;
 use crate::links::Folders;
 use crate::project::{Document, Location, Query, Snapshot};
 use crate::sprint::facts::outline::{Form, Item};
 use crate::sprint::facts::{Artifact, details, kind_of};
-use crate::sprint::likeness::{self, Likeness};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -27,23 +26,60 @@ pub struct Entry {
 pub struct Planned {
     pub epics: BTreeMap<Id, Entry>,
     pub stories: BTreeMap<Id, Entry>,
-    /// The stories whose id an earlier heading of the same document has.
+    /// The stories whose id another heading of the same plan has.
     pub namesakes: Vec<Entry>,
-    /// The plans that give this product's ids to other stories.
+    /// The plans that give this sprint's ids to other stories, and agree with it on none.
     pub foreign: BTreeSet<Utf8PathBuf>,
 }
 
 /// What one document says of one epic.
 struct Account {
-    epic: Id,
     stories: Vec<Entry>,
-    /// How many of its stories a tracker key or a file name bears out.
-    confirmed: usize,
-    is_configured: bool,
+    /// Whether it stands under another epic's heading.
+    is_astray: bool,
+    /// Whether it is a PRD's, or only lists its stories.
     is_sketch: bool,
+    is_configured: bool,
+    has_headings: bool,
+    is_with_the_plans: bool,
+}
+
+impl Account {
+    fn path(&self) -> &Utf8Path {
+        &self.stories[0].document.path
+    }
+
+    /// How many of its stories have a key or a file that spells their title, and how many have any.
+    fn confirmed(&self, snapshot: &Snapshot, sources: &Sources) -> (usize, usize) {
+        let catalog = Catalog::of(snapshot, &sources.project);
+        let tracker = catalog.trackers.iter().find(|it| it.path == sources.key());
+        let (mut spelt, mut known) = (0, 0);
+        for entry in &self.stories {
+            let (id, files) = (entry.item.id, sources.named(entry.item.id));
+            let keys = tracker.into_iter().flat_map(|it| it.keys_of(id));
+            let names: Vec<_> = keys.chain(files.iter().filter_map(|it| it.file_stem())).collect();
+            let is_titled = |path: &Utf8PathBuf| {
+                let saved = snapshot.saved_document(path)?;
+                Some(titles::agree(
+                    &saved.text()[details(&saved)?.story.title?.title],
+                    entry.title(),
+                ))
+            };
+            let is_spelt =
+                names.iter().any(|name| titles::agree(titles::slug(name, id), entry.title()))
+                    || files.iter().any(|path| is_titled(path) == Some(true));
+            (spelt, known) =
+                (spelt + usize::from(is_spelt), known + usize::from(!names.is_empty()));
+        }
+        (spelt, known)
+    }
 }
 
 impl Entry {
+    pub fn location(&self) -> Location {
+        Location { path: self.document.path.clone(), span: Some(self.item.extent) }
+    }
+
     pub fn title(&self) -> &str {
         &self.document.text()[self.item.title]
     }
@@ -53,14 +89,22 @@ impl Query for Planned {
     type Value = Arc<Self>;
 
     fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Self> {
-        let product = Product::with_key(snapshot, key);
+        let sources = Sources::with_key(snapshot, key);
         let documents: Vec<_> =
-            product.plans.iter().filter_map(|it| snapshot.document(it)).collect();
+            sources.plans.iter().filter_map(|it| snapshot.document(it)).collect();
         let mut accounts: Vec<_> =
-            documents.iter().flat_map(|it| accounts(snapshot, &product, it)).collect();
-        accounts.sort_by_key(|it| (it.is_sketch, !it.is_configured, Reverse(it.confirmed)));
+            documents.iter().flat_map(|it| accounts(snapshot, &sources, it)).collect();
+        let mut rivals = BTreeMap::<Id, usize>::new();
+        let epic = |account: &Account| account.stories[0].item.id.epic();
+        accounts.iter().for_each(|account| *rivals.entry(epic(account)).or_default() += 1);
+        accounts.sort_by_cached_key(|it| {
+            let (spelt, known) =
+                if rivals[&epic(it)] > 1 { it.confirmed(snapshot, &sources) } else { (0, 0) };
+            let by_kind = (it.is_astray, it.is_sketch, !it.is_configured, !it.has_headings);
+            (by_kind, Reverse(spelt), !it.is_with_the_plans, Reverse((known, it.stories.len())))
+        });
         let mut planned = Self::default();
-        planned.add_stories(&accounts);
+        planned.add_stories(snapshot, &sources, &accounts);
         planned.add_epics(&documents);
         Arc::new(planned)
     }
@@ -71,15 +115,7 @@ fn entries(document: &Arc<Document>) -> impl Iterator<Item = Entry> {
     outline.map(|&item| Entry { document: Arc::clone(document), item, is_binding: true })
 }
 
-fn accounts(snapshot: &Snapshot, product: &Product, document: &Arc<Document>) -> Vec<Account> {
-    let catalog = Catalog::of(snapshot, &product.project);
-    let tracker = catalog.trackers.iter().find(|it| Some(&it.path) == product.tracker.as_ref());
-    let is_confirmed = |entry: &&Entry| {
-        let keys = tracker.into_iter().flat_map(|it| it.keys_of(entry.item.id));
-        let mut names =
-            keys.chain(product.named(entry.item.id).iter().filter_map(|it| it.file_stem()));
-        names.any(|it| likeness::of(likeness::slug(it), entry.title()) == Likeness::Same)
-    };
+fn accounts(snapshot: &Snapshot, sources: &Sources, document: &Arc<Document>) -> Vec<Account> {
     let (mut by_epic, mut epic) = (BTreeMap::<Id, Vec<Entry>>::new(), None::<Item>);
     for mut entry in entries(document) {
         if entry.item.is_epic {
@@ -90,69 +126,68 @@ fn accounts(snapshot: &Snapshot, product: &Product, document: &Arc<Document>) ->
         entry.item.status = entry.item.status.or(shelved.and_then(|it| it.status));
         by_epic.entry(entry.item.id.epic()).or_default().push(entry);
     }
-    let is_configured = Folders::of(snapshot, &product.project).is_epic_shard(&document.path);
+    let folders = Folders::of(snapshot, &sources.project);
+    let headed = entries(document).filter(|it| it.item.is_epic && it.item.is_heading());
+    let headed: BTreeSet<_> = headed.map(|it| it.item.id.epic()).collect();
     let account = |(epic, stories): (Id, Vec<Entry>)| Account {
-        epic,
-        confirmed: stories.iter().filter(is_confirmed).count(),
-        is_configured,
+        is_astray: !headed.is_empty() && !headed.contains(&epic) && !epic.has_series(),
         is_sketch: kind_of(document) == Some(Artifact::Prd)
-            || stories.iter().all(|it| it.item.form == Form::Listed),
+            || stories.iter().all(|it| it.item.form <= Form::Listed || it.title().is_empty()),
+        is_configured: folders.is_epic_shard(&document.path),
+        has_headings: stories.iter().any(|it| it.item.is_heading()),
+        is_with_the_plans: document.path.starts_with(&folders.planning),
         stories,
     };
     by_epic.into_iter().map(account).collect()
 }
 
 impl Planned {
-    pub fn of(snapshot: &Snapshot, product: &Product) -> Arc<Self> {
-        snapshot.get::<Self>(product.key())
+    pub fn of(snapshot: &Snapshot, sources: &Sources) -> Arc<Self> {
+        snapshot.get::<Self>(sources.key())
     }
 
     /// `accounts` has the most telling first. One that repeats an id of a better one has lost.
-    fn add_stories(&mut self, accounts: &[Account]) {
-        let mut outdated = BTreeSet::new();
-        let mut winners: Vec<&Account> = Vec::new();
+    fn add_stories(&mut self, snapshot: &Snapshot, sources: &Sources, accounts: &[Account]) {
+        let (mut winners, mut agreeing) = (Vec::new(), BTreeSet::new());
         for account in accounts {
-            let repeats = account.stories.iter().filter_map(|it| {
-                Some(likeness::of(it.title(), self.stories.get(&it.item.id)?.title()))
-            });
-            let repeats: Vec<_> = repeats.collect();
-            let path = &account.stories[0].document.path;
-            if repeats.is_empty() {
+            let stories =
+                account.stories.iter().filter(|it| self.stories.contains_key(&it.item.id));
+            let repeats: Vec<_> = stories.collect();
+            let agrees =
+                |entry: &&Entry| titles::agree(entry.title(), self.stories[&entry.item.id].title());
+            let is_new = repeats.is_empty();
+            // A story under the wrong epic is a slip within the plan, and not another plan.
+            let is_slip = account.is_astray && !account.is_sketch && !repeats.iter().any(agrees);
+            if is_new {
                 winners.push(account);
-            } else if !repeats.contains(&Likeness::Same) && repeats.contains(&Likeness::Different) {
-                self.foreign.insert(path.clone());
-                outdated.insert(path);
-            } else if winners
-                .iter()
-                .any(|it| it.epic == account.epic && it.is_configured && !account.is_configured)
-            {
-                outdated.insert(path);
+            } else if repeats.iter().any(agrees) {
+                agreeing.insert(account.path());
+            } else if !is_slip && repeats.iter().any(|it| !it.title().is_empty()) {
+                self.foreign.insert(account.path().to_owned());
             }
             for entry in &account.stories {
-                self.add_story(Entry { is_binding: repeats.is_empty(), ..entry.clone() });
+                self.add_story(Entry { is_binding: is_new || is_slip, ..entry.clone() });
             }
         }
-        let has_real_epics = accounts.first().is_some_and(|it| !it.is_sketch);
-        let home = |it: &Account| {
-            let document = &it.stories[0].document;
-            document
-                .path
-                .strip_prefix(&document.place.project)
-                .ok()?
-                .iter()
-                .next()
-                .map(str::to_owned)
-        };
-        for account in winners {
-            let document = &account.stories[0].document;
-            // The epics of an earlier method lie in another folder of the project.
+        self.foreign.retain(|path| !agreeing.contains(&**path));
+
+        let real = || winners.iter().filter(|it| !it.is_sketch);
+        let (has_real, has_own_home) =
+            (real().next().is_some(), real().any(|it| it.is_with_the_plans));
+        let outdated = self.foreign.clone();
+        for account in &winners {
+            // The epics of an earlier method lie outside the planning folder.
             let is_doubtful =
-                outdated.contains(&document.path) || home(account) != home(&accounts[0]);
-            let is_sketch = has_real_epics && kind_of(document) == Some(Artifact::Prd);
-            if account.confirmed > 0 {
-                self.foreign.remove(&document.path);
+                outdated.contains(account.path()) || has_own_home && !account.is_with_the_plans;
+            let is_confirmed = is_doubtful && account.confirmed(snapshot, sources).0 > 0;
+            if is_confirmed {
+                self.foreign.remove(account.path());
             }
-            if is_sketch || (is_doubtful && account.confirmed == 0) {
+            // BMad's sprint planning reads only the epics.
+            let is_draft = has_real
+                && kind_of(&account.stories[0].document) == Some(Artifact::Prd)
+                && (sources.tracker.is_some() || !account.has_headings);
+            if is_draft || is_doubtful && !is_confirmed {
                 for entry in &account.stories {
                     self.stories.entry(entry.item.id).and_modify(|it| it.is_binding = false);
                 }
@@ -165,14 +200,13 @@ impl Planned {
             self.stories.insert(entry.item.id, entry);
             return;
         };
-        if !Arc::ptr_eq(&first.document, &entry.document) {
+        if !Arc::ptr_eq(&first.document, &entry.document) && !entry.is_binding {
             return;
         }
         let is_peer = first.item.form == entry.item.form
             && entry.item.is_heading()
             && !entry.item.is_shelved();
-        let is_other = likeness::of(first.title(), entry.title()) != Likeness::Same
-            && first.title() != entry.title();
+        let is_other = titles::plain(first.title()) != titles::plain(entry.title());
         // `Story 9.4 (tests)` heads a remark on it, as does `Story 9.4 notes` after `Story 9.4: Map`.
         let has_mark = |it: &Entry| {
             !it.document.text()[it.item.span.end..it.item.title.start].trim().is_empty()
@@ -220,11 +254,6 @@ impl Planned {
             let is_binding = binds(&entry) || is_yet_to_be_split;
             self.epics.entry(entry.item.id).or_insert(Entry { is_binding, ..entry });
         }
-    }
-
-    pub fn extent(&self, id: Id, is_epic: bool) -> Option<Location> {
-        let entry = if is_epic { self.epics.get(&id)? } else { self.stories.get(&id)? };
-        Some(Location { path: entry.document.path.clone(), span: Some(entry.item.extent) })
     }
 
     /// Whether `id` is planned, or was split from or into stories that are.

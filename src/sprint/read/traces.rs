@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::{Planned, Product, classify};
+use super::{Planned, Sources, classify};
 use crate::language::{self, Id, mentions, prose, requirement_ids};
 use crate::project::{Document, Query, Snapshot};
 use crate::sprint::facts::details;
@@ -18,34 +18,37 @@ const LABELS: [&str; 4] = ["frs", "nfrs", "covers", "requirements"];
 const MAP_GAP: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Target {
+pub enum Claimant {
     Epic(Id),
     Story(Id),
 }
 
 #[derive(Debug, Default)]
 pub struct Traces {
+    /// The keys that the plan names under a story.
+    pub planned: BTreeSet<String>,
     /// By `requirement_ids::key`.
-    pub targets: BTreeMap<String, BTreeSet<Target>>,
+    pub targets: BTreeMap<String, BTreeSet<Claimant>>,
     /// What a coverage map says of a requirement for which it names no epic or story.
     pub remarks: BTreeMap<String, String>,
     /// The kinds, `FR` or `NFR`, that a coverage map or a label such as `FRs covered:` has.
-    pub mapped: BTreeSet<&'static str>,
+    pub mapped: BTreeSet<String>,
 }
 
 impl Query for Traces {
     type Value = Arc<Self>;
 
     fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Self> {
-        let product = Product::with_key(snapshot, key);
-        let (planned, mut traces) = (Planned::of(snapshot, &product), Self::default());
-        let plans = product.plans.iter().filter(|it| {
-            !planned.foreign.contains(*it) && !classify::is_archived(&product.project, it)
+        let sources = Sources::with_key(snapshot, key);
+        let (planned, mut traces) = (Planned::of(snapshot, &sources), Self::default());
+        let plans = sources.plans.iter().filter(|it| {
+            !planned.foreign.contains(*it) && !classify::is_archived(&sources.project, it)
         });
         plans.filter_map(|it| snapshot.document(it)).for_each(|it| traces.add_plan(&it));
-        for file in product.named_ids().filter_map(|id| product.story(snapshot, id)) {
+        for file in sources.named_ids().filter_map(|id| sources.story(snapshot, id)) {
             let text = file.document.text();
-            requirement_ids::find(text).for_each(|it| traces.add(text, it, Target::Story(file.id)));
+            requirement_ids::find(text)
+                .for_each(|it| traces.add(text, it, Claimant::Story(file.id)));
         }
         Arc::new(traces)
     }
@@ -58,7 +61,7 @@ impl Traces {
         let text = document.text();
         let named = mentions::find_with_tables(text, &Tree::parse(text).1);
         let outline = details(document).map_or(&[][..], |it| &it.outline);
-        let target = |id, is_epic| if is_epic { Target::Epic(id) } else { Target::Story(id) };
+        let target = |id, is_epic| if is_epic { Claimant::Epic(id) } else { Claimant::Story(id) };
         for span in requirement_ids::find(text) {
             let around = outline.iter().rfind(|it| it.extent.covers(span));
             let line = lines::line_at(text, span.start);
@@ -70,6 +73,9 @@ impl Traces {
                 }
                 _ => beside.iter().for_each(|it| self.add(text, span, target(it.id, it.is_epic))),
             }
+            self.planned.extend(
+                around.filter(|item| !item.is_epic).map(|_| requirement_ids::key(&text[span])),
+            );
             let lead = &text[line.start..span.start];
             let leads = !lead.contains(char::is_alphabetic);
             let is_in_map = leads && is_under_coverage(document, span);
@@ -83,12 +89,12 @@ impl Traces {
             });
             let is_row = leads && beside.iter().any(|it| it.span.start < span.end + MAP_GAP);
             if is_row || (is_in_map && !beside.is_empty()) || (is_labelled && around.is_some()) {
-                self.mapped.insert(requirement_ids::kind(&text[span]));
+                self.mapped.insert(requirement_ids::kind(&text[span]).to_owned());
             }
         }
     }
 
-    fn add(&mut self, text: &str, span: Span, target: Target) {
+    fn add(&mut self, text: &str, span: Span, target: Claimant) {
         if text[..span.start].ends_with("~~") {
             return;
         }
@@ -99,12 +105,19 @@ impl Traces {
     }
 
     /// `FR3` covers its part `FR3.1`, and a part counts for the whole.
-    pub fn of_requirement(&self, key: &str) -> BTreeSet<Target> {
+    pub fn of_requirement(&self, key: &str) -> BTreeSet<Claimant> {
         let holds = |whole: &str, part: &str| {
             part.strip_prefix(whole).is_some_and(|it| !it.starts_with(|c: char| c.is_ascii_digit()))
         };
-        let meant = self.targets.iter().filter(|(it, _)| holds(it, key) || holds(key, it));
-        meant.flat_map(|(_, targets)| targets).copied().collect()
+        let from = self
+            .targets
+            .range::<str, _>((std::ops::Bound::Included(key), std::ops::Bound::Unbounded));
+        let parts = from
+            .take_while(|(other, _)| other.starts_with(key))
+            .filter(|(other, _)| holds(key, other));
+        let wholes = (1..key.len()).filter_map(|end| self.targets.get_key_value(key.get(..end)?));
+        let meant = parts.chain(wholes.filter(|(whole, _)| holds(whole, key)));
+        meant.flat_map(|(_, claimants)| claimants).copied().collect()
     }
 }
 

@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::{Planned, Product, StoryFile};
-use crate::language::{Id, Status, WrittenId};
+use super::{Planned, Sources, StoryFile, titles};
+use crate::language::{Id, Status, WrittenId, mentions};
 use crate::project::{Document, Query, Snapshot, settings};
 use crate::sprint::facts::tracker::{Role, Row, STATUSES};
 use crate::sprint::facts::{Stated, details};
-use crate::sprint::likeness::{self, Likeness};
 use crate::syntax::Span;
 
 #[derive(Debug, Default)]
 pub struct Tracked {
-    pub product: Arc<Product>,
+    pub sources: Arc<Sources>,
     pub document: Option<Arc<Document>>,
     /// In the order of the file.
     pub rows: Vec<Row>,
@@ -28,10 +27,10 @@ impl Query for Tracked {
     type Value = Arc<Self>;
 
     fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Self> {
-        let product = Product::with_key(snapshot, key);
-        let Some(document) = product.tracker.as_ref().and_then(|path| snapshot.document(path))
+        let sources = Sources::with_key(snapshot, key);
+        let Some(document) = sources.tracker.as_ref().and_then(|path| snapshot.document(path))
         else {
-            return Arc::new(Self { product, ..Self::default() });
+            return Arc::new(Self { sources, ..Self::default() });
         };
         let Some(read) = details(&document).map(|it| &it.tracker) else { return Arc::default() };
         let (text, settings) = (document.text(), settings::governing(snapshot, document.folder()));
@@ -42,8 +41,8 @@ impl Query for Tracked {
             *claims.entry(reading.id).or_default() += 1;
         }
         let is_known = |id| {
-            Planned::of(snapshot, &product).stories.contains_key(&id)
-                || product.story(snapshot, id).is_some()
+            Planned::of(snapshot, &sources).stories.contains_key(&id)
+                || sources.story(snapshot, id).is_some()
         };
         let weighed = |row: &Row| {
             // A shorter reading wins unless the longer is known, or another key has the shorter.
@@ -67,7 +66,7 @@ impl Query for Tracked {
             .map(weighed)
             .filter(|it| tracked.row(it.id, it.role).is_none())
             .collect();
-        Arc::new(Self { product, document: Some(document), ..tracked })
+        Arc::new(Self { sources, document: Some(document), ..tracked })
     }
 }
 
@@ -97,8 +96,8 @@ fn group_by_epic(rows: &mut [Row]) {
 }
 
 impl Tracked {
-    pub fn of(snapshot: &Snapshot, product: &Product) -> Arc<Self> {
-        snapshot.get::<Self>(product.key())
+    pub fn of(snapshot: &Snapshot, sources: &Sources) -> Arc<Self> {
+        snapshot.get::<Self>(sources.key())
     }
 
     /// The tracker, if it can be trusted to show all its rows.
@@ -113,7 +112,19 @@ impl Tracked {
     }
 
     pub fn slug(&self, row: &Row) -> &str {
-        likeness::slug(self.text(row.key))
+        titles::slug(self.text(row.key), row.id)
+    }
+
+    /// The title that a comment such as `# Epic 2: Loans` gives an epic.
+    pub fn epic_title(&self, epic: Id) -> Option<&str> {
+        let comments = &details(self.document.as_deref()?)?.tracker.comments;
+        comments.iter().map(|&span| self.text(span)).find_map(|comment| {
+            let (label, title) = comment.split_once([':', '：'])?;
+            let mention = *mentions::find(label).first()?;
+            let is_its =
+                mention.is_epic && mention.id == epic && mention.span.end == label.trim_end().len();
+            is_its.then(|| title.trim_matches([' ', '=', '-', '#', '─', '═']))
+        })
     }
 
     pub fn stories(&self) -> impl Iterator<Item = &Row> {
@@ -132,44 +143,51 @@ impl Tracked {
         self.rows.binary_search_by_key(&key, |row| row.key).ok().map(|index| &self.rows[index])
     }
 
-    /// The file that has the key for its name; else the story of that id, unless it is plainly
-    /// another story or another key's.
+    /// The file that is named after the key, else the one story of that id.
     pub fn file_of(&self, snapshot: &Snapshot, row: &Row) -> Option<StoryFile> {
+        let (sources, id) = (&self.sources, row.id);
         let is_named = |row: &Row, path: &Utf8Path| {
-            path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(self.text(row.key)))
+            titles::is_named_after(path.file_stem().unwrap_or_default(), self.text(row.key), row.id)
         };
-        let named = self.product.named(row.id).iter().filter(|it| is_named(row, it));
+        let named = sources.named(id).iter().filter(|path| is_named(row, path));
+        let files =
+            named.filter_map(|it| StoryFile::even_if_excluded(snapshot, &sources.project, it));
+        let mut files: Vec<_> = files.collect();
+        files.iter_mut().for_each(|file| file.id = id);
         // Of copies, workflows write to the one beside the tracker.
-        let is_away = |it: &StoryFile| it.document.path.parent() != self.product.key().parent();
-        let exact = named.filter_map(|it| StoryFile::at(snapshot, it));
-        let exact = exact.min_by(|a, b| (is_away(a), a.rank()).cmp(&(is_away(b), b.rank())));
-        exact.or_else(|| {
-            let fit = |row: &Row, file: &StoryFile| {
-                (is_named(row, &file.document.path), file.likeness(self.slug(row)))
-            };
-            let is_free = |file: &StoryFile| {
-                self.rows_of(row.id, Role::Story).all(|it| fit(it, file) <= fit(row, file))
-            };
-            let files = self.product.stories(snapshot, row.id).into_iter().rev().filter(is_free);
-            let has_slug = |file: &StoryFile| {
-                !likeness::slug(file.stem())
-                    .trim_matches(['.', '-'])
-                    .trim_end_matches("story")
-                    .is_empty()
-            };
-            files
-                .filter(|it| fit(row, it).1 > Likeness::Different || !has_slug(it))
-                .max_by_key(|it| fit(row, it))
-        })
+        let is_beside = |file: &StoryFile| file.document.path.parent() == sources.key().parent();
+        if files.iter().any(is_beside) {
+            files.retain(is_beside);
+        }
+        let exact = StoryFile::rank(files).into_iter().next();
+        if exact.is_some() && sources.named(id).len() == 1 {
+            return exact;
+        }
+
+        let is_free = |file: &StoryFile| {
+            let readings = WrittenId::in_name(file.stem());
+            let mut rows = readings.iter().flat_map(|it| self.rows_of(it.id, Role::Story));
+            rows.all(|other| other.key == row.key || !is_named(other, &file.document.path))
+        };
+        let is_alone =
+            self.rows_of(id, Role::Story).all(|it| self.text(it.key) == self.text(row.key));
+        if let Some(exact) = exact {
+            let mut specs = sources.candidates(snapshot, id).into_iter().filter(is_free);
+            return specs.find(|spec| is_alone && spec.outranks(&exact)).or(Some(exact));
+        }
+        let mut stories = sources.stories(snapshot, id);
+        stories.retain(is_free);
+        if stories.len() > 1 || !is_alone {
+            stories.retain(|file| titles::agree(file.title(), self.slug(row)));
+        }
+        stories.pop().filter(|_| stories.is_empty())
     }
 
     pub fn row_of(&self, snapshot: &Snapshot, file: &StoryFile) -> Option<&Row> {
         let stem = file.stem();
         let readings = WrittenId::in_name(stem).into_iter();
-        let named = readings
-            .flat_map(|it| self.rows_of(it.id, Role::Story))
-            .find(|row| self.text(row.key) == stem);
-        let mut rows = named.into_iter().chain(self.rows_of(file.id, Role::Story));
+        let mut rows =
+            readings.map(|it| it.id).chain([file.id]).flat_map(|id| self.rows_of(id, Role::Story));
         rows.find(|row| {
             self.file_of(snapshot, row).is_some_and(|it| it.document.path == file.document.path)
         })
@@ -179,7 +197,7 @@ impl Tracked {
     pub fn file(&self, snapshot: &Snapshot, id: Id) -> Option<StoryFile> {
         match self.row(id, Role::Story) {
             Some(row) => self.file_of(snapshot, row),
-            None => self.product.story(snapshot, id),
+            None => self.sources.story(snapshot, id),
         }
     }
 
@@ -190,17 +208,6 @@ impl Tracked {
         }
         let (status, file) = (row.status?, self.file_of(snapshot, row)?);
         file.disagrees_with(status).then_some((file, status))
-    }
-
-    /// Whether the story is of an earlier sprint: the tracker starts with a later epic, and no
-    /// plan in force has the story.
-    pub fn has_moved_past(&self, snapshot: &Snapshot, id: Id) -> bool {
-        let is_planned = || {
-            Planned::of(snapshot, &self.product).stories.get(&id).is_some_and(|it| it.is_binding)
-        };
-        !self.rows.is_empty()
-            && self.rows.iter().all(|row| id.is_of_an_epic_before(row.id))
-            && !is_planned()
     }
 
     /// Whether the story has a row, or was split into stories that have.

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::titles;
 use crate::language::{Id, WrittenId};
 use crate::project::{Snapshot, paths};
 use crate::sprint::facts::tracker::{self, Role, Rows};
 
-/// In the path of any product's files.
-const COMMON_WORDS: &str =
+/// The words of BMad's own names for folders and trackers.
+const BMAD_WORDS: &str =
     "artifacts bmad docs implementation output planning sprint status stories story yaml yml";
 
 #[derive(Debug)]
@@ -20,15 +21,15 @@ pub struct TrackerFile {
     /// Its story keys, under each id that they can be read as.
     pub keys: BTreeMap<Id, Vec<String>>,
     /// The words of its path that name its product, such as `kiosk`.
-    marks: BTreeSet<String>,
-    has_own_folder: bool,
+    own_words: BTreeSet<String>,
+    pub has_own_folder: bool,
 }
 
-fn marks(project: &Utf8Path, path: &Utf8Path) -> BTreeSet<String> {
+fn own_words(project: &Utf8Path, path: &Utf8Path) -> BTreeSet<String> {
     let inside = path.strip_prefix(project).unwrap_or(path).as_str().to_lowercase();
     let words = inside.split(|c: char| !c.is_alphabetic());
     words
-        .filter(|word| word.len() > 1 && COMMON_WORDS.split(' ').all(|it| it != *word))
+        .filter(|word| word.len() > 1 && BMAD_WORDS.split(' ').all(|it| it != *word))
         .map(str::to_owned)
         .collect()
 }
@@ -52,8 +53,8 @@ impl TrackerFile {
             path: path.to_owned(),
             stories: stories.unwrap_or_else(|| folder.to_owned()),
             keys,
-            marks: marks(project, path),
-            has_own_folder: !marks(project, folder).is_empty(),
+            own_words: own_words(project, path),
+            has_own_folder: !own_words(project, folder).is_empty(),
         }
     }
 
@@ -65,40 +66,19 @@ impl TrackerFile {
         self.keys.get(&id).into_iter().flatten().map(String::as_str)
     }
 
-    pub fn has_key(&self, key: &str) -> bool {
-        WrittenId::in_name(key).iter().any(|it| self.keys_of(it.id).any(|it| it == key))
+    /// Whether a file called `stem` is named after one of its keys.
+    pub fn has_key_for(&self, stem: &str) -> bool {
+        let is_keyed = |id| self.keys_of(id).any(|key| titles::is_named_after(stem, key, id));
+        WrittenId::in_name(stem).iter().any(|written| is_keyed(written.id))
     }
 
     pub fn has_epic_of(&self, id: Id) -> bool {
         self.keys.keys().any(|it| it.shares_epic_with(id))
     }
 
-    /// Whether it has the name of `other`, and most of its keys are there too.
-    pub fn is_copy_of(&self, other: &Self) -> bool {
-        let shared = self.keys.iter().filter(|(id, keys)| other.keys.get(id) == Some(keys));
-        self.path.file_name() == other.path.file_name() && shared.count() * 2 > self.keys.len()
-    }
-
-    /// Whether it stayed where an earlier release kept it, when the team moved on to `main`.
-    pub fn is_left_behind_by(&self, main: &Self, project: &Utf8Path) -> bool {
-        let is_in_docs = |it: &Self| it.path.starts_with(project.join("docs"));
-        self.marks.is_empty() && main.marks.is_empty() && is_in_docs(self) && !is_in_docs(main)
-    }
-
-    /// How many of the words that name its product are in `path`.
-    pub fn marks_in(&self, project: &Utf8Path, path: &Utf8Path) -> usize {
-        if self.marks.is_empty() {
-            0
-        } else {
-            self.marks.intersection(&marks(project, path)).count()
-        }
-    }
-
-    /// Higher for a path that is likelier its product's. A product with a folder of its own keeps
-    /// its files there.
-    pub fn nearness(&self, project: &Utf8Path, path: &Utf8Path) -> (usize, usize, bool) {
-        let shared = self.folder().iter().zip(path).take_while(|(a, b)| a == b).count();
-        (self.marks_in(project, path), shared, !self.has_own_folder)
+    /// Whether `path` has a word that names its product.
+    pub fn is_named_in(&self, project: &Utf8Path, path: &Utf8Path) -> bool {
+        !self.own_words.is_empty() && !self.own_words.is_disjoint(&own_words(project, path))
     }
 }
 

@@ -2,10 +2,10 @@ use crate::language::Id;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::sprint::describe;
 use crate::sprint::facts::kinds::EpicId;
-use crate::sprint::read::{Planned, Product};
+use crate::sprint::read::{Planned, Sources};
 
 pub(super) fn heading(at: &Lookup, id: Id) -> Resolution {
-    let planned = Planned::of(at.snapshot, &Product::of(at.snapshot, at.document));
+    let planned = Planned::of(at.snapshot, &Sources::of(at.snapshot, at.document));
     let entry = planned.epics.get(&id);
     entry.map_or(Resolution::Unknown, |it| {
         Resolution::symbol(it.document.path.clone(), it.item.span)
@@ -18,7 +18,7 @@ impl ReferenceKind for EpicId {
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        let planned = Planned::of(at.snapshot, &Product::of(at.snapshot, at.document));
+        let planned = Planned::of(at.snapshot, &Sources::of(at.snapshot, at.document));
         planned
             .epics
             .iter()
@@ -29,7 +29,7 @@ impl ReferenceKind for EpicId {
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         describe::epic(
             at.snapshot,
-            &Product::of(at.snapshot, at.document),
+            &Sources::of(at.snapshot, at.document),
             Id::parse(at.written(reference))?,
         )
     }

@@ -1,9 +1,9 @@
 use crate::language::requirement_ids;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
-use crate::sprint::coverage::Coverage;
 use crate::sprint::facts::kinds::RequirementId;
-use crate::sprint::read::Product;
-use crate::sprint::read::defined::{Definition, Requirements};
+use crate::sprint::model::coverage::{Definition, State};
+use crate::sprint::read::requirements::Requirements;
+use crate::sprint::read::{Sources, coverage};
 use crate::syntax::markdown::inert;
 
 impl ReferenceKind for RequirementId {
@@ -30,7 +30,7 @@ impl ReferenceKind for RequirementId {
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let written = at.written(reference);
         let requirements = Requirements::around(at.snapshot, at.document, written);
-        let Definition { document, span, statement } = requirements.find(written)?;
+        let Definition { document, span, statement, .. } = requirements.find(written)?;
         let (text, path) =
             (document.text(), paths::relative(&document.path, &document.place.project));
         let covers = covers(at, written).map(|it| format!("{it}.\n\n")).unwrap_or_default();
@@ -39,14 +39,12 @@ impl ReferenceKind for RequirementId {
 }
 
 fn covers(at: &Lookup, written: &str) -> Option<String> {
-    let coverage = Coverage::of(at.snapshot, &Product::of(at.snapshot, at.document));
+    let coverage = coverage::of_sources(at.snapshot, &Sources::of(at.snapshot, at.document));
     let key = requirement_ids::key(written);
     let requirement = coverage.requirements.iter().find(|it| it.key == key)?;
     match requirement.state {
-        crate::sprint::coverage::State::Untraced => None,
-        crate::sprint::coverage::State::Uncovered => Some("No epic or story covers it".to_owned()),
-        crate::sprint::coverage::State::Done | crate::sprint::coverage::State::Open => {
-            Some(format!("Coverage: {}", requirement.covers()))
-        }
+        State::Untraced => None,
+        State::Uncovered => Some("No epic or story covers it".to_owned()),
+        State::Done | State::Open => Some(format!("Coverage: {}", requirement.covers())),
     }
 }

@@ -3,21 +3,20 @@ use crate::project::{Candidate, Document, Lookup, Reference, ReferenceKind, Reso
 use crate::sprint::describe;
 use crate::sprint::facts::kinds::TrackerKey;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::read::{Product, Tracked};
-use crate::sprint::tracker::missing;
+use crate::sprint::read::{Sources, Tracked, markdown, missing};
 
 pub fn missing_keys(snapshot: &Snapshot, document: &Document) -> Vec<Candidate> {
-    let rows = missing::rows(snapshot, &Tracked::of(snapshot, &Product::of(snapshot, document)));
+    let rows = missing::rows(snapshot, &Tracked::of(snapshot, &Sources::of(snapshot, document)));
     rows.into_iter().map(|row| Candidate::described(row.key, "not in the tracker yet")).collect()
 }
 
 impl ReferenceKind for TrackerKey {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let tracked = Tracked::of(at.snapshot, &Product::of(at.snapshot, at.document));
+        let tracked = Tracked::of(at.snapshot, &Sources::of(at.snapshot, at.document));
         match tracked.at(reference.span) {
             Some(row) if row.role == Role::Story => match tracked.file_of(at.snapshot, row) {
                 Some(file) => Resolution::file(file.document.path.clone(), None),
-                None => story_id::in_the_epics(at, &tracked.product, row.id),
+                None => story_id::in_the_epics(at, &tracked.sources, row.id),
             },
             Some(row) => epic_id::heading(at, row.id),
             None => Resolution::Unknown,
@@ -29,11 +28,18 @@ impl ReferenceKind for TrackerKey {
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        let tracked = Tracked::of(at.snapshot, &Product::of(at.snapshot, at.document));
+        let tracked = Tracked::of(at.snapshot, &Sources::of(at.snapshot, at.document));
         let row = tracked.at(reference.span)?;
         match row.role {
-            Role::Story => describe::story(at.snapshot, &tracked, row.id, Some(row)),
-            _ => describe::epic(at.snapshot, &tracked.product, row.id),
+            Role::Story => {
+                let sprint = markdown::sprint(at.snapshot, &tracked.sources);
+                let story = sprint
+                    .stories
+                    .iter()
+                    .find(|it| it.key.as_ref().is_some_and(|(_, own)| own == row))?;
+                describe::story(at.snapshot, &sprint, story)
+            }
+            _ => describe::epic(at.snapshot, &tracked.sources, row.id),
         }
     }
 }

@@ -19,12 +19,12 @@ fn check(cx: &mut Check) {
     for row in &tracked.buried {
         let id = &row.id;
         let (planned, before) =
-            (Planned::of(cx.snapshot, &tracked.product), lines::before(cx.text, row.key.start));
+            (Planned::of(cx.snapshot, &tracked.sources), lines::before(cx.text, row.key.start));
         let is_commented_out = before.trim() == "#";
         let is_alive = match row.role {
             Role::Story => {
                 planned.stories.contains_key(id)
-                    || tracked.product.story(cx.snapshot, *id).is_some()
+                    || tracked.sources.story(cx.snapshot, *id).is_some()
             }
             _ => !is_commented_out && tracked.rows.iter().any(|it| it.epic == *id),
         };

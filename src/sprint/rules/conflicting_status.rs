@@ -10,15 +10,14 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &mut Check) {
-    let Some((tracked, file)) = super::story(cx) else { return };
+    let Some((_, file)) = super::story(cx) else { return };
     let [body, matter] = file.statuses[..] else { return };
     let Some((below, above)) = body.status.zip(matter.status).filter(|(a, b)| a != b) else {
         return;
     };
     let (path, [in_body, in_matter]) =
         (&cx.document.path, [body, matter].map(|it| &cx.text[it.span]));
-    let is_past = super::is_archived(cx.document) || tracked.has_moved_past(cx.snapshot, file.id);
-    let level = super::warning_if(!is_past);
+    let level = super::warning_if(!super::is_archived(cx.document));
     let (up, down) = (below.spelt_like(in_matter), above.spelt_like(in_body));
     cx.report(
         matter.span,

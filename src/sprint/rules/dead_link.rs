@@ -5,7 +5,7 @@ use crate::check::{Broken, Check, Rule, Severity, closest};
 use crate::language::{self, examples};
 use crate::links::method_path::MethodPath;
 use crate::links::moved::{self, NewPlace};
-use crate::links::{Citation, Link, missing};
+use crate::links::{Citation, Link};
 use crate::project::spelling::{self, Style};
 use crate::project::{Document, Need, Resolution, paths};
 use crate::sprint::facts::Artifact;
@@ -102,10 +102,14 @@ fn is_excused(cx: &Check, broken: Broken) -> bool {
         return closest(written, candidates.iter().map(String::as_str)).is_none();
     }
     reference.is::<Link>()
-        && (expected.is_some_and(|it| missing::is_generated_page(cx.lookup, it))
-            || missing::is_in_packed_page(cx.lookup, reference.span.start)
+        && (expected.is_some_and(|it| crate::links::missing::is_generated_page(cx.lookup, it))
+            || crate::links::missing::is_in_packed_page(cx.lookup, reference.span.start)
             || cx.document.is(Artifact::Story)
-                && missing::is_for_another_page(cx.lookup, written, reference.span.start))
+                && crate::links::missing::is_for_another_page(
+                    cx.lookup,
+                    written,
+                    reference.span.start,
+                ))
 }
 
 fn is_template(document: &Document) -> bool {

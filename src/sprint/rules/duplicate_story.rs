@@ -1,11 +1,11 @@
 use camino::Utf8Path;
 
+use super::likeness::{self, Likeness};
 use crate::check::{Check, Rule, Severity};
 use crate::language::Status;
 use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::likeness::{self, Likeness};
-use crate::sprint::read::{Planned, Product};
+use crate::sprint::read::{Planned, Sources};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-story",
@@ -23,9 +23,10 @@ fn check(cx: &mut Check) {
         statuses.iter().all(|it| it.is_some_and(Status::is_finished))
     };
     if let Some((tracked, file)) = super::story(cx) {
-        let Some(first) =
-            tracked.file(cx.snapshot, file.id).filter(|it| it.document.path != cx.document.path)
-        else {
+        let first = tracked
+            .file(cx.snapshot, file.id)
+            .or_else(|| tracked.sources.story(cx.snapshot, file.id));
+        let Some(first) = first.filter(|it| it.document.path != cx.document.path) else {
             return;
         };
         // Where each has a key of its own, the tracker has the finding.
@@ -74,7 +75,7 @@ fn check(cx: &mut Check) {
         }
     } else if details(cx.document).is_some_and(|it| !it.outline.is_empty()) {
         let (planned, path) =
-            (Planned::of(cx.snapshot, &Product::of(cx.snapshot, cx.document)), &cx.document.path);
+            (Planned::of(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), &cx.document.path);
         for entry in planned.namesakes.iter().filter(|it| it.document.path == *path) {
             let first = &planned.stories[&entry.item.id];
             let message = format!(
@@ -84,7 +85,7 @@ fn check(cx: &mut Check) {
             );
             cx.report(entry.item.span, message)
                 .caused_by(format!("{path} {}", entry.item.id.epic()))
-                .related(path, first.item.span, "the other story");
+                .related(&first.document.path, first.item.span, "the other story");
         }
     }
 }

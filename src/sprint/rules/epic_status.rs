@@ -52,7 +52,7 @@ fn check(cx: &mut Check) {
             && !stories.is_empty()
             && stories.iter().all(|it| it.status == Some(Status::Done))
         {
-            let planned = Planned::of(cx.snapshot, &tracked.product);
+            let planned = Planned::of(cx.snapshot, &tracked.sources);
             if planned.stories.keys().filter(|it| it.is_within(id)).all(|it| tracked.covers(*it)) {
                 let message =
                     format!("every story of epic {id} is done; the epic can be `done` too");

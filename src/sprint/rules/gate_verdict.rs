@@ -13,14 +13,14 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &mut Check) {
     let Some((tracked, file)) = super::story(cx) else { return };
-    let Some(gate) = tracked.product.gate(file.id).and_then(|path| cx.snapshot.document(path))
+    let Some(gate) = tracked.sources.gate(file.id).and_then(|path| cx.snapshot.document(path))
     else {
         return;
     };
     let Some(node) = gate.facts.root().get("gate") else { return };
     let Some(verdict) = node.text().filter(|it| VERDICTS.contains(it)) else { return };
     let done = file.stated().filter(|it| it.status == Some(Status::Done));
-    if let Some(quoted) = file.story().verdict.filter(|&it| cx.text[it] != *verdict) {
+    if let Some(quoted) = file.record().verdict.filter(|&it| cx.text[it] != *verdict) {
         cx.report(quoted, format!("the gate file says {verdict}; update the one that is old"))
             .related(&gate.path, node.span, "the gate's verdict")
             .replacement(verdict, false);

@@ -1,7 +1,7 @@
 use crate::check::{Check, Rule, Severity};
 use crate::sprint::facts::tracker::{HEADER, Role, STATUSES, read_key};
 use crate::sprint::facts::{Artifact, details, kind_of};
-use crate::sprint::read::Catalog;
+use crate::sprint::read::{Catalog, release};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines};
 
@@ -82,18 +82,7 @@ fn check(cx: &mut Check) {
 }
 
 fn check_header(cx: &mut Check, root: &Node, statuses: Span) {
-    let project = &cx.document.place.project;
-    let listing = cx.snapshot.listing(project);
-    let mut tools = listing.iter().map(|(name, _)| name).filter(|it| it.starts_with('.'));
-    let has_script = tools.any(|tool| {
-        let mut steps =
-            [tool, "skills", "bmad-sprint-planning", "scripts", "sprint_plan.py"].into_iter();
-        let mut at = project.clone();
-        steps.all(|name| {
-            at.push(name);
-            cx.snapshot.entry(&at).is_some()
-        })
-    });
+    let has_script = release::has_sprint_script(cx.snapshot, &cx.document.place.project);
 
     let is_stamp = |text: &str| {
         // Earlier releases let a note follow the time.

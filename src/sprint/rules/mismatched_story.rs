@@ -1,7 +1,7 @@
+use super::likeness::{self, Likeness};
 use crate::check::{Check, Rule, Severity};
 use crate::language::Status;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::likeness::{self, Likeness};
 use crate::sprint::read::{Planned, StoryFile, Tracked};
 
 pub static RULE: Rule = Rule {
@@ -25,18 +25,20 @@ fn check(cx: &mut Check) {
 }
 
 fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
-    let (id, product) = (file.id, &tracked.product);
-    let planned = Planned::of(cx.snapshot, product);
+    let (id, sources) = (file.id, &tracked.sources);
+    let planned = Planned::of(cx.snapshot, sources);
     // Two files with one id are `duplicate-story`.
-    let has_rival = product.stories(cx.snapshot, id).len() > 1
+    let has_rival = sources.stories(cx.snapshot, id).len() > 1
         || tracked
             .file(cx.snapshot, id)
             .is_some_and(|it| it.document.path != file.document.path && file.is_rival_of(&it));
-    if has_rival || file.may_be_a_companion() {
+    if has_rival {
         return;
     }
     let entry = planned.stories.get(&id).filter(|it| it.is_binding && !it.item.is_shelved());
-    if let Some(entry) = entry.filter(|it| file.likeness(it.title()) == Likeness::Different) {
+    if let Some(entry) =
+        entry.filter(|it| likeness::of_file(file, it.title()) == Likeness::Different)
+    {
         let message = format!(
             "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
             entry.title().trim_matches('"')
@@ -50,8 +52,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
         );
     } else if let Some(row) = tracked.row(id, Role::Story)
         && entry.is_none()
-        && file.likeness(tracked.slug(row)) != Likeness::Same
-        && tracked.row_of(cx.snapshot, file).is_none()
+        && likeness::of_file(file, tracked.slug(row)) == Likeness::Different
     {
         let message = format!(
             "story {id} is `{}` in the tracker, which is other work; renumber one of them",
@@ -59,13 +60,13 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
         );
         cx.report(file.span(), message)
             .ages()
-            .caused_by(format!("{} {}", product.key(), id.epic()))
-            .related(product.key(), row.key, "the tracker's key");
+            .caused_by(format!("{} {}", sources.key(), id.epic()))
+            .related(sources.key(), row.key, "the tracker's key");
     }
 }
 
 fn in_tracker(cx: &mut Check, tracked: &Tracked) {
-    let planned = Planned::of(cx.snapshot, &tracked.product);
+    let planned = Planned::of(cx.snapshot, &tracked.sources);
     let compared = tracked
         .stories()
         .filter(|it| tracked.rows_of(it.id, Role::Story).count() == 1)

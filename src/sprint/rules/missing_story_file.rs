@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule, Severity};
-use crate::language::Status;
+use crate::language::{Status, prose};
 use crate::sprint::facts::tracker::Row;
 use crate::sprint::read::Planned;
 
@@ -15,14 +15,14 @@ and where most begun stories have no file, as when the files are not committed."
 
 fn check(cx: &mut Check) {
     let Some(tracked) = super::tracker(cx) else { return };
-    let (product, planned) = (&tracked.product, Planned::of(cx.snapshot, &tracked.product));
+    let (sources, planned) = (&tracked.sources, Planned::of(cx.snapshot, &tracked.sources));
     let has_begun =
         |row: &&Row| row.status.is_some_and(|it| (Status::Ready..=Status::Done).contains(&it));
     let has_nothing = |row: &&Row| {
-        let mut own = product.named_ids().filter(|it| it.lineage().any(|it| it == row.id));
+        let mut own = sources.named_ids().filter(|it| it.lineage().any(|it| it == row.id));
         let is_done_in_plan =
             planned.stories.get(&row.id).is_some_and(|it| it.item.status == Some(Status::Done));
-        product.named(row.id).is_empty() && own.next().is_none() && !is_done_in_plan
+        sources.named(row.id).is_empty() && own.next().is_none() && !is_done_in_plan
     };
     let begun: Vec<_> = tracked.stories().filter(has_begun).collect();
     let lacking: Vec<_> = begun.iter().copied().filter(has_nothing).collect();
@@ -33,7 +33,7 @@ fn check(cx: &mut Check) {
     for (rows, is_live) in [(open, keeps_files), (done, false)] {
         let Some(first) = rows.first() else { continue };
         let others = if rows.len() > 1 {
-            format!(", nor for {}", super::listed(rows[1..].iter().map(|it| it.id)))
+            format!(", nor for {}", prose::listed(rows[1..].iter().map(|it| it.id)))
         } else {
             String::new()
         };

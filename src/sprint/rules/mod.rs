@@ -10,6 +10,7 @@ mod invalid_prerequisite;
 mod invalid_status;
 mod invalid_tracker;
 mod leftover_placeholder;
+mod likeness;
 mod mismatched_story;
 mod missing_story_file;
 mod open_tasks;
@@ -28,7 +29,7 @@ mod untracked_story;
 use std::sync::Arc;
 
 use super::facts::{Artifact, kind_of};
-use super::read::{Catalog, Product, StoryFile, Tracked, classify};
+use super::read::{Catalog, Sources, StoryFile, Tracked, classify};
 use crate::check::{Check, Report, RuleGroup, Severity};
 use crate::project::Document;
 use crate::syntax::Span;
@@ -68,10 +69,10 @@ pub static RULES: RuleGroup = RuleGroup {
 fn story(cx: &Check) -> Option<(Arc<Tracked>, StoryFile)> {
     kind_of(cx.document).filter(|kind| *kind == Artifact::Story)?;
     let file = StoryFile::at(cx.snapshot, &cx.document.path)?;
-    let tracked = Tracked::of(cx.snapshot, &Product::of(cx.snapshot, cx.document));
+    let tracked = Tracked::of(cx.snapshot, &Sources::of(cx.snapshot, cx.document));
     let is_story = tracked.row_of(cx.snapshot, &file).is_some()
         || tracked
-            .product
+            .sources
             .stories(cx.snapshot, file.id)
             .iter()
             .any(|it| it.document.path == cx.document.path);
@@ -81,7 +82,7 @@ fn story(cx: &Check) -> Option<(Arc<Tracked>, StoryFile)> {
 /// The document being checked, if it is a tracker with no syntax error.
 fn tracker(cx: &Check) -> Option<Arc<Tracked>> {
     kind_of(cx.document).filter(|kind| *kind == Artifact::Tracker)?;
-    let tracked = Tracked::of(cx.snapshot, &Product::of(cx.snapshot, cx.document));
+    let tracked = Tracked::of(cx.snapshot, &Sources::of(cx.snapshot, cx.document));
     tracked.sound().filter(|it| it.path == cx.document.path)?;
     Some(tracked)
 }
@@ -93,21 +94,13 @@ fn report_together<'a>(cx: &'a mut Check, spans: &[Span], message: String) -> Re
     spans[1..].iter().fold(report, |report, &span| report.related(path, span, "the same here"))
 }
 
-/// "2.1, 2.2, 2.3 and 4 more".
-fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 5;
-    let all: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
-    let shown = all[..all.len().min(SHOWN)].join(", ");
-    if all.len() > SHOWN { format!("{shown} and {} more", all.len() - SHOWN) } else { shown }
-}
-
 /// Nobody acts on the status or the order of a story that was put away.
 fn is_archived(document: &Document) -> bool {
     classify::is_archived(&document.place.project, &document.path)
 }
 
 fn is_past_tracker(cx: &Check, tracker: &Document) -> bool {
-    Catalog::of(cx.snapshot, &tracker.place.project).is_past_tracker(&tracker.path)
+    !Catalog::of(cx.snapshot, &tracker.place.project).is_in_force(&tracker.path)
 }
 
 fn warning_if(is_live: bool) -> Severity {

@@ -15,7 +15,7 @@ fn check(cx: &mut Check) {
     else {
         return;
     };
-    if let [first, others @ ..] = &file.story().open_tasks[..] {
+    if let [first, others @ ..] = &file.record().open_tasks[..] {
         let more =
             if others.is_empty() { String::new() } else { format!(", like {} more", others.len()) };
         cx.report(

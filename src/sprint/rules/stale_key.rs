@@ -1,6 +1,5 @@
 use crate::check::{Check, Rule};
-use crate::sprint::read::Planned;
-use crate::sprint::tracker::missing;
+use crate::sprint::read::{Planned, missing};
 
 pub static RULE: Rule = Rule {
     name: "stale-key",
@@ -13,7 +12,7 @@ drops this key's status. About one real key in four differs, so the rule is off 
 
 fn check(cx: &mut Check) {
     let Some(tracked) = super::tracker(cx) else { return };
-    let planned = Planned::of(cx.snapshot, &tracked.product);
+    let planned = Planned::of(cx.snapshot, &tracked.sources);
     for row in tracked.stories() {
         if let Some(key) = missing::fresh_key(&tracked, &planned, row) {
             let message = format!(

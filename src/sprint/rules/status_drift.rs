@@ -1,8 +1,8 @@
+use super::likeness::{self, Likeness};
 use crate::check::{Check, Rule, Severity};
 use crate::project::{Edit, Plan};
-use crate::sprint::facts::tracker::Row;
+use crate::sprint::facts::tracker::{Row, tracker_word};
 use crate::sprint::read::Tracked;
-use crate::sprint::tracker::sprint_status;
 
 pub static RULE: Rule = Rule {
     name: "status-drift",
@@ -31,10 +31,13 @@ fn check(cx: &mut Check) {
 
 fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
     let ((file, status), tracker) = (tracked.drift(cx.snapshot, row)?, tracked.sound()?);
+    // Where the file is other work than the key, that is the fault.
+    if likeness::of_file(&file, tracked.slug(row)) == Likeness::Different {
+        return None;
+    }
     let (stated, own, story) = (file.stated()?, file.status()?, &file.document);
     let written = &story.text()[stated.span];
-    let in_tracker =
-        Plan::editing(&tracker.path, Edit::replace(row.value, sprint_status::word(own)));
+    let in_tracker = Plan::editing(&tracker.path, Edit::replace(row.value, tracker_word(own)));
     let message = format!(
         "story {} is `{written}` in its file and `{}` in the tracker; change the one that is wrong",
         row.id,
@@ -54,7 +57,7 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
             file.restate(status),
         )
         .plan(
-            format!("Set the tracker to `{}` in {}", sprint_status::word(own), tracker.file_name()),
+            format!("Set the tracker to `{}` in {}", tracker_word(own), tracker.file_name()),
             in_tracker,
         );
     Some(())

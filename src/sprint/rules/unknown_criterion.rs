@@ -1,4 +1,5 @@
 use crate::check::{Check, Rule, Severity};
+use crate::language::prose;
 use crate::sprint::facts::details;
 use crate::sprint::facts::kinds::CriterionNumber;
 
@@ -24,7 +25,7 @@ fn check(cx: &mut Check) {
     if !broken.is_empty() {
         let message = format!(
             "this story has no acceptance criterion {}; its last is {last}",
-            super::listed(numbers)
+            prose::listed(numbers)
         );
         super::report_together(
             cx,

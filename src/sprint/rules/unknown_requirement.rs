@@ -1,11 +1,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::{Broken, Check, Rule, Severity};
-use crate::language::requirement_ids;
+use crate::language::{prose, requirement_ids};
 use crate::project::Need;
 use crate::sprint::facts::kinds::RequirementId;
-use crate::sprint::read::Product;
-use crate::sprint::read::defined::Retired;
+use crate::sprint::read::Sources;
+use crate::sprint::read::requirements::Retired;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
@@ -26,7 +26,7 @@ fn check(cx: &mut Check) {
     if all.is_empty() {
         return;
     }
-    let retired = cx.snapshot.get::<Retired>(Product::of(cx.snapshot, cx.document).key());
+    let retired = cx.snapshot.get::<Retired>(Sources::of(cx.snapshot, cx.document).key());
     let spelt_out = all.iter().filter(|it| it.reference.need == Need::Likely);
     let spelt_out: FxHashSet<_> = spelt_out.map(|it| requirement_ids::key(it.written)).collect();
     let (explained, unexplained): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| {
@@ -48,7 +48,7 @@ fn report(cx: &mut Check, all: &[Broken], level: Severity) {
     let (text, are_many) = (cx.text, by_id.len() > MOST_APART);
     let line = |spans: &[Span]| lines::line_at(text, spans[0].start);
     for group in by_id.chunk_by(|a, b| are_many || line(&a.1) == line(&b.1)) {
-        let ids = super::listed(group.iter().map(|(id, _)| format!("`{id}`")));
+        let ids = prose::listed(group.iter().map(|(id, _)| format!("`{id}`")));
         let verb = if group.len() > 1 { "are" } else { "is" };
         let message = format!(
             "{ids} {verb} defined in neither the PRD nor the epics; correct the id or add the requirement"

@@ -1,6 +1,6 @@
 use crate::check::{Check, Rule, Severity};
 use crate::sprint::facts::{Artifact, details, kind_of};
-use crate::sprint::read::Product;
+use crate::sprint::read::Sources;
 
 pub static RULE: Rule = Rule {
     name: "unmet-halt",
@@ -20,7 +20,7 @@ fn check(cx: &mut Check) {
     for unmet in &details.proposal.unmet {
         cx.report(unmet.span, format!("HALT: {}", unmet.message));
     }
-    if Product::of(cx.snapshot, cx.document).plans.is_empty() {
+    if Sources::of(cx.snapshot, cx.document).plans.is_empty() {
         let title = cx.document.headings().first().map(|it| it.content).unwrap_or_default();
         cx.report(
             title,

@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule, Severity};
-use crate::language::Status;
+use crate::language::{Status, prose};
 use crate::sprint::facts::tracker::Row;
 use crate::sprint::read::Planned;
 
@@ -16,11 +16,11 @@ heading of 2.1.",
 
 fn check(cx: &mut Check) {
     if let Some(tracked) = super::tracker(cx) {
-        let planned = Planned::of(cx.snapshot, &tracked.product);
+        let planned = Planned::of(cx.snapshot, &tracked.sources);
         // An epic whose stories are not laid out anywhere is planned some other way.
         let is_laid_out = |row: &Row| planned.stories.keys().any(|it| it.epic() == row.id.epic());
         let has_nothing =
-            |row: &&Row| !planned.covers(row.id) && tracked.product.named(row.id).is_empty();
+            |row: &&Row| !planned.covers(row.id) && tracked.sources.named(row.id).is_empty();
         let rows = tracked.stories().filter(|it| {
             !planned.stories.is_empty()
                 && !it.status.is_some_and(Status::is_shelved)
@@ -40,7 +40,7 @@ fn check(cx: &mut Check) {
         {
             let (noun, verb, them) =
                 if rows.len() == 1 { ("story", "is", "it") } else { ("stories", "are", "them") };
-            let ids = super::listed(rows.iter().map(|it| it.id));
+            let ids = prose::listed(rows.iter().map(|it| it.id));
             let message = format!(
                 "{noun} {ids} {verb} not in the epics; add {them} there, or regenerating the tracker will drop {them}"
             );
@@ -48,7 +48,7 @@ fn check(cx: &mut Check) {
                 .at_most(severity);
         }
     } else if let Some((tracked, file)) = super::story(cx) {
-        let planned = Planned::of(cx.snapshot, &tracked.product);
+        let planned = Planned::of(cx.snapshot, &tracked.sources);
         if !planned.stories.is_empty() && !planned.covers(file.id) {
             let message = format!("story {} is not in the epics; add it to its epic", file.id);
             cx.report(file.span(), message).at_most(Severity::Hint);

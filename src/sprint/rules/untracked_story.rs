@@ -1,9 +1,9 @@
 use crate::check::{Check, Rule, Severity};
-use crate::language::Status;
+use crate::language::{Status, prose};
 use crate::project::paths;
+use crate::sprint::edit::new_rows;
 use crate::sprint::facts::details;
-use crate::sprint::read::{Planned, Product, Tracked};
-use crate::sprint::tracker::{insert, missing};
+use crate::sprint::read::{Planned, Sources, Tracked, missing};
 
 pub static RULE: Rule = Rule {
     name: "untracked-story",
@@ -22,9 +22,9 @@ fn check(cx: &mut Check) {
     if !has_outline && super::story(cx).is_none_or(|(tracked, file)| tracked.covers(file.id)) {
         return;
     }
-    let tracked = Tracked::of(cx.snapshot, &Product::of(cx.snapshot, cx.document));
+    let tracked = Tracked::of(cx.snapshot, &Sources::of(cx.snapshot, cx.document));
     let Some(tracker) = tracked.sound() else { return };
-    let planned = Planned::of(cx.snapshot, &tracked.product);
+    let planned = Planned::of(cx.snapshot, &tracked.sources);
     let mut stories = missing::stories(cx.snapshot, &tracked);
     stories.retain(|it| {
         let is_at_heading =
@@ -34,7 +34,6 @@ fn check(cx: &mut Check) {
     });
     let is_over = |story: &missing::Untracked| {
         story.status.is_some_and(|it| it.is_finished() || it.is_shelved())
-            || tracked.has_moved_past(cx.snapshot, story.id)
     };
     stories.sort_by_cached_key(is_over);
     let Some((first, others)) =
@@ -50,9 +49,9 @@ fn check(cx: &mut Check) {
                 && plan.outline.iter().all(|it| !tracked.covers(it.id))
         })
         && stories.iter().all(|it| it.status == Some(Status::Backlog));
-    let ids = super::listed(stories.iter().map(|it| it.id));
-    let project = &tracked.product.project;
-    let is_main = Product::all(cx.snapshot, project)[0].tracker == tracked.product.tracker;
+    let ids = prose::listed(stories.iter().map(|it| it.id));
+    let project = &tracked.sources.project;
+    let is_main = Sources::all(cx.snapshot, project)[0].tracker == tracked.sources.tracker;
     let choice = if is_main {
         String::new()
     } else {
@@ -69,7 +68,8 @@ fn check(cx: &mut Check) {
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))
     });
-    if let Some(plan) = insert::plan(&tracked, &missing::rows_for(&tracked, &stories, [].into())) {
+    if let Some(plan) = new_rows::plan(&tracked, &missing::rows_for(&tracked, &stories, [].into()))
+    {
         report.plan(format!("Add {them} to the tracker {}", tracker.file_name()), plan);
     }
 }

@@ -6,7 +6,6 @@ use super::*;
 fn a_log_or_a_review_beside_a_prd_records_the_past() {
     for (name, severity) in [
         (".decision-log.md", "hint"),
-        ("CHANGELOG.md", "hint"),
         ("review-readiness.md", "hint"),
         ("validation-report.md", "hint"),
         ("addendum.md", "warning"),
@@ -20,9 +19,9 @@ fn a_log_or_a_review_beside_a_prd_records_the_past() {
 }
 
 #[test]
-fn a_memo_on_a_story_or_its_old_copy_is_no_second_story() {
+fn a_file_that_adds_to_a_storys_name_is_its_companion_whatever_the_words() {
     for (name, rivals) in
-        [("follow-up-work", 0), ("qa-handoff", 0), ("story.old", 0), ("paint-the-shed", 1)]
+        [("fire-a-pot-handoff", 0), ("fire-a-pot.old", 0), ("qa-handoff", 1), ("paint-the-shed", 1)]
     {
         let project = Project::new(&[]);
         for (name, title) in [("fire-a-pot", "Fire a pot"), (name, "Word from the owner")] {

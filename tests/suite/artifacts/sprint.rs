@@ -19,6 +19,9 @@ fn status_shows_progress_drift_and_the_next_story() {
     let expected = indoc::formatdoc! {"
         3 of 6 stories done, by {TRACKER}
 
+        Ready to start:
+          2.2a Date filter (ready-for-dev)
+
         Epic 1   ████████████████████   2/2   Import (done)
         Epic 2   █████░░░░░░░░░░░░░░░   1/4   Search (contexted)
         Epic 10  ░░░░░░░░░░░░░░░░░░░░   0/0   Reports (backlog)
@@ -27,10 +30,7 @@ fn status_shows_progress_drift_and_the_next_story() {
           2.1 is done in the tracker and review in {STORY}
 
         Not in the tracker: 10.1. `callsheet sprint sync` adds them.
-
-        Not read as epics or stories: spike-caching
-
-        BMad's sprint planning would reset keys that differ from their titles: 1-1-import-csv and 2 more
+        Not read as epics or stories: spike-caching. A story's key starts like `2-1-`.
 
         Next: story 2.2a Date filter (ready-for-dev)
     "};

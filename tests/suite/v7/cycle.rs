@@ -69,7 +69,7 @@ fn set_changes_one_word_and_leaves_the_epic_to_a_person() {
     let ferry = Ferry::new(true);
     assert_has(&ferry.sprint(&["set", "1.10", "done"]), "sprint set epic-routes done");
     assert_eq!(ferry.read(PLAN), "---\nticket: 10\nstatus: 'done' # draft | built | done\n---\n");
-    assert_has(&ferry.sprint(&["set", "2.2", "in-progress"]), "ticket 2.2 waits for 2.1");
+    assert_has(&ferry.sprint(&["set", "2.2", "in-progress"]), "story 2.2 waits for 2.1 (planned)");
     assert_has(&ferry.sprint(&["set", "epic-2", "done"]), "ticket 2.1 is not finished");
     assert_has(&ferry.read(FARES_ENVELOPE), "status: done\n---");
     assert_has(&ferry.refusal(&["set", "2.1", "soon"]), "the status is one of draft,");

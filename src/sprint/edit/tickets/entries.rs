@@ -5,10 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::naming;
+use crate::language::Status;
 use crate::project::{Edit, NewFile, Plan};
 use crate::sprint::facts::record::{Record, is_integer};
-use crate::sprint::read::tickets::{Container, LIST_FILE, Target, Tree};
+use crate::sprint::model::{Sprint, Target};
+use crate::sprint::read::tickets::{Container, LIST_FILE, Tree};
 use crate::syntax::markdown::inert;
 use crate::syntax::{Span, lines};
 use crate::write::Outcome;
@@ -22,17 +23,18 @@ struct Addition<'a> {
 }
 
 /// Before the ticket `typed`. An epic, or an id that it does not have, stands for its end.
-pub fn insert(tree: &Tree, typed: &str, title: &str) -> Result<Outcome> {
-    let target = naming::target(tree, typed).or_else(|error| {
+pub fn insert(tree: &Tree, sprint: &Sprint, typed: &str, title: &str) -> Result<Outcome> {
+    let target = sprint.find(typed).or_else(|error| {
         let is_top = typed.parse::<u64>().is_ok() && tree.top() == 0;
-        let epic = typed.split_once('.').and_then(|(epic, _)| naming::epic(tree, epic));
-        epic.or(is_top.then_some(0)).map(Target::Group).ok_or(error)
+        let epic = typed.split_once('.').and_then(|(epic, _)| sprint.find_epic(epic));
+        epic.or(is_top.then_some(0)).map(Target::Epic).ok_or(error)
     })?;
+    ensure!(!tree.is_parent, "a program holds no tickets of its own; name an initiative's tracker");
     let new = Addition::to(tree, tree.group_of(target))?;
-    let earlier = tree.tickets_of(new.group).take_while(|&(at, _)| Target::Ticket(at) != target);
+    let earlier = tree.tickets_of(new.group).take_while(|&(at, _)| Target::Story(at) != target);
     let previous = earlier.filter_map(|(_, it)| it.entry.as_ref()).last();
     let table = vec![("type", json!("story").to_string()), ("title", json!(title).to_string())];
-    let place = if matches!(target, Target::Ticket(_)) { "before" } else { "at the end of" };
+    let place = if matches!(target, Target::Story(_)) { "before" } else { "at the end of" };
     Ok(Outcome {
         plan: new.plan(previous, &[table])?,
         message: format!("Added ticket {} {place} {}", new.label(0), tree.label(target)),
@@ -41,8 +43,8 @@ pub fn insert(tree: &Tree, typed: &str, title: &str) -> Result<Outcome> {
 }
 
 /// Each part waits for the one before it, and what waited for the whole waits for the last.
-pub fn split(tree: &Tree, at: usize, titles: &[String]) -> Result<Outcome> {
-    let (ticket, label) = (&tree.tickets[at], tree.label(Target::Ticket(at)));
+pub fn split(tree: &Tree, sprint: &Sprint, at: usize, titles: &[String]) -> Result<Outcome> {
+    let (ticket, label) = (&tree.tickets[at], tree.label(Target::Story(at)));
     let entry = ticket.entry.as_ref();
     let entry =
         entry.with_context(|| format!("ticket {label} has no entry in {LIST_FILE} to split"))?;
@@ -69,7 +71,7 @@ pub fn split(tree: &Tree, at: usize, titles: &[String]) -> Result<Outcome> {
     }
     let labels: Vec<_> = (0..parts.len()).map(|it| new.label(it)).collect();
     let mut message = format!("Split ticket {label} into {label} and {}", labels.join(", "));
-    let waiters = new.redirect(&mut plan, at, parts.len() - 1);
+    let waiters = new.redirect(sprint, &mut plan, at, parts.len() - 1);
     if !waiters.is_empty() {
         message += &format!("\nNow after {}: {}", new.label(parts.len() - 1), waiters.join(", "));
     }
@@ -157,28 +159,30 @@ impl<'a> Addition<'a> {
     }
 
     /// Has what waits for the ticket `old`, and has not begun, wait for the new entry at `index`.
-    fn redirect(&self, plan: &mut Plan, old: usize, index: usize) -> Vec<String> {
+    fn redirect(&self, sprint: &Sprint, plan: &mut Plan, old: usize, index: usize) -> Vec<String> {
         let tree = self.tree;
         let tickets = tree.tickets.iter().enumerate().flat_map(|(at, it)| {
             [&it.entry, &it.leaf]
                 .into_iter()
                 .flatten()
-                .map(move |record| (Target::Ticket(at), record))
+                .map(move |record| (Target::Story(at), record))
         });
-        let gates = (0..tree.top()).filter_map(|at| Some((Target::Group(at), tree.gate(at)?)));
+        let gates = (0..tree.top()).filter_map(|at| Some((Target::Epic(at), tree.gate(at)?)));
         let mut waiters = Vec::new();
-        for (waiter, record) in tickets.chain(gates).filter(|(it, _)| tree.state(*it).is_unbegun())
+        for (waiter, record) in tickets
+            .chain(gates)
+            .filter(|(it, _)| sprint.status(*it).is_some_and(Status::is_unbegun))
         {
             let group = tree.group_of(waiter);
             let name = match waiter {
-                Target::Ticket(_) if group == self.group => {
+                Target::Story(_) if group == self.group => {
                     (self.first_id + index as u64).to_string()
                 }
                 _ if tree.groups[self.group].id().is_some() => json!(self.label(index)).to_string(),
                 _ => continue,
             };
             for (node, named) in tree.after(group, record) {
-                if named.is_ok_and(|it| it == Target::Ticket(old)) {
+                if named.is_ok_and(|it| it == Target::Story(old)) {
                     plan.edit(&record.document.path, Edit::replace(node.span, &name));
                     waiters.push(tree.label(waiter));
                 }

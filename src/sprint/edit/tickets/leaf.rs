@@ -6,14 +6,15 @@ use serde_json::json;
 use super::naming;
 use crate::project::{NewFile, Plan, Snapshot, paths};
 use crate::sprint::facts::record::{Record, is_integer};
-use crate::sprint::read::tickets::{Container, Target, Tree};
+use crate::sprint::model::Target;
+use crate::sprint::read::tickets::{Container, Tree};
 use crate::syntax::data::Node;
 use crate::syntax::markdown::inert;
 use crate::syntax::{lines, yaml};
 use crate::write::Outcome;
 
 pub fn start(snapshot: &Snapshot, tree: &Tree, at: usize) -> Result<Outcome> {
-    let (ticket, label) = (&tree.tickets[at], tree.label(Target::Ticket(at)));
+    let (ticket, label) = (&tree.tickets[at], tree.label(Target::Story(at)));
     let container =
         tree.groups[ticket.group].container.as_deref().context("the tickets are gone")?;
     let shown = |path| paths::relative(path, &container.project);
@@ -31,8 +32,8 @@ pub fn start(snapshot: &Snapshot, tree: &Tree, at: usize) -> Result<Outcome> {
     let parent = tree.groups[ticket.group].envelope.as_ref().map(|it| shown(&it.document.path));
     let text = format!("---\n{}---\n\n{}", front_matter(entry, container), body(entry, parent));
     let file = NewFile::new(path.clone(), text.replace('\n', lines::ending(entry.document.text())));
-    let mut message = format!("Wrote {} for ticket {label}", shown(&path));
-    message.extend(naming::waiting(tree, at).map(|it| format!("\n{it}")));
+    let message = format!("Wrote {} for ticket {label}", shown(&path));
+
     Ok(Outcome { plan: Plan::creating(file, &container.project), message, show: Some(path) })
 }
 

@@ -9,7 +9,8 @@ use crate::method::v7::STORE_FILE;
 use crate::project::{Edit, NewFile, Plan, Snapshot, paths};
 use crate::sprint::facts::record::Record;
 use crate::sprint::facts::ticket_words::Words;
-use crate::sprint::read::tickets::{Container, State, Target, Tree};
+use crate::sprint::model::{Sprint, Target};
+use crate::sprint::read::tickets::{self, Container, Tree};
 use crate::syntax::{Span, lines, yaml};
 use crate::write::Outcome;
 
@@ -23,8 +24,16 @@ pub fn set(
     typed: &str,
 ) -> Result<Outcome> {
     ensure_kept_here(snapshot, &top.project)?;
+    // A program's child stands among its stories, and is set as the container that it is.
+    let sprint = tickets::sprint(snapshot, tree);
+    let target = match target {
+        Target::Story(at) if at >= tree.tickets.len() => {
+            sprint.stories[at].epic.map_or(target, Target::Epic)
+        }
+        _ => target,
+    };
     let (status, plan) = match target {
-        Target::Group(at) => {
+        Target::Epic(at) => {
             let (group, status) = (&tree.groups[at], word(typed, &Words::CONTAINER_STATUSES)?);
             let envelope = group.envelope.as_ref();
             let envelope = envelope.with_context(|| {
@@ -32,7 +41,7 @@ pub fn set(
             })?;
             (status, rewritten(envelope, status)?)
         }
-        Target::Ticket(at) => {
+        Target::Story(at) => {
             let status = word(typed, &Words::STATUSES)?;
             match &tree.tickets[at].plan {
                 Some(plan) => (status, rewritten(plan, status)?),
@@ -49,7 +58,7 @@ pub fn set(
     for file in &plan.creates {
         message += &format!(", in the new plan {}", paths::relative(&file.path, &top.project));
     }
-    message.extend(remark(tree, target, status).map(|it| format!("\n{it}")));
+    message.extend(remark(tree, &sprint, target, status).map(|it| format!("\n{it}")));
     Ok(Outcome {
         plan: Plan { confined_to: Some(top.project.clone()), ..plan },
         message,
@@ -58,23 +67,25 @@ pub fn set(
 }
 
 /// An epic's status is a person's word, so it is only pointed to.
-fn remark(tree: &Tree, target: Target, status: &str) -> Option<String> {
+fn remark(tree: &Tree, sprint: &Sprint, target: Target, status: &str) -> Option<String> {
     let group = tree.group_of(target);
-    let others = tree.tickets_of(group).filter(|&(at, _)| Target::Ticket(at) != target);
-    let open =
-        others.filter(|(_, it)| !it.state().is_closed()).map(|(at, _)| Target::Ticket(at)).next();
+    let others = tree.tickets_of(group).filter(|&(at, _)| Target::Story(at) != target);
+    let open = others
+        .filter(|(_, it)| !it.meaning().is_finished())
+        .map(|(at, _)| Target::Story(at))
+        .next();
     match (target, status) {
-        (Target::Group(_), "done") => {
+        (Target::Epic(_), "done") => {
             Some(format!("Warning: ticket {} is not finished", tree.label(open?)))
         }
-        (Target::Ticket(at), "in-progress") => naming::waiting(tree, at),
-        (Target::Ticket(_), "done" | "dropped") if open.is_none() && tree.gate(group).is_some() => {
+        (Target::Story(at), "in-progress") => sprint.waiting(at).map(|it| format!("Warning: {it}")),
+        (Target::Story(_), "done" | "dropped") if open.is_none() && tree.gate(group).is_some() => {
             let epic = &tree.groups[group];
             let advice = format!(
                 "No ticket of its epic is open; `callsheet sprint set {} done` closes that",
                 epic.slug
             );
-            (!State::of(epic.status()).is_closed()).then_some(advice)
+            (!tickets::meaning(epic.status()).is_finished()).then_some(advice)
         }
         _ => None,
     }

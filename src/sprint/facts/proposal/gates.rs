@@ -41,10 +41,7 @@ pub(super) fn unmet(text: &str, facts: &Facts) -> Vec<Unmet> {
             reader.handoff(handoff),
             "the handoff is unclear; give the scope (Minor, Moderate or Major) and who acts next",
         ),
-        (
-            reader.approval(),
-            "there is no explicit approval; once it is given, write `Approval: Approved`",
-        ),
+        (reader.approval(), UNAPPROVED),
     ];
     gates
         .into_iter()
@@ -181,3 +178,6 @@ fn has_content(body: &str) -> bool {
         prose::lines(body).filter(|line| !line.starts_with('#') && line.trim() != "---");
     lines.any(|line| is_filled(prose::labelled(line).map_or(line, |(_, value)| value)))
 }
+
+pub const UNAPPROVED: &str =
+    "there is no explicit approval; once it is given, write `Approval: Approved`";

@@ -12,10 +12,13 @@ pub struct Proposal {
     pub changes: Vec<Change>,
     /// The HALT gates that its own text does not meet.
     pub unmet: Vec<Unmet>,
+    pub is_approved: bool,
 }
 
 pub(super) fn read(text: &str, facts: &Facts) -> Proposal {
-    Proposal { changes: changes::read(text, facts), unmet: gates::unmet(text, facts) }
+    let unmet = gates::unmet(text, facts);
+    let is_approved = unmet.iter().all(|gate| gate.message != gates::UNAPPROVED);
+    Proposal { changes: changes::read(text, facts), unmet, is_approved }
 }
 
 /// Whether `value` says something, rather than holding a place.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::links::Folders;
 use crate::project::{Homes, Query, Snapshot, paths};
 use crate::sprint::facts::ticket_words::Words;
 use crate::sprint::facts::tickets::TicketFile;
@@ -148,5 +149,38 @@ impl Container {
 
 /// The folder of the initiatives and the backlog.
 pub fn output_folder(snapshot: &Snapshot, project: &Utf8Path) -> Utf8PathBuf {
-    snapshot.get::<Homes>(project).output.clone().unwrap_or_else(|| project.join("_bmad-output"))
+    let usual =
+        || lone_repository(snapshot, project).unwrap_or_else(|| project.join("_bmad-output"));
+    snapshot.get::<Homes>(project).output.clone().unwrap_or_else(usual)
+}
+
+struct LoneRepository;
+
+impl Query for LoneRepository {
+    type Value = Option<Utf8PathBuf>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
+        let above = folder.parent().and_then(|parent| snapshot.get::<Self>(parent));
+        let holds_tickets = |name: &str| {
+            let (own, is_named) = (
+                folder.join(name),
+                name.starts_with("initiative-") || name.starts_with("program-"),
+            );
+            let has_list =
+                || snapshot.first_file(&own, &[LIST_FILE, "tickets/tickets.toml"]).is_some();
+            is_named && snapshot.is_file(&own.join(format!("{name}.md"))) && has_list()
+        };
+        above.or_else(|| {
+            snapshot.listing(folder).folders().any(holds_tickets).then(|| folder.to_owned())
+        })
+    }
+}
+
+/// The output folder around `folder`, where that is checked out with no project around it.
+pub fn lone_repository(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+    if Folders::nearest(snapshot, folder).is_some() {
+        None
+    } else {
+        snapshot.get::<LoneRepository>(folder)
+    }
 }

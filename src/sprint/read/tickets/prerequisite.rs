@@ -4,14 +4,8 @@ use anyhow::Result;
 
 use super::Tree;
 use crate::sprint::facts::record::{Record, id_of, is_integer, is_number};
+use crate::sprint::model::Target;
 use crate::syntax::data::Node;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Target {
-    Ticket(usize),
-    /// A whole epic.
-    Group(usize),
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Item<'a> {
@@ -48,13 +42,13 @@ impl Tree {
         if is_integer && !is_gate {
             return self
                 .ticket_with_id(group, text)
-                .map(Target::Ticket)
+                .map(Target::Story)
                 .ok_or_else(|| no_entry(group, text));
         }
         if !is_gate && !is_number(text) {
             let stem = text.strip_suffix(".md").unwrap_or(text);
             if let Some(sibling) = self.planned_by(group, stem) {
-                return Ok(Target::Ticket(sibling));
+                return Ok(Target::Story(sibling));
             }
         }
         let dotted = text.split_once('.').filter(|(epic, id)| id_of(epic).and(id_of(id)).is_some());
@@ -63,12 +57,12 @@ impl Tree {
         {
             return self
                 .ticket_with_id(epic, id)
-                .map(Target::Ticket)
+                .map(Target::Story)
                 .ok_or_else(|| no_entry(epic, id));
         }
         if text.starts_with("epic-") {
             return match self.groups[..self.top()].iter().position(|it| it.slug == text) {
-                Some(epic) if self.groups[epic].container.is_some() => Ok(Target::Group(epic)),
+                Some(epic) if self.groups[epic].container.is_some() => Ok(Target::Epic(epic)),
                 Some(_) => Err(Miss::Absent(format!("`{text}` is listed, but has no folder yet"))),
                 None => Err(Miss::Absent(format!("this initiative has no `{text}`"))),
             };
@@ -94,9 +88,9 @@ impl Tree {
     /// The epics and the tickets that an outside tracker knows, with the record that says so.
     pub fn tracked(&self) -> impl Iterator<Item = (Target, &Record)> {
         let epics = self.groups[..self.top()].iter().enumerate();
-        let epics = epics.filter_map(|(at, it)| Some((Target::Group(at), it.envelope.as_ref()?)));
+        let epics = epics.filter_map(|(at, it)| Some((Target::Epic(at), it.envelope.as_ref()?)));
         let tickets = self.tickets.iter().enumerate();
-        let tickets = tickets.filter_map(|(at, it)| Some((Target::Ticket(at), it.leaf.as_ref()?)));
+        let tickets = tickets.filter_map(|(at, it)| Some((Target::Story(at), it.leaf.as_ref()?)));
         epics.chain(tickets).filter(|(_, it)| !it.text("tracker_id").is_empty())
     }
 
@@ -132,16 +126,16 @@ impl Tree {
 
     pub fn group_of(&self, target: Target) -> usize {
         match target {
-            Target::Ticket(at) => self.tickets[at].group,
-            Target::Group(at) => at,
+            Target::Story(at) => self.tickets[at].group,
+            Target::Epic(at) => at,
         }
     }
 
     /// Where a target is defined.
     pub fn record(&self, target: Target) -> Option<&Record> {
         match target {
-            Target::Ticket(at) => self.tickets[at].definition(),
-            Target::Group(at) => {
+            Target::Story(at) => self.tickets[at].definition(),
+            Target::Epic(at) => {
                 self.groups[at].envelope.as_ref().or(self.groups[at].listing.as_ref())
             }
         }
@@ -150,8 +144,8 @@ impl Tree {
     /// How people name it: `2.3`, an id, a leaf file, a slug.
     pub fn label(&self, target: Target) -> String {
         let ticket = match target {
-            Target::Ticket(at) => &self.tickets[at],
-            Target::Group(at) => return self.groups[at].slug.clone(),
+            Target::Story(at) => &self.tickets[at],
+            Target::Epic(at) => return self.groups[at].slug.clone(),
         };
         match &ticket.id {
             Some(id) => self.label_in(ticket.group, id),

@@ -1,8 +1,9 @@
 //! One ticket: an entry, its leaf file and its plan, of which any may be absent.
 
+use crate::language::Status;
+use crate::sprint::facts::TicketDetails;
 use crate::sprint::facts::record::Record;
 use crate::sprint::facts::ticket_words::Words;
-use crate::sprint::facts::tickets::TicketDetails;
 
 #[derive(Debug)]
 pub struct Ticket {
@@ -14,45 +15,29 @@ pub struct Ticket {
     pub plan: Option<Record>,
 }
 
-/// The column of a board that a status falls in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Planned,
-    Backlog,
-    InProgress,
-    Review,
-    Done,
-    Dropped,
+/// What a status of a plan, an envelope or an outside tracker means. Any other has not begun.
+pub fn meaning(word: &str) -> Status {
+    match word {
+        "draft" => Status::Draft,
+        "ready-for-dev" => Status::Ready,
+        "in-progress" => Status::InProgress,
+        "in-review" | "built" | "review" => Status::Review,
+        "done" => Status::Done,
+        "blocked" => Status::Blocked,
+        "dropped" => Status::Closed,
+        _ => Status::Backlog,
+    }
 }
 
-impl State {
-    pub fn of(status: &str) -> Self {
-        match status {
-            "in-progress" | "blocked" => Self::InProgress,
-            "in-review" | "built" | "review" => Self::Review,
-            "done" => Self::Done,
-            "dropped" => Self::Dropped,
-            _ => Self::Backlog,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Planned => "planned",
-            Self::Backlog => "backlog",
-            Self::InProgress => "in-progress",
-            Self::Review => "review",
-            Self::Done => "done",
-            Self::Dropped => "dropped",
-        }
-    }
-
-    pub fn is_unbegun(self) -> bool {
-        matches!(self, Self::Planned | Self::Backlog)
-    }
-
-    pub fn is_closed(self) -> bool {
-        matches!(self, Self::Done | Self::Dropped)
+/// The column that an outside tracker, and BMad's count, put a status in.
+pub fn column(word: &str) -> &'static str {
+    match meaning(word) {
+        _ if word == "planned" => "planned",
+        Status::InProgress | Status::Blocked => "in-progress",
+        Status::Review => "review",
+        Status::Done => "done",
+        Status::Closed => "dropped",
+        _ => "backlog",
     }
 }
 
@@ -90,23 +75,23 @@ impl Ticket {
         known.or((self.plan.is_some() && !written.is_empty()).then_some("blocked"))
     }
 
-    /// The state that an outside tracker gave it.
-    pub fn tracked_state(&self) -> Option<State> {
+    /// The column that an outside tracker gave it.
+    pub fn tracked_column(&self) -> Option<&'static str> {
         let mirrored = self.leaf.as_ref()?.text("tracker_status");
-        Words::STATES.known.contains(&mirrored).then(|| State::of(mirrored))
+        Words::STATES.known.iter().copied().find(|&known| known == mirrored)
     }
 
-    pub fn state(&self) -> State {
-        if self.leaf.is_none() && self.plan.is_none() {
-            return State::Planned;
-        }
-        self.tracked_state().unwrap_or(State::of(self.status().unwrap_or(self.progress("status"))))
-    }
-
-    /// The one word that tells most: its status where that decides the state, else the state.
+    /// The one word that tells most: its status, unless an outside tracker puts it in another column.
     pub fn word(&self) -> &'static str {
-        let state = self.state();
-        self.status().filter(|it| State::of(it) == state).unwrap_or(state.name())
+        if self.leaf.is_none() && self.plan.is_none() {
+            return "planned";
+        }
+        let own = self.status().unwrap_or(column(self.progress("status")));
+        self.tracked_column().filter(|&tracked| tracked != column(own)).unwrap_or(own)
+    }
+
+    pub fn meaning(&self) -> Status {
+        meaning(self.word())
     }
 
     pub fn needs_refining(&self) -> bool {

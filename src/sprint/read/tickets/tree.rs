@@ -1,12 +1,12 @@
 //! An initiative or a backlog with all its tickets joined, in build order.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use super::group::Group;
-use super::{Container, Ticket, Waits};
+use super::{Container, Ticket};
 use crate::project::{Document, Query, Snapshot};
 use crate::sprint::facts::record::{Record, Role, id_of, is_number};
 use crate::sprint::facts::tickets::TicketFile;
@@ -19,7 +19,6 @@ pub struct Tree {
     /// Whether the children are initiatives, each a tree of its own.
     pub is_parent: bool,
     by_id: FxHashMap<(usize, String), usize>,
-    waits: OnceLock<Waits>,
 }
 
 impl Query for Tree {
@@ -72,10 +71,6 @@ impl Tree {
         };
         let group = tree.groups.iter().rposition(is_its)?;
         Some((tree, group))
-    }
-
-    pub fn waits(&self) -> &Waits {
-        self.waits.get_or_init(|| Waits::of(self))
     }
 
     /// The place of the top's own group.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::parent::holder;
+use crate::language::requirement_ids;
 use crate::project::{Candidate, Document, Lookup, Reference, ReferenceKind, Resolution, Symbol};
 use crate::sprint::facts::kinds::{Covers, SourcePath};
 use crate::sprint::facts::tickets::TicketFile;
@@ -31,11 +32,6 @@ impl Definers {
     }
 }
 
-/// `CAP-` in `CAP-12`.
-pub fn series(id: &str) -> &str {
-    id.split(|c: char| c.is_ascii_digit()).next().unwrap_or(id)
-}
-
 impl ReferenceKind for Covers {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
         let (definers, id) = (at.shared(|| Definers::find(at)), at.written(reference));
@@ -43,8 +39,11 @@ impl ReferenceKind for Covers {
             return Resolution::symbol(document.path.clone(), symbol.span);
         }
         let Some(envelope) = definers.0.first() else { return Resolution::Unknown };
-        let numbers_its_own =
-            envelope.facts.symbols.iter().any(|it| series(&it.name) == series(id));
+        let numbers_its_own = envelope
+            .facts
+            .symbols
+            .iter()
+            .any(|it| requirement_ids::family(&it.name) == requirement_ids::family(id));
         let is_word = |word: &str| word == id;
         let is_mentioned =
             || envelope.text().split(|c: char| !c.is_alphanumeric() && c != '-').any(is_word);

@@ -1,7 +1,8 @@
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::sprint::facts::kinds::Declared;
 use crate::sprint::facts::record::Record;
-use crate::sprint::read::tickets::{Target, Tree};
+use crate::sprint::model::Target;
+use crate::sprint::read::tickets::Tree;
 
 impl ReferenceKind for Declared {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
@@ -22,13 +23,13 @@ impl ReferenceKind for Declared {
                 id if id.parse::<u64>().is_ok() => id.to_owned(),
                 id => format!("\"{id}\""),
             };
-            Some(tree.candidate(text, Target::Group(place)))
+            Some(tree.candidate(at.snapshot, text, Target::Epic(place)))
         });
         listed.collect()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let (tree, _) = Tree::around(at.snapshot, at.document)?;
-        Some(tree.hover(Target::Group(tree.listed(at.written(reference))?)))
+        Some(tree.hover(at.snapshot, Target::Epic(tree.listed(at.written(reference))?)))
     }
 }

@@ -7,5 +7,3 @@ mod prerequisite;
 mod slug;
 mod source_path;
 mod ticket_id;
-
-pub use self::covers::series;

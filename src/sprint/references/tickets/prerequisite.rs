@@ -2,7 +2,8 @@ use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::sprint::facts::kinds::After;
 use crate::sprint::facts::record::Record;
 use crate::sprint::facts::tickets::TicketFile;
-use crate::sprint::read::tickets::{Item, Miss, Target, Tree};
+use crate::sprint::model::Target;
+use crate::sprint::read::tickets::{Item, Miss, Tree};
 
 impl After {
     fn item<'a>(&self, at: &Lookup<'a>, reference: &Reference) -> Item<'a> {
@@ -33,7 +34,7 @@ impl ReferenceKind for After {
             tree.tickets_of(group).filter(|&(ticket, _)| !is_gate && Some(ticket) != own);
         let others = tree.tickets.iter().enumerate().filter(|(_, it)| it.group != group);
         let tickets = siblings.chain(others).filter_map(|(place, ticket)| {
-            let (target, is_sibling) = (Target::Ticket(place), ticket.group == group);
+            let (target, is_sibling) = (Target::Story(place), ticket.group == group);
             let text = match ticket.id.as_deref() {
                 Some(id) if is_sibling && id.parse::<u64>().is_err() => string(id),
                 Some(id) if is_sibling && !is_quoted => id.to_owned(),
@@ -41,17 +42,18 @@ impl ReferenceKind for After {
                 _ if is_sibling => string(ticket.stem()?),
                 _ => return None,
             };
-            Some(tree.candidate(text, target))
+            Some(tree.candidate(at.snapshot, text, target))
         });
         let epics =
             (0..tree.top()).filter(|&epic| epic != group && tree.groups[epic].container.is_some());
-        let epics =
-            epics.map(|epic| tree.candidate(string(&tree.groups[epic].slug), Target::Group(epic)));
+        let epics = epics.map(|epic| {
+            tree.candidate(at.snapshot, string(&tree.groups[epic].slug), Target::Epic(epic))
+        });
         tickets.chain(epics).collect()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let (tree, group) = Tree::around(at.snapshot, at.document)?;
-        Some(tree.hover(tree.prerequisite(group, self.item(at, reference)).ok()?))
+        Some(tree.hover(at.snapshot, tree.prerequisite(group, self.item(at, reference)).ok()?))
     }
 }

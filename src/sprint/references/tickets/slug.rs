@@ -1,7 +1,8 @@
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::sprint::facts::kinds::Slug;
 use crate::sprint::facts::record::Record;
-use crate::sprint::read::tickets::{Target, Tree};
+use crate::sprint::model::Target;
+use crate::sprint::read::tickets::Tree;
 
 impl ReferenceKind for Slug {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
@@ -20,11 +21,13 @@ impl ReferenceKind for Slug {
         let free =
             groups.filter(|(_, it)| it.listing.is_none() || it.slug == at.written(reference));
         let with_folder = free.filter(|(_, it)| it.container.is_some());
-        with_folder.map(|(place, it)| tree.candidate(&it.slug, Target::Group(place))).collect()
+        with_folder
+            .map(|(place, it)| tree.candidate(at.snapshot, &it.slug, Target::Epic(place)))
+            .collect()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let (tree, _) = Tree::around(at.snapshot, at.document)?;
-        Some(tree.hover(Target::Group(tree.listed(at.written(reference))?)))
+        Some(tree.hover(at.snapshot, Target::Epic(tree.listed(at.written(reference))?)))
     }
 }

@@ -1,5 +1,6 @@
 use super::tree_of_waiter;
 use crate::check::{Check, Rule, Severity};
+use crate::sprint::read::tickets;
 
 pub static RULE: Rule = Rule {
     name: "circular-prerequisite",
@@ -16,12 +17,13 @@ const MAX_PER_FILE: usize = 50;
 
 fn check(cx: &mut Check) {
     let Some(tree) = tree_of_waiter(cx) else { return };
-    let (waits, document) = (tree.waits(), cx.document);
-    let own = waits.written.iter().filter(|it| it.record.is_in(document));
-    for (wait, mut way) in own.filter_map(|it| Some((it, waits.cycle(it)?))).take(MAX_PER_FILE) {
-        let mut labels: Vec<String> = way.iter().map(|&it| tree.label(it)).collect();
+    let (sprint, document) = (tickets::sprint(cx.snapshot, &tree), cx.document);
+    let circles =
+        sprint.waits_in(document).filter_map(|(wait, _)| Some((wait, sprint.circle(wait)?)));
+    for (wait, mut way) in circles.take(MAX_PER_FILE) {
+        let mut labels: Vec<&str> = way.iter().map(|&it| sprint.label(it)).collect();
         if labels.len() > MAX_SHOWN {
-            labels.splice(MAX_SHOWN - 1..labels.len() - 1, ["…".to_owned()]);
+            labels.splice(MAX_SHOWN - 1..labels.len() - 1, ["…"]);
         }
         way.sort();
         let message = format!(

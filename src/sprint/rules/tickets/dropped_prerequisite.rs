@@ -1,6 +1,7 @@
 use super::tree_of_waiter;
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::read::tickets::State;
+use crate::language::Status;
+use crate::sprint::read::tickets;
 
 pub static RULE: Rule = Rule {
     name: "dropped-prerequisite",
@@ -13,12 +14,12 @@ Remove the item from `after`, or name what took its place.",
 
 fn check(cx: &mut Check) {
     let Some(tree) = tree_of_waiter(cx) else { return };
-    let document = cx.document;
-    for wait in tree.waits().written.iter().filter(|it| it.record.is_in(document)) {
-        let is_waiting = matches!(tree.state(wait.waiter), State::Planned | State::Backlog)
-            && !matches!(tree.groups[tree.group_of(wait.waiter)].status(), "done" | "dropped");
-        if is_waiting && tree.state(wait.on) == State::Dropped {
-            let [on, waiter] = [wait.on, wait.waiter].map(|it| tree.label(it));
+    let (sprint, document) = (tickets::sprint(cx.snapshot, &tree), cx.document);
+    for (wait, on) in sprint.waits_in(document) {
+        let is_waiting = sprint.status(wait.waiter).is_some_and(Status::is_unbegun)
+            && !sprint.epics[tree.group_of(wait.waiter)].status.is_some_and(Status::is_finished);
+        if is_waiting && sprint.status(on) == Some(Status::Closed) {
+            let [on, waiter] = [on, wait.waiter].map(|it| tree.label(it));
             cx.report(wait.span, format!("{on} was dropped, so {waiter} can never start"));
         }
     }

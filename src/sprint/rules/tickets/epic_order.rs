@@ -1,6 +1,7 @@
 use super::tree_of_waiter;
 use crate::check::{Check, Rule, Severity};
-use crate::sprint::read::tickets::{Target, Tree, Waits};
+use crate::sprint::model::{Sprint, Target};
+use crate::sprint::read::tickets::{self, Tree};
 
 pub static RULE: Rule = Rule {
     name: "epic-order",
@@ -17,17 +18,17 @@ fn check(cx: &mut Check) {
     if tree.groups.iter().any(|it| it.unread.is_some()) {
         return;
     }
-    let waits = tree.waits();
+    let (sprint, document) = (tickets::sprint(cx.snapshot, &tree), cx.document);
     let is_open = |at: usize| {
         tree.groups[at].listing.is_some() && !matches!(tree.groups[at].status(), "done" | "dropped")
     };
     for epic in (0..tree.top()).filter(|&it| is_open(it)) {
         if tree.groups[epic].listing.as_ref().is_some_and(|it| it.is_in(cx.document)) {
-            check_declared(cx, &tree, waits, epic);
+            check_declared(cx, &tree, &sprint, epic);
         }
     }
-    for wait in waits.written.iter().filter(|it| it.record.is_in(cx.document) && !tree.is_parent) {
-        let [epic, on] = [wait.waiter, wait.on].map(|it| tree.group_of(it));
+    for (wait, on) in sprint.waits_in(document).filter(|_| !tree.is_parent) {
+        let [epic, on] = [wait.waiter, on].map(|it| tree.group_of(it));
         if epic == on
             || !is_open(epic)
             || !is_open(on)
@@ -38,7 +39,7 @@ fn check(cx: &mut Check) {
         let [own, other] = [epic, on].map(|it| &tree.groups[it].slug);
         if on > epic {
             cx.report(wait.span, format!("`{other}` comes after `{own}` in the build order"));
-        } else if wait.waiter != Target::Group(epic) {
+        } else if wait.waiter != Target::Epic(epic) {
             cx.report(
                 wait.span,
                 format!("the table of `{own}` does not declare that it is after `{other}`"),
@@ -47,14 +48,13 @@ fn check(cx: &mut Check) {
     }
 }
 
-fn check_declared(cx: &mut Check, tree: &Tree, waits: &Waits, epic: usize) {
+fn check_declared(cx: &mut Check, tree: &Tree, sprint: &Sprint, epic: usize) {
     let own = &tree.groups[epic].slug;
     for (node, on) in tree.declared(epic).filter_map(|(node, on)| Some((node, on?))) {
         let (span, other) = (node.content(cx.text), &tree.groups[on].slug);
-        let is_carried = waits
-            .written
-            .iter()
-            .any(|it| tree.group_of(it.waiter) == epic && tree.group_of(it.on) == on);
+        let is_carried = sprint.waits.iter().any(|wait| {
+            tree.group_of(wait.waiter) == epic && wait.on.is_some_and(|it| tree.group_of(it) == on)
+        });
         if on > epic {
             cx.report(span, format!("`{other}` comes after `{own}` in the build order"));
         } else if !is_carried

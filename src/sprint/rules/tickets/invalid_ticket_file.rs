@@ -1,9 +1,10 @@
 use super::{EARLY_AFTER, check_word, reads_yaml, tree};
 use crate::check::{Check, Rule, Severity};
 use crate::project::Edit;
+use crate::sprint::facts::TicketDetails;
 use crate::sprint::facts::record::Role;
 use crate::sprint::facts::ticket_words::Words;
-use crate::sprint::facts::tickets::{TicketDetails, TicketFile};
+use crate::sprint::facts::tickets::TicketFile;
 use crate::sprint::read::tickets::leaf_slug;
 use crate::syntax::data::Node;
 use crate::syntax::{Span, encoding, lines};
@@ -59,15 +60,20 @@ fn check(cx: &mut Check) {
     } else {
         return;
     }
-    if let Some(after) =
-        root.get("after").filter(|it| !it.is_list() && !it.is_null() && it.text() != Some(""))
-    {
-        let listed = Edit::replace(after.span, format!("[{}]", &cx.text[after.span]));
-        cx.report(after.span, format!("`after` is a list, not {}", after.describe())).edit(
-            "Put the value in a list",
-            listed,
-            false,
-        );
+    let lists = if is_envelope && reads_yaml(cx) {
+        &["after", "sources", "companions"][..]
+    } else {
+        &["after"]
+    };
+    for key in lists {
+        if let Some(value) =
+            root.get(key).filter(|it| !it.is_list() && !it.is_null() && it.text() != Some(""))
+        {
+            let listed = Edit::replace(value.span, format!("[{}]", &cx.text[value.span]));
+            let report =
+                cx.report(value.span, format!("`{key}` is a list, not {}", value.describe()));
+            report.edit("Put the value in a list", listed, false);
+        }
     }
     // These keys came with the newer parser.
     if !reads_yaml(cx) && root.get("sources").or(root.get("companions")).is_none() {

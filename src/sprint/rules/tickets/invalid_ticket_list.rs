@@ -5,6 +5,7 @@ use crate::project::Edit;
 use crate::sprint::facts::record::{id_of, is_integer};
 use crate::sprint::facts::ticket_words::Words;
 use crate::sprint::facts::tickets::{TABLES, TicketFile};
+use crate::sprint::read::tickets::Container;
 use crate::syntax::data::{Entry, Node, ScalarType, Value};
 use crate::syntax::lines;
 
@@ -38,6 +39,19 @@ fn check(cx: &mut Check) {
         cx.report(
             second.key.span,
             format!("a list holds one kind of table, not `[[{one}]]` and `[[{other}]]`"),
+        );
+    }
+    let container = Container::at(cx.snapshot, &cx.document.place.root);
+    let envelope = container.and_then(|it| cx.snapshot.document(&it.envelope()));
+    if envelope.is_some_and(|it| it.facts.root().text_at(&["type"]) == Some("program"))
+        && let Some(kind) = kinds.iter().find(|kind| kind.name() != "initiative")
+    {
+        cx.report(
+            kind.key.span,
+            format!(
+                "a program lists only `[[initiative]]`; move each {} into an initiative",
+                kind.name()
+            ),
         );
     }
     for kind in kinds {

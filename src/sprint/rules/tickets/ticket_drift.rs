@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use super::tree;
 use crate::check::{Check, Rule, Severity};
 use crate::sprint::facts::record::Record;
-use crate::sprint::read::tickets::{State, Target};
+use crate::sprint::model::{Target, Until};
+use crate::sprint::read::tickets;
 
 pub static RULE: Rule = Rule {
     name: "ticket-drift",
@@ -17,9 +18,10 @@ hint. Finished tickets are not checked.",
 
 fn check(cx: &mut Check) {
     let Some((tree, group)) = tree(cx) else { return };
+    let snapshot = cx.snapshot;
     for (_, ticket) in tree.tickets_of(group) {
         let (Some(entry), Some(leaf)) = (&ticket.entry, &ticket.leaf) else { continue };
-        if !leaf.is_in(cx.document) || ticket.state().is_closed() {
+        if !leaf.is_in(cx.document) || ticket.meaning().is_finished() {
             continue;
         }
         let mut report = |key: &str, message: String, severity| {
@@ -37,10 +39,10 @@ fn check(cx: &mut Check) {
         let (planned, own) = (named(entry), named(leaf));
         let lost: Vec<String> = planned
             .difference(&own)
-            .filter(|&&it| !tree.is_met(it, false))
+            .filter(|&&it| !tickets::sprint(snapshot, &tree).is_met(it, Until::Built))
             .map(|&it| tree.label(it))
             .collect();
-        if !lost.is_empty() && ticket.state() == State::Backlog {
+        if !lost.is_empty() && ticket.meaning().is_unbegun() {
             let message = format!(
                 "its entry waits on {}, but only this file's `after` counts",
                 lost.join(", ")

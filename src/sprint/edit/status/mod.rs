@@ -1,0 +1,178 @@
+//! Changes a status in the tracker and in the story together.
+
+pub mod rows;
+mod wanted;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+
+pub use self::wanted::{Wanted, words};
+use super::{Side, pick, story_list};
+use crate::language::{Id, Status};
+use crate::project::{Edit, Plan, Snapshot};
+use crate::sprint::facts::Artifact;
+use crate::sprint::facts::tracker::{Role, Row};
+use crate::sprint::model::{Sprint, StoryText};
+use crate::sprint::read::{Sources, Tracked, markdown};
+use crate::syntax::lines;
+use crate::write::Outcome;
+
+pub fn set(snapshot: &Snapshot, sources: &Sources, id: &str, status: &str) -> Result<Outcome> {
+    let tracked = Tracked::of(snapshot, sources);
+    if let Some(row) = other_row(&tracked, id) {
+        return set_other(snapshot, &tracked, row, status);
+    }
+    let sprint = markdown::sprint(snapshot, sources);
+    let index = sprint.find_story(id)?;
+    let story = &sprint.stories[index];
+    if story.number.is_none() && story.file.as_ref().is_some_and(StoryText::is_spec) {
+        return story_list::set(&sprint, index, status);
+    }
+    let number = story
+        .number
+        .map(|_| pick::settled(snapshot, sources, story, &[Artifact::Story]))
+        .transpose()?;
+    let (id, wanted) = (&story.id, Wanted::read(snapshot, sources, status)?);
+    let mut plan = Plan::default();
+    if let Some((_, row)) = &story.key {
+        rows::reword(&mut plan, &tracked, row, wanted.in_tracker());
+    } else if let Some(id) = number.filter(|_| sources.tracker.is_some()) {
+        plan = rows::add(snapshot, &tracked, id, &wanted)?;
+    }
+    let is_tracked = story.key.is_some() || !plan.is_empty();
+    ensure!(
+        is_tracked || story.file.is_some(),
+        "story {id} has no file to keep its status in; start it first"
+    );
+    match &story.file {
+        Some(file) if file.statuses.is_empty() && !is_tracked => {
+            plan.edit(&file.document.path, first_status(file, sources, &wanted)?);
+        }
+        Some(file) => restate(&mut plan, file, sources, &wanted),
+        None => {}
+    }
+    let word = if wanted.status == Status::Draft { "draft" } else { wanted.in_tracker() };
+    let message = if plan.is_empty() {
+        format!("Story {id} is `{word}` already")
+    } else {
+        format!("Set story {id} to `{word}`")
+    };
+    let mut outcome = Outcome { plan, message, show: None };
+    rows::fit_epics(
+        snapshot,
+        &tracked,
+        &number.map(|id| (id, wanted.status)).into_iter().collect(),
+        &mut outcome,
+    );
+    for warning in warnings(snapshot, &sprint, index, wanted.status) {
+        outcome.message += &format!("\nWarning: {warning}");
+    }
+    outcome.plan.confined_to = Some(sources.project.clone());
+    Ok(outcome)
+}
+
+/// Adds to `outcome` what settles all drift in favour of one side.
+pub fn settle(snapshot: &Snapshot, sources: &Sources, from: Side, outcome: &mut Outcome) {
+    let tracked = Tracked::of(snapshot, sources);
+    let (mut changed, mut told) = (BTreeMap::new(), String::new());
+    for row in tracked.stories() {
+        let Some((file, in_tracker)) = tracked.drift(snapshot, row) else { continue };
+        let Some(own) = file.status() else { continue };
+        let (old, new) = match from {
+            Side::Tracker => {
+                restate(&mut outcome.plan, &file, sources, &in_tracker.into());
+                (own, in_tracker)
+            }
+            Side::Stories => {
+                rows::reword(&mut outcome.plan, &tracked, row, Wanted::from(own).in_tracker());
+                (in_tracker, own)
+            }
+        };
+        changed.insert(row.id, new);
+        told += &format!("\n  {}: {} → {}", row.id, old.name(), new.name());
+    }
+    outcome.message += &match from {
+        _ if told.is_empty() => "\nThe tracker and the stories agree".to_owned(),
+        Side::Tracker => format!("\nChanged in the stories:{told}"),
+        Side::Stories => format!("\nChanged in the tracker:{told}"),
+    };
+    rows::fit_epics(snapshot, &tracked, &changed, outcome);
+    outcome.plan.confined_to = Some(sources.project.clone());
+}
+
+/// A word that has the right meaning stays as the team wrote it.
+fn restate(plan: &mut Plan, file: &StoryText, sources: &Sources, wanted: &Wanted) {
+    for stated in file.stated_words() {
+        let written = &file.document.text()[stated.span];
+        let word = match wanted.in_story(written, sources) {
+            // The build that resumes a spec knows only its own word.
+            word if word == "review" && file.is_spec() => "in-review".to_owned(),
+            word => word,
+        };
+        if word != written && (stated.status != Some(wanted.status) || wanted.is_own_word()) {
+            plan.edit(&file.document.path, Edit::replace(stated.span, word));
+        }
+    }
+}
+
+fn first_status(file: &StoryText, sources: &Sources, wanted: &Wanted) -> Result<Edit> {
+    let (text, name) = (file.document.text(), file.document.file_name());
+    let title = file.record().title.with_context(|| format!("{name} has no `Status:` line"))?;
+    let (gap, word) = (lines::ending(text).repeat(2), wanted.in_story("Draft", sources));
+    Ok(Edit::insert(lines::line_at(text, title.span.start).end, format!("{gap}Status: {word}")))
+}
+
+/// The row of an epic or a retrospective.
+fn other_row<'a>(tracked: &'a Tracked, typed: &str) -> Option<&'a Row> {
+    let by_key = tracked.rows.iter().find(|it| tracked.text(it.key) == typed);
+    let by_id = || {
+        let id = Id::typed(typed).filter(|&it| !tracked.covers(it))?;
+        tracked.row(id, Role::Epic)
+    };
+    by_key.or_else(by_id).filter(|it| it.role != Role::Story)
+}
+
+fn set_other(snapshot: &Snapshot, tracked: &Tracked, row: &Row, typed: &str) -> Result<Outcome> {
+    let (key, usual) = (tracked.text(row.key), row.role.statuses());
+    let wanted = Wanted::read(snapshot, &tracked.sources, typed).ok();
+    let word = wanted.as_ref().map_or(typed, Wanted::in_tracker);
+    let is_allowed = usual.contains(&word) || wanted.as_ref().is_some_and(Wanted::is_own_word);
+    ensure!(is_allowed, "{key} cannot be `{typed}`; its statuses are {}", usual.join(", "));
+    let mut outcome = Outcome { message: format!("Set {key} to `{word}`"), ..Outcome::default() };
+    rows::reword(&mut outcome.plan, tracked, row, word);
+    let is_open = |it: &&Row| !it.status.is_some_and(|it| it.is_finished() || it.is_shelved());
+    if let Some(open) = tracked.stories().filter(|it| it.epic == row.id).find(is_open)
+        && (row.role, word) == (Role::Epic, "done")
+    {
+        outcome.message += &format!("\nWarning: story {} is not finished", open.id);
+    }
+    outcome.plan.confined_to = Some(tracked.sources.project.clone());
+    Ok(outcome)
+}
+
+fn warnings(snapshot: &Snapshot, sprint: &Sprint, index: usize, status: Status) -> Vec<String> {
+    let story = &sprint.stories[index];
+    let mut warnings = Vec::new();
+    if story.file.is_none() && (Status::Draft..Status::Done).contains(&status) {
+        warnings.push("it has no file yet; `callsheet sprint start` writes one".to_owned());
+    }
+    if status == Status::InProgress {
+        warnings.extend(sprint.waiting(index));
+    }
+    if status != Status::Done {
+        return warnings;
+    }
+    match story.file.as_ref().map_or(0, |it| it.record().open_tasks.len()) {
+        0 => {}
+        1 => warnings.push("1 task is still open".to_owned()),
+        count => warnings.push(format!("{count} tasks are still open")),
+    }
+    let gate = story.gate.as_ref().and_then(|path| snapshot.document(path));
+    let quoted = story.file.as_ref().and_then(|it| Some(&it.document.text()[it.record().verdict?]));
+    let verdict = gate.as_ref().and_then(|it| it.facts.root().text_at(&["gate"])).or(quoted);
+    if let Some(verdict @ ("FAIL" | "CONCERNS")) = verdict {
+        warnings.push(format!("its gate is {verdict}"));
+    }
+    warnings
+}

@@ -1,0 +1,42 @@
+//! What the project's own release of BMad has to work with.
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::project::Snapshot;
+
+/// The folder of an installed skill, in any tool's folder.
+fn skill_folder(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Option<Utf8PathBuf> {
+    let listing = snapshot.listing(project);
+    let tools = listing
+        .folders()
+        .filter(|it| it.starts_with('.'))
+        .map(|tool| project.join(tool).join("skills"));
+    tools
+        .filter(|skills| snapshot.is_folder(skills))
+        .map(|skills| skills.join(name))
+        .find(|it| snapshot.is_folder(it))
+}
+
+/// Tools' folders are often not committed, and the installer's manifest then still tells.
+pub fn has_skill(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> bool {
+    let manifest = snapshot.source(&project.join("_bmad/_config/skill-manifest.csv"));
+    skill_folder(snapshot, project, name).is_some()
+        || manifest.is_ok_and(|it| {
+            it.text
+                .lines()
+                .any(|row| row.split(',').next().is_some_and(|id| id.trim_matches('"') == name))
+        })
+}
+
+/// Whether `sprint_plan.py` is here, which reads a tracker more strictly than a model does.
+pub fn has_sprint_script(snapshot: &Snapshot, project: &Utf8Path) -> bool {
+    let skill = skill_folder(snapshot, project, "bmad-sprint-planning");
+    skill.is_some_and(|folder| snapshot.is_file(&folder.join("scripts/sprint_plan.py")))
+}
+
+/// Whether a tool has a slash command of that name, as the installer of 6.0 writes them.
+pub fn has_command(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> bool {
+    let listing = snapshot.listing(project);
+    let mut tools = listing.folders().filter(|it| it.starts_with('.'));
+    tools.any(|tool| snapshot.is_file(&project.join(format!("{tool}/commands/{name}.md"))))
+}
