@@ -9,10 +9,9 @@ use anyhow::{Result, anyhow, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
-use super::visibility::{self, Known, View};
-use super::{Checked, Diagnostic, check_paths};
+use super::{Checked, Diagnostic};
 use crate::project::walk::BASELINE_FILE;
-use crate::project::{Move, NewFile, Plan, Query, Snapshot, paths};
+use crate::project::{Move, Query, Snapshot, paths};
 
 const VERSION: u64 = 1;
 const MAX_TEXT_CHARACTERS: usize = 80;
@@ -23,7 +22,7 @@ type Counts = BTreeMap<(String, String), usize>;
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {
     file: Option<Utf8PathBuf>,
-    entries: BTreeMap<Utf8PathBuf, Counts>,
+    pub(super) entries: BTreeMap<Utf8PathBuf, Counts>,
     /// The files of which it cannot say what they had.
     pub uncompared: BTreeSet<Utf8PathBuf>,
 }
@@ -73,19 +72,6 @@ impl Query for Baseline {
 }
 
 impl Baseline {
-    /// All that `check` shows below `paths` when nothing is known.
-    pub fn of(snapshot: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> Self {
-        let mut baseline = Self::default();
-        for checked in check_paths(snapshot, paths) {
-            let view = View { with_stock, known: Known::Nothing };
-            for diagnostic in visibility::each_place(snapshot, &checked, view).diagnostics {
-                let counts = baseline.entries.entry(checked.path.clone()).or_default();
-                *counts.entry(key(&checked, &diagnostic)).or_default() += 1;
-            }
-        }
-        baseline
-    }
-
     fn read(snapshot: &Snapshot, folder: &Utf8Path, file: &Utf8Path) -> Result<Self> {
         Ok(Self {
             file: Some(file.to_owned()),
@@ -193,44 +179,11 @@ impl Baseline {
     }
 }
 
-/// Records today's findings below `paths`, and keeps the entries for other places. Each goes into
-/// the baseline that governs its file, else into a new one in `project`.
-pub fn plan(
-    snapshot: &Snapshot,
-    project: &Utf8Path,
-    paths: &[Utf8PathBuf],
-    with_stock: bool,
-) -> Result<(Plan, usize)> {
-    let home_of = |path: &Utf8Path| {
-        let nearest = path.ancestors().find(|it| snapshot.is_file(&it.join(BASELINE_FILE)));
-        let own = if path.starts_with(project) { None } else { snapshot.project_of(path) };
-        nearest.map(Utf8Path::to_owned).or(own).unwrap_or_else(|| project.to_owned())
-    };
-    let kept = |home: &Utf8PathBuf| {
-        let mut old = Baseline::clone(&governing(snapshot, home).unwrap_or_default());
-        old.entries.retain(|path, _| !is_below(path, paths));
-        old
-    };
-    let today = Baseline::of(snapshot, paths, with_stock);
-    let count = today.count_below(paths);
-    let homes = paths.iter().map(|path| home_of(path));
-    let mut baselines: BTreeMap<_, _> = homes.map(|home| (home.clone(), kept(&home))).collect();
-    for (path, counts) in today.entries {
-        baselines.entry(home_of(&path)).or_insert_with_key(kept).entries.insert(path, counts);
-    }
-    let mut plan = Plan::default();
-    for (home, baseline) in baselines {
-        let file = NewFile::new(home.join(BASELINE_FILE), baseline.to_text(&home)?);
-        plan.creates.push(NewFile { overwrite: true, ..file });
-    }
-    Ok((plan, count))
-}
-
-fn is_below(path: &Utf8Path, tops: &[Utf8PathBuf]) -> bool {
+pub(super) fn is_below(path: &Utf8Path, tops: &[Utf8PathBuf]) -> bool {
     tops.iter().any(|top| path.starts_with(top))
 }
 
-fn key(checked: &Checked, diagnostic: &Diagnostic) -> (String, String) {
+pub(super) fn key(checked: &Checked, diagnostic: &Diagnostic) -> (String, String) {
     (diagnostic.rule.name.to_owned(), marked_text(checked.text(), diagnostic))
 }
 

@@ -111,7 +111,7 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
     let suppressions = suppression::find(document);
     let lookup = Lookup::new(snapshot, document);
     let mut diagnostics = Vec::new();
-    for rule in super::all(snapshot) {
+    for rule in super::all() {
         let level = settings.rules.get(rule.name);
         let chosen = level.and_then(|level| Severity::named(level));
         if level.is_some_and(|level| level == "off") || chosen.or(rule.severity).is_none() {

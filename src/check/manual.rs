@@ -42,10 +42,11 @@ mod tests {
 
     #[test]
     fn the_rule_reference_is_current() {
+        dialects::snapshot();
         let mut page = "# Rules\n\nGenerated from the source. `callsheet explain RULE` prints the same text.\n\
             The default is the highest severity a rule reports at; a finding that is less sure gets a lower one.\n"
             .to_owned();
-        for check::RuleGroup { title: group, rules } in check::groups(&dialects::snapshot()) {
+        for check::RuleGroup { title: group, rules } in check::groups() {
             page += &format!("\n## {group}\n");
             for rule in *rules {
                 page += &format!("\n### {}\n\n{}", rule.name, rule.documentation());
@@ -56,8 +57,9 @@ mod tests {
 
     #[test]
     fn the_settings_schema_is_current() {
+        dialects::snapshot();
         let [exclude, roots, levels, statuses] = KEYS.map(|(_, meaning)| meaning);
-        let rules: serde_json::Map<_, _> = check::all(&dialects::snapshot())
+        let rules: serde_json::Map<_, _> = check::all()
             .map(|rule| {
                 let schema = json!({ "description": rule.summary, "allOf": [{ "$ref": "#/definitions/level" }] });
                 (rule.name.to_owned(), schema)
@@ -81,8 +83,8 @@ mod tests {
 
     #[test]
     fn rule_names_are_unique() {
-        let names: std::collections::BTreeSet<_> =
-            check::all(&dialects::snapshot()).map(|rule| rule.name).collect();
-        assert_eq!(names.len(), check::all(&dialects::snapshot()).count());
+        dialects::snapshot();
+        let names: std::collections::BTreeSet<_> = check::all().map(|rule| rule.name).collect();
+        assert_eq!(names.len(), check::all().count());
     }
 }

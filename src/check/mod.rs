@@ -8,8 +8,10 @@ pub mod fix;
 mod freshness;
 mod grouping;
 pub mod manual;
+pub mod recording;
 mod report;
 mod rules;
+mod shipped_faults;
 pub mod since;
 mod suggest;
 pub mod suppression;
@@ -21,7 +23,9 @@ pub use engine::{Checked, check_file, check_paths};
 pub use report::{Broken, Check, Diagnostic, Report};
 pub use suggest::{closest, did_you_mean};
 
-use crate::project::{Need, Snapshot};
+use std::sync::OnceLock;
+
+use crate::project::Need;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -72,23 +76,32 @@ pub struct Rule {
     pub check: fn(&mut Check),
 }
 
-/// The rules of one dialect, which it provides as an extension.
+/// The rules on one subject, as the manual lists them.
 pub struct RuleGroup {
     pub title: &'static str,
     pub rules: &'static [&'static Rule],
 }
 
-/// The general rules, then each dialect's by its title.
-pub fn groups(snapshot: &Snapshot) -> Vec<&'static RuleGroup> {
-    let mut groups: Vec<_> = [&rules::RULES].into_iter().chain(snapshot.extensions()).collect();
-    groups[1..].sort_by_key(|group| group.title);
-    groups
+static GROUPS: OnceLock<Vec<&RuleGroup>> = OnceLock::new();
+
+/// Adds the rules of the folders that come after this one. `dialects::snapshot` calls it.
+pub fn register(later: &[&'static RuleGroup]) {
+    GROUPS.get_or_init(|| {
+        let mut groups = [&[&rules::RULES], later].concat();
+        groups[1..].sort_by_key(|group| group.title);
+        groups
+    });
 }
 
-pub fn all(snapshot: &Snapshot) -> impl Iterator<Item = &'static Rule> + use<> {
-    groups(snapshot).into_iter().flat_map(|group| group.rules.iter().copied())
+/// The general rules, then the others by their title.
+pub fn groups() -> impl Iterator<Item = &'static RuleGroup> {
+    GROUPS.get().expect("the rules are registered with the first snapshot").iter().copied()
 }
 
-pub fn named(snapshot: &Snapshot, name: &str) -> Option<&'static Rule> {
-    all(snapshot).find(|rule| rule.name == name)
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    groups().flat_map(|group| group.rules.iter().copied())
+}
+
+pub fn named(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
 }

@@ -1,6 +1,6 @@
 //! "Did you mean".
 
-use crate::syntax::letters::{Letters, MAX_SLIPS};
+use crate::syntax::letters::{Letters, MAX_TYPOS};
 use crate::syntax::paths::stem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +73,7 @@ fn difference(written: &str, candidate: &str) -> Option<Difference> {
     let shared = a.rfind('/').map(|at| at + 1).filter(|&at| b.starts_with(&a[..at])).unwrap_or(0);
     let (a, b) = (&a[shared..], &b[shared..]);
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let tolerance = (short.chars().count() / 4).clamp(1, MAX_SLIPS);
+    let tolerance = (short.chars().count() / 4).clamp(1, MAX_TYPOS);
     let has_the_letters = || {
         let (a, b) = (Letters::of(a), Letters::of(b));
         a.beyond(&b).max(b.beyond(&a)) <= tolerance

@@ -5,15 +5,12 @@ use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use super::baseline::{self, Baseline};
-use super::{Checked, Diagnostic, Severity, grouping};
+use super::{Checked, Diagnostic, Severity, grouping, shipped_faults};
 use crate::project::stock::Provenance;
 use crate::project::{Document, Snapshot};
 
 /// How many findings of one rule show in one file.
 const MAX_PER_RULE: usize = 500;
-
-/// Knows the faults that BMad's own releases have. A dialect provides it as an extension.
-pub struct ShippedFaults(pub fn(&Document, &Diagnostic) -> bool);
 
 /// The findings that are known already, and so left out.
 #[derive(Clone, Copy, Default)]
@@ -78,7 +75,7 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
         && document.is_some_and(|it| it.kind().is_history(snapshot, it));
     let is_put_away = document.is_some_and(|it| lies_in_an_archive(snapshot, &it.place.project));
     for diagnostic in checked.diagnostics.iter().filter(|it| is_open || !it.is_echo) {
-        if document.is_some_and(|it| is_bmads(snapshot, it, provenance, diagnostic)) {
+        if document.is_some_and(|it| is_bmads(it, provenance, diagnostic)) {
             visible.stock += 1;
             continue;
         }
@@ -115,12 +112,7 @@ fn lies_in_an_archive(snapshot: &Snapshot, project: &Utf8Path) -> bool {
             .is_some_and(|it| it.iter().any(is_archive))
 }
 
-fn is_bmads(
-    snapshot: &Snapshot,
-    document: &Document,
-    provenance: Provenance,
-    diagnostic: &Diagnostic,
-) -> bool {
+fn is_bmads(document: &Document, provenance: Provenance, diagnostic: &Diagnostic) -> bool {
     match provenance {
         Provenance::Team | Provenance::ThirdParty => false,
         // The finding that says so explains the whole file.
@@ -128,7 +120,7 @@ fn is_bmads(
         _ if diagnostic.is_users_doing => false,
         Provenance::Stock => true,
         Provenance::Altered | Provenance::Presumed => {
-            snapshot.extensions::<ShippedFaults>().any(|shipped| shipped.0(document, diagnostic))
+            shipped_faults::has_fault(document, diagnostic)
         }
     }
 }

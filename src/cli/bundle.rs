@@ -3,8 +3,8 @@ use camino::Utf8PathBuf;
 
 use super::context::note;
 use super::{Context, Status};
-use crate::method::bundler;
-use crate::method::bundler::{Bundles, Request};
+use crate::method::v4::bundle;
+use crate::method::v4::bundle::{Bundles, Request};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +33,7 @@ impl Arguments {
         let mut skipped = Vec::new();
         context.write(self.dry_run, |snapshot| {
             let outcome;
-            Bundles { outcome, skipped } = bundler::plan(snapshot, &request)?;
+            Bundles { outcome, skipped } = bundle::plan(snapshot, &request)?;
             Ok(outcome)
         })?;
         skipped.iter().for_each(|line| note(line));

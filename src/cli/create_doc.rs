@@ -2,8 +2,8 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::{Context, Status};
-use crate::documents::create_doc;
-use crate::documents::create_doc::Request;
+use crate::method::create_doc;
+use crate::method::create_doc::Request;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Status};
-use crate::ide::graph;
+use crate::commands::dependencies;
 use crate::ide::graph::render;
 use crate::ide::resources;
 
@@ -26,7 +26,7 @@ impl Arguments {
         let (snapshot, project) = (&context.snapshot, context.project());
         let starts =
             self.name.map(|name| resources::named(snapshot, &project, &name)).transpose()?;
-        let mut graph = graph::build(snapshot, &project, starts.as_deref());
+        let mut graph = dependencies::build(snapshot, &project, starts.as_deref());
         anyhow::ensure!(
             !graph.nodes.is_empty(),
             "there are no agents, tasks or skills to draw in {project}"

@@ -1,8 +1,8 @@
 use anyhow::Result;
 
 use super::{Context, Status};
-use crate::method::configuration;
-use crate::method::configuration::UnknownParty;
+use crate::method::v6::resolve_json;
+use crate::method::v6::resolve_json::UnknownParty;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,18 +43,17 @@ impl Arguments {
     pub fn run(self, context: &mut Context) -> Result<Status> {
         context.enter(&[], false);
         let (snapshot, folder) = (&context.snapshot, &context.folder);
-        let layers = configuration::of(snapshot)?;
         let json = match &self.subject {
-            Subject::Config(options) => configuration::select(
-                layers.central(snapshot, folder, options.explain)?,
+            Subject::Config(options) => resolve_json::select(
+                resolve_json::central(snapshot, folder, options.explain)?,
                 &options.keys,
             ),
-            Subject::Skill { name, options } => configuration::select(
-                layers.skill(snapshot, folder, name, options.explain)?,
+            Subject::Skill { name, options } => resolve_json::select(
+                resolve_json::skill(snapshot, folder, name, options.explain)?,
                 &options.keys,
             ),
             Subject::Party { party } => {
-                let room = layers.party(snapshot, folder, party.as_deref());
+                let room = resolve_json::party(snapshot, folder, party.as_deref());
                 if let Some(UnknownParty { json, .. }) =
                     room.as_ref().err().and_then(|it| it.downcast_ref())
                 {

@@ -1,6 +1,6 @@
 //! Making documents from templates, and sharding and assembling them.
 
-pub mod create_doc;
+pub mod render;
 pub mod shard;
 pub mod starter;
 pub mod template;

@@ -32,8 +32,7 @@ pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<
         let keys = document.kind().keys(snapshot, document, &path);
         let meaning =
             keys.into_iter().find(|key| key.text == entry.name()).and_then(|key| key.detail);
-        let rule =
-            if path == ["rules"] { crate::check::named(snapshot, entry.name()) } else { None };
+        let rule = if path == ["rules"] { crate::check::named(entry.name()) } else { None };
         return Some((entry.key.span, meaning.or(rule.map(|rule| rule.documentation()))?));
     }
     let title = document.headings().first().filter(|title| title.span.contains(cursor))?;

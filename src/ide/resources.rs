@@ -1,4 +1,4 @@
-//! The named things of a project: agents, tasks, templates, skills and their kin.
+//! The named things of a project: agents, tasks, templates, skills and the like.
 
 use std::sync::Arc;
 

@@ -1,12 +1,8 @@
 //! A path to one of BMad's files, written in a file that is not BMad's.
 
 use crate::project::spelling::Style;
-use crate::project::{Candidate, Lookup, Need, Reference, ReferenceKind, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
 use crate::syntax::{Span, inline_code, paths as written};
-
-/// Reads a path from the project as a generation's own files would, if it leads into that
-/// generation's install. A dialect provides it as an extension.
-pub struct OwnPaths(pub fn(text: &str, path: Span, Need) -> Option<Reference>);
 
 /// It starts at the project.
 #[derive(Debug)]
@@ -49,8 +45,8 @@ impl MethodPath {
     }
 
     fn as_own(at: &Lookup, reference: &Reference) -> Option<Reference> {
-        let mut generations = at.snapshot.extensions::<OwnPaths>();
-        generations.find_map(|own| own.0(at.document.text(), reference.span, reference.need))
+        let mut generations = at.snapshot.dialects().iter();
+        generations.find_map(|own| own.own_path(at.document.text(), reference.span, reference.need))
     }
 }
 

@@ -1,10 +1,9 @@
-//! `CLAUDE.md`, `AGENTS.md` and their kin, which send every agent to BMad's files.
+//! `CLAUDE.md`, `AGENTS.md` and the like, which send every agent to BMad's files.
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::shipped;
 use crate::links::method_path::MethodPath;
-use crate::project::{Dialect, Extension, Facts, FileKind, Need, Place, Reference, Snapshot};
+use crate::project::{Dialect, Facts, FileKind, Need, Place, Reference, Snapshot};
 use crate::syntax::{Format, Parsers, Span, paths};
 
 const NAMES: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "GEMINI.md"];
@@ -33,11 +32,6 @@ impl Dialect for AgentNotes {
 
     fn project(&self, _: &Snapshot, _: &Utf8Path) -> Option<Utf8PathBuf> {
         None
-    }
-
-    fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&shipped::FAULTS, &super::upgrade::RULES];
-        ALL
     }
 }
 

@@ -1,13 +1,15 @@
 //! BMad's own files: a folder for each generation, and what they share.
 
 pub mod agent_notes;
-pub mod bundler;
-pub mod configuration;
+mod bmod;
+pub mod create_doc;
+mod draft;
 pub mod init;
+pub mod rules;
 pub mod scaffold;
-pub mod seams;
 pub mod search_phrases;
 pub mod shipped;
+pub mod survey;
 pub mod upgrade;
 pub mod v4;
 pub mod v6;

@@ -31,6 +31,14 @@ pub fn around(folder: &Utf8Path) -> Vec<Utf8PathBuf> {
     all
 }
 
+/// The same place in the main checkout, for a `path` in a linked worktree.
+pub fn in_main(path: &Utf8Path) -> Option<Utf8PathBuf> {
+    let top = top(path)?;
+    let common = named_in(&git_folder(top).join("commondir"), "")?;
+    let main = common.parent().filter(|_| common.ends_with(".git"))?;
+    Some(main.join(path.strip_prefix(top).ok()?))
+}
+
 /// The path that one of git's one-line files gives after `lead`.
 fn named_in(file: &Utf8Path, lead: &str) -> Option<Utf8PathBuf> {
     let text = file.is_file().then(|| fs::read_to_string(file).ok())??;

@@ -17,15 +17,11 @@ pub struct Place {
     pub root: Utf8PathBuf,
     /// The folder that its documents' paths start from.
     pub project: Utf8PathBuf,
-    pub overlay: Option<&'static Overlay>,
+    pub overlay: Option<Overlay>,
 }
 
 /// A template language over a file's own format. It amends the facts of the file's kind.
-#[derive(Debug)]
-pub struct Overlay {
-    pub name: &'static str,
-    pub amend: fn(&str, &mut Facts),
-}
+pub type Overlay = fn(&str, &mut Facts);
 
 impl Place {
     pub fn new(kind: impl FileKind, format: Format, root: &Utf8Path, project: &Utf8Path) -> Self {

@@ -78,16 +78,6 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
         None
     }
 
-    /// The files that this one includes without naming them, as a team does with `*`.
-    fn implied(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
-        Vec::new()
-    }
-
-    /// The folders whose documents could use this one, if it is there only to be used.
-    fn users_within(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
-        Vec::new()
-    }
-
     /// The file that this one is an identical copy of, and that is reported in its place.
     fn original(&self, _: &Snapshot, _path: &Utf8Path, _: &Place) -> Option<Utf8PathBuf> {
         None
@@ -116,21 +106,6 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
     /// History and generated files, which a rename leaves alone.
     fn is_record(&self, _: &Document) -> bool {
         false
-    }
-
-    /// The text as an installer would hand it to an agent, if `root` is the folder that owns it.
-    fn text_for_agents(&self, document: &Document, _root: &str) -> String {
-        document.text().to_owned()
-    }
-
-    /// Whether an agent can be set to work on this document, and how soon it is offered.
-    fn prompt_rank(&self, _: &Snapshot, _: &Document) -> Option<u8> {
-        None
-    }
-
-    /// The files that this one lists for loading on demand.
-    fn dependencies(&self, _: &Snapshot, _: &Document) -> Vec<Utf8PathBuf> {
-        Vec::new()
     }
 
     /// The actions at `span` whose plans are small enough to make at once.

@@ -24,7 +24,7 @@ pub mod stock;
 mod uses;
 pub mod walk;
 
-pub use dialect::{Dialect, Dialects, Extension};
+pub use dialect::{Dialect, Dialects};
 pub use disk::EntryKind;
 pub use document::{Document, Overlay, Place};
 pub use facts::{Facts, PROBE, Symbol};

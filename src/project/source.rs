@@ -25,7 +25,7 @@ pub struct Source {
 struct Reading {
     kind: Arc<dyn FileKind>,
     format: Format,
-    overlay: Option<&'static str>,
+    overlay: bool,
     facts: Arc<Facts>,
 }
 
@@ -51,7 +51,7 @@ impl Source {
 
     pub fn facts(&self, place: &Place, parsers: &mut Parsers) -> Arc<Facts> {
         let Place { kind, format, .. } = place;
-        let overlay = place.overlay.map(|it| it.name);
+        let overlay = place.overlay.is_some();
         let mut known = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
         let is_alike = |it: &&Reading| {
             it.format == *format && it.overlay == overlay && it.kind.is_same(&**kind)
@@ -61,7 +61,7 @@ impl Source {
         }
         let mut facts = kind.facts(*format, &self.text, parsers);
         if let Some(overlay) = place.overlay {
-            (overlay.amend)(&self.text, &mut facts);
+            overlay(&self.text, &mut facts);
         }
         facts.finish();
         let facts = Arc::new(facts);

@@ -7,11 +7,11 @@ use super::facts::tracker::{HEADER, STATUSES};
 use super::facts::{self, Artifact, kind_of};
 use super::read::tickets::{self, Container, leftovers};
 use super::read::{Catalog, classify};
-use super::{describe, edit, in_force, references, rules};
+use super::{describe, edit, in_force, references};
 use crate::links::Folders;
 use crate::project::stock::Provenance;
 use crate::project::{
-    Candidate, Dialect, Document, Extension, Facts, FileKind, Hint, Offer, Place, Snapshot, paths,
+    Candidate, Dialect, Document, Facts, FileKind, Hint, Offer, Place, Snapshot, paths,
 };
 use crate::syntax::markdown::Markdown;
 use crate::syntax::{Format, Parsers, Span};
@@ -34,11 +34,6 @@ impl Dialect for Artifacts {
 
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
         Folders::nearest(snapshot, folder).map(|folders| folders.project.clone())
-    }
-
-    fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&rules::RULES];
-        ALL
     }
 }
 
@@ -91,11 +86,6 @@ impl Dialect for Tickets {
 
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
         tickets::lone_repository(snapshot, folder)
-    }
-
-    fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&rules::tickets::RULES, &describe::graph::DRAWING];
-        ALL
     }
 }
 

@@ -18,6 +18,7 @@ mod rules;
 pub mod store;
 mod story_lines;
 
+pub use self::describe::graph::draw as draw_tickets;
 pub use self::dialect::{Artifacts, Tickets};
 pub use self::edit::renumber::{prepare_rename, rename};
 pub use self::edit::{Side, UNTITLED, insert, renumber, set, split, start, statuses, sync};
@@ -25,5 +26,6 @@ pub use self::facts::{Artifact, details, kind_of};
 pub use self::questions::{coverage, definitions, place_of, stories_of_file};
 pub use self::read::Catalog;
 pub use self::report::status;
+pub use self::rules::{RULES, tickets::RULES as TICKET_RULES};
 pub use self::story_lines::{StoryLine, id_after, statuses_in, story_lines};
 pub use crate::language::Status;

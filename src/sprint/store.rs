@@ -12,7 +12,7 @@ use super::read::tickets::{self, Container, LIST_FILE, Tree, leftovers};
 use super::read::unread::Unread;
 use super::read::{Catalog, Sources, classify, coverage, listed, markdown, readable, story_list};
 use crate::links::Folders;
-use crate::method::configuration;
+use crate::method::v6::config_value;
 use crate::project::{Snapshot, paths};
 use crate::syntax::data::Node;
 
@@ -220,8 +220,8 @@ fn ticket_trees(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Store> {
 
 /// The folder of a program, an initiative or an epic.
 fn active_initiative(snapshot: &Snapshot, project: &Utf8Path) -> Option<Utf8PathBuf> {
-    let central = configuration::of(snapshot).ok()?.central(snapshot, project, false).ok()?;
-    let written = central["core"]["active_initiative"].as_str()?.trim().replace('\\', "/");
+    let written =
+        config_value(snapshot, project, &["core", "active_initiative"])?.replace('\\', "/");
     (!written.is_empty()).then(|| paths::join(&tickets::output_folder(snapshot, project), written))
 }
 

@@ -79,7 +79,7 @@ pub struct Entry {
 
 impl Tree {
     /// Whether `offset` lies before any syntax error.
-    pub fn is_sound_at(&self, offset: usize) -> bool {
+    pub fn parses_at(&self, offset: usize) -> bool {
         self.error.as_ref().is_none_or(|error| offset < error.span.start)
     }
 

@@ -3,8 +3,8 @@
 
 use super::paths::stem;
 
-/// The most slips of the hand that a name may hold and still be suggested.
-pub const MAX_SLIPS: usize = 3;
+/// The most typos that a name may hold and still be suggested.
+pub const MAX_TYPOS: usize = 3;
 
 /// The counts of `a` to `z`, of the digits, and of all else in twelve groups.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Letters {
 
     fn may_resemble(&self, other: &Self) -> bool {
         let (more, fewer) = (self.beyond(other), other.beyond(self));
-        more.min(fewer) == 0 || more.max(fewer) <= MAX_SLIPS
+        more.min(fewer) == 0 || more.max(fewer) <= MAX_TYPOS
     }
 }
 

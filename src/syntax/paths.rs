@@ -185,7 +185,7 @@ fn sentence_ends(line: &str) -> impl DoubleEndedIterator<Item = usize> {
     after_stops.filter(|&at| line[at..].starts_with(' ') && !line[..at].ends_with("e.g."))
 }
 
-/// `path/to/x.md`, `step-NN-name.md` and their kin.
+/// `path/to/x.md`, `step-NN-name.md` and the like.
 pub fn is_stand_in(path: &str) -> bool {
     let is_filler =
         |word: &str| matches!(word, "N" | "NN" | "XX" | "X" | "Y" | "foo" | "xxx" | "XXX");

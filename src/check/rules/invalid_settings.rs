@@ -34,8 +34,8 @@ fn check(cx: &mut Check) {
 }
 
 fn check_level(cx: &mut Check, entry: &Entry) {
-    if check::named(cx.snapshot, entry.name()).is_none() {
-        unknown(cx, &entry.key, "rule", check::all(cx.snapshot).map(|rule| rule.name));
+    if check::named(entry.name()).is_none() {
+        unknown(cx, &entry.key, "rule", check::all().map(|rule| rule.name));
     } else if !manual::levels().any(|level| entry.value.string() == Some(level)) {
         unknown(cx, &entry.value, "severity", manual::levels());
     }

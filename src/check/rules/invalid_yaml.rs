@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Error),
     summary: "YAML does not parse",
     explanation: "Installers, builders and scripts stop at invalid YAML, or skip the file. Only the first error is
-reported, at its cause. References after it are not demanded until it is mended. In front matter
+reported, at its cause. References after it are not demanded until it is fixed. In front matter
 that only a model reads, and in the gate of a finished story, it is a warning.
 
 Where a value only lacks quotes, a fix adds them.",

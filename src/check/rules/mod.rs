@@ -14,7 +14,6 @@ mod unclosed_markup;
 mod unopened_markup;
 mod unquoted_placeholder;
 pub mod unreadable_file;
-mod unused_resource;
 
 use super::RuleGroup;
 
@@ -34,7 +33,6 @@ pub static RULES: RuleGroup = RuleGroup {
         &mismatched_markup::RULE,
         &malformed_markup::RULE,
         &absolute_path::RULE,
-        &unused_resource::RULE,
         &invalid_settings::RULE,
     ],
 };

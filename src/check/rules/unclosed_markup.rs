@@ -79,6 +79,10 @@ fn close(cx: &Check, problem: &Problem, stretch: Span, closer: &str) -> Option<E
         Form::Instruction => [rest.find("\n#"), rest.find("[[LLM:")].into_iter().flatten().min(),
         _ => Some(section_end(cx, stretch)? - stretch.start),
     };
+    // Conditions are alternatives as often as they are nested.
+    if problem.form == Form::Condition && rest[..length?].contains("^^CONDITION") {
+        return None;
+    }
     let end = stretch.start + rest[..length.unwrap_or(rest.len())].trim_end().len();
     let follows_a_fence = text[..end].ends_with("```");
     Some(match problem.form {

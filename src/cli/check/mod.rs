@@ -13,7 +13,7 @@ use super::context::note;
 use super::{Context, Status};
 use crate::check::findings::Findings;
 use crate::check::visibility::{Known, View};
-use crate::check::{Severity, baseline, fix, since};
+use crate::check::{Severity, fix, recording, since};
 use crate::project::walk::BASELINE_FILE;
 use crate::project::{Snapshot, paths};
 use crate::write;
@@ -82,7 +82,7 @@ impl Arguments {
             context.bounds = context.bounds.clone().with(homes.map(Into::into).collect::<Vec<_>>());
             return context.write(self.dry_run, |snapshot| {
                 let (plan, count) =
-                    baseline::plan(snapshot, &context.project(), &paths, self.stock)?;
+                    recording::plan(snapshot, &context.project(), &paths, self.stock)?;
                 for file in plan.creates.iter().map(|file| &file.path) {
                     let is_own =
                         paths::real_path(file).is_none_or(|it| it.ends_with(BASELINE_FILE));
@@ -150,9 +150,7 @@ impl Arguments {
                 }
                 context.print(format!("{json:#}\n"))
             }
-            Format::Sarif => {
-                context.print(format!("{:#}\n", sarif::render(&context.snapshot, findings)))
-            }
+            Format::Sarif => context.print(format!("{:#}\n", sarif::render(findings))),
             _ if self.statistics => context.print(text::statistics(findings)),
             Format::Github => context.print(github::render(findings)),
             Format::Text => {

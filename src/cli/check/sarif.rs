@@ -5,13 +5,12 @@ use serde_json::{Value, json};
 
 use crate::check::findings::{Finding, Findings, Region};
 use crate::check::{self, Rule, Severity};
-use crate::project::Snapshot;
 
 const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn render(snapshot: &Snapshot, findings: &Findings) -> Value {
-    let rules: Vec<_> = check::all(snapshot).collect();
+pub fn render(findings: &Findings) -> Value {
+    let rules: Vec<_> = check::all().collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -11,10 +11,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 pub use self::named_doc::{Questions, create_doc};
 pub use self::progress::progress;
 pub use self::rename::{after_moves, prepare_rename, rename};
-use crate::documents::create_doc::is_template;
 use crate::documents::shard;
 use crate::ide::navigation;
-use crate::method::bundler;
+use crate::method::create_doc::is_template;
+use crate::method::v4::bundle;
 use crate::project::{Document, Snapshot};
 use crate::sprint::{Artifact, kind_of};
 use crate::syntax::{Format, Span, markdown};
@@ -51,7 +51,7 @@ pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Launch> {
         let title = format!("Create document from {}", template.file_name().unwrap_or_default());
         add(title, Job::CreateDoc(template), true);
     }
-    if document.as_ref().is_some_and(|it| bundler::accepts(snapshot, it)) {
+    if document.as_ref().is_some_and(|it| bundle::accepts(it)) {
         add(format!("Bundle {name} for a web chat"), Job::Bundle, false);
     }
     let artifact = document.as_deref().and_then(kind_of);

@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::documents::create_doc;
-use crate::documents::create_doc::{NeedsValues, Request};
+use crate::method::create_doc;
+use crate::method::create_doc::{NeedsValues, Request};
 use crate::project::Snapshot;
 use crate::sprint;
 use crate::write::Outcome;

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::method::survey::files;
 use crate::project::{Edit, EntryKind, Move, Plan, Snapshot, paths, walk};
 
 /// What installers call the folders that they fill, in any tool's dot-folder.
@@ -62,7 +63,7 @@ fn copies(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Utf8PathBuf> {
     for home in homes.chain(AT_THE_TOP.map(|name| project.join(name))) {
         match snapshot.entry(&home) {
             Some(EntryKind::File) => copies.push(home),
-            Some(EntryKind::Folder) => copies.extend(files_in(snapshot, &home)),
+            Some(EntryKind::Folder) => copies.extend(files::below(snapshot, &home)),
             _ => {}
         }
     }
@@ -89,17 +90,4 @@ fn has_word(text: &str, word: &str) -> bool {
         let is_command = before.ends_with('*') && !before.ends_with("**");
         !is_command && !before.ends_with(is_inner) && !after.starts_with(is_inner)
     })
-}
-
-/// In any format, since tools have extensions of their own. Links are not followed.
-fn files_in(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Utf8PathBuf> {
-    let mut files = Vec::new();
-    for (name, kind) in snapshot.listing(folder).iter() {
-        match kind {
-            EntryKind::File => files.push(folder.join(name)),
-            EntryKind::Folder => files.extend(files_in(snapshot, &folder.join(name))),
-            _ => {}
-        }
-    }
-    files
 }

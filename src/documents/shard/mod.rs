@@ -10,6 +10,7 @@ mod index;
 mod join;
 mod links;
 mod manifest;
+mod map;
 mod names;
 mod part;
 mod split;
@@ -37,12 +38,15 @@ pub struct Assembled {
     pub unlisted: Vec<String>,
     /// The document that the shards came from.
     source: Utf8PathBuf,
+    /// The name of the file that lists the shards.
+    index: String,
 }
 
 impl Assembled {
     pub fn warning(&self) -> Option<String> {
         let names = self.unlisted.join(", ");
-        (!names.is_empty()).then(|| format!("Left out, since {INDEX} has no link to them: {names}"))
+        (!names.is_empty())
+            .then(|| format!("Left out, since {} has no link to them: {names}", self.index))
     }
 }
 
@@ -51,7 +55,11 @@ pub fn can_shard(headings: &[Heading]) -> bool {
 }
 
 pub fn is_index(snapshot: &Snapshot, path: &Utf8Path) -> bool {
-    let Some((folder, INDEX)) = paths::split(path) else { return false };
+    let Some((folder, name)) = paths::split(path) else { return false };
+    if name != INDEX {
+        return path.file_stem() == folder.file_name()
+            && map::main_file(snapshot, folder).is_some();
+    }
     snapshot.source(path).is_ok_and(|source| {
         index::lists_shards(&source.text) && !is_table_of_contents(snapshot, folder, &source.text)
     })
@@ -88,6 +96,8 @@ pub fn plan(
     let project = project_of(snapshot, file);
     let shown = |path: &Utf8Path| shown(snapshot, path);
     let (source, encoding) = read(snapshot, file)?;
+    let is_map = file.file_name() != Some(INDEX) && is_index(snapshot, file);
+    ensure!(!is_map, "{} is sharded already, and holds only the Map of its shards", shown(file));
     let text = &source.text[encoding::content_start(&source.text)..];
     let folder = match folder {
         Some(folder) => folder.to_owned(),
@@ -130,6 +140,19 @@ pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
         write::ensure_inside(folder, &path).or_else(|_| write::ensure_inside(&project, &path))?;
         read(snapshot, &path)
     };
+    let text_of = |name: &str| {
+        let (source, _) = read_inside(name)?;
+        Ok(source.text[encoding::content_start(&source.text)..].to_owned())
+    };
+    let listing = snapshot.listing(folder);
+    let mut others: Vec<_> =
+        listing.files().filter(|name| name.ends_with(".md")).map(str::to_owned).collect();
+    if let Some(index) = map::main_file(snapshot, folder) {
+        let (text, unlisted) = map::join(&index, others, text_of)?;
+        let (encoding, source) =
+            (read_inside(&index)?.1, destination::source_of(snapshot, &project, folder));
+        return Ok(Assembled { text, encoding, unlisted, source, index });
+    }
     let (source, encoding) = read_inside(INDEX)?;
     ensure!(
         !is_table_of_contents(snapshot, folder, &source.text),
@@ -141,19 +164,19 @@ pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
         write::ensure_inside(&project, &paths::join(folder, link))
             .with_context(|| format!("cannot follow a link in {INDEX}"))?;
     }
-    let text_of = |name: &str| {
-        let (source, _) = read_inside(name)?;
-        Ok(source.text[encoding::content_start(&source.text)..].to_owned())
-    };
     let source = match &index.manifest {
         Some(manifest) => paths::join(folder, &manifest.source),
         None => destination::source_of(snapshot, &project, folder),
     };
-    let listing = snapshot.listing(folder);
-    let others = listing.files().filter(|name| name.ends_with(".md") && *name != INDEX);
-    let others = others.filter(|name| folder.join(name) != source).map(str::to_owned).collect();
+    others.retain(|name| name != INDEX && folder.join(name) != source);
     let unlisted = index.adopt(others, text_of);
-    Ok(Assembled { text: join::join(&index, folder, text_of)?, encoding, unlisted, source })
+    Ok(Assembled {
+        text: join::join(&index, folder, text_of)?,
+        encoding,
+        unlisted,
+        source,
+        index: INDEX.to_owned(),
+    })
 }
 
 /// Writes the assembled document to `file`, or back to where it came from.
@@ -166,12 +189,13 @@ pub fn assemble_plan(
     let folder = &shard_folder(snapshot, folder)?;
     let assembled = assemble(snapshot, folder)?;
     let warning = assembled.warning();
-    let Assembled { text, encoding, source, .. } = assembled;
+    let Assembled { text, encoding, source, index: index_name, .. } = assembled;
     let path = file.unwrap_or(&source).to_owned();
     let (from, to) = (shown(snapshot, folder), shown(snapshot, &path));
-    let (index, _) = read(snapshot, &folder.join(INDEX))?;
+    let (index, _) = read(snapshot, &folder.join(&index_name))?;
     ensure!(
         file.is_some()
+            || index_name != INDEX
             || index::lists_shards(&index.text)
             || is_known_as_shards(snapshot, folder, &index.text),
         "{from}/{INDEX} may be an ordinary table of contents; to join its files, name the document to write"
@@ -274,6 +298,9 @@ fn shard_folder(snapshot: &Snapshot, path: &Utf8Path) -> Result<Utf8PathBuf> {
     let Some((parent, name)) = paths::split(path) else { return Ok(path.to_owned()) };
     if !snapshot.is_file(path) {
         return Ok(path.to_owned());
+    }
+    if map::main_file(snapshot, parent).is_some() {
+        return Ok(parent.to_owned());
     }
     let own = destination::folder_for(snapshot, &project_of(snapshot, path), path);
     if name != INDEX && snapshot.is_file(&own.join(INDEX)) {

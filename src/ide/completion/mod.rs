@@ -205,8 +205,7 @@ impl Probe<'_> {
         let mut keys = document.kind().keys(snapshot, document, &path);
         if document.is(SettingsFile) && path == ["rules"] {
             keys.extend(
-                crate::check::all(snapshot)
-                    .map(|rule| Candidate::described(rule.name, rule.summary)),
+                crate::check::all().map(|rule| Candidate::described(rule.name, rule.summary)),
             );
         }
         let mut replace = self.unprobed(entry.key.span);

@@ -3,14 +3,9 @@
 pub mod render;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use serde::Serialize;
-
-use super::resources;
-use crate::project::{Document, Need, Resolution, Snapshot, paths};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Node {
@@ -34,83 +29,6 @@ pub struct Graph {
     pub edges: BTreeSet<Edge>,
 }
 
-/// An extension that draws what is finer than a file: all that one document leads to.
-pub struct Drawing(pub fn(&Snapshot, &Document) -> Option<Graph>);
-
-fn drawing_of(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
-    snapshot.extensions::<Drawing>().find_map(|it| it.0(snapshot, document))
-}
-
-/// The whole project, or all that `starts` lead to. A name in passing makes no edge.
-pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Document>]>) -> Graph {
-    let node_of = |document: &Arc<Document>| {
-        let (resource, lead) = resources::leading(snapshot, document)?;
-        let path = snapshot.original_of(&lead.path).unwrap_or_else(|| lead.path.clone());
-        let id = paths::relative(&path, project);
-        Some(Node {
-            id,
-            name: resource.name,
-            kind: resource.kind,
-            path: Some(path),
-            missing: false,
-        })
-    };
-    let (mut nodes, mut edges) = (BTreeMap::new(), BTreeSet::new());
-    let documents = snapshot.documents_of(project);
-    for document in documents.iter().filter(|it| !snapshot.is_copy(&it.path)) {
-        let Some(from) = node_of(document) else { continue };
-        let node_at = |path: &Utf8Path| node_of(&snapshot.document(path)?);
-        let resolutions = snapshot.resolutions(document);
-        let named = resolutions.of(|it| it.need > Need::Optional);
-        let named = named.filter_map(|(reference, resolution)| match resolution {
-            Resolution::Found(found) => node_at(&found.location.path),
-            Resolution::Missing { .. } if reference.need > Need::Likely => {
-                let name = document.text()[reference.span].to_owned();
-                Some(Node {
-                    id: format!("missing:{name}"),
-                    name,
-                    kind: "missing",
-                    path: None,
-                    missing: true,
-                })
-            }
-            _ => None,
-        });
-        let implied = document.kind().implied(snapshot, document);
-        for to in
-            named.chain(implied.iter().filter_map(|it| node_at(it))).filter(|to| to.id != from.id)
-        {
-            edges.insert(Edge { from: from.id.clone(), to: to.id.clone() });
-            nodes.insert(to.id.clone(), to);
-        }
-        nodes.insert(from.id.clone(), from);
-    }
-    if let Some(starts) = starts {
-        let reached =
-            reachable(starts.iter().filter_map(node_of).map(|node| node.id).collect(), &edges);
-        nodes.retain(|id, _| reached.contains(id));
-        edges.retain(|edge| reached.contains(&edge.from));
-    }
-    for drawn in starts.unwrap_or(&documents).iter().filter_map(|it| drawing_of(snapshot, it)) {
-        nodes.extend(drawn.nodes.into_iter().map(|node| (node.id.clone(), node)));
-        edges.extend(drawn.edges);
-    }
-    Graph { nodes: nodes.into_values().collect(), edges }
-}
-
-/// All that the resource of one file leads to.
-pub fn of_file(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Result<Graph> {
-    if let Some(drawn) = snapshot.document(path).and_then(|it| drawing_of(snapshot, &it)) {
-        return Ok(drawn);
-    }
-    let lead = snapshot.document(path).and_then(|it| resources::leading(snapshot, &it));
-    let (_, lead) = lead.with_context(|| {
-        let name = path.file_name().unwrap_or_default();
-        format!("{name} has no dependencies to draw; open an agent, a task, a template or a skill")
-    })?;
-    Ok(build(snapshot, project, Some(&[lead])))
-}
-
 impl Graph {
     /// Lets each skill stand for the steps and other files in its folder.
     pub fn fold_parts_into_skills(&mut self) {
@@ -127,15 +45,4 @@ impl Graph {
         self.edges = edges.filter(|edge| edge.from != edge.to).collect();
         self.nodes.retain(|node| !parts.contains_key(&node.id));
     }
-}
-
-fn reachable(mut pending: Vec<String>, edges: &BTreeSet<Edge>) -> BTreeSet<String> {
-    let mut reached = BTreeSet::new();
-    while let Some(id) = pending.pop() {
-        if reached.insert(id.clone()) {
-            let onward = edges.range(Edge { from: id.clone(), to: String::new() }..);
-            pending.extend(onward.take_while(|edge| edge.from == id).map(|edge| edge.to.clone()));
-        }
-    }
-    reached
 }

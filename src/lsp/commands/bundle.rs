@@ -1,8 +1,8 @@
 use anyhow::Result;
 
 use super::call::{Call, Command, Run};
-use crate::method::bundler;
-use crate::method::bundler::Request;
+use crate::method::v4::bundle;
+use crate::method::v4::bundle::Request;
 use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.bundle", run: Run::Writes(run) };
@@ -10,5 +10,5 @@ pub static COMMAND: Command = Command { name: "callsheet.bundle", run: Run::Writ
 fn run(call: &Call) -> Result<Outcome> {
     let (names, output) = (&[call.path.to_string()], call.output.as_deref());
     let request = Request { folder: &call.folder, names, output, force: call.force };
-    Ok(bundler::plan(call.snapshot, &request)?.outcome)
+    Ok(bundle::plan(call.snapshot, &request)?.outcome)
 }

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::call::{Call, Command, Run};
 use crate::commands::actions;
-use crate::documents::create_doc::Request;
 use crate::ide::file_uri::path_of;
+use crate::method::create_doc::Request;
 use crate::write::Outcome;
 
 pub static COMMAND: Command = Command { name: "callsheet.createDoc", run: Run::Writes(run) };

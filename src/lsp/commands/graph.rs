@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::ide::graph;
+use crate::commands::dependencies;
 use crate::ide::graph::render;
 
 pub static COMMAND: Command = Command { name: "callsheet.graph", run: Run::Answers(run) };
@@ -19,9 +19,9 @@ struct Options {
 fn run(call: &Call) -> Result<Value> {
     let Options { format, focus, overview } = call.options()?;
     let mut graph = if focus && call.path != call.folder {
-        graph::of_file(call.snapshot, &call.project, &call.path)?
+        dependencies::of_file(call.snapshot, &call.project, &call.path)?
     } else {
-        graph::build(call.snapshot, &call.project, None)
+        dependencies::build(call.snapshot, &call.project, None)
     };
     if overview {
         graph.fold_parts_into_skills();

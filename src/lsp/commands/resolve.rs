@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::method::configuration;
+use crate::method::v6::resolve_json;
 
 pub static COMMAND: Command = Command { name: "callsheet.resolve", run: Run::Answers(run) };
 
@@ -17,6 +17,6 @@ struct Options {
 
 fn run(call: &Call) -> Result<Value> {
     let Options { explain, named } = call.options()?;
-    let (skill, merged) = configuration::of_file(call.snapshot, &call.path, explain)?;
+    let (skill, merged) = resolve_json::of_file(call.snapshot, &call.path, explain)?;
     Ok(if named { json!({ "skill": skill, "merged": merged }) } else { merged })
 }

@@ -2,8 +2,8 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::call::{Call, Command, Run};
-use crate::documents::create_doc;
-use crate::documents::create_doc::Template;
+use crate::method::create_doc;
+use crate::method::create_doc::Template;
 
 pub static COMMAND: Command = Command { name: "callsheet.templates", run: Run::Answers(run) };
 

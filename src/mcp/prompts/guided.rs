@@ -2,7 +2,7 @@
 
 use super::message::Message;
 use super::{Argument, Definition, project};
-use crate::documents::create_doc;
+use crate::method::create_doc;
 
 pub fn create_doc() -> Definition {
     let template = "The template's name, such as `prd` or `project-brief`";

@@ -7,7 +7,8 @@ use camino::Utf8PathBuf;
 
 use crate::documents::starter;
 use crate::mcp::workspace::Workspace;
-use crate::method::configuration;
+use crate::method::v4::V4File;
+use crate::method::v6::resolve_json;
 use crate::project::{Document, Resource};
 use crate::syntax::encoding::BOM;
 
@@ -48,7 +49,11 @@ impl<'a> Message<'a> {
         }
         let name = self.workspace.relative(&document.path);
         let root = self.workspace.relative(&document.place.root);
-        self.file(&name, &document.kind().text_for_agents(document, &root));
+        match document.place.of_kind::<V4File>() {
+            // v4's installer fills it in.
+            Some(_) => self.file(&name, &document.text().replace("{root}", &root)),
+            None => self.file(&name, document.text()),
+        }
     }
 
     /// A skill's `SKILL.md`, with what its start-up scripts would print.
@@ -59,9 +64,8 @@ impl<'a> Message<'a> {
             "`{{project-root}}` is {project}, and `{{skill-root}}` is {folder} in it."
         ));
         self.document(skill);
-        if configuration::of(snapshot)?.is_customizable(snapshot, skill.folder()) {
-            let merged = configuration::of(snapshot)?
-                .skill(snapshot, project, &folder, false)
+        if resolve_json::is_customizable(snapshot, skill.folder()) {
+            let merged = resolve_json::skill(snapshot, project, &folder, false)
                 .with_context(|| format!("cannot resolve the customization of {folder}"))?;
             self.say("This is the skill's customization with every override merged, so no script need be run for it.");
             self.tagged("customization", &format!("{merged:#}"));

@@ -8,7 +8,8 @@ use super::message::Message;
 use super::{Argument, Definition, is_one_word, project};
 use crate::documents::starter;
 use crate::mcp::workspace::Workspace;
-use crate::method::{bundler, configuration};
+use crate::method::v4::bundle;
+use crate::method::v6::resolve_json;
 use crate::project::ReadError;
 
 /// A memlog only grows, and its end matters most.
@@ -44,8 +45,8 @@ fn render(workspace: &Workspace, topic: Option<&String>, party: Option<&str>) ->
         Some((resource, document)) => project::attach(&mut message, resource, document)?,
         None => message.starter_files(&["tasks/party-mode.md"]),
     }
-    let (snapshot, configuration) = (&workspace.snapshot, configuration::of(&workspace.snapshot)?);
-    if own.is_some_and(|(_, it)| configuration.is_customizable(snapshot, it.folder())) {
+    let snapshot = &workspace.snapshot;
+    if own.is_some_and(|(_, it)| resolve_json::is_customizable(snapshot, it.folder())) {
         configured_room(&mut message, workspace, party)?;
     } else {
         message.tagged("roster", &agents(workspace, party)?.join("\n"));
@@ -60,7 +61,7 @@ fn configured_room(
     party: Option<&str>,
 ) -> Result<()> {
     let Workspace { snapshot, project, .. } = workspace;
-    let room = configuration::of(snapshot)?.party(snapshot, project, party)?;
+    let room = resolve_json::party(snapshot, project, party)?;
     message.tagged("roster", &format!("{room:#}"));
     if let Some(scene) = room["scene"].as_str().filter(|scene| !scene.is_empty()) {
         message.tagged("scene", scene);
@@ -74,7 +75,7 @@ fn configured_room(
 
 fn memory(message: &mut Message, workspace: &Workspace, party: Option<&str>) -> Result<()> {
     let Workspace { snapshot, project, .. } = workspace;
-    let Some(path) = configuration::of(snapshot)?.party_memlog(snapshot, project, party)? else {
+    let Some(path) = resolve_json::party_memlog(snapshot, project, party)? else {
         message.say("Memory is off for this party.");
         return Ok(());
     };
@@ -112,7 +113,7 @@ fn agents(workspace: &Workspace, team: Option<&str>) -> Result<Vec<String>> {
     let mut entries = project::entries(workspace);
     entries.retain(|(resource, _)| resource.kind == "agent");
     if let Some(team) = team {
-        let members = bundler::members(&workspace.snapshot, &workspace.project, team)?;
+        let members = bundle::members(&workspace.snapshot, &workspace.project, team)?;
         entries.retain(|(_, document)| members.contains(&document.path));
     }
     let mut seen = BTreeSet::new();

@@ -9,7 +9,8 @@ use super::message::Message;
 use super::{Argument, Definition, Values};
 use crate::ide::resources;
 use crate::mcp::workspace::Workspace;
-use crate::project::{Document, Resource};
+use crate::method::{v4, v6};
+use crate::project::{Document, Resource, Snapshot};
 
 pub type Entry = (Resource, Arc<Document>);
 
@@ -17,9 +18,18 @@ pub type Entry = (Resource, Arc<Document>);
 pub fn entries(workspace: &Workspace) -> Vec<Entry> {
     let Workspace { snapshot, project, .. } = workspace;
     let mut entries = resources::all(snapshot, project);
-    entries.retain(|(_, it)| it.kind().prompt_rank(snapshot, it).is_some());
-    entries.sort_by_cached_key(|(_, it)| it.kind().prompt_rank(snapshot, it));
+    entries.retain(|(resource, it)| rank(snapshot, resource, it).is_some());
+    entries.sort_by_cached_key(|(resource, it)| rank(snapshot, resource, it));
     entries
+}
+
+/// How soon a resource is offered, if an agent can be set to work on it.
+fn rank(snapshot: &Snapshot, resource: &Resource, document: &Document) -> Option<u8> {
+    match resource.kind {
+        "agent" | "task" | "skill" | "workflow" if v6::kind_of(document).is_some() => Some(0),
+        "agent" | "task" => Some(v4::root_of(snapshot, document)?.is_pack.into()),
+        _ => None,
+    }
 }
 
 /// The first task or skill that has one of `names`.
@@ -62,7 +72,7 @@ fn render(
     let opening = format!("{direction} Paths start at the project, {}.", workspace.project);
     let mut message = Message::new(workspace, &opening);
     attach(&mut message, resource, document)?;
-    let dependencies = document.kind().dependencies(&workspace.snapshot, document);
+    let dependencies = v4::dependencies(&workspace.snapshot, document);
     let dependencies: Vec<_> =
         dependencies.iter().map(|it| format!("- {}", workspace.relative(it))).collect();
     if !dependencies.is_empty() {

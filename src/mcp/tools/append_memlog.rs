@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::call::{Call, Effect};
 use crate::mcp::memlog;
 use crate::mcp::workspace::Workspace;
-use crate::method::configuration;
+use crate::method::v6::resolve_json;
 use crate::write::Outcome;
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ impl Call for AppendMemlog {
 
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let entry = memlog::entry(&self.text, self.kind.as_deref(), self.by.as_deref())?;
-        let path = configuration::of(&workspace.snapshot)?.party_memlog(
+        let path = resolve_json::party_memlog(
             &workspace.snapshot,
             &workspace.path(".")?,
             self.party.as_deref(),

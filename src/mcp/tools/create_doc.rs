@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::call::{Call, Effect};
-use crate::documents::create_doc;
 use crate::mcp::workspace::Workspace;
+use crate::method::create_doc;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -30,7 +30,7 @@ use serde_json::Value;
 use self::call::{Entry, entry};
 use super::workspace::Workspace;
 use crate::check::did_you_mean;
-use crate::documents::create_doc::NeedsValues;
+use crate::method::create_doc::NeedsValues;
 use crate::write::WouldOverwrite;
 
 static ALL: &[Entry] = &[

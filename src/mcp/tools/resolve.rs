@@ -9,7 +9,7 @@ use super::call::{Call, Effect};
 use super::places::{cursor, describe, named};
 use crate::ide::navigation;
 use crate::mcp::workspace::Workspace;
-use crate::method::configuration;
+use crate::method::v6::resolve_json;
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -50,15 +50,11 @@ impl Call for Resolve {
     fn run(self, workspace: &Workspace) -> Result<Value> {
         let (snapshot, project) = (&workspace.snapshot, &workspace.path(".")?);
         match self.what {
-            Question::Config => {
-                configuration::of(snapshot)?.central(snapshot, project, self.explain)
-            }
-            Question::Party => {
-                configuration::of(snapshot)?.party(snapshot, project, self.name.as_deref())
-            }
+            Question::Config => resolve_json::central(snapshot, project, self.explain),
+            Question::Party => resolve_json::party(snapshot, project, self.name.as_deref()),
             Question::Skill => {
                 let name = self.name.context("give the skill's `name`")?;
-                configuration::of(snapshot)?.skill(snapshot, project, &name, self.explain)
+                resolve_json::skill(snapshot, project, &name, self.explain)
             }
             Question::Reference => {
                 let targets = match cursor(workspace, self.path.as_deref(), self.line, self.column)?

@@ -1,7 +1,5 @@
 //! What the phrase generator needs to know of a language. Word lists are separated by spaces.
 
-use super::{chinese, english};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Angle {
     Difficulties,
@@ -53,10 +51,6 @@ pub struct Language {
 const ANGLES: [Angle; 5] =
     [Angle::Difficulties, Angle::Market, Angle::Comparison, Angle::Regulation, Angle::Method];
 
-/// Common in Spanish, French, German, Portuguese, Italian or Dutch, and not in English.
-const FOREIGN: &str = "el la los las le les des du de del der die das und ist sind wie welche para \
-    que qué cómo como une est quels quelles um uma não il di che sono het een hoe van für von en";
-
 impl Language {
     pub fn rules(&self, angle: Angle) -> &Rules {
         &self.angles[angle as usize]
@@ -79,24 +73,4 @@ pub fn lists(list: &str, word: &str) -> bool {
 
 pub fn is_han(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{2ffff}')
-}
-
-/// `None` for a language that has no word lists here.
-pub fn of(question: &str) -> Option<&'static Language> {
-    let lower = question.to_lowercase();
-    let count = |list: &str| {
-        let words = lower.split(|it: char| !it.is_alphabetic());
-        words.filter(|word| !word.is_empty() && lists(list, word)).count()
-    };
-    let (english, han) = (count(english::ENGLISH.filler), lower.matches(is_han).count());
-    let other =
-        lower.matches(|it: char| it.is_alphabetic() && it > '\u{24f}' && !is_han(it)).count();
-    // An English question may quote a name in another script.
-    if count(FOREIGN) > english || (other > 1 && english < 2) {
-        None
-    } else if han > 0 && (english < 2 || han > 2 * english) {
-        Some(&chinese::CHINESE)
-    } else {
-        Some(&english::ENGLISH)
-    }
 }

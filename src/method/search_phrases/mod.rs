@@ -8,12 +8,36 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use self::language::{Angle, Language, Role, Word};
+use self::language::{Angle, Language, Role, Word, is_han, lists};
 
 const MAX_PHRASES: usize = 5;
 const MAX_QUESTION_CHARACTERS: usize = 1000;
 /// A search engine finds little for more words than this.
 const MAX_TERMS: usize = 12;
+
+/// Common in Spanish, French, German, Portuguese, Italian or Dutch, and not in English.
+const FOREIGN: &str = "el la los las le les des du de del der die das und ist sind wie welche para \
+    que qué cómo como une est quels quelles um uma não il di che sono het een hoe van für von en";
+
+/// `None` for a language that has no word lists here.
+fn language_of(question: &str) -> Option<&'static Language> {
+    let lower = question.to_lowercase();
+    let count = |list: &str| {
+        let words = lower.split(|it: char| !it.is_alphabetic());
+        words.filter(|word| !word.is_empty() && lists(list, word)).count()
+    };
+    let (english, han) = (count(english::ENGLISH.filler), lower.matches(is_han).count());
+    let other =
+        lower.matches(|it: char| it.is_alphabetic() && it > '\u{24f}' && !is_han(it)).count();
+    // An English question may quote a name in another script.
+    if count(FOREIGN) > english || (other > 1 && english < 2) {
+        None
+    } else if han > 0 && (english < 2 || han > 2 * english) {
+        Some(&chinese::CHINESE)
+    } else {
+        Some(&english::ENGLISH)
+    }
+}
 
 /// Three to five distinct phrases.
 pub fn generate(question: &str) -> Result<Vec<String>> {
@@ -22,7 +46,7 @@ pub fn generate(question: &str) -> Result<Vec<String>> {
         "`query` is longer than {MAX_QUESTION_CHARACTERS} characters; ask one question"
     );
     ensure!(question.contains(char::is_alphanumeric), "`query` has no words; ask a question");
-    let mut phrases = match language::of(question) {
+    let mut phrases = match language_of(question) {
         Some(language) => Question::read(language, question)?.phrases(),
         None => in_any_language(question),
     };
@@ -148,7 +172,7 @@ impl<'a> Question<'a> {
 fn joined(words: &[Word]) -> String {
     let mut text = String::new();
     for word in words {
-        let closes_up = text.ends_with(language::is_han) && word.text.starts_with(language::is_han);
+        let closes_up = text.ends_with(is_han) && word.text.starts_with(is_han);
         if !text.is_empty() && !closes_up {
             text.push(' ');
         }

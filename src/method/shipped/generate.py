@@ -1,4 +1,4 @@
-"""Adds the faults and names of BMad releases to the tables in this folder.
+"""Adds the faults and names of BMad releases to their tables.
 
 Usage: generate.py PROGRAM FOLDER...
 Each folder is a scratch copy of one release of the method or of an official module, as source or
@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
+FAULTS = HERE / "../../check/shipped_faults/faults.txt"
 KINDS = {"skill", "workflow", "agent", "task"}
 
 
@@ -40,7 +41,7 @@ def names(program: Path, release: Path) -> set[str]:
 
 def main() -> None:
     program, *releases = (Path(argument).resolve() for argument in sys.argv[1:])
-    for table, read in ((HERE / "faults.txt", faults), (HERE / "names.txt", names)):
+    for table, read in ((FAULTS, faults), (HERE / "names.txt", names)):
         lines = set(table.read_text().splitlines())
         for release in releases:
             lines |= read(program, release)

@@ -2,9 +2,9 @@
 
 use camino::Utf8Path;
 
-use super::{Fate, Item, Release, RiskKind, files};
 use crate::check::visibility::{self, Known, View};
 use crate::check::{Checked, Diagnostic, Severity, check_file, check_paths};
+use crate::method::survey::{Fate, Item, Release, RiskKind, files};
 use crate::project::stock::Provenance;
 use crate::project::{Document, Snapshot};
 use crate::syntax::lines::Unit;

@@ -1,70 +1,44 @@
 //! What upgrading BMad would lose or break. Each generation says what its installer does.
 
 mod breakage;
-pub mod files;
-mod forecast;
-mod notice;
 mod text;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use serde::Serialize;
 
-pub use self::forecast::{Fate, Forecast, Item, RiskKind, Upstream};
-pub use self::notice::RULES;
-use crate::project::{Document, Snapshot, paths, stock};
+use super::survey::Item;
+use super::{v4, v6};
+use crate::project::{Snapshot, paths};
 
 const NO_INSTALL: &str =
     "cannot tell what an upgrade would do: there is no BMad install with a manifest here";
 
-/// An extension.
-pub struct Installer {
-    pub title: &'static str,
-    /// Reads the release in the second folder as it would land in the project, the first.
-    /// `None` unless both are of this generation.
-    pub release: fn(&Snapshot, &Utf8Path, &Utf8Path) -> Option<Release>,
-    /// `None` if the project has no install of this generation.
-    pub survey: fn(&Snapshot, &Utf8Path, Option<&Release>) -> Option<Survey>,
-    /// What an editor says in a file that differs from the manifest, if it is at risk.
-    pub notice: fn(&Snapshot, &Document) -> Option<String>,
-}
-
-/// A release, by the paths that its files would have in the project.
-#[derive(Default)]
-pub struct Release {
-    pub version: Option<String>,
-    pub files: BTreeMap<Utf8PathBuf, String>,
-    /// The files and folders that its installer deletes, before it writes `files`.
-    pub removed: BTreeSet<Utf8PathBuf>,
-    /// The installed folders that are upgraded from elsewhere, so that it says nothing of them.
-    pub beyond: Vec<Utf8PathBuf>,
-    /// The new names of skills, by their old ones.
-    pub renamed: BTreeMap<String, String>,
-}
-
-/// What is at risk in one install.
-#[derive(Default)]
-pub struct Survey {
-    pub version: Option<String>,
-    pub has_manifest: bool,
+/// The result, which is also its JSON.
+#[derive(Default, Serialize)]
+pub struct Forecast {
+    /// The installed version.
+    pub installed: Option<String>,
+    /// The version of the next release, if one was given.
+    pub next: Option<String>,
+    /// How many items would be lost or broken.
+    pub at_risk: usize,
+    /// The gravest first.
     pub items: Vec<Item>,
-    /// What could not be judged.
     pub notes: Vec<String>,
 }
 
-impl Release {
-    pub fn deletes(&self, path: &Utf8Path) -> bool {
-        !self.files.contains_key(path) && path.ancestors().any(|it| self.removed.contains(it))
-    }
-
-    /// What it does to a stock file that was installed with `hash`.
-    pub fn upstream(&self, path: &Utf8Path, hash: &str) -> Option<Upstream> {
-        match self.files.get(path) {
-            Some(text) if stock::has_hash(text, hash) => Some(Upstream::Unchanged),
-            Some(_) => Some(Upstream::Changed),
-            None => self.deletes(path).then_some(Upstream::Removed),
+impl Forecast {
+    /// In order, counted, and with paths from `project`.
+    fn seen_from(mut self, project: &Utf8Path) -> Self {
+        for item in &mut self.items {
+            item.path = paths::relative(&item.path, project).into();
         }
+        let key = |it: &Item| (it.fate, it.kind, it.message.clone(), it.path.clone(), it.line);
+        self.items.sort_by_cached_key(key);
+        self.items.dedup_by_key(|it| key(it));
+        self.at_risk = self.items.iter().filter(|it| it.fate.is_harm()).count();
+        self
     }
 }
 
@@ -74,26 +48,37 @@ pub fn forecast(
     project: &Utf8Path,
     next: Option<&Utf8Path>,
 ) -> Result<Forecast> {
-    let release = next.map(|next| release_in(snapshot, project, next)).transpose()?;
-    let surveys: Vec<_> = match &release {
-        Some((release, installer)) => {
-            Vec::from_iter((installer.survey)(snapshot, project, Some(release)))
-        }
-        None => snapshot
-            .extensions::<Installer>()
-            .filter_map(|it| (it.survey)(snapshot, project, None))
-            .collect(),
+    let tops = next.map(|next| tops_of(snapshot, project, next)).transpose()?.unwrap_or_default();
+    // A release is read only for a project of its own generation.
+    let of_v4 = tops.iter().find_map(|top| v4::upgrade::release(snapshot, project, top));
+    let of_v6 = || tops.iter().find_map(|top| v6::upgrade::release(snapshot, project, top));
+    let survey_v4 = |release| v4::upgrade::survey(snapshot, project, release);
+    let survey_v6 = |release| v6::upgrade::survey(snapshot, project, release);
+    let is_v4 = of_v4.is_some();
+    let release = of_v4.or_else(of_v6);
+    let surveys = match &release {
+        Some(release) if is_v4 => [survey_v4(Some(release)), None],
+        Some(release) => [None, survey_v6(Some(release))],
+        None => [survey_v6(None), survey_v4(None)],
     };
-    ensure!(!surveys.is_empty(), NO_INSTALL);
+    ensure!(surveys.iter().any(Option::is_some), NO_INSTALL);
+    if let (Some(next), None) = (next, &release) {
+        bail!(
+            "{} holds no release of BMad {}, which this project has; another generation installs \
+             beside it and carries nothing over",
+            paths::relative(next, project),
+            if surveys[0].is_some() { "v6" } else { "v4" }
+        );
+    }
     let (mut forecast, mut has_manifest) = (Forecast::default(), false);
-    for survey in surveys {
+    for survey in surveys.into_iter().flatten() {
         has_manifest |= survey.has_manifest;
         forecast.installed = forecast.installed.or(survey.version);
         forecast.items.extend(survey.items);
         forecast.notes.extend(survey.notes);
     }
     match release {
-        Some((release, _)) => {
+        Some(release) => {
             forecast.items.extend(breakage::of(snapshot, project, &release));
             forecast.next =
                 Some(release.version.unwrap_or_else(|| "an unnumbered release".to_owned()));
@@ -104,33 +89,12 @@ pub fn forecast(
     Ok(forecast.seen_from(project))
 }
 
-/// The note of a survey that has no manifest to go by.
-pub fn no_manifest(install: &Utf8Path) -> String {
-    let name = install.file_name().unwrap_or_default();
-    format!("cannot tell which files of {name}/ were edited, since it has no manifest of them")
-}
-
-fn release_in(
-    snapshot: &Snapshot,
-    project: &Utf8Path,
-    next: &Utf8Path,
-) -> Result<(Release, &'static Installer)> {
+/// The folders in which the release at `next` may start.
+fn tops_of(snapshot: &Snapshot, project: &Utf8Path, next: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
     let shown = paths::relative(next, project);
     ensure!(!snapshot.is_file(next), "{shown} is a file; unpack the release and give its folder");
     ensure!(snapshot.is_folder(next), "there is no folder {shown}");
     ensure!(next != project, "that is the project itself; give a folder with the next release");
     // As it is, as `tar` unpacks npm's package, and as `npm install` leaves it.
-    let tops = ["", "package", "node_modules/bmad-method"].map(|it| paths::join(next, it));
-    let read = |installer: &'static Installer| {
-        Some((tops.iter().find_map(|top| (installer.release)(snapshot, project, top))?, installer))
-    };
-    if let Some(found) = snapshot.extensions().find_map(read) {
-        return Ok(found);
-    }
-    let is_installed = |it: &&Installer| (it.survey)(snapshot, project, None).is_some();
-    let title = snapshot.extensions().find(is_installed).context(NO_INSTALL)?.title;
-    bail!(
-        "{shown} holds no release of {title}, which this project has; another generation \
-         installs beside it and carries nothing over"
-    )
+    Ok(["", "package", "node_modules/bmad-method"].map(|top| paths::join(next, top)).into())
 }

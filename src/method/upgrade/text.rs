@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Fate, Forecast, Item, Upstream};
+use super::Forecast;
+use crate::method::survey::{Fate, Item, Upstream};
 
 /// How many paths show for one message, where nothing is at risk.
 const MOST_HARMLESS: usize = 5;

@@ -32,7 +32,7 @@ pub fn add_homes(snapshot: &Snapshot, project: &Utf8Path, homes: &mut Homes) {
     }
 }
 
-/// `prdFile` with `prdShardedLocation`, and their kin.
+/// `prdFile` with `prdShardedLocation`, and the like.
 fn sharded(map: &Node, project: &Utf8Path) -> impl Iterator<Item = Sharded> {
     map.entries().iter().filter_map(move |entry| {
         let subject = entry.name().strip_suffix("ShardedLocation")?;

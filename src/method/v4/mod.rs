@@ -1,10 +1,11 @@
 //! BMad v4 source trees, installs and expansion packs.
 
-mod bundle;
+pub mod bundle;
 mod config;
 mod facts;
 mod file_kind;
 mod keys;
+mod kinds;
 mod lookup;
 mod manifest;
 mod outline;
@@ -12,20 +13,29 @@ mod provenance;
 mod references;
 mod root;
 mod rules;
-mod scaffold;
-mod templates;
-mod upgrade;
+pub mod scaffold;
+pub mod templates;
+pub mod upgrade;
+mod uses;
+
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use self::file_kind::{Folder, V4File, folder_of, root_of};
+pub use self::kinds::{Folder, V4File, folder_of};
 use self::root::Root;
-use crate::project::{Dialect, Extension, Homes, Place, Snapshot};
-use crate::syntax::Format;
+pub use self::rules::RULES;
+pub use self::uses::{dependencies, implied_agents, users_within};
+use crate::project::{Dialect, Document, Homes, Need, Place, Reference, Snapshot};
 use crate::syntax::paths::stem;
+use crate::syntax::{Format, Span};
 
 /// How many folders deep a resource may lie below its root.
 const MAX_DEPTH: usize = 4;
+
+pub fn root_of(snapshot: &Snapshot, document: &Document) -> Option<Arc<Root>> {
+    Root::at(snapshot, &document.place.root)
+}
 
 pub struct V4;
 
@@ -72,15 +82,8 @@ impl Dialect for V4 {
         config::add_homes(snapshot, project, homes);
     }
 
-    fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[
-            &rules::RULES,
-            &templates::SHELF,
-            &bundle::BUNDLER,
-            &upgrade::INSTALLER,
-            &scaffold::SCAFFOLDER,
-            &references::OWN_PATHS,
-        ];
-        ALL
+    fn own_path(&self, text: &str, path: Span, need: Need) -> Option<Reference> {
+        let below = text[path].strip_prefix(".bmad-core/")?;
+        Some(Reference::new(Span::of(text, below), references::RootedPath::Core, need))
     }
 }

@@ -3,17 +3,15 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Folder, Root, V4File};
-use crate::documents::create_doc::Shelf;
 use crate::project::{Place, Snapshot};
 use crate::syntax::Format;
 
-pub static SHELF: Shelf = Shelf { has_markup: true, holds, templates, values };
-
-fn holds(place: &Place, _: &Utf8Path) -> bool {
+pub fn holds(place: &Place) -> bool {
     place.of_kind() == Some(V4File::In(Folder::Templates))
 }
 
-fn templates(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8PathBuf)> {
+/// The templates in reach of `folder`, the nearest first, each after the folder that owns it.
+pub fn in_reach(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8PathBuf)> {
     let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
     let roots = Root::nearest(snapshot, folder).into_iter().chain(Root::all_in(snapshot, &project));
     roots
@@ -24,7 +22,7 @@ fn templates(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8Pa
 }
 
 /// The paths in `core-config.yaml`, as `qa.qaLocation` and as `qaLocation`.
-fn values(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(String, String)> {
+pub fn values(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(String, String)> {
     let mut values = Vec::new();
     let config = Root::nearest(snapshot, project).and_then(|root| root.config(snapshot));
     let Some(config) = config.and_then(|path| snapshot.document(&path)) else { return values };

@@ -1,14 +1,14 @@
 //! What could stand in a key.
 
 use super::config::CORE_KEYS;
+use super::context::Context;
 use super::explain::preview;
-use super::facts::Step;
 use super::merge::Merged;
-use super::resolver::Resolver;
+use super::merge::Step;
 use super::{V6File, keys, kind_of};
 use crate::project::Candidate;
 
-impl Resolver<'_> {
+impl Context<'_> {
     /// The keys of the table at `path`: those of the layers below, and the known ones.
     pub fn keys(&self, path: &[&str]) -> Vec<Candidate> {
         let Some(kind) = kind_of(self.document) else { return Vec::new() };

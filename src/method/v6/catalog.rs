@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::history;
+use super::renames;
 use super::scope::{SKILL_FILE, Scope};
 use crate::project::{EntryKind, Query, Snapshot, paths, settings};
 use crate::syntax::paths::stem;
@@ -111,7 +111,7 @@ impl Catalog {
 
     /// Whether an install's tool folders hold BMad's own skills. A checkout often leaves them out.
     pub fn has_shipped_skills(&self, snapshot: &Snapshot) -> bool {
-        let mut shipped = self.names().filter(|id| history::is_shipped(id));
+        let mut shipped = self.names().filter(|id| renames::is_shipped(id));
         self.is_install && shipped.any(|id| self.has_skill(snapshot, id))
     }
 

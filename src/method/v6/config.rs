@@ -170,6 +170,13 @@ pub fn config_text(snapshot: &Snapshot, folder: &Utf8Path, key: &str) -> Option<
     Some(text.replace("{project-root}/", "").replace("{project-root}", project.as_str()))
 }
 
+/// The text at `keys`, such as `["core", "active_initiative"]`, in the merged central
+/// configuration of the install around `folder`.
+pub fn config_value(snapshot: &Snapshot, folder: &Utf8Path, keys: &[&str]) -> Option<String> {
+    let central = Stack::central(snapshot, Scope::of(snapshot, folder).install.as_ref()?);
+    Some(central.merged.at(keys.iter().copied())?.text()?.trim().to_owned())
+}
+
 /// The place that a key such as `planning_artifacts` names in the install around `folder`.
 pub fn config_path(snapshot: &Snapshot, folder: &Utf8Path, key: &str) -> Option<Utf8PathBuf> {
     let (config, project) = installed(snapshot, folder)?;

@@ -2,10 +2,10 @@
 
 use camino::Utf8Path;
 
-use super::facts::Step;
 use super::layers::override_paths;
+use super::merge::Step;
 use super::references::LayerKey;
-use super::{Scope, V6File, upgrade};
+use super::{Scope, V6File};
 use crate::project::{Document, Edit, NewFile, Offer, Plan, Snapshot, paths};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines, toml};
@@ -19,7 +19,13 @@ pub struct Addition {
     lines: Vec<String>,
 }
 
-pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
+/// `rescue` offers to move the document's edits into the team's override, whose path it is given.
+pub fn offers(
+    snapshot: &Snapshot,
+    document: &Document,
+    span: Span,
+    rescue: impl Fn(&Utf8Path) -> Option<Offer>,
+) -> Vec<Offer> {
     let scope = Scope::of(snapshot, document.folder());
     let (Some(install), Some(id)) =
         (&scope.install, scope.skill.as_ref().and_then(|it| it.file_name()))
@@ -27,7 +33,7 @@ pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer
         return Vec::new();
     };
     let files = override_paths(install, id);
-    let mut offers = Vec::from_iter(upgrade::rescue(snapshot, document, &files[0]));
+    let mut offers = Vec::from_iter(rescue(&files[0]));
     if document.is(V6File::Defaults)
         && let Some(addition) = Addition::at(document, span.start)
     {
@@ -192,7 +198,7 @@ mod tests {
             "=== _bmad/config.toml\n=== .claude/skills/s/SKILL.md\n=== .claude/skills/s/customize.toml\n{defaults}{existing}"
         ));
         let (document, offset) = project.cursor();
-        let mut offers = offers(&project.snapshot, &document, Span::empty(offset));
+        let mut offers = offers(&project.snapshot, &document, Span::empty(offset), |_| None);
         assert!(offers[1].title.ends_with("for me in _bmad/custom/s.user.toml"));
         project.apply(&offers.remove(0).plan?);
         Ok(project.read("_bmad/custom/s.toml"))

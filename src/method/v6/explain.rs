@@ -3,17 +3,17 @@
 use camino::Utf8Path;
 
 use super::config::Setting;
-use super::facts::Step;
+use super::context::Context;
 use super::layers::Stack;
+use super::merge::Step;
 use super::merge::{Merged, Shape};
-use super::resolver::Resolver;
 use super::{V6File, kind_of};
 use crate::project::paths;
 
 const MAX_PREVIEW_CHARACTERS: usize = 60;
 const MAX_ITEMS: usize = 30;
 
-impl Resolver<'_> {
+impl Context<'_> {
     /// An agent's persona and menu.
     pub fn outline(&self) -> Option<String> {
         let mut lines = Vec::new();

@@ -1,12 +1,14 @@
-//! The kinds of v6 file, and what the editor asks about each.
+//! What the editor asks about each kind of v6 file.
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::facts::{self, is_step_file};
+use super::details::is_step_file;
+use super::facts;
 use super::{
-    Resolver, SKILL_FILE, Scope, catalog, copies, customize, is_bmad, layers, manifest, provenance,
-    resolver, scope,
+    Context, SKILL_FILE, Scope, catalog, context, copies, customize, is_bmad, layers, manifest,
+    provenance, scope,
 };
+use super::{V6File, kind_of, skill_name_fault, upgrade};
 use crate::project::stock::Provenance;
 use crate::project::{
     Candidate, Document, Facts, FileKind, Hint, Lookup, MarkupUse, Offer, Place, Reference,
@@ -14,56 +16,6 @@ use crate::project::{
 };
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Parsers, Span};
-
-const MAX_SKILL_NAME: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum V6File {
-    /// `SKILL.md`.
-    Skill,
-    /// Steps, references, tasks and workflow files.
-    Instructions,
-    /// Templates, examples and data, whose paths describe some other place.
-    Material,
-    /// A README or the like, which no agent runs.
-    Guide,
-    /// A skill's `customize.toml`.
-    Defaults,
-    /// `_bmad/custom/<skill>.toml`.
-    Override,
-    /// A layer of the central configuration.
-    Config,
-    /// `module.yaml`.
-    Module,
-    /// `*.agent.yaml`.
-    AgentSource,
-    CompiledAgent,
-    /// `*.customize.yaml`.
-    AgentOverride,
-    Team,
-    /// The install's `manifest.yaml`.
-    Manifest,
-    /// A help CSV, a manifest or a party list.
-    Catalog,
-    /// `bmod.toml` or `roster.toml`.
-    Package,
-}
-
-pub fn kind_of(document: &Document) -> Option<V6File> {
-    document.place.of_kind()
-}
-
-/// Why the open skill format does not allow `name`.
-pub fn skill_name_fault(name: &str) -> Option<&'static str> {
-    let is_word = |word: &str| {
-        !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() && !it.is_uppercase())
-    };
-    if name.chars().count() > MAX_SKILL_NAME {
-        return Some("a skill's name has at most 64 characters");
-    }
-    (!name.split('-').all(is_word))
-        .then_some("a skill's name is lower-case words with single hyphens between them")
-}
 
 impl FileKind for V6File {
     fn facts(&self, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
@@ -75,12 +27,9 @@ impl FileKind for V6File {
     }
 
     fn offers(&self, snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer> {
-        customize::offers(snapshot, document, span)
-    }
-
-    fn prompt_rank(&self, snapshot: &Snapshot, document: &Document) -> Option<u8> {
-        let kind = self.resource(snapshot, document)?.kind;
-        matches!(kind, "agent" | "task" | "skill" | "workflow").then_some(0)
+        customize::offers(snapshot, document, span, |file| {
+            upgrade::rescue(snapshot, document, file)
+        })
     }
 
     fn provenance(&self, snapshot: &Snapshot, document: &Document) -> Provenance {
@@ -88,18 +37,15 @@ impl FileKind for V6File {
     }
 
     fn instructs(&self) -> bool {
-        !matches!(
-            self,
-            Self::Material | Self::Guide | Self::Catalog | Self::Manifest | Self::Package
-        )
+        !matches!(self, Self::Material | Self::Guide | Self::Catalog | Self::Manifest)
     }
 
     fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
-        Resolver::new(snapshot, document).keys(path)
+        Context::new(snapshot, document).keys(path)
     }
 
     fn outline(&self, snapshot: &Snapshot, document: &Document) -> Option<String> {
-        Resolver::new(snapshot, document).outline()
+        Context::new(snapshot, document).outline()
     }
 
     fn hints(&self, snapshot: &Snapshot, document: &Document) -> Vec<Hint> {
@@ -119,7 +65,7 @@ impl FileKind for V6File {
         let (kind, name, path) = match kind_of(document)? {
             V6File::Skill => ("skill", folder.file_name()?, folder),
             V6File::AgentSource | V6File::CompiledAgent => {
-                ("agent", resolver::agent_name(snapshot, &document.path)?, &*document.path)
+                ("agent", context::agent_name(snapshot, &document.path)?, &*document.path)
             }
             V6File::Team => ("team", stem(file), &*document.path),
             V6File::Instructions => match (stem(file), &scope.skill) {
@@ -146,22 +92,6 @@ impl FileKind for V6File {
         };
         let skill = layers::skill_of(snapshot, document).map(|skill| skill.join(SKILL_FILE));
         skill.or_else(workflow).filter(|owner| *owner != document.path)
-    }
-
-    fn users_within(&self, snapshot: &Snapshot, document: &Document) -> Vec<Utf8PathBuf> {
-        let folder = document.folder();
-        let scope = Scope::of(snapshot, folder);
-        let is_passive = self
-            .resource(snapshot, document)
-            .is_some_and(|it| matches!(it.kind, "step" | "reference"));
-        let home = scope.skill.as_ref().or(scope.workflow.as_ref());
-        // A folder that is named whole, or with a slot after it, has all its files in use.
-        let home = home.filter(|home| {
-            is_passive
-                && is_bmad(snapshot, &scope)
-                && (*home == folder || !snapshot.is_used_within(home, folder))
-        });
-        home.into_iter().cloned().collect()
     }
 
     fn original(&self, snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> Option<Utf8PathBuf> {
@@ -191,19 +121,38 @@ impl FileKind for V6File {
     }
 
     fn refuses_name(&self, snapshot: &Snapshot, document: &Document, name: &str) -> Option<String> {
-        let resolver = Resolver::new(snapshot, document);
+        let context = Context::new(snapshot, document);
         let taken = match self.resource(snapshot, document)?.kind {
             "skill" if let Some(fault) = skill_name_fault(name) => return Some(fault.to_owned()),
             "skill" if name == "config" => {
                 return Some("its override would be the central `config.toml`".to_owned());
             }
             "skill" => catalog::find_skill(snapshot, document.folder(), name),
-            "agent" => {
-                resolver.agents().into_iter().find(|(agent, _)| agent == name).map(|it| it.1)
-            }
+            "agent" => context.agents().into_iter().find(|(agent, _)| agent == name).map(|it| it.1),
             _ => None,
         };
         let taken = taken.filter(|it| !document.path.starts_with(it))?;
         Some(format!("`{name}` is already {}", paths::relative(&taken, &document.place.project)))
     }
+}
+
+/// The folder whose files could use `document`, if it is there only to be used.
+pub fn users_within(snapshot: &Snapshot, document: &Document) -> Vec<Utf8PathBuf> {
+    if kind_of(document).is_none() {
+        return Vec::new();
+    }
+    let folder = document.folder();
+    let scope = Scope::of(snapshot, folder);
+    let is_passive = document
+        .kind()
+        .resource(snapshot, document)
+        .is_some_and(|it| matches!(it.kind, "step" | "reference"));
+    let home = scope.skill.as_ref().or(scope.workflow.as_ref());
+    // A folder that is named whole, or with a slot after it, has all its files in use.
+    let home = home.filter(|home| {
+        is_passive
+            && is_bmad(snapshot, &scope)
+            && (*home == folder || !snapshot.is_used_within(home, folder))
+    });
+    home.into_iter().cloned().collect()
 }

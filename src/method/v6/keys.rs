@@ -200,6 +200,13 @@ pub fn at(kind: V6File, path: &[&str]) -> &'static [Key] {
                 _ => &[],
             }
         }
+        (V6File::Rules, []) => &[("rules", "Overrides, each for all the skills that it matches")],
+        (V6File::Rules, ["rules"]) => &[
+            ("id", "A name that no other rule of this file has"),
+            ("match", "Globs on the names of skills' folders; `*` if there is none"),
+            ("agent", "Keys of `[agent]` in each skill's customize.toml"),
+            ("workflow", "Keys of `[workflow]` in each skill's customize.toml"),
+        ],
         (V6File::Defaults | V6File::Override, ["agent", "menu"]) => SKILL_MENU_ITEM,
         (V6File::Defaults | V6File::Override, ["workflow", list]) => match *list {
             "party_members" => PARTY_MEMBER,

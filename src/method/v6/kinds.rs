@@ -3,10 +3,11 @@
 use camino::Utf8Path;
 
 use super::V6File;
-use super::facts::is_step_file;
+use super::details::is_step_file;
 use super::scope::{DEFAULTS_FILE, SKILL_FILE, Scope, is_workflow_file};
-use crate::method::seams::packaging;
-use crate::project::{Snapshot, paths};
+use super::skill_rules::RULES_FILES;
+use crate::method::bmod;
+use crate::project::{Document, Snapshot, paths};
 use crate::syntax::Format;
 
 const CATALOGS: [&str; 7] = [
@@ -18,6 +19,24 @@ const CATALOGS: [&str; 7] = [
     "task-manifest.csv",
     "tool-manifest.csv",
 ];
+
+const MAX_SKILL_NAME: usize = 64;
+
+pub fn kind_of(document: &Document) -> Option<V6File> {
+    document.place.of_kind()
+}
+
+/// Why the open skill format does not allow `name`.
+pub fn skill_name_fault(name: &str) -> Option<&'static str> {
+    let is_word = |word: &str| {
+        !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() && !it.is_uppercase())
+    };
+    if name.chars().count() > MAX_SKILL_NAME {
+        return Some("a skill's name has at most 64 characters");
+    }
+    (!name.split('-').all(is_word))
+        .then_some("a skill's name is lower-case words with single hyphens between them")
+}
 
 pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -> Option<V6File> {
     let name = path.file_name()?;
@@ -35,6 +54,9 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
             | ["custom", "config.toml" | "config.user.toml"] => {
                 return Some(V6File::Config);
             }
+            ["custom", _] if RULES_FILES.contains(&name) => return Some(V6File::Rules),
+            // v7's setup keeps its own state in it.
+            ["custom", "bmad-state.user.toml"] => return Some(V6File::Material),
             ["custom", _] if format == Format::Toml => return Some(V6File::Override),
             ["_config" | "_cfg", "agents", _] if name.ends_with(".customize.yaml") => {
                 return Some(V6File::AgentOverride);
@@ -72,7 +94,6 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
         (SKILL_FILE, _) if !is_sample_skill(snapshot, root) => V6File::Skill,
         (DEFAULTS_FILE, _) if path.parent() == scope.skill.as_deref() => V6File::Defaults,
         ("module.yaml", _) if !below.contains("template") => V6File::Module,
-        ("bmod.toml" | "roster.toml" | "retired.toml", _) => V6File::Package,
         (_, Format::Csv) if CATALOGS.contains(&name) && !below.contains("template") => {
             V6File::Catalog
         }
@@ -121,7 +142,7 @@ pub fn is_bmad(snapshot: &Snapshot, scope: &Scope) -> bool {
     scope.install.is_some()
         || scope.module.is_some()
         || skill.file_name().is_some_and(|name| name.contains("bmad"))
-        || packaging::is_packaged(snapshot, skill)
+        || bmod::is_packaged(snapshot, skill)
         || snapshot.first_file(skill, &signs).is_some()
         || snapshot.is_folder(&skill.join("assets"))
             && snapshot.is_file(&skill.join("assets/module.yaml"))

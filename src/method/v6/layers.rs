@@ -7,10 +7,15 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::catalog::{find_in_home, find_skill};
 use super::merge::Merged;
 use super::scope::{DEFAULTS_FILE, Scope};
+use super::skill_rules::{self, RULES_FILES};
 use super::{V6File, kind_of, strict_toml};
-use crate::project::{Document, EntryKind, Location, Query, Snapshot, Source, paths};
+use crate::method::bmod;
+use crate::project::{Document, EntryKind, Location, Query, Snapshot, Source, checkouts, paths};
 use crate::syntax::lines::Unit;
 use crate::syntax::{Span, toml};
+
+const TEAM_RULES: &str = "team rules";
+const OWN_RULES: &str = "personal rules";
 
 pub struct Layer {
     pub path: Utf8PathBuf,
@@ -41,15 +46,36 @@ impl Query for Central {
     type Value = Arc<Stack>;
 
     fn compute(snapshot: &Snapshot, install: &Utf8Path) -> Self::Value {
-        let layers = [
-            ("config.toml", "installed"),
-            ("config.user.toml", "installed personal"),
-            ("custom/config.toml", "team"),
-            ("custom/config.user.toml", "personal"),
-        ];
-        let layers = layers.into_iter().map(|(name, role)| (install.join(name), role));
-        Arc::new(Stack::read(snapshot, install, layers))
+        Arc::new(Stack::read(snapshot, install, central_layers(snapshot, install), ""))
     }
+}
+
+/// The files of the central configuration with their roles, weakest first.
+pub fn central_layers(snapshot: &Snapshot, install: &Utf8Path) -> Vec<(Utf8PathBuf, &'static str)> {
+    let mut layers = vec![(install.join("config.toml"), "installed")];
+    if !bmod::has_v7_scripts(snapshot, install) {
+        layers.push((install.join("config.user.toml"), "installed personal"));
+    }
+    layers.push((install.join("custom/config.toml"), "team"));
+    layers.push((personal(snapshot, install, install.join("custom/config.user.toml")), "personal"));
+    layers
+}
+
+/// The same install in the main checkout, for one of v7 that lies in a linked worktree.
+struct MainInstall;
+
+impl Query for MainInstall {
+    type Value = Option<Utf8PathBuf>;
+
+    fn compute(snapshot: &Snapshot, install: &Utf8Path) -> Self::Value {
+        checkouts::in_main(install).filter(|_| bmod::is_v7(snapshot, install))
+    }
+}
+
+/// Personal layers are not committed, so v7 reads the main checkout's where a worktree has none.
+fn personal(snapshot: &Snapshot, install: &Utf8Path, own: Utf8PathBuf) -> Utf8PathBuf {
+    let main = snapshot.get::<MainInstall>(install).filter(|_| snapshot.entry(&own).is_none());
+    main.and_then(|main| Some(main.join(own.strip_prefix(install).ok()?))).unwrap_or(own)
 }
 
 struct Customization;
@@ -105,10 +131,17 @@ impl Stack {
         let is_link = snapshot.entry(skill) == Some(EntryKind::LinkedFolder);
         let real = is_link.then(|| skill.canonicalize_utf8().ok()).flatten();
         let id = real.as_deref().unwrap_or(skill).file_name().unwrap_or_default();
-        let overrides = install.into_iter().flat_map(|install| override_paths(install, id));
-        let layers = std::iter::once(skill.join(DEFAULTS_FILE)).chain(overrides);
-        let layers = layers.zip(["default", "team", "personal"]);
-        Arc::new(Self::read(snapshot, install.unwrap_or(skill), layers))
+        let mut layers = vec![(skill.join(DEFAULTS_FILE), "default")];
+        if let Some(install) = install {
+            let [team, own] = override_paths(install, id);
+            let [team_rules, own_rules] = RULES_FILES.map(|name| install.join("custom").join(name));
+            let has_rules = bmod::is_packaged(snapshot, skill) || bmod::is_v7(snapshot, install);
+            layers.extend(has_rules.then_some((team_rules, TEAM_RULES)));
+            layers.push((team, "team"));
+            layers.extend(has_rules.then(|| (personal(snapshot, install, own_rules), OWN_RULES)));
+            layers.push((personal(snapshot, install, own), "personal"));
+        }
+        Arc::new(Self::read(snapshot, install.unwrap_or(skill), layers, id))
     }
 
     /// The stack that a document is a layer of, or whose skill it belongs to.
@@ -124,11 +157,12 @@ impl Stack {
     fn read(
         snapshot: &Snapshot,
         root: &Utf8Path,
-        layers: impl Iterator<Item = (Utf8PathBuf, &'static str)>,
+        layers: Vec<(Utf8PathBuf, &'static str)>,
+        skill_id: &str,
     ) -> Self {
         let mut stack =
             Self { project: root.parent().unwrap_or(root).to_owned(), ..Self::default() };
-        for (index, (path, role)) in layers.enumerate() {
+        for (index, (path, role)) in layers.into_iter().enumerate() {
             if index > 0 && snapshot.entry(&path).is_none() {
                 continue;
             }
@@ -153,8 +187,15 @@ impl Stack {
                     source.lines().position(&source.text, span.start, Unit::Characters).line + 1;
                 stack.fault.get_or_insert(format!("{shown}:{line}: {cause}"));
             }
-            let own = Merged::new(&tree.root, Span::default(), stack.layers.len(), &source.text);
+            let mut own =
+                Merged::new(&tree.root, Span::default(), stack.layers.len(), &source.text);
             let (below, mut fault) = (stack.merged.clone(), None);
+            if let (TEAM_RULES | OWN_RULES, Some(defaults)) = (role, stack.layers.first()) {
+                own = skill_rules::for_skill(&own, skill_id, &defaults.own, &mut fault);
+                if own.entries().is_empty() {
+                    continue;
+                }
+            }
             stack.merged.merge(own.clone(), &mut fault);
             stack.fault = stack.fault.take().or(fault.map(|cause| format!("{shown}: {cause}")));
             stack.layers.push(Layer { path, role, source, below, own });

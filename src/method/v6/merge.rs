@@ -3,12 +3,28 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::facts::Step;
 use crate::syntax::data::{Node, ScalarType, Value};
 use crate::syntax::{Span, toml};
 
 /// The fields that can identify an item of an array, in the order they are tried.
 pub const IDENTIFIERS: [&str; 2] = ["code", "id"];
+
+/// One step down a TOML tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Key(String),
+    /// A table in an array, with its `code` or `id`.
+    Item(Option<String>),
+}
+
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Item(_) => None,
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Merged {

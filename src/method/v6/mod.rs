@@ -3,12 +3,13 @@
 mod candidates;
 mod catalog;
 mod config;
+mod context;
 mod copies;
 mod customize;
+mod details;
 mod explain;
 mod facts;
 mod file_kind;
-mod history;
 mod keys;
 mod kinds;
 mod layers;
@@ -18,29 +19,65 @@ mod merge;
 mod party;
 mod provenance;
 mod references;
-mod resolved;
-mod resolver;
+mod renames;
+pub mod resolve_json;
 mod rules;
-mod scaffold;
+pub mod scaffold;
 mod scope;
 mod skill_origin;
+mod skill_rules;
 mod strict_toml;
-mod templates;
-mod upgrade;
+pub mod templates;
+pub mod upgrade;
 mod variables;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use self::catalog::skills;
+pub use self::catalog::{find_skill, skills};
 use self::config::config_text;
-use self::file_kind::{V6File, kind_of, skill_name_fault};
-use self::kinds::is_bmad;
+pub use self::config::config_value;
+use self::context::Context;
+pub use self::file_kind::users_within;
+pub use self::kinds::kind_of;
+use self::kinds::{is_bmad, skill_name_fault};
 use self::layers::Stack;
-use self::resolver::Resolver;
+pub use self::layers::central_layers;
+pub use self::rules::RULES;
 use self::scope::{DEFAULTS_FILE, SKILL_FILE, Scope};
-use super::seams::skills::Skills;
-use crate::project::{Dialect, Extension, Homes, Move, Place, Snapshot};
-use crate::syntax::Format;
+use crate::project::{Dialect, Homes, Move, Need, Place, Reference, Snapshot};
+use crate::syntax::{Format, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum V6File {
+    /// `SKILL.md`.
+    Skill,
+    /// Steps, references, tasks and workflow files.
+    Instructions,
+    /// Templates, examples and data, whose paths describe some other place.
+    Material,
+    /// A README or the like, which no agent runs.
+    Guide,
+    /// A skill's `customize.toml`.
+    Defaults,
+    /// `_bmad/custom/<skill>.toml`.
+    Override,
+    /// v7's `_bmad/custom/rules.toml`, which overrides many skills.
+    Rules,
+    /// A layer of the central configuration.
+    Config,
+    /// `module.yaml`.
+    Module,
+    /// `*.agent.yaml`.
+    AgentSource,
+    CompiledAgent,
+    /// `*.customize.yaml`.
+    AgentOverride,
+    Team,
+    /// The install's `manifest.yaml`.
+    Manifest,
+    /// A help CSV, a manifest or a party list.
+    Catalog,
+}
 
 pub struct V6;
 
@@ -79,16 +116,9 @@ impl Dialect for V6 {
         copies::companions(snapshot, moved)
     }
 
-    fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[
-            &rules::RULES,
-            &templates::SHELF,
-            &resolved::CONFIGURATION,
-            &Skills(skills),
-            &upgrade::INSTALLER,
-            &scaffold::SCAFFOLDER,
-            &references::OWN_PATHS,
-        ];
-        ALL
+    fn own_path(&self, text: &str, path: Span, need: Need) -> Option<Reference> {
+        let (first, _) = text[path].split_once('/')?;
+        let kind = references::FilePath { base: references::Base::Project, bound: false };
+        references::INSTALL_NAMES.contains(&first).then(|| Reference::new(path, kind, need))
     }
 }

@@ -3,10 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{V6File, config_text, skills};
-use crate::documents::create_doc::Shelf;
 use crate::project::{Place, Snapshot};
-
-pub static SHELF: Shelf = Shelf { has_markup: false, holds, templates, values };
 
 /// Where a skill or a workflow keeps templates, if not beside itself.
 const SUBFOLDERS: [&str; 4] = ["templates", "assets", "references", "data"];
@@ -22,7 +19,7 @@ const KEYS: [&str; 8] = [
     "project_knowledge",
 ];
 
-fn holds(place: &Place, path: &Utf8Path) -> bool {
+pub fn holds(place: &Place, path: &Utf8Path) -> bool {
     place.of_kind::<V6File>().is_some() && is_template(path)
 }
 
@@ -32,7 +29,8 @@ fn is_template(path: &Utf8Path) -> bool {
     path.extension() == Some("md") && (in_templates || is_named)
 }
 
-fn templates(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8PathBuf)> {
+/// The templates in reach of `folder`, the nearest first, each after the folder that owns it.
+pub fn in_reach(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8PathBuf)> {
     let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
     let skills = skills(snapshot, folder);
     let homes = skills.iter().filter_map(|(_, file)| Some(file.parent()?.to_owned()));
@@ -48,7 +46,7 @@ fn templates(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf8Pa
     templates
 }
 
-fn values(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(String, String)> {
+pub fn values(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(String, String)> {
     let configured = |key: &str| Some((key.to_owned(), config_text(snapshot, project, key)?));
     KEYS.into_iter().filter_map(configured).filter(|(_, value)| !value.is_empty()).collect()
 }

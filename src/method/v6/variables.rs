@@ -5,8 +5,8 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::config::{Config, Setting};
-use super::facts::{self, Variable};
-use super::resolver::Resolver;
+use super::context::Context;
+use super::details::{self, Variable};
 use super::scope::{SKILL_FILE, is_workflow_file};
 use crate::project::{Document, Query, Snapshot, paths};
 
@@ -23,7 +23,7 @@ impl Query for IsRendered {
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     pub fn config(&self) -> Arc<Config> {
         Arc::clone(self.config.get_or_init(|| Config::of(self.snapshot, &self.scope)))
     }
@@ -58,7 +58,7 @@ impl Resolver<'_> {
     /// A workflow variable, with its document unless that is this one.
     pub(super) fn definition(&self, name: &str) -> Option<(Option<Arc<Document>>, Variable)> {
         let defined_in =
-            |document: &Document| facts::details(&document.facts)?.variables.get(name).copied();
+            |document: &Document| details::details(&document.facts)?.variables.get(name).copied();
         let inherited = || self.definers().iter().find_map(|it| Some((defined_in(it)?, it)));
         defined_in(self.document)
             .map(|own| (None, own))

@@ -1,26 +1,12 @@
-//! The kinds of v7 file, and what the editor asks about each.
+//! What the editor asks about each kind of v7 file.
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::module::{self, SKILL_FILE};
+use super::{V7File, module};
+use crate::method::bmod::SKILL_FILE;
 use crate::project::stock::Provenance;
 use crate::project::{Candidate, Document, Facts, FileKind, Place, Snapshot};
 use crate::syntax::{Format, Parsers};
-
-/// Keys with what each is for.
-pub type Keys = &'static [(&'static str, &'static str)];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum V7File {
-    /// `bmod.toml`.
-    Record,
-    /// `roster.toml`.
-    Roster,
-    /// `retired.toml`.
-    Retired,
-    /// Which tracker holds the tickets.
-    Store,
-}
 
 impl V7File {
     fn is_module_file(self) -> bool {

@@ -1,24 +1,32 @@
 //! BMad v7: module records with their rosters, and Jinja in rendered skills.
-//! Its skills and overrides are read by the generation before, with the help of `PACKAGING`.
+//! Its skills and overrides are read by v6, with the help of `bmod`.
 
 mod file_kind;
 mod jinja;
-
-use crate::project::Overlay;
-use camino::{Utf8Path, Utf8PathBuf};
-
-use self::file_kind::V7File;
-use crate::project::{Dialect, Extension, Place, Snapshot, paths};
-use crate::syntax::Format;
-
 mod module;
 mod references;
 mod rules;
 
-pub use self::rules::header;
+use camino::{Utf8Path, Utf8PathBuf};
+
+pub use self::rules::{RULES, header};
+use crate::project::{Dialect, Overlay, Place, Snapshot, paths};
+use crate::syntax::Format;
 
 /// It lies among the overrides of skills, and is not one.
 pub const STORE_FILE: &str = "ticketing-store-config.toml";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum V7File {
+    /// `bmod.toml`.
+    Record,
+    /// `roster.toml`.
+    Roster,
+    /// `retired.toml`.
+    Retired,
+    /// Which tracker holds the tickets.
+    Store,
+}
 
 pub struct V7;
 
@@ -36,22 +44,12 @@ impl Dialect for V7 {
         in_project(module::kind_of(snapshot, folder, name)?)
     }
 
-    fn overlay(
-        &self,
-        snapshot: &Snapshot,
-        path: &Utf8Path,
-        place: &Place,
-    ) -> Option<&'static Overlay> {
-        jinja::is_template(snapshot, path, place).then_some(&jinja::OVERLAY)
+    fn overlay(&self, snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> Option<Overlay> {
+        jinja::is_template(snapshot, path, place).then_some(jinja::amend)
     }
 
     /// Its projects have the `_bmad` folder that the generation before knows them by.
     fn project(&self, _: &Snapshot, _: &Utf8Path) -> Option<Utf8PathBuf> {
         None
-    }
-
-    fn extensions(&self) -> &'static [Extension] {
-        static ALL: &[Extension] = &[&rules::RULES, &module::PACKAGING];
-        ALL
     }
 }

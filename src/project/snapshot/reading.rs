@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use super::{Read, Snapshot};
 use crate::project::disk::{self, Listing};
 use crate::project::walk::BASELINE_FILE;
-use crate::project::{EntryKind, ProjectPath, ReadError, paths, settings};
+use crate::project::{EntryKind, ProjectPath, ReadError, checkouts, paths, settings};
 
 impl Snapshot {
     pub(super) fn untracked_entry(&self, path: &Utf8Path) -> Option<EntryKind> {
@@ -92,7 +92,13 @@ impl Snapshot {
                 real.strip_prefix(project).is_ok_and(|it| it.iter().all(|part| part != ".git"));
             // These may govern a project from a folder above it.
             let governs = [settings::FILE_NAME, BASELINE_FILE, ".gitignore"];
-            if !is_inside && !governs.iter().any(|name| real.ends_with(name)) {
+            // A worktree's personal configuration may be the main checkout's.
+            let is_personal = || {
+                let main = Utf8Path::from_path(project).and_then(checkouts::in_main);
+                let custom = main.and_then(|main| main.join("_bmad/custom").canonicalize().ok());
+                real.parent() == custom.as_deref() && real.to_string_lossy().ends_with(".user.toml")
+            };
+            if !is_inside && !governs.iter().any(|name| real.ends_with(name)) && !is_personal() {
                 return Err(ReadError::Io("it leads outside the project".to_owned()));
             }
         }

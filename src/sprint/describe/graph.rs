@@ -2,16 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::ide::graph::{Drawing, Edge, Graph, Node};
+use crate::ide::graph::{Edge, Graph, Node};
 use crate::project::{Document, Snapshot, paths};
 use crate::sprint::facts::tickets::TicketFile;
 use crate::sprint::model::{Sprint, Target};
 use crate::sprint::read::tickets::{self, Tree};
 
-pub static DRAWING: Drawing = Drawing(draw);
-
 /// The tickets of a list or of a leaf file, or the epics of a list, with all that each waits on.
-fn draw(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
+pub fn draw(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
     let (tree, group) = Tree::around(snapshot, document)?;
     let tickets = (0..tree.tickets.len()).map(Target::Story);
     let is_own = |target: &Target| match *target {

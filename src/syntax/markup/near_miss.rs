@@ -11,11 +11,11 @@ pub fn instruction(text: &str, token: Token) -> Option<Span> {
     if token.kind == TokenKind::LooseInstruction {
         // `[LLM: a survey](url)` is a link, and `[LLM: note]` in a sentence is an aside.
         let closed = rest.find(']').map(|at| &rest[at..]);
-        let is_aside = closed.is_some_and(|closed| {
+        let is_remark = closed.is_some_and(|closed| {
             closed.starts_with("](")
                 || (!closed.contains("]]") && (!at_line_start || !closed.trim_end().ends_with(']')))
         });
-        return (text[token.span].starts_with("[[") || !is_aside).then_some(token.span);
+        return (text[token.span].starts_with("[[") || !is_remark).then_some(token.span);
     }
     let word = rest.split(|c: char| !c.is_ascii_alphabetic()).next()?;
     let tail = &rest[word.len()..];
@@ -35,7 +35,7 @@ pub fn instruction(text: &str, token: Token) -> Option<Span> {
 
 pub struct LooseTag {
     pub token: Token,
-    /// `None` if the tag is sound, and only too free in form for the grammar.
+    /// `None` if the tag is valid, and only too free in form for the grammar.
     pub corrected: Option<String>,
 }
 

@@ -141,3 +141,34 @@ fn a_table_lists_the_shards_only_where_no_list_does() {
     project.write("d/index.md", format!("# T\n\n{table}\n- [A](./a.md)\n"));
     assert_eq!(project.succeed(&["assemble", "d"]), format!("# T\n\n{table}\n## A\n"));
 }
+
+#[test]
+fn the_shards_of_v7_follow_their_map_and_its_pages() {
+    let shard = |body: &str| format!("---\npart_of: ./prd.md\ntitle: T\n---\n\n{body}");
+    let main = "---\ntemplate: prd\n---\n# Seeds\n\n## Map\n\n- [Start](./start.md)\n- [More](./map-more.md)\n\
+        - [Lookup](./identifier-lookup.md)\n";
+    let files = [
+        ("prd/prd.md", main.to_owned()),
+        ("prd/start.md", shard("# Seeds\n\n## Scope\n\nOne line,\n")),
+        (
+            "prd/map-more.md",
+            "# More\n\n- [Rest](./rest.md)\n- [End](./end.md)\n- [Up](./prd.md)\n".to_owned(),
+        ),
+        ("prd/rest.md", shard("and the next.\n")),
+        ("prd/end.md", shard("### End\n\nSee [scope](#scope).\n")),
+        ("prd/identifier-lookup.md", "| FR-1 | [start](./start.md) |\n".to_owned()),
+        ("prd/stray.md", shard("## Stray\n")),
+        ("prd/.source/prd.md", "# Frozen\n".to_owned()),
+    ];
+    let whole = "---\ntemplate: prd\n---\n# Seeds\n\n## Scope\n\nOne line,\nand the next.\n\n### End\n\nSee [scope](#scope).\n";
+    for ending in ["\n", "\r\n"] {
+        let project = Project::new(&[("_bmad/config.toml", "")]);
+        files.iter().for_each(|(path, text)| project.write(path, text.replace('\n', ending)));
+        let message = project.succeed(&["assemble", "prd/prd.md", "whole.md"]);
+        assert!(message.contains("prd.md has no link to them: stray.md\n"), "{message}");
+        assert_eq!(project.read("whole.md"), whole.replace('\n', ending));
+        assert!(project.refuse(&["shard", "prd/prd.md"]).contains("sharded already"));
+        std::fs::remove_file(project.path("prd/end.md")).unwrap();
+        assert!(project.refuse(&["assemble", "prd"]).contains("cannot read prd/end.md"));
+    }
+}

@@ -25,13 +25,17 @@ fn a_nested_repeat_is_closed_where_its_section_ends() {
 
 #[test]
 fn no_closer_is_offered_where_the_end_is_unsure() {
-    let text = "^^CONDITION: dry^^\nWater.\n\n<<REPEAT: bed>>\n## Bed\n<</REPEAT>>\n";
-    let project = Project::new(&[(TEMPLATE, text)]);
-    let mut client = Client::start(&project);
-    client.open(TEMPLATE);
-    assert_eq!(client.diagnostics(TEMPLATE)[0]["code"], "unclosed-markup");
-    let actions = client.code_actions(TEMPLATE, "§^^CONDITION");
-    assert!(!json!(actions).to_string().contains("Close with"));
+    for text in [
+        "^^CONDITION: dry^^\nWater.\n\n<<REPEAT: bed>>\n## Bed\n<</REPEAT>>\n",
+        "^^CONDITION: dry^^\nWater.\n\n^^CONDITION: wet^^\nWait.\n^^/CONDITION: wet^^\n",
+    ] {
+        let project = Project::new(&[(TEMPLATE, text)]);
+        let mut client = Client::start(&project);
+        client.open(TEMPLATE);
+        assert_eq!(client.diagnostics(TEMPLATE)[0]["code"], "unclosed-markup");
+        let actions = client.code_actions(TEMPLATE, "§^^CONDITION");
+        assert!(!json!(actions).to_string().contains("Close with"));
+    }
 }
 
 fn notice(client: &mut Client) -> String {

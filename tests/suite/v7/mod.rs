@@ -3,6 +3,7 @@
 mod cycle;
 mod editor;
 mod faults;
+mod layers;
 mod modules;
 mod samples;
 mod sprint;

@@ -127,6 +127,22 @@ fn records_and_rosters_are_held_to_their_shape() {
             ("github:acme/harbour", "github:acme", "error:4 a source starts"),
             ("github:acme/harbour", "npm:harbour", "warning:4 a source starts"),
             ("-clerk", "-pilot", "error:5 `skills` has \"harbour-agent-pilot\" twice"),
+            (
+                "mascot = \"gull\"",
+                "pre_install_message = 3",
+                "error:6 `pre_install_message` is a string",
+            ),
+            ("mascot = \"gull\"", "required_skills = [3]", "error:6 `required_skills` takes names"),
+            (
+                "mascot = \"gull\"",
+                "knowledge = [{ path = \"SKILL.md\", skills = \"all\" }]",
+                "`skills` is a list",
+            ),
+            (
+                "mascot = \"gull\"",
+                "knowledge = [{ path = \"../harbour-moor/SKILL.md\" }]",
+                "stays inside",
+            ),
             ("default = \"\"", "default = 3", "error:11 a question needs a `default`"),
             (
                 "mascot = \"gull\"",
@@ -276,4 +292,56 @@ fn settings_and_templates_are_references() {
             "{context}: {items}"
         );
     }
+}
+
+#[test]
+fn a_source_record_agrees_with_its_skills_and_its_retired_names() {
+    let (record, member) = ("src/skills/bmod-quay/bmod.toml", "src/skills/quay-moor/bmod.toml");
+    let retired = "src/skills/bmod-quay/retired.toml";
+    let project = Project::new(&[
+        (
+            record,
+            "[bmod]\ncode = \"quay\"\nversion = \"1.0.0\"\nupdate_source = \"github:a/b\"\nskills = [\"quay-moor\"]\n",
+        ),
+        (member, "[skill]\nbmod = \"bmod-quay\"\nsource = \"github:a/b\"\n"),
+        (
+            retired,
+            "renamed = [{ from = \"quay-tie\", to = \"quay-moor\" }]\nremoved = [\"quay-tow\"]\n",
+        ),
+        (
+            "src/skills/bmod-pier/bmod.toml",
+            "[bmod]\ncode = \"pier\"\nversion = \"1.0.0\"\nupdate_source = \"github:a/b\"\n",
+        ),
+        (
+            "src/skills/quay-moor/SKILL.md",
+            "---\nname: quay-moor\ndescription: Use when mooring.\n---\nWork.\n",
+        ),
+        (
+            "src/skills/quay-new/SKILL.md",
+            "---\nname: quay-new\ndescription: Use when new.\n---\nWork.\n",
+        ),
+    ]);
+    assert_eq!(project.faults(), []);
+    assert_each(
+        &project,
+        record,
+        &[("\"quay-moor\"", "\"quay-moor\", \"quay-new\"", "has no bmod.toml")],
+    );
+    assert_each(
+        &project,
+        member,
+        &[
+            ("a/b", "a/c", "updated from `github:a/b`"),
+            ("bmod-quay", "bmod-pier", "belongs to `bmod-pier`"),
+        ],
+    );
+    assert_each(
+        &project,
+        retired,
+        &[
+            ("quay-tow", "quay-moor", "retires it"),
+            ("quay-tow", "quay-tie", "both renamed and removed"),
+            ("}]", "}, { from = \"quay-lash\", to = \"quay-moor\" }]", "has this `to`"),
+        ],
+    );
 }

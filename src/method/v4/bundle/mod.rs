@@ -14,12 +14,27 @@ use camino::{Utf8Path, Utf8PathBuf};
 use self::contents::Contents;
 use super::{Folder, folder_of};
 use crate::ide::tokens;
-use crate::method::bundler::{Bundler, Bundles, Request};
 use crate::project::{Document, NewFile, Plan, Snapshot, paths};
 use crate::write::{Outcome, WouldOverwrite};
 
+pub struct Request<'a> {
+    /// Any folder of the project.
+    pub folder: &'a Utf8Path,
+    /// Agents, teams, packs or files. None means everything.
+    pub names: &'a [String],
+    pub output: Option<&'a Utf8Path>,
+    pub force: bool,
+}
+
+/// The bundles that have no fault. It is an error if there is none.
+pub struct Bundles {
+    pub outcome: Outcome,
+    /// For each fault, a line that names it and the bundles that it keeps from being written.
+    pub skipped: Vec<String>,
+}
+
 /// Bundles `names`, or everything in the project. A name may be the path of an agent or a team.
-fn plan(
+pub fn plan(
     snapshot: &Snapshot,
     &Request { folder, names, output, force }: &Request,
 ) -> Result<Bundles> {
@@ -79,7 +94,7 @@ fn plan(
 }
 
 /// The agent files of the team called `name`.
-fn members(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<Vec<Utf8PathBuf>> {
+pub fn members(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<Vec<Utf8PathBuf>> {
     let (_, mut teams) = subject::select(snapshot, folder, &[name.to_owned()])?;
     teams.retain(|subject| subject.folder == Folder::Teams);
     ensure!(!teams.is_empty(), "`{name}` is not a team");
@@ -90,8 +105,6 @@ fn size(text: &str) -> String {
     format!("{:.1} KB, about {} tokens", text.len() as f64 / 1000.0, tokens::estimate(text))
 }
 
-pub static BUNDLER: Bundler = Bundler { accepts, plan, members };
-
-fn accepts(document: &Document) -> bool {
+pub fn accepts(document: &Document) -> bool {
     matches!(folder_of(document), Some(Folder::Agents | Folder::Teams))
 }

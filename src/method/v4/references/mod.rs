@@ -14,7 +14,7 @@ pub use self::mention::Mention;
 pub use self::named::Named;
 pub use self::own_name::OwnName;
 pub use self::plain_path::PlainPath;
-pub use self::rooted_path::{OWN_PATHS, RootedPath};
+pub use self::rooted_path::RootedPath;
 use super::lookup::{self, is_stock_name};
 use super::{Folder, Root, manifest};
 use crate::project::{Candidate, Document, Lookup, Snapshot};

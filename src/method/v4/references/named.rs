@@ -14,7 +14,7 @@ const USABLE: [Folder; 3] = [Folder::Templates, Folder::Checklists, Folder::Task
 pub enum Named {
     /// An entry under an agent's `dependencies`.
     Dependency(Folder),
-    /// In a YAML field, or after `tasks#` and its kin.
+    /// In a YAML field, or after `tasks#` and the like.
     In(Folder),
     /// A workflow step's `uses`: a template, a checklist or a task.
     Used,

@@ -1,9 +1,7 @@
 use camino::Utf8PathBuf;
 
 use super::InRoot;
-use crate::links::method_path::OwnPaths;
-use crate::method::v4::lookup;
-use crate::method::v4::lookup::is_stock_name;
+use crate::method::v4::lookup::{self, is_stock_name};
 use crate::method::v4::{Folder, Root};
 use crate::project::spelling::Style;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
@@ -87,8 +85,3 @@ impl InRoot<'_> {
         self.root.search[skips_own.into()..].to_vec()
     }
 }
-
-pub static OWN_PATHS: OwnPaths = OwnPaths(|text, path, need| {
-    let below = text[path].strip_prefix(".bmad-core/")?;
-    Some(Reference::new(Span::of(text, below), RootedPath::Core, need))
-});

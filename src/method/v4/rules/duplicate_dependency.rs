@@ -22,7 +22,7 @@ fn check(cx: &mut Check) {
         let span = reference.span;
         let name = resolution.found().map_or(&text[span], |found| found.location.path.as_str());
         let first = *seen.entry((folder, name)).or_insert(span);
-        if first != span && cx.facts.data.iter().all(|tree| tree.is_sound_at(span.start)) {
+        if first != span && cx.facts.data.iter().all(|tree| tree.parses_at(span.start)) {
             let report = cx.report(
                 span,
                 format!("`{}` is already listed under `{}`", &text[span], folder.name()),

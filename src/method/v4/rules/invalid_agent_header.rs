@@ -78,7 +78,7 @@ fn check_dependencies(cx: &mut Check, dependencies: &Node) {
     for list in dependencies.entries() {
         let name = list.name();
         let mut folders = roots.iter().flat_map(|root| &root.search).map(|root| root.join(name));
-        let is_slip =
+        let is_typo =
             shape::misspelt(name, known).is_some_and(|meant| dependencies.entry(meant).is_none());
         if Folder::named(name).is_some() {
             let is_name = |item: &&Node| item.text().is_some() || item.value == Value::Opaque;
@@ -88,7 +88,7 @@ fn check_dependencies(cx: &mut Check, dependencies: &Node) {
                     format!("a dependency must be a file name, not {}", item.describe()),
                 );
             }
-        } else if !is_slip && list.value.is_list() && !folders.any(|it| cx.snapshot.is_folder(&it))
+        } else if !is_typo && list.value.is_list() && !folders.any(|it| cx.snapshot.is_folder(&it))
         {
             cx.report(
                 list.key.span,

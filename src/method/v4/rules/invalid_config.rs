@@ -56,7 +56,7 @@ mod tests {
     use crate::check::testing::assert_finds;
 
     #[test]
-    fn shapes_slips_and_gaps_are_found() {
+    fn shapes_typos_and_gaps_are_found() {
         let files = "
             === .bmad-core/core-config.yaml
             prd: {prdSharded: true, epicFilePattern: epic.md}

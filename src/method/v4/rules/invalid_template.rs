@@ -98,7 +98,7 @@ mod tests {
     }
 
     #[test]
-    fn shapes_and_slips_are_found_and_free_keys_are_not() {
+    fn shapes_and_typos_are_found_and_free_keys_are_not() {
         let files = "
             === .bmad-core/templates/a.yaml
             template: {id: a, output: {format: markdown}}

@@ -2,8 +2,7 @@
 
 use crate::check::{Check, Severity};
 use crate::method::v4::V4File;
-use crate::method::v4::keys;
-use crate::method::v4::keys::{Key, Shape};
+use crate::method::v4::keys::{self, Key, Shape};
 use crate::syntax::data::{Entry, Node, Value};
 
 /// Reports a known key with a value of the wrong shape, and a key that is one misspelt.
@@ -59,10 +58,10 @@ fn check_spelling(cx: &mut Check, known: &[Key], map: &Node, entry: &Entry) {
     }
 }
 
-/// The known key that `written` is a slip for. The key sets are open, so this is strict.
+/// The known key that `written` is a typo for. The key sets are open, so this is strict.
 pub fn misspelt(written: &str, known: &[Key]) -> Option<&'static str> {
     let lower = written.to_lowercase();
-    let is_slip = |key: &&Key| {
+    let is_typo = |key: &&Key| {
         let name = key.name.to_lowercase();
         let tolerance = match name.len() {
             ..=4 => 0,
@@ -88,10 +87,10 @@ pub fn misspelt(written: &str, known: &[Key]) -> Option<&'static str> {
     if is_word {
         return None;
     }
-    known.iter().find(is_slip).map(|key| key.name)
+    known.iter().find(is_typo).map(|key| key.name)
 }
 
-/// Whether `map` has `key`, or a slip for it that is reported already.
+/// Whether `map` has `key`, or a typo for it that is reported already.
 pub fn has(map: &Node, key: &str, known: &[Key]) -> bool {
     map.entries()
         .iter()

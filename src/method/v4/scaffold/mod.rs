@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Folder, Root, lookup};
-use crate::method::scaffold::{Creatable, Draft, Scaffolder, filled};
+use crate::method::draft::{Creatable, Draft, filled};
 use crate::project::{Snapshot, paths};
 use crate::syntax::yaml;
 
@@ -14,30 +14,31 @@ const OWN_PACK: &str = "bmad-custom";
 const AGENT: &str = include_str!("agent.txt");
 const TASK: &str = include_str!("task.txt");
 
-pub static SCAFFOLDER: Scaffolder = Scaffolder {
-    title: "BMad v4",
-    kinds: &[
-        Creatable {
-            name: "agent",
-            description: "A persona with commands",
-            stands_alone: false,
-            write: agent,
-        },
-        Creatable {
-            name: "task",
-            description: "Steps that an agent follows",
-            stands_alone: false,
-            write: task,
-        },
-        Creatable {
-            name: "pack",
-            description: "An expansion pack with an agent, a task and a team",
-            stands_alone: true,
-            write: pack,
-        },
-    ],
-    home: |snapshot, folder| Some(Root::nearest(snapshot, folder)?.folder.clone()),
-};
+pub const KINDS: &[Creatable] = &[
+    Creatable {
+        name: "agent",
+        description: "A persona with commands",
+        stands_alone: false,
+        write: agent,
+    },
+    Creatable {
+        name: "task",
+        description: "Steps that an agent follows",
+        stands_alone: false,
+        write: task,
+    },
+    Creatable {
+        name: "pack",
+        description: "An expansion pack with an agent, a task and a team",
+        stands_alone: true,
+        write: pack,
+    },
+];
+
+/// The folder of this generation that `folder` lies in, or else that its project has.
+pub fn home(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+    Some(Root::nearest(snapshot, folder)?.folder.clone())
+}
 
 /// The folder below `.claude/commands` that the installer gives a root's commands.
 pub fn slash_prefix(snapshot: &Snapshot, root: &Utf8Path) -> String {

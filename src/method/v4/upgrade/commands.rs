@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 
 use super::Installed;
-use crate::method::upgrade::{Fate, Item, RiskKind, files};
+use crate::method::survey::{Fate, Item, RiskKind, files};
 use crate::method::v4::scaffold::slash_prefix;
 use crate::project::{Snapshot, paths, stock};
 

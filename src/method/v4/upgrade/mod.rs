@@ -9,17 +9,14 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+pub use self::release::read as release;
 use super::root::{CORE_CONFIG, MANIFEST, Root};
 use super::{Folder, lookup, manifest, root_of};
-use crate::method::upgrade;
-use crate::method::upgrade::{Fate, Installer, Item, Release, RiskKind, Survey, files};
+use crate::method::survey::{Fate, Item, Release, RiskKind, Survey, files, no_manifest};
 use crate::project::{Document, Query, Snapshot};
 use crate::syntax::data::Node;
 use crate::syntax::paths::stem;
 use crate::syntax::yaml;
-
-pub static INSTALLER: Installer =
-    Installer { title: "BMad v4", release: release::read, survey, notice };
 
 const CORE: &str = ".bmad-core";
 
@@ -145,14 +142,19 @@ fn declines_sharding(config: &str) -> bool {
     answers.iter().any(|keys| root.at(keys).and_then(Node::boolean) == Some(false))
 }
 
-fn survey(snapshot: &Snapshot, project: &Utf8Path, release: Option<&Release>) -> Option<Survey> {
+/// `None` if the project has no install of this generation.
+pub fn survey(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    release: Option<&Release>,
+) -> Option<Survey> {
     let (installed, core) = (Installed::all_in(snapshot, project), project.join(CORE));
     let mut survey = Survey { has_manifest: !installed.is_empty(), ..Survey::default() };
     match installed.iter().find(|it| it.is_core()) {
         // The starter's version is Callsheet's, and no release of BMad.
         Some(core) if core.record.text_at(&["installed_by"]) == Some("callsheet") => {}
         Some(core) => survey.version = core.record.text_at(&["version"]).map(str::to_owned),
-        None if snapshot.is_folder(&core) => survey.notes.push(upgrade::no_manifest(&core)),
+        None if snapshot.is_folder(&core) => survey.notes.push(no_manifest(&core)),
         None if installed.is_empty() => return None,
         None => {}
     }
@@ -181,7 +183,8 @@ fn doubled_yml(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Item> {
         .collect()
 }
 
-fn notice(snapshot: &Snapshot, document: &Document) -> Option<String> {
+/// What an editor says in a file that differs from the manifest, if it is at risk.
+pub fn notice(snapshot: &Snapshot, document: &Document) -> Option<String> {
     let installed = Installed::at(snapshot, &root_of(snapshot, document)?.folder)?;
     let advice = if CORE_CONFIG.contains(&document.file_name()) {
         "copy your settings back afterwards"

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 
 use super::{CORE, Installed};
-use crate::method::upgrade::{Release, files};
+use crate::method::survey::{Release, files};
 use crate::project::{Snapshot, paths};
 
 /// What the installer copies from the release's `docs/` to the top of the core.

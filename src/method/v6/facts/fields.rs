@@ -1,7 +1,7 @@
 //! The references in YAML files and front matter.
 
 use super::Finder;
-use super::prose::leading_name;
+use super::finder::leading_name;
 use crate::method::v6::V6File;
 use crate::method::v6::references::{Local, OwnName, SkillName, TeamAgent};
 use crate::project::Need;

@@ -49,7 +49,7 @@ impl<'a> Finder<'a> {
         Span::of(self.text, part)
     }
 
-    pub fn is_aside(&self, offset: usize) -> bool {
+    pub fn is_in_fence_or_comment(&self, offset: usize) -> bool {
         self.asides.iter().any(|spans| Span::find(spans, offset).is_some())
     }
 
@@ -92,4 +92,10 @@ fn comments(text: &str, code_spans: &[Span]) -> Vec<Span> {
         comments.push(Span::at(start, length));
     }
     comments
+}
+
+/// The letters, digits, hyphens and underscores that `text` starts with.
+pub fn leading_name(text: &str) -> &str {
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
+    &text[..text.bytes().take_while(is_part).count()]
 }

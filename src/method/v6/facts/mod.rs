@@ -8,56 +8,13 @@ mod steps;
 mod tables;
 mod toml_layers;
 
-use rustc_hash::FxHashMap;
-
 use self::finder::Finder;
 use super::V6File;
+use super::details::is_step_file;
+use super::details::{Details, Variable};
 use crate::project::{Facts, Need};
-use crate::syntax::csv::Table;
 use crate::syntax::markdown::Markdown;
-use crate::syntax::{Format, Parsers, Span, tags};
-
-/// One step down a TOML tree.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    Key(String),
-    /// A table in an array, with its `code` or `id`.
-    Item(Option<String>),
-}
-
-impl Step {
-    pub fn key(&self) -> Option<&str> {
-        match self {
-            Self::Key(key) => Some(key),
-            Self::Item(_) => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Variable {
-    pub name: Span,
-    pub value: Span,
-}
-
-#[derive(Debug, Default)]
-pub struct Details {
-    pub variables: FxHashMap<String, Variable>,
-    /// Steps, anchors and prompts, by kind and name.
-    pub locals: FxHashMap<(&'static str, String), Span>,
-    pub has_steps: bool,
-    pub tag_problems: Vec<tags::Problem>,
-    pub table: Option<Table>,
-}
-
-pub fn details(facts: &Facts) -> Option<&Details> {
-    facts.details()
-}
-
-pub fn is_step_file(name: &str) -> bool {
-    let numbered = |rest: &str| rest.bytes().take(4).any(|byte| byte.is_ascii_digit());
-    name.ends_with(".md") && name.strip_prefix("step-").is_some_and(numbered)
-}
+use crate::syntax::{Format, Parsers};
 
 pub(super) fn read(kind: V6File, format: Format, text: &str, parsers: &mut Parsers) -> Facts {
     let mut facts = match format {
@@ -81,7 +38,7 @@ pub(super) fn read(kind: V6File, format: Format, text: &str, parsers: &mut Parse
     }
     let Finder { mut references, symbols, details, .. } = finder;
     let ceiling = match kind {
-        V6File::Material | V6File::Manifest | V6File::Package => Need::Optional,
+        V6File::Material | V6File::Manifest => Need::Optional,
         V6File::Guide => Need::Likely,
         _ => Need::Required,
     };

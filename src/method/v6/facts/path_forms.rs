@@ -47,7 +47,7 @@ impl<'a> Finder<'a> {
             Base::Name if !is_step_file(path) => Need::Optional,
             Base::Project if !is_installed => Need::Optional,
             // A command in a fence is run as it stands.
-            _ if self.is_aside(whole.start) => {
+            _ if self.is_in_fence_or_comment(whole.start) => {
                 let runs = base == Base::Skill || path.starts_with("_bmad/scripts/");
                 let fence = self.facts.fences.at(whole.start);
                 let in_shell = fence.is_some_and(|fence| {
@@ -182,7 +182,7 @@ fn is_from_memory(text: &str, span: Span) -> bool {
     matches!((words.next(), words.next()), (Some("from" | "in"), Some("sanctum" | "sidecar")))
 }
 
-/// Whether `{{#if}}` or its kin stand close by, so that the text describes a generated document.
+/// Whether `{{#if}}` or the like stand close by, so that the text describes a generated document.
 fn is_in_quoted_template(text: &str, span: Span) -> bool {
     const REACH: usize = 250;
     let start = text.ceil_char_boundary(span.start.saturating_sub(REACH));

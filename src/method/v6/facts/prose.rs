@@ -1,6 +1,7 @@
 //! Paths, variables and skill names in running text.
 
 use super::Finder;
+use super::finder::leading_name;
 use super::path_forms::is_hedged;
 use crate::method::v6::V6File;
 use crate::method::v6::references::{
@@ -31,7 +32,7 @@ static CLASSES: [u8; 256] = {
 pub fn extract(finder: &mut Finder) {
     let (text, markdown) = (finder.text, &finder.facts.markdown);
     for &destination in &markdown.links {
-        if !finder.is_aside(destination.start) {
+        if !finder.is_in_fence_or_comment(destination.start) {
             finder.link(destination);
         }
     }
@@ -105,7 +106,8 @@ impl<'a> Finder<'a> {
         if self.text[..start].ends_with("](") && classes & PATH != 0 && !is_linked() {
             // Markdown sees no links right under a tag, and yet an agent does.
             let span = self.span(word);
-            let is_quoted = self.is_aside(start) || Span::find(&self.code_spans, start).is_some();
+            let is_quoted =
+                self.is_in_fence_or_comment(start) || Span::find(&self.code_spans, start).is_some();
             let is_whole = self.text[span.end..].starts_with(')');
             if is_whole && !is_quoted && !is_hedged(self.text, span) && ceiling > Need::Optional {
                 self.link(span);
@@ -146,7 +148,10 @@ impl<'a> Finder<'a> {
             return;
         }
         let is_demand = (is_invoked && (is_skill || is_bmad)) || (is_command && is_bmad);
-        let need = if !is_demand || self.is_aside(span.start) || is_hedged(self.text, span) {
+        let need = if !is_demand
+            || self.is_in_fence_or_comment(span.start)
+            || is_hedged(self.text, span)
+        {
             Need::Optional
         } else if is_invoked {
             Need::Expected
@@ -173,7 +178,8 @@ impl<'a> Finder<'a> {
         let in_table = |table| Some((table, name.strip_prefix(table)?.strip_prefix('.')?));
         if let Some((table, key)) = in_table("workflow").or_else(|| in_table("agent")) {
             let span = self.span(name);
-            let is_loose = !is_tight || self.is_aside(open) || is_illustration(self.text, span);
+            let is_loose =
+                !is_tight || self.is_in_fence_or_comment(open) || is_illustration(self.text, span);
             let need = if is_loose { Need::Optional } else { Need::Expected };
             self.add(key, SkillSetting(table), need);
         } else if is_double
@@ -220,12 +226,6 @@ impl<'a> Finder<'a> {
             inside.for_each(|it| it.need = it.need.min(Need::Optional));
         }
     }
-}
-
-/// The letters, digits, hyphens and underscores that `text` starts with.
-pub fn leading_name(text: &str) -> &str {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
-    &text[..text.bytes().take_while(is_part).count()]
 }
 
 fn is_illustration(text: &str, span: Span) -> bool {

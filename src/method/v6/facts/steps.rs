@@ -10,7 +10,7 @@ use crate::syntax::tags::{self, Form, Tag};
 pub fn extract(finder: &mut Finder) {
     let text = finder.text;
     let is_quoted = |at| {
-        finder.is_aside(at)
+        finder.is_in_fence_or_comment(at)
             || Span::find(&finder.code_spans, at).is_some()
             || finder.facts.embedded.is_some_and(|matter| matter.contains(at))
     };

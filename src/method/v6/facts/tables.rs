@@ -1,7 +1,7 @@
 //! The references in help CSVs, manifests and party lists. Columns go by name.
 
 use super::Finder;
-use super::prose::leading_name;
+use super::finder::leading_name;
 use crate::method::v6::V6File;
 use crate::method::v6::references::SkillName;
 use crate::project::Need;

@@ -1,9 +1,10 @@
 //! The keys and references of `customize.toml`, its overrides and the central configuration.
 
+use super::Finder;
 use super::fields::{is_binding_key, is_output_key};
-use super::prose::leading_name;
-use super::{Finder, Step};
+use super::finder::leading_name;
 use crate::method::v6::V6File;
+use crate::method::v6::merge::Step;
 use crate::method::v6::references::{Choice, LayerKey, PartyGroup, PartyMember, SkillName};
 use crate::project::Need;
 use crate::syntax::Span;
@@ -51,14 +52,12 @@ fn visit(finder: &mut Finder, node: &Node, path: &mut Vec<Step>) {
 fn string<'a>(finder: &mut Finder<'a>, value: &'a str, path: &[Step]) {
     let keys: Vec<&str> = path.iter().filter_map(Step::key).collect();
     let key = keys.last().copied().unwrap_or_default();
-    let is_override = finder.kind == V6File::Override;
+    let is_override = matches!(finder.kind, V6File::Override | V6File::Rules);
     let mut ceiling = Need::Expected;
     match (finder.kind, &keys[..]) {
         _ if value.is_empty() => return,
-        (V6File::Package, [.., "skill" | "skills" | "required_skills" | "recommended_skills"]) => {
-            return finder.add(value, SkillName::Field, Need::Optional);
-        }
-        (V6File::Config | V6File::Package | V6File::Material, _) => ceiling = Need::Optional,
+        (V6File::Rules, ["rules", _]) => return,
+        (V6File::Config | V6File::Material, _) => ceiling = Need::Optional,
         (_, ["agent", "menu", "skill"]) => {
             let name = value.split_whitespace().next().unwrap_or(value);
             return finder.add(name, SkillName::Field, Need::Required);

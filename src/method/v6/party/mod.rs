@@ -11,7 +11,7 @@ use serde_json::{Map, Value as Json, json};
 use super::layers::Stack;
 use super::merge::Merged;
 use super::scope::DEFAULTS_FILE;
-use crate::method::seams::packaging;
+use crate::method::bmod;
 use crate::project::{Location, Snapshot};
 
 pub const PARTY_SKILL: &str = "bmad-party-mode";
@@ -66,7 +66,7 @@ impl Roster {
     pub fn new(snapshot: &Snapshot, stack: Arc<Stack>, install: Option<&Utf8Path>) -> Self {
         let central = install.map(|install| Stack::central(snapshot, install)).unwrap_or_default();
         let skill = stack.layers.first().and_then(|it| it.path.parent());
-        let cast = skill.and_then(|skill| packaging::cast(snapshot, skill));
+        let cast = skill.and_then(|skill| bmod::cast::for_party(snapshot, skill));
         let mut roster = Self {
             stack: Arc::clone(&stack),
             members: Vec::new(),
@@ -96,7 +96,7 @@ impl Roster {
     /// `analyst` for `bmad-agent-analyst`.
     pub fn alias<'a>(&self, code: &'a str) -> &'a str {
         if self.is_packaged {
-            return packaging::short_handle(code);
+            return bmod::cast::short_handle(code);
         }
         code.strip_prefix("bmad-agent-").or(code.strip_prefix("bmad-")).unwrap_or(code)
     }

@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Group, Member, Roster};
-use crate::method::seams::packaging::{Cast, CastMember, Presence};
+use crate::method::bmod::cast::{Cast, CastMember, Presence};
 use crate::method::v6::layers::Stack;
 use crate::method::v6::merge::Merged;
 use crate::project::{Location, Snapshot};

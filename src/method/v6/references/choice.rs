@@ -1,8 +1,8 @@
 use crate::method::v6::candidates::key_names;
 use crate::method::v6::explain::explain_key;
-use crate::method::v6::facts::Step;
 use crate::method::v6::merge::IDENTIFIERS;
-use crate::method::v6::{Resolver, keys};
+use crate::method::v6::merge::Step;
+use crate::method::v6::{Context, keys};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A one-word value in an override, with the way to its key.
@@ -15,15 +15,15 @@ impl ReferenceKind for Choice {
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        Resolver::of(at).choices(&self.0).unwrap_or_default()
+        Context::of(at).choices(&self.0).unwrap_or_default()
     }
 
     fn explain(&self, at: &Lookup, _: &Reference) -> Option<String> {
-        explain_key(&*Resolver::of(at).stack()?, &self.0)
+        explain_key(&*Context::of(at).stack()?, &self.0)
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     /// The values that the skill ships for a key, and those that its comment quotes.
     fn choices(&self, path: &[Step]) -> Option<Vec<Candidate>> {
         let stack = self.stack()?;

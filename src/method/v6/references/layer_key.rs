@@ -1,8 +1,8 @@
 use crate::method::v6::candidates::key_names;
+use crate::method::v6::context::located;
 use crate::method::v6::explain::explain_key;
-use crate::method::v6::facts::Step;
-use crate::method::v6::resolver::located;
-use crate::method::v6::{Resolver, V6File};
+use crate::method::v6::merge::Step;
+use crate::method::v6::{Context, V6File};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A key of a TOML layer, with the way to it. It leads to the weakest layer that has it.
@@ -14,7 +14,7 @@ impl ReferenceKind for LayerKey {
         if at.document.is(V6File::Defaults) {
             return Resolution::symbol(at.document.path.clone(), reference.span);
         }
-        let stack = Resolver::of(at).stack().unwrap_or_default();
+        let stack = Context::of(at).stack().unwrap_or_default();
         let first = stack.layers.iter().find_map(|layer| layer.own.follow(&self.0));
         located(first.and_then(|it| stack.location(it))).unwrap_or(Resolution::Unknown)
     }
@@ -22,10 +22,10 @@ impl ReferenceKind for LayerKey {
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
         self.0
             .split_last()
-            .map_or_else(Vec::new, |(_, table)| Resolver::of(at).keys(&key_names(table)))
+            .map_or_else(Vec::new, |(_, table)| Context::of(at).keys(&key_names(table)))
     }
 
     fn explain(&self, at: &Lookup, _: &Reference) -> Option<String> {
-        explain_key(&*Resolver::of(at).stack()?, &self.0)
+        explain_key(&*Context::of(at).stack()?, &self.0)
     }
 }

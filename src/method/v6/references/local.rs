@@ -1,4 +1,4 @@
-use crate::method::v6::{Resolver, V6File, facts, kind_of};
+use crate::method::v6::{Context, V6File, details, kind_of};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A `step`, an `anchor` or a `prompt` of the same file.
@@ -7,7 +7,7 @@ pub struct Local(pub &'static str);
 
 impl ReferenceKind for Local {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        Resolver::of(at).local(self.0, at.written(reference)).unwrap_or(Resolution::Unknown)
+        Context::of(at).local(self.0, at.written(reference)).unwrap_or(Resolution::Unknown)
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
@@ -16,9 +16,9 @@ impl ReferenceKind for Local {
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     fn local(&self, kind: &'static str, name: &str) -> Option<Resolution> {
-        let facts::Details { locals, has_steps, .. } = facts::details(&self.document.facts)?;
+        let details::Details { locals, has_steps, .. } = details::details(&self.document.facts)?;
         if let Some(&span) = locals.get(&(kind, name.to_owned())) {
             return Some(Resolution::symbol(self.document.path.clone(), span));
         }
@@ -39,7 +39,7 @@ impl Resolver<'_> {
         let agent =
             self.agents().into_iter().find(|(agent, _)| name.ends_with(&format!("-{agent}")));
         agent.and_then(|(_, path)| self.snapshot.document(&path)).is_none_or(|agent| {
-            facts::details(&agent.facts)
+            details::details(&agent.facts)
                 .is_some_and(|it| it.locals.contains_key(&("prompt", prompt.to_owned())))
         })
     }

@@ -1,4 +1,4 @@
-use crate::method::v6::resolver::skill_at;
+use crate::method::v6::context::skill_at;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// The `name` of a skill.

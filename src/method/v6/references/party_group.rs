@@ -1,7 +1,7 @@
-use crate::method::v6::Resolver;
+use crate::method::v6::Context;
+use crate::method::v6::context::located;
 use crate::method::v6::explain::explain_key;
-use crate::method::v6::facts::Step;
-use crate::method::v6::resolver::located;
+use crate::method::v6::merge::Step;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// The value of `default_party`.
@@ -10,18 +10,16 @@ pub struct PartyGroup;
 
 impl ReferenceKind for PartyGroup {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let Some(roster) = Resolver::of(at).roster() else { return Resolution::Unknown };
+        let Some(roster) = Context::of(at).roster() else { return Resolution::Unknown };
         match located(roster.group_location(at.written(reference))) {
             Some(group) => group,
-            None if roster.knows_all_groups() || !Resolver::of(at).is_packaged(&roster.stack) => {
-                Resolution::MISSING
-            }
+            None if roster.knows_all_groups() => Resolution::MISSING,
             None => Resolution::Unknown,
         }
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        let Some(roster) = Resolver::of(at).roster() else { return Vec::new() };
+        let Some(roster) = Context::of(at).roster() else { return Vec::new() };
         let groups = roster.groups().filter_map(|(group, id)| {
             Some(Candidate::described(id.text()?, group.get("name").unwrap_or(id).text()?))
         });
@@ -31,6 +29,6 @@ impl ReferenceKind for PartyGroup {
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let [table, list] = ["workflow", "party_groups"].map(|key| Step::Key(key.to_owned()));
         let item = Step::Item(Some(at.written(reference).to_owned()));
-        explain_key(&*Resolver::of(at).stack()?, &[table, list, item])
+        explain_key(&*Context::of(at).stack()?, &[table, list, item])
     }
 }

@@ -1,6 +1,6 @@
-use crate::method::v6::Resolver;
+use crate::method::v6::Context;
+use crate::method::v6::context::located;
 use crate::method::v6::explain::code;
-use crate::method::v6::resolver::located;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A handle in a party's `members`.
@@ -9,7 +9,7 @@ pub struct PartyMember;
 
 impl ReferenceKind for PartyMember {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let Some(roster) = Resolver::of(at).roster() else { return Resolution::Unknown };
+        let Some(roster) = Context::of(at).roster() else { return Resolution::Unknown };
         match roster.member(at.written(reference)).and_then(|it| located(it.location.clone())) {
             Some(member) => member,
             None if roster.is_complete => Resolution::MISSING,
@@ -18,7 +18,7 @@ impl ReferenceKind for PartyMember {
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        let Some(roster) = Resolver::of(at).roster() else { return Vec::new() };
+        let Some(roster) = Context::of(at).roster() else { return Vec::new() };
         let handles = roster.members.iter().flat_map(|member| {
             let about = format!("{}, {}", member.field("name"), member.field("title"));
             [&member.code, roster.alias(&member.code), member.field("name")]
@@ -28,7 +28,7 @@ impl ReferenceKind for PartyMember {
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        let roster = Resolver::of(at).roster()?;
+        let roster = Context::of(at).roster()?;
         let member = roster.member(at.written(reference))?;
         let [icon, name, title, source] =
             ["icon", "name", "title", "source"].map(|it| member.field(it));

@@ -2,15 +2,14 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::links::method_path::OwnPaths;
+use crate::method::v6::context::Context;
 use crate::method::v6::layers::skill_of;
-use crate::method::v6::resolver::Resolver;
-use crate::method::v6::{V6File, facts, kind_of};
+use crate::method::v6::{V6File, details, kind_of};
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
 use crate::syntax::Span;
 
-const INSTALL_NAMES: [&str; 3] = ["_bmad", ".bmad", "bmad"];
+pub const INSTALL_NAMES: [&str; 3] = ["_bmad", ".bmad", "bmad"];
 /// How many variables a path may pass through.
 const MAX_INDIRECTION: usize = 4;
 
@@ -42,20 +41,13 @@ pub struct FilePath {
 
 impl ReferenceKind for FilePath {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        Resolver::of(at).path(reference.span, self.base, self.bound, 0)
+        Context::of(at).path(reference.span, self.base, self.bound, 0)
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        Resolver::of(at).path_candidates(reference.span, self.base)
+        Context::of(at).path_candidates(reference.span, self.base)
     }
 }
-
-pub static OWN_PATHS: OwnPaths = OwnPaths(|text, path, need| {
-    let (first, _) = text[path].split_once('/')?;
-    INSTALL_NAMES
-        .contains(&first)
-        .then(|| Reference::new(path, FilePath { base: Base::Project, bound: false }, need))
-});
 
 /// How to look for a path.
 #[derive(Default)]
@@ -74,7 +66,7 @@ impl Search {
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     fn path(&self, span: Span, base: Base, bound: bool, depth: usize) -> Resolution {
         let written = &self.document.text()[span];
         if base == Base::Project && self.current_install_name(written).is_some() {
@@ -177,7 +169,7 @@ impl Resolver<'_> {
     /// Authors write paths from the file, the workflow, the skill or the module.
     fn nearby(&self, written: &str, base: Base, bound: bool) -> Search {
         let (scope, folder) = (&self.scope, self.document.folder());
-        let is_override = kind_of(self.document) == Some(V6File::Override);
+        let is_override = matches!(kind_of(self.document), Some(V6File::Override | V6File::Rules));
         let skill =
             if is_override { skill_of(self.snapshot, self.document) } else { scope.skill.clone() };
         let mut bases = if is_override { Vec::new() } else { vec![Style::FromFile] };
@@ -188,7 +180,7 @@ impl Resolver<'_> {
             _ if is_override && skill.is_none() => false,
             Base::Near => true,
             Base::Name => {
-                facts::is_step_file(written) && facts::is_step_file(self.document.file_name())
+                details::is_step_file(written) && details::is_step_file(self.document.file_name())
             }
             _ => {
                 roots.iter().chain([&folder]).any(|root| self.snapshot.is_folder(&root.join(first)))
@@ -328,12 +320,8 @@ impl Resolver<'_> {
         inside.take_while(|it| it.span.end <= variable.value.end).find_map(|it| {
             match it.of_kind()? {
                 &FilePath { base, bound } if it.span.end == variable.value.end => {
-                    let resolution = Resolver::new(self.snapshot, document).path(
-                        it.span,
-                        base,
-                        bound,
-                        depth + 1,
-                    );
+                    let resolution =
+                        Context::new(self.snapshot, document).path(it.span, base, bound, depth + 1);
                     Some(resolution.found()?.location.path.clone())
                 }
                 _ => None,

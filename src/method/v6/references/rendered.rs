@@ -1,7 +1,7 @@
 use crate::method::v6::config::CORE_KEYS;
+use crate::method::v6::context::located;
 use crate::method::v6::explain::Valued;
-use crate::method::v6::resolver::located;
-use crate::method::v6::{Resolver, Stack};
+use crate::method::v6::{Context, Stack};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A central setting that the renderer fills in.
@@ -15,15 +15,15 @@ pub enum Rendered {
 
 impl ReferenceKind for Rendered {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        Resolver::of(at).rendered(at.written(reference)).unwrap_or(Resolution::Unknown)
+        Context::of(at).rendered(at.written(reference)).unwrap_or(Resolution::Unknown)
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        let resolver = Resolver::of(at);
+        let context = Context::of(at);
         if *self == Self::Key {
-            return resolver.config_candidates();
+            return context.config_candidates();
         }
-        let config = resolver.config();
+        let config = context.config();
         let first = config.0.iter().filter_map(|(key, all)| Some((key, all.first()?)));
         first
             .map(|(key, it)| Candidate::described(format!("{}.{key}", it.table), &it.value))
@@ -40,14 +40,14 @@ impl ReferenceKind for Rendered {
 }
 
 fn value(at: &Lookup, reference: &Reference) -> Option<Valued> {
-    let resolver = Resolver::of(at);
-    if !resolver.is_rendered() {
+    let context = Context::of(at);
+    if !context.is_rendered() {
         return None;
     }
-    Some(resolver.configured(resolver.rendered_settings(at.written(reference)).first()?))
+    Some(context.configured(context.rendered_settings(at.written(reference)).first()?))
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     fn rendered(&self, written: &str) -> Option<Resolution> {
         if !self.is_rendered() {
             return None;

@@ -1,6 +1,6 @@
 use crate::method::v6::catalog::{find_among, find_in_home, skills};
-use crate::method::v6::resolver::skill_at;
-use crate::method::v6::{Resolver, SKILL_FILE, history};
+use crate::method::v6::context::skill_at;
+use crate::method::v6::{Context, SKILL_FILE, renames};
 use crate::project::{Candidate, Lookup, Need, Reference, ReferenceKind, Resolution};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,15 +15,15 @@ pub enum SkillName {
 
 impl ReferenceKind for SkillName {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        Resolver::of(at).skill(reference, *self).unwrap_or(Resolution::Unknown)
+        Context::of(at).skill(reference, *self).unwrap_or(Resolution::Unknown)
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        Resolver::of(at).skill_candidates()
+        Context::of(at).skill_candidates()
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     fn skill(&self, reference: &Reference, kind: SkillName) -> Option<Resolution> {
         let id = &self.document.text()[reference.span];
         let catalogs = self.catalogs();
@@ -60,7 +60,7 @@ impl Resolver<'_> {
         let mut all: Vec<_> =
             skills.chain(commands).map(|(id, file)| Candidate::file(id, file)).collect();
         if !self.sees_core() {
-            all.extend(history::shipped().map(|id| Candidate::described(id, "Ships with BMad")));
+            all.extend(renames::shipped().map(|id| Candidate::described(id, "Ships with BMad")));
         }
         all
     }

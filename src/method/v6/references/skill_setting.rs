@@ -1,8 +1,8 @@
-use crate::method::v6::Resolver;
+use crate::method::v6::Context;
 use crate::method::v6::candidates::entries;
+use crate::method::v6::context::located;
 use crate::method::v6::explain::{explain_key, preview};
-use crate::method::v6::facts::Step;
-use crate::method::v6::resolver::located;
+use crate::method::v6::merge::Step;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A key after `{workflow.` or `{agent.`, with that table's name.
@@ -17,24 +17,24 @@ impl SkillSetting {
 
 impl ReferenceKind for SkillSetting {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        Resolver::of(at).setting(self.0, at.written(reference)).unwrap_or(Resolution::Unknown)
+        Context::of(at).setting(self.0, at.written(reference)).unwrap_or(Resolution::Unknown)
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        let stack = Resolver::of(at).stack().unwrap_or_default();
+        let stack = Context::of(at).stack().unwrap_or_default();
         stack.merged.get(self.0).into_iter().flat_map(entries).collect()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        explain_key(&*Resolver::of(at).stack()?, &self.path(at.written(reference)))
+        explain_key(&*Context::of(at).stack()?, &self.path(at.written(reference)))
     }
 
     fn hint(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        Some(preview(Resolver::of(at).stack()?.merged.follow(&self.path(at.written(reference)))?))
+        Some(preview(Context::of(at).stack()?.merged.follow(&self.path(at.written(reference)))?))
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     fn setting(&self, table: &str, key: &str) -> Option<Resolution> {
         let stack = self.stack().filter(|stack| stack.has_base)?;
         let is_strict = self.is_rendered();

@@ -1,4 +1,4 @@
-use crate::method::v6::Resolver;
+use crate::method::v6::Context;
 use crate::method::v6::config::CORE_KEYS;
 use crate::method::v6::explain::Valued;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
@@ -9,24 +9,24 @@ pub struct SourcedKey;
 
 impl ReferenceKind for SourcedKey {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        Resolver::of(at).sourced_key(at.written(reference)).unwrap_or(Resolution::Unknown)
+        Context::of(at).sourced_key(at.written(reference)).unwrap_or(Resolution::Unknown)
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        let settings = Resolver::of(at).sourced_settings().into_iter().flatten();
+        let settings = Context::of(at).sourced_settings().into_iter().flatten();
         settings.map(|(key, it)| Candidate::described(key, it.value)).collect()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        Some(Resolver::of(at).sourced_value(at.written(reference))?.hover(at.written(reference)))
+        Some(Context::of(at).sourced_value(at.written(reference))?.hover(at.written(reference)))
     }
 
     fn hint(&self, at: &Lookup, reference: &Reference) -> Option<String> {
-        Some(Resolver::of(at).sourced_value(at.written(reference))?.hint())
+        Some(Context::of(at).sourced_value(at.written(reference))?.hint())
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     pub(super) fn sourced_value(&self, key: &str) -> Option<Valued> {
         Some(self.configured(&self.sourced_settings()?.iter().find(|it| it.0 == key)?.1))
     }

@@ -1,4 +1,4 @@
-use crate::method::v6::Resolver;
+use crate::method::v6::Context;
 use crate::project::spelling::Style;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
@@ -8,7 +8,7 @@ pub struct TeamAgent;
 
 impl ReferenceKind for TeamAgent {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let agents = Resolver::of(at).agents();
+        let agents = Context::of(at).agents();
         match agents.iter().find(|(name, _)| name == at.written(reference)) {
             Some((_, path)) => Resolution::spelt(path.clone(), reference.span, Style::Name),
             None if agents.is_empty() => Resolution::Unknown,
@@ -17,6 +17,6 @@ impl ReferenceKind for TeamAgent {
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        Resolver::of(at).agents().into_iter().map(|(name, it)| Candidate::file(name, it)).collect()
+        Context::of(at).agents().into_iter().map(|(name, it)| Candidate::file(name, it)).collect()
     }
 }

@@ -1,7 +1,7 @@
 use crate::method::v6::candidates::entries;
 use crate::method::v6::config::Setting;
 use crate::method::v6::explain::{Valued, code};
-use crate::method::v6::{Resolver, facts};
+use crate::method::v6::{Context, details};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// Any other `{name}`.
@@ -10,24 +10,24 @@ pub struct PlainVariable;
 
 impl ReferenceKind for PlainVariable {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        let (resolver, name) = (Resolver::of(at), at.written(reference));
+        let (context, name) = (Context::of(at), at.written(reference));
         if matches!(name, "project-root" | "skill-root" | "skill-name") {
             return Resolution::Unknown;
         }
-        if let Some((definer, variable)) = resolver.definition(name) {
+        if let Some((definer, variable)) = context.definition(name) {
             let document = definer.as_deref().unwrap_or(at.document);
             return Resolution::symbol(document.path.clone(), variable.name);
         }
-        resolver.config().get(name).map_or(Resolution::Unknown, Setting::resolution)
+        context.config().get(name).map_or(Resolution::Unknown, Setting::resolution)
     }
 
     fn candidates(&self, at: &Lookup, _: &Reference) -> Vec<Candidate> {
-        Resolver::of(at).variable_candidates()
+        Context::of(at).variable_candidates()
     }
 
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let name = at.written(reference);
-        Some(Resolver::of(at).variable_value(name)?.hover(name))
+        Some(Context::of(at).variable_value(name)?.hover(name))
     }
 
     fn hint(&self, at: &Lookup, reference: &Reference) -> Option<String> {
@@ -35,11 +35,11 @@ impl ReferenceKind for PlainVariable {
         if name.ends_with("-root") || name == "config_source" {
             return None;
         }
-        Some(Resolver::of(at).variable_value(name)?.hint())
+        Some(Context::of(at).variable_value(name)?.hint())
     }
 }
 
-impl Resolver<'_> {
+impl Context<'_> {
     fn variable_candidates(&self) -> Vec<Candidate> {
         let mut all = vec![Candidate::described("project-root", "The project's folder")];
         if let Some(stack) = self.stack() {
@@ -55,7 +55,7 @@ impl Resolver<'_> {
         let definers = self.definers();
         for document in std::iter::once(self.document).chain(definers.iter().map(|it| &**it)) {
             let variables =
-                facts::details(&document.facts).into_iter().flat_map(|it| &it.variables);
+                details::details(&document.facts).into_iter().flat_map(|it| &it.variables);
             all.extend(
                 variables.map(|(name, it)| Candidate::described(name, &document.text()[it.value])),
             );

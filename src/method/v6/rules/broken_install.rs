@@ -14,7 +14,7 @@ without filling in the variable, and that no workflow will find; move them. What
 };
 
 fn check(cx: &mut Check) {
-    let scope = cx.resolver().scope.clone();
+    let scope = cx.context().scope.clone();
     let Some(install) = scope.install.as_ref().filter(|it| cx.document.path.starts_with(it)) else {
         return;
     };

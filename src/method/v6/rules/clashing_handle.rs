@@ -12,7 +12,7 @@ installed agent, give the member that agent's code; otherwise give it another na
 
 fn check(cx: &mut Check) {
     let roster = match cx.v6_kind() {
-        Some(V6File::Defaults | V6File::Override | V6File::Config) => cx.resolver().roster(),
+        Some(V6File::Defaults | V6File::Override | V6File::Config) => cx.context().roster(),
         _ => None,
     };
     for (handle, clash) in roster.iter().flat_map(|roster| &roster.clashes) {

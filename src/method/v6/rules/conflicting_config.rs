@@ -28,11 +28,11 @@ const KNOWN_LATER: [&str; 6] =
 fn check(cx: &mut Check) {
     if !cx.document.file_name().starts_with("config.")
         || cx.v6_kind().is_none()
-        || !cx.resolver().scope.in_install
+        || !cx.context().scope.in_install
     {
         return;
     }
-    let config = cx.resolver().config();
+    let config = cx.context().config();
     for (key, default) in FOLDERS {
         let Some([setting, copies @ ..]) = config.0.get(key).map(Vec::as_slice) else { continue };
         if setting.path == cx.document.path {

@@ -1,7 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::method::v6::history;
-use crate::method::v6::history::Fate;
 use crate::method::v6::references::SkillName;
+use crate::method::v6::renames::{self, Fate};
 use crate::project::Need;
 
 pub static RULE: Rule = Rule {
@@ -22,11 +21,11 @@ fn check(cx: &mut Check) {
             continue;
         };
         let (id, shim) = (&cx.text[reference.span], &found.location.path);
-        if shim.starts_with(&cx.document.place.root) && cx.resolver().scope.skill.is_some() {
+        if shim.starts_with(&cx.document.place.root) && cx.context().scope.skill.is_some() {
             continue;
         }
-        let resolver = cx.resolver();
-        let Some(Fate::Renamed(successor)) = history::fate(id, &|id| resolver.has_skill(id)) else {
+        let context = cx.context();
+        let Some(Fate::Renamed(successor)) = renames::fate(id, &|id| context.has_skill(id)) else {
             continue;
         };
         let shim = cx.snapshot.document(shim);

@@ -18,11 +18,11 @@ one way or the other. What should survive an update belongs in `_bmad/custom/`."
 
 fn check(cx: &mut Check) {
     let (document, root) = (cx.document, &cx.document.place.root);
-    if cx.v6_kind().is_none() || !cx.resolver().scope.in_tool {
+    if cx.v6_kind().is_none() || !cx.context().scope.in_tool {
         return;
     }
     let mut copies = copies::of_skill(cx.snapshot, root);
-    let leftovers = Leftovers::around(cx.snapshot, &cx.resolver().scope).unwrap_or_default();
+    let leftovers = Leftovers::around(cx.snapshot, &cx.context().scope).unwrap_or_default();
     copies.retain(|copy| {
         let scope = Scope::of(cx.snapshot, copy);
         scope.in_tool && !leftovers.holds(&scope, copy)

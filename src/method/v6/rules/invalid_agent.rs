@@ -44,7 +44,7 @@ fn check(cx: &mut Check) {
             if !names.clone().any(|name| name == key) {
                 // Releases differ in their keys, but an override's have always been these.
                 let is_sure = kind == V6File::AgentOverride && path.is_empty()
-                    || names.clone().any(|it| super::is_slip(key, it));
+                    || names.clone().any(|it| super::is_typo(key, it));
                 cx.report_misspelt(span, &format!("an agent has no `{key}` here"), names.clone())
                     .at_most(if is_sure { Severity::Warning } else { Severity::Hint });
             } else if matches!(key, "menu" | "prompts" | "critical_actions" | "memories")
@@ -76,9 +76,9 @@ fn is_filled(node: &Node) -> bool {
         || !node.entries().is_empty()
 }
 
-/// Whether `map` has `key`, or a slip for it that is reported already.
+/// Whether `map` has `key`, or a typo for it that is reported already.
 fn has(map: &Node, key: &str) -> bool {
-    map.entries().iter().any(|it| it.name() == key || super::is_slip(it.name(), key))
+    map.entries().iter().any(|it| it.name() == key || super::is_typo(it.name(), key))
 }
 
 fn require(cx: &mut Check, map: &Node, at: Span, keys: &[&str]) {

@@ -1,6 +1,6 @@
 use crate::check::{Check, Rule, Severity};
 use crate::method::v6::V6File;
-use crate::method::v6::facts::details;
+use crate::method::v6::details::details;
 use crate::method::v6::skill_origin::SkillOrigin;
 use crate::syntax::Span;
 use crate::syntax::csv::Table;
@@ -19,7 +19,7 @@ fn check(cx: &mut Check) {
     let Some(table) = details(cx.facts).and_then(|it| it.table.as_ref()) else { return };
     // Only its own scripts read the data of a skill that is no part of the method.
     let is_of_the_method =
-        SkillOrigin::around(cx.snapshot, &cx.resolver().scope) == SkillOrigin::Method;
+        SkillOrigin::around(cx.snapshot, &cx.context().scope) == SkillOrigin::Method;
     let level = if is_of_the_method { Severity::Warning } else { Severity::Hint };
     if let Some(quote) = table.unclosed_quote {
         cx.report(quote, "this quote is never closed").at_most(level);

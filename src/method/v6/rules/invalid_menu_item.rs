@@ -16,7 +16,7 @@ fn check(cx: &mut Check) {
     {
         return;
     }
-    let stack = cx.resolver().stack().unwrap_or_default();
+    let stack = cx.context().stack().unwrap_or_default();
     if !stack.has_base {
         return;
     }
@@ -27,7 +27,7 @@ fn check(cx: &mut Check) {
     for item in own {
         let Some(code) = item.get("code") else { continue };
         let has =
-            |key| item.entries().iter().any(|(own, _)| own == key || super::is_slip(own, key));
+            |key| item.entries().iter().any(|(own, _)| own == key || super::is_typo(own, key));
         // What an override drops has its own rule.
         let replaces = below.iter().any(|it| it.identity() == item.identity());
         let problem = match (has("skill"), has("prompt")) {

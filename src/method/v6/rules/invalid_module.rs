@@ -1,4 +1,4 @@
-use super::is_slip;
+use super::is_typo;
 use crate::check::{Check, Rule, Severity};
 use crate::method::v6::{V6File, keys};
 use crate::project::paths;
@@ -24,7 +24,7 @@ fn check(cx: &mut Check) {
     }
     let Some(root) = cx.facts.sound_root() else { return };
     // The installer reads a module's source, and no file that a team keeps among the installed ones.
-    if cx.resolver().scope.in_install && root.entry("code").is_none() {
+    if cx.context().scope.in_install && root.entry("code").is_none() {
         return;
     }
     for (key, level) in [("code", Severity::Error), ("name", Severity::Warning)] {
@@ -46,7 +46,7 @@ fn check(cx: &mut Check) {
                 .value
                 .entries()
                 .iter()
-                .any(|it| keys.iter().any(|key| it.name() == *key || is_slip(it.name(), key)))
+                .any(|it| keys.iter().any(|key| it.name() == *key || is_typo(it.name(), key)))
         };
         if has(&["default", "single-select", "multi-select"]) && !has(&["prompt", "result"]) {
             let message = format!(
@@ -93,7 +93,7 @@ fn check_spelling(cx: &mut Check, root: &Node) {
         for entry in map.entries().iter().filter(|it| !path.is_empty() || !it.value.is_map()) {
             let (written, known) = (entry.name(), keys::at(V6File::Module, path));
             let mut unused = known.iter().map(|key| key.0).filter(|key| map.entry(key).is_none());
-            if let Some(meant) = unused.find(|key| is_slip(written, key))
+            if let Some(meant) = unused.find(|key| is_typo(written, key))
                 && known.iter().all(|key| key.0 != written)
             {
                 let message = format!("the installer ignores `{written}`; did you mean `{meant}`?");

@@ -28,7 +28,7 @@ fn check(cx: &mut Check) {
     if matches!(cx.v6_kind(), Some(V6File::Defaults | V6File::Override))
         && let Some(mode) = cx.facts.root().at(&["workflow", "party_mode"])
         && mode.string().is_some_and(|it| !it.is_empty() && !PARTY_MODES.contains(&it))
-        && cx.resolver().roster().is_some()
+        && cx.context().roster().is_some()
     {
         let problem = format!("`party_mode` is one of {}", PARTY_MODES.join(", "));
         cx.report_misspelt(mode.content(cx.text), &problem, PARTY_MODES);

@@ -67,8 +67,8 @@ fn check(cx: &mut Check) {
 }
 
 fn missing(cx: &mut Check, root: &Node, key: &str, first_line: Span, body: usize) {
-    if let Some(slip) = root.entries().iter().find(|it| super::is_slip(it.name(), key)) {
-        cx.report_misspelt(slip.key.content(cx.text), &format!("the skill has no `{key}`"), [key]);
+    if let Some(typo) = root.entries().iter().find(|it| super::is_typo(it.name(), key)) {
+        cx.report_misspelt(typo.key.content(cx.text), &format!("the skill has no `{key}`"), [key]);
         return;
     }
     let folder = cx.document.folder().file_name().unwrap_or_default();
@@ -89,8 +89,8 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     // A repository is checked out under any name.
     let is_checkout = cx.snapshot.entry(&cx.document.folder().join(".git")).is_some();
     // `bmad-x-workspace` or `bmad-x.old`, where no tool looks, is a working copy.
-    let is_copy = !cx.resolver().scope.in_tool
-        && cx.resolver().scope.module.is_none()
+    let is_copy = !cx.context().scope.in_tool
+        && cx.context().scope.module.is_none()
         && folder.strip_prefix(name).is_some_and(|it| it.starts_with(['-', '.', '_', ' ']));
     let level = if is_checkout || is_copy || !is_of_the_method(cx) {
         Severity::Hint
@@ -112,13 +112,13 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
 }
 
 fn is_of_the_method(cx: &Check) -> bool {
-    SkillOrigin::around(cx.snapshot, &cx.resolver().scope) == SkillOrigin::Method
+    SkillOrigin::around(cx.snapshot, &cx.context().scope) == SkillOrigin::Method
 }
 
 /// BMad finds a skill by its name. Some tools load other skills whatever it is.
 fn name_level(cx: &Check) -> Severity {
     let folder = cx.document.folder();
-    let is_bmads = cx.resolver().scope.module.is_some()
+    let is_bmads = cx.context().scope.module.is_some()
         || folder.file_name().is_some_and(|name| name.contains("bmad"))
         || cx.snapshot.is_file(&folder.join(DEFAULTS_FILE));
     if is_bmads { Severity::Error } else { Severity::Warning }

@@ -30,7 +30,7 @@ fn check(cx: &mut Check) {
                 continue;
             }
             let harm = format!("so all of `{}` is appended instead of merged", field.key);
-            let is_meant = |name: &str| IDENTIFIERS.contains(&name) || super::is_slip(name, key);
+            let is_meant = |name: &str| IDENTIFIERS.contains(&name) || super::is_typo(name, key);
             match item.entries().iter().find(|(name, _)| is_meant(name)) {
                 Some((name, value)) => {
                     cx.report(value.span, format!("this item has `{name}` for `{key}`, {harm}"))

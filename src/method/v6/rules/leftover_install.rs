@@ -25,7 +25,7 @@ fn check(cx: &mut Check) {
     if cx.v6_kind().is_none() {
         return;
     }
-    let Some(leftovers) = Leftovers::around(cx.snapshot, &cx.resolver().scope) else { return };
+    let Some(leftovers) = Leftovers::around(cx.snapshot, &cx.context().scope) else { return };
     for leftover in leftovers
         .0
         .iter()

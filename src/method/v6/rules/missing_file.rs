@@ -28,8 +28,8 @@ fn check(cx: &mut Check) {
         if !is_link && reference.need < Need::Required && cx.is_foreign_skill() {
             continue;
         }
-        let resolver = cx.resolver();
-        if let Some(current) = resolver.current_install_name(written) {
+        let context = cx.context();
+        if let Some(current) = context.current_install_name(written) {
             let old = Span::at(reference.span.start, written.find('/').unwrap_or(0));
             let message = format!(
                 "`{}/` is another version's folder; this one installs under `{current}/`",
@@ -44,7 +44,7 @@ fn check(cx: &mut Check) {
         }
         let is_snapshot =
             matches!(reference.of_kind(), Some(FilePath { base: Base::Snapshot, .. }));
-        let (document, is_wrapper) = (cx.document, provenance::is_wrapper(&resolver.scope));
+        let (document, is_wrapper) = (cx.document, provenance::is_wrapper(&context.scope));
         if is_snapshot && expected.is_none() {
             cx.report_broken(
                 broken,
@@ -54,12 +54,12 @@ fn check(cx: &mut Check) {
             );
             continue;
         }
-        let namesake = namesake(cx, broken);
+        let same_name = same_name(cx, broken);
         let Some(mut report) = cx.report_missing_file(broken) else { continue };
         if is_wrapper {
             report = report.users_doing();
         }
-        if let Some(path) = namesake {
+        if let Some(path) = same_name {
             report = report.replacement(&path, false);
         }
         let is_own = |it: &&camino::Utf8Path| {
@@ -78,11 +78,11 @@ fn check(cx: &mut Check) {
 }
 
 /// The way to the one file of the skill or module that has the same name.
-fn namesake(cx: &Check, broken: Broken) -> Option<String> {
+fn same_name(cx: &Check, broken: Broken) -> Option<String> {
     let Some(FilePath { base: Base::Near | Base::Bare, .. }) = broken.reference.of_kind() else {
         return None;
     };
-    let scope = &cx.resolver().scope;
+    let scope = &cx.context().scope;
     let files = cx.snapshot.files_under(scope.skill.as_ref().or(scope.module.as_ref())?);
     let name = broken.expected?.file_name();
     let named: Vec<_> = files.paths.iter().filter(|it| it.file_name() == name).collect();

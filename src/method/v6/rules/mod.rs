@@ -9,6 +9,7 @@ mod invalid_menu_item;
 mod invalid_module;
 mod invalid_party;
 mod invalid_skill;
+mod invalid_skill_rule;
 mod keyless_item;
 mod leftover_install;
 mod malformed_path;
@@ -27,7 +28,7 @@ mod unrenderable;
 mod unsupported_toml;
 mod wrong_override_type;
 
-use super::{Resolver, V6File, is_bmad, kind_of};
+use super::{Context, V6File, is_bmad, kind_of};
 use crate::check::{Check, Report, RuleGroup, closest};
 use crate::syntax::Span;
 
@@ -51,6 +52,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &orphan_override::RULE,
         &unknown_override_key::RULE,
         &wrong_override_type::RULE,
+        &invalid_skill_rule::RULE,
         &keyless_item::RULE,
         &partial_item::RULE,
         &invalid_menu_item::RULE,
@@ -69,14 +71,14 @@ impl<'a> Check<'a> {
         kind_of(self.document)
     }
 
-    fn resolver(&self) -> Resolver<'a> {
-        Resolver::of(self.lookup)
+    fn context(&self) -> Context<'a> {
+        Context::of(self.lookup)
     }
 
     /// Whether this is a skill with no sign of BMad, which gets only what is certainly a fault.
     fn is_foreign_skill(&self) -> bool {
         let signs = ["{project-root}", "{skill-root}", "bmad", "BMad", "BMAD"];
-        !is_bmad(self.snapshot, &self.resolver().scope)
+        !is_bmad(self.snapshot, &self.context().scope)
             && !signs.iter().any(|sign| self.text.contains(sign))
     }
 
@@ -96,8 +98,8 @@ impl<'a> Check<'a> {
     }
 }
 
-/// Whether two names differ by no more than a slip of the fingers.
-fn is_slip(written: &str, name: &str) -> bool {
+/// Whether two names differ by no more than a typo.
+fn is_typo(written: &str, name: &str) -> bool {
     let tolerance = if name.len() < 10 { 1 } else { 2 };
     written != name
         && written.len().abs_diff(name.len()) <= tolerance

@@ -1,7 +1,6 @@
 use crate::check::{Check, Rule, Severity, closest};
-use crate::method::v6::history;
-use crate::method::v6::history::Fate;
 use crate::method::v6::layers::{overridden_id, skill_of};
+use crate::method::v6::renames::{self, Fate};
 use crate::method::v6::{DEFAULTS_FILE, V6File};
 use crate::project::{Move, Plan};
 use crate::syntax::data::Node;
@@ -26,21 +25,21 @@ fn check(cx: &mut Check) {
 }
 
 fn check_skill(cx: &mut Check) {
-    let (resolver, name) = (cx.resolver(), cx.document.file_name());
+    let (context, name) = (cx.context(), cx.document.file_name());
     let id = overridden_id(name);
     let skill = skill_of(cx.snapshot, cx.document);
-    let successor = match history::fate(id, &|id| resolver.has_skill(id)) {
+    let successor = match renames::fate(id, &|id| context.has_skill(id)) {
         Some(Fate::Renamed(successor)) => Some(successor),
         _ => None,
     };
     let takes_overrides = |id: &str| {
-        resolver
+        context
             .skills()
             .any(|(it, skill)| it == id && cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)))
     };
     let (problem, meant) = match (skill, successor) {
         (Some(skill), _) if cx.snapshot.is_file(&skill.join(DEFAULTS_FILE)) => return,
-        (None, _) if resolver.is_out_of_sight(id) => return,
+        (None, _) if context.is_out_of_sight(id) => return,
         (Some(_), successor) if successor.as_deref().is_none_or(|it| !takes_overrides(it)) => {
             let message =
                 format!("this file is never read: the skill `{id}` has no {DEFAULTS_FILE}");
@@ -49,7 +48,7 @@ fn check_skill(cx: &mut Check) {
         }
         (_, Some(successor)) => (format!("the skill `{id}` is now `{successor}`"), Some(successor)),
         (_, None) => {
-            let ids = || resolver.skills().map(|(id, _)| id).chain(["config"]);
+            let ids = || context.skills().map(|(id, _)| id).chain(["config"]);
             let short = ids().find(|it| it.strip_suffix(id).is_some_and(|it| it.ends_with('-')));
             let near = short.or_else(|| closest(id, ids()).map(|it| it.text));
             (format!("there is no skill `{id}`"), near.map(str::to_owned))
@@ -70,9 +69,9 @@ fn check_agent(cx: &mut Check) {
     if cx.facts.sound_root().is_some_and(is_blank) {
         return;
     }
-    let resolver = cx.resolver();
-    let names = resolver.agents().into_iter().filter_map(|(agent, path)| {
-        let module = path.strip_prefix(resolver.scope.install.as_ref()?).ok()?.iter().next()?;
+    let context = cx.context();
+    let names = context.agents().into_iter().filter_map(|(agent, path)| {
+        let module = path.strip_prefix(context.scope.install.as_ref()?).ok()?.iter().next()?;
         Some(format!("{module}-{agent}.customize.yaml"))
     });
     let (names, own): (Vec<String>, _) = (names.collect(), cx.document.file_name());

@@ -36,7 +36,7 @@ pub fn each_field(cx: &mut Check, mut visit: impl FnMut(&mut Check, Field)) {
     {
         return;
     }
-    let Some(stack) = cx.resolver().stack().filter(|stack| stack.has_base) else { return };
+    let Some(stack) = cx.context().stack().filter(|stack| stack.has_base) else { return };
     let mut users = stack.layers.iter().filter(|it| matches!(it.role, "team" | "personal"));
     let Some(shipped) = users.clone().next().map(|first| &first.below) else { return };
     let Some(layer) = users.find(|it| it.path == cx.document.path) else { return };

@@ -30,7 +30,7 @@ fn check(cx: &mut Check) {
             let is_kept = |name: &str| {
                 item.entries().iter().any(|(own, _)| {
                     own == name
-                        || super::is_slip(own, name)
+                        || super::is_typo(own, name)
                         || [own, name].iter().all(|it| matches!(*it, "skill" | "prompt"))
                 })
             };

@@ -17,7 +17,7 @@ fn check(cx: &mut Check) {
         if let Some(FilePath { base: Base::Near | Base::Skill, .. }) = reference.of_kind()
             && let Some(found) = resolution.found()
             && paths::below(&found.location.path, &cx.document.place.root).is_none()
-            && cx.resolver().scope.skill.is_some()
+            && cx.context().scope.skill.is_some()
             && let Some(folder) = found.location.path.parent()
             && let Some(other) = &Scope::of(cx.snapshot, folder).skill
             && !cx.document.path.starts_with(other)

@@ -21,7 +21,7 @@ static ESTIMATE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn check(cx: &mut Check) {
-    if cx.v6_kind().is_none() || cx.resolver().scope.skill.is_none() {
+    if cx.v6_kind().is_none() || cx.context().scope.skill.is_none() {
         return;
     }
     let root = cx.facts.root();

@@ -1,5 +1,5 @@
 use crate::check::{Check, Rule, Severity};
-use crate::method::v6::facts::details;
+use crate::method::v6::details::details;
 use crate::project::Edit;
 use crate::syntax::lines;
 use crate::syntax::tags::{Problem, is_block};

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "An override sets a key or a table that the skill does not have",
     explanation: "It merges without complaint and does nothing. The keys are those of the skill's `customize.toml`.
-The central configuration may hold keys of your own, so there only a slip or a key in the wrong table
+The central configuration may hold keys of your own, so there only a typo or a key in the wrong table
 is reported.",
     check,
 };
@@ -38,7 +38,7 @@ fn check_key(cx: &mut Check, field: Field) {
         cx.report(value.span, format!("`{key}` does nothing here; it belongs under `[{home}]`"));
         return;
     }
-    if is_config && !names.iter().any(|name| super::is_slip(key, name)) {
+    if is_config && !names.iter().any(|name| super::is_typo(key, name)) {
         return;
     }
     let owner = if is_config { "the configuration" } else { "the skill" };
@@ -70,7 +70,7 @@ fn check_items(cx: &mut Check, field: Field, default: &Merged) {
         let is_identifier = IDENTIFIERS.iter().any(|it| {
             names.contains(it)
                 && item.get(it).is_none()
-                && (IDENTIFIERS.contains(&&**key) || super::is_slip(key, it))
+                && (IDENTIFIERS.contains(&&**key) || super::is_typo(key, it))
         });
         if names.contains(&&**key)
             || is_identifier
@@ -108,7 +108,7 @@ fn table_with(root: &Merged, key: &str) -> Option<String> {
 
 /// Whether the skill reads the key without a default, or shows it in a comment.
 fn is_documented(cx: &Check, path: &[&str], key: &str) -> bool {
-    let Some(stack) = cx.resolver().stack() else { return false };
+    let Some(stack) = cx.context().stack() else { return false };
     let Some(defaults) = stack.layers.first() else { return false };
     let comments =
         defaults.source.text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));

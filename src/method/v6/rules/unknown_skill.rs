@@ -1,7 +1,6 @@
 use crate::check::{Check, Rule, Severity};
-use crate::method::v6::history;
-use crate::method::v6::history::Fate;
 use crate::method::v6::references::SkillName;
+use crate::method::v6::renames::{self, Fate};
 use crate::project::{Need, stock};
 
 pub static RULE: Rule = Rule {
@@ -19,27 +18,27 @@ fn check(cx: &mut Check) {
     if broken.is_empty() || cx.is_foreign_skill() {
         return;
     }
-    let resolver = cx.resolver();
-    let sees_core = resolver.sees_core();
-    let exists = |id: &str| resolver.has_skill(id) || !sees_core && history::is_shipped(id);
+    let context = cx.context();
+    let sees_core = context.sees_core();
+    let exists = |id: &str| context.has_skill(id) || !sees_core && renames::is_shipped(id);
     for broken in broken {
         let (id, span) = (broken.written, broken.reference.span);
         let kind = broken.reference.of_kind();
         let fate =
-            if kind == Some(&SkillName::Command) { None } else { history::fate(id, &exists) };
+            if kind == Some(&SkillName::Command) { None } else { renames::fate(id, &exists) };
         let was_installed =
             broken.expected.is_some_and(|it| stock::was_installed(cx.snapshot, cx.document, it));
-        let own = || resolver.skills().map(|(id, _)| id);
+        let own = || context.skills().map(|(id, _)| id);
         let is_near =
-            own().map(str::to_owned).chain(history::shipped()).any(|it| super::is_slip(id, &it));
-        let is_kin = || own().any(|it| family(it).is_some() && family(it) == family(id));
+            own().map(str::to_owned).chain(renames::shipped()).any(|it| super::is_typo(id, &it));
+        let is_related = || own().any(|it| family(it).is_some() && family(it) == family(id));
         let is_sure = match kind {
             _ if is_near || was_installed => true,
-            Some(SkillName::Mention) => sees_core && id.starts_with("bmad-") || is_kin(),
+            Some(SkillName::Mention) => sees_core && id.starts_with("bmad-") || is_related(),
             _ => {
                 sees_core
-                    || is_kin()
-                    || resolver.scope.install.is_some() && resolver.scope.source.is_none()
+                    || is_related()
+                    || context.scope.install.is_some() && context.scope.source.is_none()
             }
         };
         let level = match broken.reference.need {

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A variable names a key that is not defined",
     explanation: "`{workflow.x}` and `{agent.x}` must be keys of the skill's `customize.toml`, `{{.x}}` of the central
 configuration, and `{config_source}:x` of that file. In a rendered skill a miss stops the render, and
-is an error. A plain `{x}` is usually set as the agent works, so it is reported only if it is a slip
+is an error. A plain `{x}` is usually set as the agent works, so it is reported only if it is a typo
 for a configuration key, is an `{installed_path}` or a step file, or starts an output path, and no file
 of the skill sets it.",
     check,
@@ -36,7 +36,7 @@ fn check(cx: &mut Check) {
             kind != V6File::Skill
                 && cx.document.file_name().ends_with(".md")
                 && cx.text[span.end..].starts_with('}')
-                && cx.resolver().is_rendered()
+                && cx.context().is_rendered()
         };
         let (problem, is_fatal) = match reference.of_kind() {
             Some(SkillSetting(table)) => (
@@ -61,10 +61,7 @@ fn check(cx: &mut Check) {
             }
         }
     }
-    if !matches!(
-        kind,
-        V6File::Manifest | V6File::Material | V6File::Guide | V6File::Module | V6File::Package
-    ) {
+    if !matches!(kind, V6File::Manifest | V6File::Material | V6File::Guide | V6File::Module) {
         check_plain(cx);
     }
 }
@@ -95,25 +92,25 @@ fn check_plain(cx: &mut Check) {
     }
 }
 
-/// Whether a variable with no definition in sight is a fault, and the key that it is a slip for.
+/// Whether a variable with no definition in sight is a fault, and the key that it is a typo for.
 fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>, Severity)> {
-    let resolver = cx.resolver();
-    let config = resolver.config();
+    let context = cx.context();
+    let config = context.config();
     let plain = |name: &str| name.to_lowercase().replace('-', "_");
     // Another separator or a longer name still reads well, or means something else.
     let is_meant = |key: &&str| {
         key.len() > 8
-            && super::is_slip(name, key)
+            && super::is_typo(name, key)
             && plain(name) != plain(key)
             && !name.starts_with(key)
             && !EVERYDAY.contains(&name)
     };
     let meant = config.0.keys().map(String::as_str).chain(BUILT_IN).find(is_meant);
-    let home = resolver.scope.skill.as_ref().or(resolver.scope.workflow.as_ref());
+    let home = context.scope.skill.as_ref().or(context.scope.workflow.as_ref());
     let is_pointer = (name == "installed_path" || name.ends_with("StepFile")) && home.is_some();
     // Only in an install is all of the configuration in sight.
     let is_folder =
-        starts_output && resolver.scope.source.is_none() && config.get("output_folder").is_some();
+        starts_output && context.scope.source.is_none() && config.get("output_folder").is_some();
     if meant.is_none() && !is_pointer && !is_folder
         || is_set_in(cx.text, name)
         || cx.is_foreign_skill()
@@ -174,7 +171,7 @@ mod tests {
     use crate::method::v6::rules::install;
 
     #[test]
-    fn settings_and_slips_are_judged_and_run_time_names_are_not() {
+    fn settings_and_typos_are_judged_and_run_time_names_are_not() {
         let files = install("
             === .claude/skills/bmad-agent-pm/notes.md
             {agent.icon} {agent.icno} {agent.<name>} {agent.menu.code} {workflow.other} {{.go_template}}

@@ -23,7 +23,7 @@ fn check(cx: &mut Check) {
     };
     if kind == V6File::Skill {
         if let Some(at) = cx.text.find("render_skill.py")
-            && cx.resolver().is_rendered()
+            && cx.context().is_rendered()
             && !cx.snapshot.is_file(&cx.document.folder().join("workflow.md"))
         {
             cx.report(
@@ -38,7 +38,7 @@ fn check(cx: &mut Check) {
         let (key, span) = (&cx.text[reference.span], reference.span);
         match reference.of_kind() {
             _ if reference.of_kind() == Some(&Rendered::Key) => {
-                if let [first, second, ..] = &cx.resolver().rendered_settings(key)[..] {
+                if let [first, second, ..] = &cx.context().rendered_settings(key)[..] {
                     let (first, second) = (&first.table, &second.table);
                     let message = format!(
                         "`{key}` is in both `[{first}]` and `[{second}]`; write `{{{{config.{first}.{key}}}}}`"
@@ -51,9 +51,9 @@ fn check(cx: &mut Check) {
                 }
             }
             Some(SkillSetting("workflow"))
-                if cx.text[span.end..].starts_with('}') && cx.resolver().is_rendered() =>
+                if cx.text[span.end..].starts_with('}') && cx.context().is_rendered() =>
             {
-                let stack = cx.resolver().stack().unwrap_or_default();
+                let stack = cx.context().stack().unwrap_or_default();
                 let default =
                     stack.layers.first().and_then(|it| it.own.get("workflow")?.at(key.split('.')));
                 if let Some(default) = default

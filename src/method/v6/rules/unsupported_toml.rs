@@ -13,8 +13,10 @@ unquoted date.",
 };
 
 fn check(cx: &mut Check) {
-    let is_layer =
-        matches!(cx.v6_kind(), Some(V6File::Defaults | V6File::Override | V6File::Config));
+    let is_layer = matches!(
+        cx.v6_kind(),
+        Some(V6File::Defaults | V6File::Override | V6File::Rules | V6File::Config)
+    );
     if !is_layer {
         return;
     }

@@ -1,6 +1,6 @@
 use super::overrides::{Field, each_field, head};
 use crate::check::{Check, Rule, Severity};
-use crate::method::v6::Resolver;
+use crate::method::v6::Context;
 use crate::method::v6::merge::{IDENTIFIERS, Merged};
 use crate::project::Edit;
 
@@ -39,14 +39,14 @@ fn check_value(cx: &mut Check, field: Field, default: &Merged) {
         _ => String::new(),
     };
     let written = cx.facts.root().at(&keys).map(|node| node.span);
-    let mended = written.and_then(|span| match (wanted, value.string()?) {
+    let fixed = written.and_then(|span| match (wanted, value.string()?) {
         ("a list", _) => Some((span, format!("[{}]", &cx.text[span]))),
         ("a boolean", flag @ ("true" | "false")) => Some((span, flag.to_owned())),
         ("a number", digits) => Some((span, digits.parse::<i64>().ok()?.to_string())),
         _ => None,
     });
     let report = cx.report(value.span, format!("`{key}` must be {wanted}, not {got}{advice}"));
-    if let Some((span, text)) = mended {
+    if let Some((span, text)) = fixed {
         report.edit(format!("Make it {wanted}"), Edit::replace(span, text), false);
     }
 }
@@ -86,7 +86,7 @@ fn check_items(cx: &mut Check, field: Field, default: &Merged) {
 fn is_rendered(cx: &Check) -> bool {
     let skill = cx.document.kind().owner(cx.snapshot, cx.document);
     let skill = skill.and_then(|it| cx.snapshot.document(&it));
-    skill.is_some_and(|it| Resolver::new(cx.snapshot, &it).is_rendered())
+    skill.is_some_and(|it| Context::new(cx.snapshot, &it).is_rendered())
 }
 
 #[cfg(test)]

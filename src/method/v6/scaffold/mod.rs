@@ -7,8 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::{self, Catalog};
 use super::upgrade::Install;
-use super::{DEFAULTS_FILE, SKILL_FILE, Scope, history};
-use crate::method::scaffold::{Creatable, Draft, Scaffolder, filled};
+use super::{DEFAULTS_FILE, SKILL_FILE, Scope, renames};
+use crate::method::draft::{Creatable, Draft, filled};
 use crate::method::shipped;
 use crate::project::Snapshot;
 
@@ -26,32 +26,31 @@ const RESERVED: [&str; 13] = [
     "tea", "wds",
 ];
 
-pub static SCAFFOLDER: Scaffolder = Scaffolder {
-    title: "BMad v6",
-    kinds: &[
-        Creatable {
-            name: "agent",
-            description: "A persona with a menu",
-            stands_alone: false,
-            write: agent,
-        },
-        Creatable {
-            name: "skill",
-            description: "Steps that an AI tool follows",
-            stands_alone: false,
-            write: skill,
-        },
-        Creatable {
-            name: "module",
-            description: "An installable module with an agent and a skill",
-            stands_alone: true,
-            write: module,
-        },
-    ],
-    home: |snapshot, folder| {
-        module_around(snapshot, folder).or_else(|| Scope::of(snapshot, folder).install.clone())
+pub const KINDS: &[Creatable] = &[
+    Creatable {
+        name: "agent",
+        description: "A persona with a menu",
+        stands_alone: false,
+        write: agent,
     },
-};
+    Creatable {
+        name: "skill",
+        description: "Steps that an AI tool follows",
+        stands_alone: false,
+        write: skill,
+    },
+    Creatable {
+        name: "module",
+        description: "An installable module with an agent and a skill",
+        stands_alone: true,
+        write: module,
+    },
+];
+
+/// The folder of this generation that `folder` lies in, or else that its project has.
+pub fn home(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+    module_around(snapshot, folder).or_else(|| Scope::of(snapshot, folder).install.clone())
+}
 
 /// The source module that `folder` is in or, where nothing is installed, the only one below it.
 fn module_around(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
@@ -117,8 +116,8 @@ fn claim_skill(draft: &Draft, seen_from: &Utf8Path, id: &str) -> Result<()> {
         "the name `config` is taken: its override would be the central config.toml"
     );
     let is_bmads = id.starts_with("bmad-") && shipped::has_name(id)
-        || history::is_shipped(id)
-        || history::fate(id, &|_| true).is_some();
+        || renames::is_shipped(id)
+        || renames::fate(id, &|_| true).is_some();
     ensure!(
         !is_bmads,
         "the name `{id}` is taken by a skill that BMad has or had, and its installer would delete yours"

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
 
-use crate::method::scaffold::{Draft, filled};
+use crate::method::draft::{Draft, filled};
 use crate::project::paths;
 use crate::syntax::csv::Table;
 use crate::syntax::{lines, toml, yaml};

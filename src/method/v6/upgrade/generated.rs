@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 
 use super::Install;
-use crate::method::upgrade::{Fate, Item, RiskKind, files};
+use crate::method::survey::{Fate, Item, RiskKind, files};
 use crate::method::v6::DEFAULTS_FILE;
 use crate::method::v6::catalog::find_skill;
 use crate::project::paths;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::method::upgrade::files;
+use crate::method::survey::files;
 use crate::method::v6::leftovers::{Leftovers, Remains};
 use crate::method::v6::manifest::Manifest;
-use crate::method::v6::{SKILL_FILE, Scope, history};
+use crate::method::v6::{SKILL_FILE, Scope, renames};
 use crate::project::{EntryKind, Query, Snapshot};
 use crate::syntax::data::Node;
 use crate::syntax::yaml;
@@ -93,7 +93,7 @@ impl<'a> Install<'a> {
         let leftovers = snapshot.get::<Leftovers>(&self.folder);
         let is_filled = |shelf: &Utf8PathBuf| {
             let is_stock = |id: &str| {
-                history::is_shipped(id)
+                renames::is_shipped(id)
                     || self.manifest.skill_file(&format!("{id}/{SKILL_FILE}")).is_some()
             };
             (tools.is_empty() || tools.iter().any(|tool| self.fills(tool, shelf)))

@@ -13,17 +13,19 @@ mod stranded;
 use camino::Utf8Path;
 
 pub use self::install::Install;
+pub use self::release::read as release;
 pub use self::rescue::rescue;
 use super::leftovers::{Leftovers, Remains};
 use super::{DEFAULTS_FILE, Scope, V6File, kind_of};
-use crate::method::upgrade;
-use crate::method::upgrade::{Fate, Installer, Item, Release, RiskKind, Survey};
+use crate::method::survey::{Fate, Item, Release, RiskKind, Survey, no_manifest};
 use crate::project::{Document, Snapshot};
 
-pub static INSTALLER: Installer =
-    Installer { title: "BMad v6", release: release::read, survey, notice };
-
-fn survey(snapshot: &Snapshot, project: &Utf8Path, release: Option<&Release>) -> Option<Survey> {
+/// `None` if the project has no install of this generation.
+pub fn survey(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    release: Option<&Release>,
+) -> Option<Survey> {
     let install = Install::of(snapshot, project)?;
     let has_manifest = install.manifest.files().any(|(_, hash)| !hash.is_empty());
     let mut survey = Survey { version: install.version(), has_manifest, ..Survey::default() };
@@ -31,7 +33,7 @@ fn survey(snapshot: &Snapshot, project: &Utf8Path, release: Option<&Release>) ->
         modules::survey(&install, release, &mut survey);
         skills::survey(&install, release, &mut survey);
     } else {
-        survey.notes.push(upgrade::no_manifest(&install.folder));
+        survey.notes.push(no_manifest(&install.folder));
     }
     for leftover in &snapshot.get::<Leftovers>(&install.folder).0 {
         let message = match leftover.remains {
@@ -63,7 +65,8 @@ fn survey(snapshot: &Snapshot, project: &Utf8Path, release: Option<&Release>) ->
     Some(survey)
 }
 
-fn notice(snapshot: &Snapshot, document: &Document) -> Option<String> {
+/// What an editor says in a file that differs from the manifest, if it is at risk.
+pub fn notice(snapshot: &Snapshot, document: &Document) -> Option<String> {
     kind_of(document)?;
     let scope = Scope::of(snapshot, document.folder());
     let install = Install::of(snapshot, scope.project()?)?;

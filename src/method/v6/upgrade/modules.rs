@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Install, generated};
 use crate::method::shipped;
-use crate::method::upgrade::{Fate, Item, Release, RiskKind, Survey, files};
+use crate::method::survey::{Fate, Item, Release, RiskKind, Survey, files};
 use crate::method::v6::leftovers::Leftovers;
 use crate::method::v6::{SKILL_FILE, Scope};
 use crate::project::paths;

@@ -10,11 +10,10 @@ use toml_edit::{DocumentMut, Table};
 
 use super::source::Source;
 use super::{Install, generated, modules, stranded};
-use crate::method::seams::packaging;
-use crate::method::seams::packaging::Retired;
-use crate::method::upgrade::{Release, files};
+use crate::method::bmod::{self, Retired};
+use crate::method::survey::{Release, files};
 use crate::method::v6::catalog::Catalog;
-use crate::method::v6::{SKILL_FILE, history};
+use crate::method::v6::{SKILL_FILE, renames};
 use crate::project::{Snapshot, paths, stock};
 use crate::syntax::data::Node;
 
@@ -28,7 +27,7 @@ pub fn read(snapshot: &Snapshot, project: &Utf8Path, top: &Utf8Path) -> Option<R
     let is_wanted = |code: &str| modules.is_empty() || modules.contains(code) || code == "scripts";
     source.folders.retain(|code, _| is_wanted(code));
     source.skills.retain(|id, _| source.module_of.get(id).is_none_or(|it| is_wanted(it)));
-    let retired = packaging::retired(snapshot, source.skills.values().map(|it| &**it));
+    let retired = bmod::retired(snapshot, source.skills.values().map(|it| &**it));
     let mut renamed = renamed(&install, &source);
     for (id, fate) in retired {
         match fate {
@@ -67,9 +66,9 @@ fn renamed(install: &Install, source: &Source) -> BTreeMap<String, String> {
             let text = files::text(install.snapshot, &skill.join(SKILL_FILE));
             FORWARD.captures(&text).map(|it| it[1].to_owned()).filter(|it| exists(it))
         }
-        None => match history::fate(id, &exists)? {
-            history::Fate::Renamed(new) => Some(new),
-            history::Fate::Removed => None,
+        None => match renames::fate(id, &exists)? {
+            renames::Fate::Renamed(new) => Some(new),
+            renames::Fate::Removed => None,
         },
     };
     old.filter_map(|id| Some((id.to_owned(), successor(id)?))).collect()

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use crate::method::upgrade::files;
+use crate::method::survey::files;
 use crate::method::v6::catalog::Catalog;
-use crate::method::v6::customize;
-use crate::method::v6::customize::{Addition, identity_of};
+use crate::method::v6::customize::{self, Addition, identity_of};
 use crate::method::v6::{DEFAULTS_FILE, Scope, V6File};
 use crate::project::git::Repository;
 use crate::project::stock::{self, Provenance};

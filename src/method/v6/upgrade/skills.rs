@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Install;
-use crate::method::upgrade::{Fate, Item, Release, RiskKind, Survey, files};
+use crate::method::survey::{Fate, Item, Release, RiskKind, Survey, files};
 use crate::project::{EntryKind, paths};
 
 pub fn survey(install: &Install, release: Option<&Release>, survey: &mut Survey) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::Install;
-use crate::method::upgrade::files;
+use crate::method::survey::files;
 use crate::method::v6::SKILL_FILE;
 use crate::method::v6::catalog::Catalog;
 use crate::project::{Snapshot, paths};

@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 
 use super::Install;
 use super::install::clears_tool_folders;
-use crate::method::upgrade::{Fate, Item, Release, RiskKind, files};
+use crate::method::survey::{Fate, Item, Release, RiskKind, files};
 use crate::method::v6::catalog::Catalog;
 use crate::project::paths;
 use crate::syntax::yaml;

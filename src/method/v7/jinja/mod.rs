@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::module::{self, SKILL_FILE};
-use crate::project::{Document, Overlay, Place, Query, Snapshot, Source};
+pub use self::scan::amend;
+use crate::method::bmod::{self, SKILL_FILE};
+use crate::project::{Place, Query, Snapshot, Source};
 use crate::syntax::Format;
 
 pub const RENDERER: &str = "render_skill.py";
-
-pub static OVERLAY: Overlay = Overlay { name: "jinja", amend: scan::amend };
 
 /// Whether a skill's `SKILL.md` runs the renderer of packaged skills.
 pub struct IsRendered;
@@ -25,9 +24,9 @@ impl Query for IsRendered {
         // The first packaged skills were rendered without Jinja.
         let uses_jinja = || {
             let installed = snapshot.project_of(skill).and_then(|it| renderer(snapshot, &it));
-            !module::is_installed(skill) || installed.is_none_or(|it| it.text.contains("jinja"))
+            !bmod::is_installed(skill) || installed.is_none_or(|it| it.text.contains("jinja"))
         };
-        module::is_packaged(snapshot, skill)
+        bmod::is_packaged(snapshot, skill)
             && snapshot.source(&skill.join(SKILL_FILE)).is_ok_and(|it| it.text.lines().any(renders))
             && uses_jinja()
     }
@@ -36,13 +35,9 @@ impl Query for IsRendered {
 /// Every Markdown file of a rendered skill but its `SKILL.md` is one.
 pub fn is_template(snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> bool {
     place.format == Format::Markdown
-        && module::is_packaged(snapshot, &place.root)
+        && bmod::is_packaged(snapshot, &place.root)
         && path.file_name() != Some(SKILL_FILE)
         && snapshot.get::<IsRendered>(&place.root)
-}
-
-pub fn overlays(document: &Document) -> bool {
-    document.place.overlay.is_some_and(|it| it.name == OVERLAY.name)
 }
 
 /// The project's own copy of the renderer.

@@ -1,7 +1,6 @@
 //! What `bmod.toml`, `roster.toml` and `retired.toml` define and refer to.
 
-use crate::method::v7::V7File;
-use crate::method::v7::V7File::{Record, Retired, Roster};
+use crate::method::v7::V7File::{self, Record, Retired, Roster};
 use crate::method::v7::references::{ModuleFile, RosterMember, SkillId};
 use crate::project::{Facts, Need, Reference, Symbol};
 use crate::syntax::Format;

@@ -1,6 +1,9 @@
 //! The keys of a module's files, for completion and hover.
 
-use crate::method::v7::file_kind::{Keys, V7File};
+use crate::method::v7::V7File;
+
+/// Keys with what each is for.
+pub type Keys = &'static [(&'static str, &'static str)];
 
 const REQUIRED: (&str, &str) = ("required_skills", "Skills that it cannot work without");
 const RECOMMENDED: (&str, &str) = ("recommended_skills", "Skills that setup mentions once");
@@ -22,6 +25,7 @@ const BMOD: Keys = &[
 const SKILL: Keys = &[
     ("bmod", "The folder of its module's record, such as bmod-method"),
     SOURCE,
+    ("help", "When BMad's help offers it. Callsheet does not check it"),
     ("scripts", "Files under scripts/ that setup copies into _bmad"),
     REQUIRED,
     RECOMMENDED,

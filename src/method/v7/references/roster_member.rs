@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use crate::method::seams::packaging::{Cast, CastMember, short_handle};
-use crate::method::v7::module;
+use crate::method::bmod;
+use crate::method::bmod::cast::{Cast, CastMember, short_handle};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A handle in the `members` of a roster's group.
@@ -9,7 +9,7 @@ use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 pub struct RosterMember;
 
 fn cast(at: &Lookup) -> Rc<Cast> {
-    at.shared(|| module::cast_beside(at.snapshot, at.document.folder()))
+    at.shared(|| bmod::cast::beside(at.snapshot, at.document.folder()))
 }
 
 fn answers(member: &CastMember, handle: &str) -> bool {

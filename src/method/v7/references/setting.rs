@@ -1,13 +1,9 @@
 use camino::Utf8PathBuf;
 
-use crate::method::v7::module;
-use crate::method::v7::module::RECORD_FILE;
+use crate::method::bmod::{self, RECORD_FILE};
+use crate::method::v6::central_layers;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::syntax::{Span, markdown};
-
-/// The strongest first.
-const CONFIG_LAYERS: [&str; 3] =
-    ["_bmad/custom/config.user.toml", "_bmad/custom/config.toml", "_bmad/config.toml"];
 
 /// The keys after `workflow.`, `agent.` or `config.` in a template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +44,7 @@ fn definitions_in(at: &Lookup, path: Utf8PathBuf) -> Vec<Definition> {
 /// The settings that setup will ask for on behalf of this skill's module.
 fn questions(at: &Lookup) -> Vec<Definition> {
     let own = at.document.place.root.join(RECORD_FILE);
-    let membership = module::read(at.snapshot, &own);
+    let membership = bmod::read(at.snapshot, &own);
     let record =
         membership.text_at(&["skill", "bmod"]).map(|it| at.document.place.root.with_file_name(it));
     let Some(record) = at.snapshot.document(&record.map_or(own, |it| it.join(RECORD_FILE))) else {
@@ -78,7 +74,8 @@ impl Setting {
             }
             Self::Central => {
                 let layers = || {
-                    CONFIG_LAYERS.iter().flat_map(|it| definitions_in(at, place.project.join(it)))
+                    let layers = central_layers(at.snapshot, &place.project.join("_bmad"));
+                    layers.into_iter().rev().flat_map(|(path, _)| definitions_in(at, path))
                 };
                 read(&at.shared(|| Central(layers().chain(questions(at)).collect())).0)
             }
@@ -108,15 +105,16 @@ impl Setting {
     /// Whether all that could define it was read.
     fn is_decidable(self, at: &Lookup) -> bool {
         let place = &at.document.place;
-        let is_sound = |path: &Utf8PathBuf| {
+        let parses = |path: &Utf8PathBuf| {
             at.snapshot.document(path).is_some_and(|it| it.facts.sound_root().is_some())
         };
-        let is_absent_or_sound = |path: Utf8PathBuf| !at.snapshot.is_file(&path) || is_sound(&path);
+        let is_absent_or_parses = |path: Utf8PathBuf| !at.snapshot.is_file(&path) || parses(&path);
         match self {
-            Self::Own(_) => is_absent_or_sound(place.root.join("customize.toml")),
+            Self::Own(_) => is_absent_or_parses(place.root.join("customize.toml")),
             Self::Central => {
-                let layers = CONFIG_LAYERS.map(|it| place.project.join(it));
-                is_sound(&layers[2]) && layers.into_iter().all(is_absent_or_sound)
+                let layers = central_layers(at.snapshot, &place.project.join("_bmad"));
+                parses(&layers[0].0)
+                    && layers.into_iter().all(|(path, _)| is_absent_or_parses(path))
             }
         }
     }

@@ -1,7 +1,6 @@
 use crate::check::{Check, Rule, Severity, closest};
-use crate::method::v7::jinja;
-use crate::method::v7::jinja::{IsRendered, RENDERER};
-use crate::method::v7::module::SKILL_FILE;
+use crate::method::bmod::SKILL_FILE;
+use crate::method::v7::jinja::{self, IsRendered, RENDERER};
 use crate::method::v7::references::{ModuleFile, Setting};
 use crate::syntax::Span;
 use crate::syntax::jinja::{free_names, syntax_error};
@@ -40,7 +39,7 @@ fn check(cx: &mut Check) {
     if cx.document.file_name() == SKILL_FILE {
         return check_entry(cx);
     }
-    if !jinja::overlays(cx.document) {
+    if cx.document.place.overlay.is_none() {
         return;
     }
     // BMad renders its templates before it ships them, so a fault inside the skill is an edit's.

@@ -27,6 +27,22 @@ fn check(cx: &mut Check) {
                     required(cx, rename, key);
                 }
             }
+            let renames =
+                |key| root.items_at(&["renamed"]).iter().filter_map(move |it| it.get(key));
+            let removed = root.items_at(&["removed"]);
+            for name in
+                renames("from").filter(|from| removed.iter().any(|it| it.text() == from.text()))
+            {
+                cx.report(name.span, "this skill is both renamed and removed")
+                    .at_most(Severity::Warning);
+            }
+            for key in ["from", "to"] {
+                let mut seen = std::collections::BTreeSet::new();
+                for name in renames(key).filter(|name| !seen.insert(name.text())) {
+                    cx.report(name.span, format!("another rename has this `{key}`"))
+                        .at_most(Severity::Warning);
+                }
+            }
         }
         _ => {}
     }
@@ -53,9 +69,17 @@ fn check_record(cx: &mut Check, root: &Node) {
     }
     for table in module.into_iter().chain(skill) {
         for key in ["required_skills", "recommended_skills"] {
-            for needed in list(cx, table, key).iter().filter(|it| it.is_map()) {
-                required(cx, needed, "skill");
-                check_source(cx, needed, "source");
+            for needed in list(cx, table, key) {
+                if needed.is_map() {
+                    required(cx, needed, "skill");
+                    check_source(cx, needed, "source");
+                    check_string(cx, needed, "version");
+                } else if !needed.string().is_some_and(is_name) {
+                    cx.report(
+                        needed.span,
+                        format!("`{key}` takes names, or tables with `skill` and `source`"),
+                    );
+                }
             }
         }
     }
@@ -75,8 +99,18 @@ fn check_module(cx: &mut Check, module: &Node) {
     check_source(cx, module, "update_source");
     check_names(cx, module, "skills");
     for document in tables(cx, module, "knowledge") {
-        required(cx, document, "path");
+        let leaves = |path: &str| path.starts_with('/') || path.split('/').any(|part| part == "..");
+        if let Some(path) =
+            required(cx, document, "path").filter(|it| it.text().is_some_and(leaves))
+        {
+            cx.report(path.span, "a document's `path` stays inside this folder");
+        }
+        if document.text_at(&["skills"]) != Some("*") {
+            check_names(cx, document, "skills");
+        }
     }
+    check_string(cx, module, "pre_install_message");
+    check_string(cx, module, "post_install_message");
     for question in tables(cx, module, "config_questions") {
         required(cx, question, "key");
         required(cx, question, "prompt");
@@ -118,6 +152,12 @@ fn required<'n>(cx: &mut Check, table: &'n Node, key: &str) -> Option<&'n Node> 
         None => cx.report(header(cx, table), format!("this table needs a `{key}`")),
     };
     None
+}
+
+fn check_string(cx: &mut Check, table: &Node, key: &str) {
+    if let Some(value) = table.get(key).filter(|value| value.string().is_none()) {
+        cx.report(value.span, format!("`{key}` is a string, not {}", value.describe()));
+    }
 }
 
 fn list<'n>(cx: &mut Check, table: &'n Node, key: &str) -> &'n [Node] {

@@ -1,7 +1,8 @@
 use super::header;
 use crate::check::{Check, Rule, Severity};
+use crate::method::bmod;
+use crate::method::v7::V7File;
 use crate::method::v7::references::RosterMember;
-use crate::method::v7::{V7File, module};
 use crate::syntax::data::Node;
 
 pub static RULE: Rule = Rule {
@@ -18,7 +19,7 @@ fn check(cx: &mut Check) {
     else {
         return;
     };
-    let cast = module::cast_beside(cx.snapshot, cx.document.folder());
+    let cast = bmod::cast::beside(cx.snapshot, cx.document.folder());
     let members = cast.members.iter().map(|it| (Some(it.code.as_str()), &it.location.path));
     let groups = cast.groups.iter().map(|it| (it.table.text_at(&["id"]), &it.path));
     let (members, groups): (Vec<_>, Vec<_>) = (members.collect(), groups.collect());
@@ -64,7 +65,7 @@ fn check(cx: &mut Check) {
     }
     // Another module, or the user's own overrides, may supply the member.
     let severity =
-        if module::is_installed(cx.document.folder()) { Severity::Hint } else { Severity::Warning };
+        if bmod::is_installed(cx.document.folder()) { Severity::Hint } else { Severity::Warning };
     for broken in cx.broken(|it| it.is::<RosterMember>()) {
         cx.report_broken(broken, &format!("no member of a roster answers to `{}`", broken.written))
             .at_most(severity);

@@ -2,6 +2,7 @@ mod invalid_jinja;
 mod invalid_module_record;
 mod invalid_roster;
 mod unknown_module_part;
+mod unread_setting;
 
 use crate::check::{Check, RuleGroup};
 use crate::syntax::data::Node;
@@ -14,6 +15,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &unknown_module_part::RULE,
         &invalid_roster::RULE,
         &invalid_jinja::RULE,
+        &unread_setting::RULE,
     ],
 };
 

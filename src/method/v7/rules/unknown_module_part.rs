@@ -1,10 +1,8 @@
 use crate::check::{Check, Rule, Severity};
-use crate::method::seams::packaging;
-use crate::method::seams::packaging::Retired;
-use crate::method::seams::skills;
+use crate::method::bmod::Retired;
+use crate::method::bmod::{self, RECORD_FILE};
+use crate::method::v6;
 use crate::method::v7::V7File;
-use crate::method::v7::module;
-use crate::method::v7::module::RECORD_FILE;
 use crate::method::v7::references::{ModuleFile, SkillId};
 use crate::project::Need;
 
@@ -13,7 +11,7 @@ pub static RULE: Rule = Rule {
     severity: Some(Severity::Error),
     summary: "A module's files name a script, a document or a skill that it does not have",
     explanation: "Setup stops at a script or a help document that is not there. In a module's sources, its record and its
-skills must also name each other, which is a warning. Where it is installed, a user may have only some
+skills must also name each other and one source, and none may be retired, which is a warning. Where it is installed, a user may have only some
 of its skills, so there only a renamed one is reported, with its new name.",
     check,
 };
@@ -28,17 +26,18 @@ fn check(cx: &mut Check) {
     for broken in cx.broken(|it| it.is::<ModuleFile>()) {
         cx.report_missing_file(broken);
     }
-    let is_source = !module::is_installed(cx.document.folder());
+    let is_source = !bmod::is_installed(cx.document.folder());
     if is_source && cx.document.is(V7File::Record) {
         check_membership(cx);
+        check_members(cx);
     }
     let broken = cx.broken(|it| it.is::<SkillId>());
     if broken.is_empty() {
         return;
     }
-    let in_sight = skills::visible(cx.snapshot, cx.document.folder());
+    let in_sight = v6::skills(cx.snapshot, cx.document.folder());
     let folders = in_sight.iter().filter_map(|(_, file)| file.parent());
-    let retired = packaging::retired(cx.snapshot, folders.chain([cx.document.folder()]));
+    let retired = bmod::retired(cx.snapshot, folders.chain([cx.document.folder()]));
     for broken in broken {
         let (id, span) = (broken.written, broken.reference.span);
         if let Some(Retired::Renamed(successor)) = retired.get(id) {
@@ -63,7 +62,7 @@ fn check_membership(cx: &mut Check) {
     let span = named.content(cx.text);
     let found = cx.resolved(|it| it.span == span).next().and_then(|(_, it)| it.found());
     let Some(record) =
-        found.map(|it| module::read(cx.snapshot, &it.location.path.with_file_name(RECORD_FILE)))
+        found.map(|it| bmod::read(cx.snapshot, &it.location.path.with_file_name(RECORD_FILE)))
     else {
         return;
     };
@@ -74,5 +73,35 @@ fn check_membership(cx: &mut Check) {
     {
         cx.report(span, format!("the `skills` of `{}` do not list `{own}`", &cx.text[span]))
             .at_most(Severity::Warning);
+    }
+    if let Some(source) = cx.facts.root().at(&["skill", "source"])
+        && let Some(expected) = record.text_at(&["bmod", "update_source"])
+        && source.text() != Some(expected)
+    {
+        cx.report(source.span, format!("its module is updated from `{expected}`"))
+            .at_most(Severity::Warning);
+    }
+}
+
+/// Each skill of a record names that record, and is not retired.
+fn check_members(cx: &mut Check) {
+    let (snapshot, folder) = (cx.snapshot, cx.document.folder());
+    let retired = bmod::retired(snapshot, [folder]);
+    for listed in cx.facts.root().items_at(&["bmod", "skills"]) {
+        let span = listed.content(cx.text);
+        let found = cx.resolved(|it| it.span == span).next().and_then(|(_, it)| it.found());
+        let Some(skill) = found.and_then(|it| it.location.path.parent()) else { continue };
+        let membership = bmod::read(snapshot, &skill.join(RECORD_FILE));
+        let problem = match membership.text_at(&["skill", "bmod"]) {
+            _ if retired.contains_key(&cx.text[span]) => {
+                "is shipped, but retired.toml retires it".to_owned()
+            }
+            _ if !bmod::is_packaged(snapshot, skill) => format!("has no {RECORD_FILE}"),
+            Some(other) if folder.file_name() != Some(other) => {
+                format!("says that it belongs to `{other}`")
+            }
+            _ => continue,
+        };
+        cx.report(span, format!("`{}` {problem}", &cx.text[span])).at_most(Severity::Warning);
     }
 }

@@ -6,8 +6,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::catalog::Loaded;
-use super::sections;
-use super::values::{self, Values};
+use crate::documents::render::{Values, slots, writes_yaml};
 use crate::documents::template;
 use crate::project::{Homes, Snapshot, paths};
 use crate::write;
@@ -58,7 +57,7 @@ pub fn path(
 fn story_pattern(template: &Loaded) -> Option<String> {
     let text = &template.source.text;
     let title = template.facts.markdown.headings(text).first().map_or("", |it| &text[it.content]);
-    let keys: Vec<_> = values::slots(title).map(|(_, key)| key).collect();
+    let keys: Vec<_> = slots(title).map(|(_, key)| key).collect();
     let (epic, story, title) = match keys[..] {
         [epic, story, ref rest @ ..] if title.starts_with("Story {") && title.contains("}.{") => {
             (epic, story, rest.first().copied().unwrap_or("story_title"))
@@ -77,7 +76,7 @@ fn story_pattern(template: &Loaded) -> Option<String> {
 /// The place for any other template that names none.
 fn unnamed(template: &Loaded) -> String {
     let folder = if template.has_markup { "docs" } else { "{{planning_artifacts}}" };
-    let extension = if sections::writes_yaml(template.facts.root()) { "yaml" } else { "md" };
+    let extension = if writes_yaml(template.facts.root()) { "yaml" } else { "md" };
     format!("{folder}/{}.{extension}", template.short_name)
 }
 

@@ -8,66 +8,83 @@ use serde_json::{Value as Json, json};
 
 use super::catalog::{find_in_home, skills};
 use super::config::Config;
-use super::history::{self, Fate};
 use super::layers::Stack;
 use super::merge::Merged;
 use super::party::{PARTY_SKILL, Roster};
+use super::renames::{self, Fate};
 use super::scope::{DEFAULTS_FILE, Scope};
-use crate::method::configuration;
-use crate::method::configuration::{Configuration, UnknownParty};
 use crate::project::{Snapshot, paths};
 
-pub static CONFIGURATION: &dyn Configuration = &Layered;
-
-struct Layered;
-
-impl Configuration for Layered {
-    fn central(&self, snapshot: &Snapshot, folder: &Utf8Path, explain: bool) -> Result<Json> {
-        let install = install(snapshot, folder)?;
-        if !snapshot.is_file(&install.join("config.toml")) {
-            bail!("{install} has no config.toml; BMad writes one from version 6.4 on");
-        }
-        Ok(to_json(&*sound(Stack::central(snapshot, &install))?, explain))
+/// With `explain`, each value names its layer and its file.
+pub fn central(snapshot: &Snapshot, folder: &Utf8Path, explain: bool) -> Result<Json> {
+    let install = install(snapshot, folder)?;
+    if !snapshot.is_file(&install.join("config.toml")) {
+        bail!("{install} has no config.toml; BMad writes one from version 6.4 on");
     }
+    Ok(to_json(&*without_fault(Stack::central(snapshot, &install))?, explain))
+}
 
-    fn skill(
-        &self,
-        snapshot: &Snapshot,
-        folder: &Utf8Path,
-        name: &str,
-        explain: bool,
-    ) -> Result<Json> {
-        Ok(to_json(&*customization(snapshot, folder, name)?, explain))
+/// `name` is a skill's id, or the path of its folder.
+pub fn skill(snapshot: &Snapshot, folder: &Utf8Path, name: &str, explain: bool) -> Result<Json> {
+    Ok(to_json(&*customization(snapshot, folder, name)?, explain))
+}
+
+/// The id of the skill that `path` belongs to or overrides.
+fn skill_of(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
+    let folder = folder_of(snapshot, path);
+    let name = path.file_name().and_then(|name| name.split('.').next());
+    let overridden = if folder.ends_with("custom") { name } else { None };
+    let is_meant = |id: &String| overridden == Some(id) || folder.iter().any(|part| part == *id);
+    skills(snapshot, folder).into_iter().map(|(id, _)| id).find(is_meant)
+}
+
+pub fn is_customizable(snapshot: &Snapshot, skill: &Utf8Path) -> bool {
+    snapshot.is_file(&skill.join(DEFAULTS_FILE))
+}
+
+/// The skill of `path` with its configuration, else no skill with the central one.
+pub fn of_file(
+    snapshot: &Snapshot,
+    path: &Utf8Path,
+    explain: bool,
+) -> Result<(Option<String>, Json)> {
+    let folder = folder_of(snapshot, path);
+    let id = skill_of(snapshot, path);
+    let merged = match &id {
+        Some(id) => skill(snapshot, folder, id, explain)?,
+        None => central(snapshot, folder, explain)?,
+    };
+    Ok((id, merged))
+}
+
+pub fn folder_of<'a>(snapshot: &Snapshot, path: &'a Utf8Path) -> &'a Utf8Path {
+    if snapshot.is_folder(path) { path } else { path.parent().unwrap_or(path) }
+}
+
+/// The dotted `keys` that are set, or everything if none is asked for.
+pub fn select(all: Json, keys: &[String]) -> Json {
+    if keys.is_empty() {
+        return all;
     }
+    let find = |key: &str| key.split('.').try_fold(&all, |value, part| value.get(part));
+    keys.iter().filter_map(|key| Some((key.clone(), find(key)?.clone()))).collect()
+}
 
-    fn skill_of(&self, snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
-        let folder = configuration::folder_of(snapshot, path);
-        let name = path.file_name().and_then(|name| name.split('.').next());
-        let overridden = if folder.ends_with("custom") { name } else { None };
-        let is_meant =
-            |id: &String| overridden == Some(id) || folder.iter().any(|part| part == *id);
-        skills(snapshot, folder).into_iter().map(|(id, _)| id).find(is_meant)
-    }
+/// The error for a group that does not exist, with what BMad's script prints for it.
+#[derive(Debug)]
+pub struct UnknownParty {
+    pub message: String,
+    pub json: Json,
+}
 
-    fn is_customizable(&self, snapshot: &Snapshot, skill: &Utf8Path) -> bool {
-        snapshot.is_file(&skill.join(DEFAULTS_FILE))
-    }
-
-    fn party(&self, snapshot: &Snapshot, folder: &Utf8Path, id: Option<&str>) -> Result<Json> {
-        party(snapshot, folder, id)
-    }
-
-    fn party_memlog(
-        &self,
-        snapshot: &Snapshot,
-        folder: &Utf8Path,
-        id: Option<&str>,
-    ) -> Result<Option<Utf8PathBuf>> {
-        party_memlog(snapshot, folder, id)
+impl std::fmt::Display for UnknownParty {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.message)
     }
 }
 
-fn party(snapshot: &Snapshot, folder: &Utf8Path, party: Option<&str>) -> Result<Json> {
+/// The room of the group `party`, or the one that Party Mode opens with.
+pub fn party(snapshot: &Snapshot, folder: &Utf8Path, party: Option<&str>) -> Result<Json> {
     let roster = roster(snapshot, folder)?;
     let mode = roster.setting("party_mode").filter(|mode| mode.is_truthy());
     let mode = mode.map_or(json!("session"), Merged::to_json);
@@ -97,7 +114,8 @@ fn with_problems(mut room: Json, roster: &Roster) -> Json {
     room
 }
 
-fn party_memlog(
+/// Where that room keeps its memory; `None` if it keeps none.
+pub fn party_memlog(
     snapshot: &Snapshot,
     folder: &Utf8Path,
     party: Option<&str>,
@@ -124,7 +142,7 @@ fn install(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Utf8PathBuf> {
     install.with_context(|| format!("there is no _bmad folder in or above {folder}"))
 }
 
-fn sound(stack: Arc<Stack>) -> Result<Arc<Stack>> {
+fn without_fault(stack: Arc<Stack>) -> Result<Arc<Stack>> {
     match &stack.fault {
         Some(fault) => Err(anyhow!("{fault}")),
         None => Ok(stack),
@@ -142,7 +160,7 @@ fn customization(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<A
         let is_near =
             |id: &&String| strsim::osa_distance(id, name) <= 2 || id.ends_with(&format!("-{name}"));
 
-        let advice = match history::fate(name, &|id| known.iter().any(|it| it.0 == id)) {
+        let advice = match renames::fate(name, &|id| known.iter().any(|it| it.0 == id)) {
             Some(Fate::Renamed(successor)) => format!("; it is now `{successor}`"),
             _ => (known.iter().map(|(id, _)| id).find(is_near))
                 .map_or(String::new(), |id| format!("; did you mean `{id}`?")),
@@ -152,7 +170,7 @@ fn customization(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<A
     if !snapshot.is_file(&skill.join(DEFAULTS_FILE)) {
         bail!("the skill `{name}` has no {DEFAULTS_FILE}, so there is nothing to resolve");
     }
-    sound(Stack::of_skill(snapshot, &skill, Scope::of(snapshot, folder).install.as_deref()))
+    without_fault(Stack::of_skill(snapshot, &skill, Scope::of(snapshot, folder).install.as_deref()))
 }
 
 fn to_json(stack: &Stack, explain: bool) -> Json {
@@ -171,7 +189,7 @@ fn roster(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Roster> {
     if let Some(install) =
         scope.install.as_ref().filter(|it| snapshot.is_file(&it.join("config.toml")))
     {
-        sound(Stack::central(snapshot, install))?;
+        without_fault(Stack::central(snapshot, install))?;
     }
     Ok(Roster::new(snapshot, stack, scope.install.as_deref()))
 }

@@ -1,4 +1,5 @@
 use crate::check::{Check, Rule, Severity};
+use crate::method::{v4, v6};
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
@@ -12,7 +13,8 @@ loaded by hand. List it where it is needed, or delete it.",
 
 fn check(cx: &mut Check) {
     let (snapshot, document) = (cx.snapshot, cx.document);
-    let folders = document.kind().users_within(snapshot, document);
+    let mut folders = v4::users_within(snapshot, document);
+    folders.extend(v6::users_within(snapshot, document));
     if folders.is_empty()
         || folders.iter().any(|folder| snapshot.is_used_within(folder, &document.path))
     {

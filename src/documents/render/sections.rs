@@ -72,8 +72,8 @@ impl<'a> Section<'a> {
     ) -> Result<()> {
         let title = self.text("title");
         // Copies share a heading that has nothing to tell them apart.
-        let starts_afresh = copy == 0 || title.is_some_and(|title| title.contains("{{"));
-        if starts_afresh {
+        let restarts = copy == 0 || title.is_some_and(|title| title.contains("{{"));
+        if restarts {
             if let Some(title) = title {
                 blocks.push(renderer.text(&format!(
                     "{} {}",
@@ -90,7 +90,7 @@ impl<'a> Section<'a> {
                 blocks.push(renderer.text(content)?);
             }
         }
-        let body = self.body(if starts_afresh { 1 } else { copy + 1 }, renderer);
+        let body = self.body(if restarts { 1 } else { copy + 1 }, renderer);
         blocks.push(renderer.text(&body)?);
         let below = level + usize::from(title.is_some());
         self.list("sections").iter().try_for_each(|it| Section(it).write(below, renderer, blocks))

@@ -1,13 +1,11 @@
 //! The editor's notice in an edited stock file.
 
-use super::Installer;
-use crate::check::{Check, Rule, RuleGroup, Severity};
+use crate::check::{Check, Rule, Severity};
+use crate::method::{v4, v6};
 use crate::project::stock::Provenance;
 use crate::syntax::lines;
 
-pub static RULES: RuleGroup = RuleGroup { title: "Upgrades", rules: &[&RULE] };
-
-static RULE: Rule = Rule {
+pub static RULE: Rule = Rule {
     name: "edited-stock-file",
     severity: Some(Severity::Hint),
     summary: "An upgrade will replace this edited file",
@@ -24,8 +22,8 @@ fn check(cx: &mut Check) {
     {
         return;
     }
-    let mut installers = snapshot.extensions::<Installer>();
-    if let Some(message) = installers.find_map(|it| (it.notice)(snapshot, document)) {
+    let notice = v4::upgrade::notice(snapshot, document);
+    if let Some(message) = notice.or_else(|| v6::upgrade::notice(snapshot, document)) {
         cx.report(lines::line_at(cx.text, 0), message).users_doing();
     }
 }

@@ -1,4 +1,4 @@
-//! Finds templates: on each generation's shelf, and in the embedded starter.
+//! Finds templates: each generation's, and those in the embedded starter.
 
 use std::sync::Arc;
 
@@ -8,21 +8,11 @@ use rustc_hash::FxHashSet;
 
 use crate::check::did_you_mean;
 use crate::documents::{starter, template};
-use crate::project::{Facts, MarkupUse, Place, Snapshot, Source, paths};
+use crate::method::{v4, v6};
+use crate::project::{Facts, MarkupUse, Snapshot, Source, paths};
 use crate::syntax::Format;
 use crate::syntax::encoding::{self, Encoding};
 use crate::syntax::paths::stem;
-
-/// The templates of one generation, which it provides as an extension.
-pub struct Shelf {
-    /// Whether they use `[[LLM: ]]` and its kin. Plain ones have guidance in HTML comments.
-    pub has_markup: bool,
-    pub holds: fn(&Place, &Utf8Path) -> bool,
-    /// Those in reach of a folder, the nearest first, each after the folder that owns it.
-    pub templates: fn(&Snapshot, &Utf8Path) -> Vec<(Utf8PathBuf, Utf8PathBuf)>,
-    /// What a project's configuration says, for placeholders.
-    pub values: fn(&Snapshot, &Utf8Path) -> Vec<(String, String)>,
-}
 
 #[derive(Clone, Debug)]
 pub struct Template {
@@ -43,7 +33,7 @@ pub struct Loaded {
 }
 
 struct Entry {
-    /// The root or skill that it belongs to, which tells namesakes apart: `bmad-prd/prd-template`.
+    /// The root or skill that it belongs to, which tells two of one name apart: `bmad-prd/prd-template`.
     owner: String,
     file_name: String,
     origin: Origin,
@@ -83,7 +73,7 @@ pub fn templates(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Template> {
 
 pub fn is_template(snapshot: &Snapshot, path: &Utf8Path) -> bool {
     let place = snapshot.place(path);
-    place.is_some_and(|place| snapshot.extensions::<Shelf>().any(|it| (it.holds)(&place, path)))
+    place.is_some_and(|place| v4::templates::holds(&place) || v6::templates::holds(&place, path))
 }
 
 /// The template that `name` is the path or the name of.
@@ -121,14 +111,12 @@ pub fn load(snapshot: &Snapshot, folder: &Utf8Path, name: &str) -> Result<Loaded
 
 /// The nearest first.
 fn entries(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<Entry> {
-    let mut shelves: Vec<&Shelf> = snapshot.extensions().collect();
-    shelves.sort_by_key(|shelf| !shelf.has_markup);
     let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
-    for shelf in shelves {
-        for (owner, path) in (shelf.templates)(snapshot, folder) {
-            if seen.insert(path.clone()) {
-                entries.push(Entry { is_plain: !shelf.has_markup, ..Entry::file(&owner, &path) });
-            }
+    let found =
+        [v4::templates::in_reach(snapshot, folder), v6::templates::in_reach(snapshot, folder)];
+    for (templates, is_plain) in found.into_iter().zip([false, true]) {
+        for (owner, path) in templates.into_iter().filter(|(_, path)| seen.insert(path.clone())) {
+            entries.push(Entry { is_plain, ..Entry::file(&owner, &path) });
         }
     }
     let own: FxHashSet<_> = entries.iter().map(|entry| stem(&entry.file_name).to_owned()).collect();

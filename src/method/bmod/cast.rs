@@ -3,13 +3,58 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{RECORD_FILE, ROSTER_FILE, SKILL_FILE, is_packaged, read};
-use crate::method::seams::packaging::{Cast, CastGroup, CastMember, Presence};
 use crate::project::{Location, Snapshot};
 use crate::syntax::data::Node;
 use crate::syntax::toml;
 
 const MEMBER_FIELDS: [&str; 7] =
     ["name", "icon", "title", "persona", "capabilities", "model", "skill"];
+
+/// In order of precedence, each code and each id once.
+#[derive(Default)]
+pub struct Cast {
+    pub members: Vec<CastMember>,
+    pub groups: Vec<CastGroup>,
+    /// Whether any module's record is in sight, so that what the cast lacks is really missing.
+    pub is_known: bool,
+    /// What could not be used, in words.
+    pub problems: Vec<String>,
+}
+
+pub struct CastMember {
+    pub code: String,
+    /// `name`, `icon`, `title`, `persona`, `module` and the like.
+    pub fields: Vec<(&'static str, String)>,
+    pub presence: Presence,
+    pub location: Location,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Presence {
+    /// An agent, with the folder of its skill.
+    Installed(Utf8PathBuf),
+    /// An agent whose skill is not installed.
+    Absent,
+    /// A persona with no skill.
+    Guest,
+}
+
+pub struct CastGroup {
+    pub path: Utf8PathBuf,
+    /// Its table in that file.
+    pub table: Node,
+}
+
+impl CastMember {
+    pub fn field(&self, name: &str) -> &str {
+        self.fields.iter().find(|it| it.0 == name).map_or("", |it| &it.1)
+    }
+}
+
+/// `analyst` for `bmad-agent-analyst`, and for `acme-agent-analyst` too.
+pub fn short_handle(code: &str) -> &str {
+    code.split_once("-agent-").map(|it| it.1).or(code.strip_prefix("bmad-")).unwrap_or(code)
+}
 
 struct Module {
     code: String,

@@ -1,4 +1,4 @@
-//! From each kind of reference to its target.
+//! What a v6 document can see, looked up once for all its references.
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -12,14 +12,14 @@ use super::config::Config;
 use super::layers::Stack;
 use super::party::{PARTY_SKILL, Roster};
 use super::scope::{SKILL_FILE, Scope};
-use super::{V6File, history};
+use super::{V6File, renames};
 use crate::method::shipped;
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Document, Location, Lookup, Query, Resolution, Snapshot, stock};
 use crate::syntax::Span;
 
 /// What a v6 document can see.
-pub struct Resolver<'a> {
+pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
     pub document: &'a Document,
     known: Rc<Known>,
@@ -36,7 +36,7 @@ pub struct Known {
     pub(super) is_rendered: OnceCell<bool>,
 }
 
-impl Deref for Resolver<'_> {
+impl Deref for Context<'_> {
     type Target = Known;
 
     fn deref(&self) -> &Known {
@@ -73,7 +73,7 @@ pub(super) fn located(location: Option<Location>) -> Option<Resolution> {
     location.and_then(|it| Some(Resolution::symbol(it.path, it.span?)))
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Context<'a> {
     pub fn new(snapshot: &'a Snapshot, document: &'a Document) -> Self {
         Self::of(&Lookup::new(snapshot, document))
     }
@@ -124,7 +124,7 @@ impl<'a> Resolver<'a> {
         let has_none = self.skills().next().is_none();
         has_none
             || !self.sees_core()
-                && (history::is_shipped(id) || shipped::has_name(id) || is_listed())
+                && (renames::is_shipped(id) || shipped::has_name(id) || is_listed())
     }
 
     /// The agents of 6.0 to 6.2, those of this module first.
@@ -156,14 +156,4 @@ pub fn skill_at(folder: Utf8PathBuf, span: Span) -> Resolution {
         folder.join(SKILL_FILE),
         Some(Spelling { span, names: folder, style: Style::Name }),
     )
-}
-
-impl Resolver<'_> {
-    /// After 6.12 a module's `roster.toml` seats members and groups too.
-    pub fn is_packaged(&self, stack: &Stack) -> bool {
-        stack
-            .layers
-            .first()
-            .is_some_and(|it| self.snapshot.is_file(&it.path.with_file_name("bmod.toml")))
-    }
 }

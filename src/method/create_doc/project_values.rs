@@ -2,15 +2,15 @@
 
 use camino::Utf8Path;
 
-use super::Shelf;
+use crate::method::{v4, v6};
 use crate::project::{Snapshot, paths};
 
 const PLANNING_ARTIFACTS: &str = "_bmad-output/planning-artifacts";
 
 /// Of two values for one key, the first counts.
 pub fn of(snapshot: &Snapshot, project: &Utf8Path) -> Vec<(String, String)> {
-    let shelves = snapshot.extensions::<Shelf>();
-    let mut values: Vec<_> = shelves.flat_map(|shelf| (shelf.values)(snapshot, project)).collect();
+    let mut values = v6::templates::values(snapshot, project);
+    values.extend(v4::templates::values(snapshot, project));
     let prd = values.iter().find(|(key, _)| key == "prdFile").map(|it| paths::join(project, &it.1));
     let planning = match prd.as_deref().and_then(Utf8Path::parent) {
         _ if snapshot.is_folder(&project.join(PLANNING_ARTIFACTS)) => PLANNING_ARTIFACTS.to_owned(),

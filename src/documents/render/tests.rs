@@ -1,5 +1,4 @@
 use super::*;
-use crate::testing::Fixture;
 
 #[test]
 fn random_markup_renders_without_a_panic() {
@@ -21,21 +20,4 @@ fn random_markup_renders_without_a_panic() {
         assert!(rendered.unwrap().starts_with("Start"), "{text:?}");
         yaml_text::fill(&text, &renderer.values);
     }
-}
-
-#[test]
-fn a_path_that_lacks_values_offers_a_draft() {
-    let project = Fixture::new("");
-    let request =
-        Request { template: "story".into(), folder: project.root.clone(), ..Request::default() };
-    let error = plan(&project.snapshot, &request).unwrap_err().downcast::<NeedsValues>().unwrap();
-    assert_eq!(project.relative(&error.draft), "docs/stories/epic_number.story_number.story.md");
-}
-
-#[test]
-fn a_templates_text_comes_only_from_the_project() {
-    let project = Fixture::new("=== notes.md\nmine\n=== app/.bmad-core/templates/a-tmpl.md\n# A\n");
-    let text = |name| template_text(&project.snapshot, &project.root.join("app"), name);
-    assert_eq!(text("a").unwrap(), "# A\n");
-    assert!(text("../notes.md").unwrap_err().to_string().contains("outside the project"));
 }

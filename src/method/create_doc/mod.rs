@@ -1,30 +1,18 @@
-//! Renders a template into the skeleton of a document: all that takes no judgement.
+//! Starts a document from one of the project's templates, where its agents will look for it.
 
 mod catalog;
-mod markdown;
 mod output;
-mod pieces;
 mod project_values;
-mod renderer;
-mod sections;
-#[cfg(test)]
-mod tests;
-mod values;
-mod yaml_text;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use self::catalog::Loaded;
-pub use self::catalog::{Shelf, Template, is_template, templates};
+pub use self::catalog::{Template, is_template, templates};
 pub use self::output::NeedsValues;
-use self::renderer::Renderer;
-use self::values::Values;
-use super::shard;
+use crate::documents::render::{Renderer, Values, render};
+use crate::documents::shard;
 use crate::project::{NewFile, Plan, Snapshot, paths};
-use crate::syntax::{Format, lines};
-use crate::write;
-use crate::write::{Outcome, WouldOverwrite};
+use crate::write::{self, Outcome, WouldOverwrite};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -53,8 +41,14 @@ pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
     let project = catalog::project_of(snapshot, &request.folder);
     let values = Values::new(&request.values, project_values::of(snapshot, &project));
     let mut renderer = Renderer::new(values, request.guidance);
-    let text = render(&template, &mut renderer)
-        .with_context(|| format!("cannot render {}", request.template))?;
+    let text = render(
+        &template.source,
+        template.format,
+        &template.facts,
+        template.has_markup,
+        &mut renderer,
+    )
+    .with_context(|| format!("cannot render {}", request.template))?;
     let path = match &request.output {
         Some(output) => paths::join(&request.folder, output),
         None => output::path(snapshot, &template, &renderer.values, &project)?,
@@ -84,20 +78,33 @@ pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
     Ok(Outcome { plan, message, show: Some(path) })
 }
 
-fn render(template: &Loaded, renderer: &mut Renderer) -> Result<String> {
-    let written = &template.source.text;
-    let text = match template.format {
-        Format::Yaml => {
-            let data = template.facts.data.as_ref();
-            if let Some(error) = data.and_then(|tree| tree.error.as_ref()) {
-                let line = template.source.lines().line_of(error.span.start) + 1;
-                bail!("line {line} is not valid YAML: {}", error.message);
-            }
-            sections::render(written, template.facts.root(), renderer)?
-        }
-        _ => markdown::render(&written.replace("\r\n", "\n"), template.has_markup, renderer)?,
-    };
-    let text = text.replace("\r\n", "\n");
-    Ok(format!("{}\n", text.trim_end().trim_start_matches('\n'))
-        .replace('\n', lines::ending(written)))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn a_path_that_lacks_values_offers_a_draft() {
+        let project = Fixture::new("");
+        let request = Request {
+            template: "story".into(),
+            folder: project.root.clone(),
+            ..Request::default()
+        };
+        let error =
+            plan(&project.snapshot, &request).unwrap_err().downcast::<NeedsValues>().unwrap();
+        assert_eq!(
+            project.relative(&error.draft),
+            "docs/stories/epic_number.story_number.story.md"
+        );
+    }
+
+    #[test]
+    fn a_templates_text_comes_only_from_the_project() {
+        let project =
+            Fixture::new("=== notes.md\nmine\n=== app/.bmad-core/templates/a-tmpl.md\n# A\n");
+        let text = |name| template_text(&project.snapshot, &project.root.join("app"), name);
+        assert_eq!(text("a").unwrap(), "# A\n");
+        assert!(text("../notes.md").unwrap_err().to_string().contains("outside the project"));
+    }
 }

@@ -1,0 +1,60 @@
+//! Takes today's findings as a baseline.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::baseline::{Baseline, governing, is_below, key};
+use super::check_paths;
+use super::visibility::{self, Known, View};
+use crate::project::walk::BASELINE_FILE;
+use crate::project::{NewFile, Plan, Snapshot};
+
+impl Baseline {
+    /// All that `check` shows below `paths` when nothing is known.
+    pub fn of(snapshot: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> Self {
+        let mut baseline = Self::default();
+        for checked in check_paths(snapshot, paths) {
+            let view = View { with_stock, known: Known::Nothing };
+            for diagnostic in visibility::each_place(snapshot, &checked, view).diagnostics {
+                let counts = baseline.entries.entry(checked.path.clone()).or_default();
+                *counts.entry(key(&checked, &diagnostic)).or_default() += 1;
+            }
+        }
+        baseline
+    }
+}
+
+/// Records today's findings below `paths`, and keeps the entries for other places. Each goes into
+/// the baseline that governs its file, else into a new one in `project`.
+pub fn plan(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    paths: &[Utf8PathBuf],
+    with_stock: bool,
+) -> Result<(Plan, usize)> {
+    let home_of = |path: &Utf8Path| {
+        let nearest = path.ancestors().find(|it| snapshot.is_file(&it.join(BASELINE_FILE)));
+        let own = if path.starts_with(project) { None } else { snapshot.project_of(path) };
+        nearest.map(Utf8Path::to_owned).or(own).unwrap_or_else(|| project.to_owned())
+    };
+    let kept = |home: &Utf8PathBuf| {
+        let mut old = Baseline::clone(&governing(snapshot, home).unwrap_or_default());
+        old.entries.retain(|path, _| !is_below(path, paths));
+        old
+    };
+    let today = Baseline::of(snapshot, paths, with_stock);
+    let count = today.count_below(paths);
+    let homes = paths.iter().map(|path| home_of(path));
+    let mut baselines: BTreeMap<_, _> = homes.map(|home| (home.clone(), kept(&home))).collect();
+    for (path, counts) in today.entries {
+        baselines.entry(home_of(&path)).or_insert_with_key(kept).entries.insert(path, counts);
+    }
+    let mut plan = Plan::default();
+    for (home, baseline) in baselines {
+        let file = NewFile::new(home.join(BASELINE_FILE), baseline.to_text(&home)?);
+        plan.creates.push(NewFile { overwrite: true, ..file });
+    }
+    Ok((plan, count))
+}
