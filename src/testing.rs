@@ -60,3 +60,17 @@ impl Fixture {
         self.snapshot = self.snapshot.afresh();
     }
 }
+
+/// Holds that the table under `head` in a page of the manual has just these rows.
+/// `UPDATE_GENERATED=1 cargo test` rewrites it.
+pub fn assert_table(page: &str, head: &str, rows: &str) {
+    let path = format!("{}/{page}", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let (before, table) = text.split_once(head).expect("the table's head");
+    let after = table.split_once("\n\n").expect("text after the table").1;
+    let expected = format!("{before}{head}\n|---|---|---|\n{rows}\n{after}");
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        return std::fs::write(&path, expected).unwrap();
+    }
+    assert!(text == expected, "{page} is stale; run `UPDATE_GENERATED=1 cargo test`");
+}

@@ -1,24 +1,36 @@
 //! What every command starts from, and how it prints.
 
 use std::io::{self, Write};
+use std::ops::{Deref, DerefMut};
 
 use anyhow::{Context as _, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
+use serde_json::Value;
 
-use crate::project::{ProjectPath, Snapshot, paths};
-use crate::write;
-use crate::write::{Bounds, Outcome, preview};
+use crate::commands::{Answer, Call, Caller, Command, Held};
+use crate::project::ProjectPath;
+use crate::syntax::encoding;
 
 pub enum Status {
     Success,
     FaultsFound,
 }
 
-pub struct Context {
-    pub snapshot: Snapshot,
-    /// The working directory.
-    pub folder: Utf8PathBuf,
-    pub bounds: Bounds,
+/// A call from the working directory.
+pub struct Context(Call<'static>);
+
+impl Deref for Context {
+    type Target = Call<'static>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Context {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
 }
 
 impl Context {
@@ -28,46 +40,33 @@ impl Context {
             folder.try_into().context("the working directory's name is not UTF-8")?;
         let snapshot = crate::dialects::snapshot();
         let folder = snapshot.respelt(&ProjectPath::new(&folder, "."));
-        Ok(Self { snapshot, bounds: Bounds::new(&folder), folder })
+        Ok(Self(Call::new(Held::Own(Box::new(snapshot)), Caller::Terminal, folder)))
     }
 
-    /// Turns to the projects of `subjects`, and settles interrupted writes there unless `dry_run`.
-    pub fn enter(&mut self, subjects: &[Utf8PathBuf], dry_run: bool) {
-        let project_of = |subject: &Utf8PathBuf| {
-            let folder =
-                if subject.is_file() { subject.parent().unwrap_or(subject) } else { subject };
-            let around = if folder.starts_with(&self.folder) { &self.folder } else { folder };
-            self.snapshot.project_of(folder).unwrap_or_else(|| around.to_owned())
+    /// Settles any interrupted write in the working directory's project, unless `dry_run`.
+    pub fn begin(&mut self, dry_run: bool) {
+        self.dry_run = dry_run;
+        self.0.enter(std::slice::from_ref(&self.0.folder.clone()));
+    }
+
+    pub fn run(&mut self, command: impl Command, dry_run: bool) -> Result<Status> {
+        self.begin(dry_run);
+        let answer = command.run(self)?;
+        self.show(answer)
+    }
+
+    /// Prints an answer as text or, if it has none, as JSON.
+    pub fn show(&self, answer: Answer) -> Result<Status> {
+        let mut text = match (answer.text, answer.json) {
+            (Some(text), _) | (None, Value::String(text)) => text,
+            (None, json) => format!("{json:#}\n"),
         };
-        let mut projects: Vec<_> = subjects.iter().map(project_of).collect();
-        if projects.is_empty() {
-            projects.push(self.project());
+        if answer.written.is_some() && !text.ends_with('\n') {
+            text.push('\n');
         }
-        projects.dedup();
-        for project in &projects {
-            let notices = if dry_run { write::pending(project) } else { write::recover(project) };
-            notices.iter().for_each(|notice| note(notice));
-        }
-        self.bounds = Bounds::new(&projects[0]).with(projects.iter().cloned());
-        self.snapshot = self.snapshot.guarding_links(projects);
-    }
-
-    /// Allows writing to a file or folder that the user named.
-    pub fn allow(&mut self, output: Option<&Utf8Path>) {
-        self.bounds = self.bounds.clone().with(output.map(|it| self.absolute(it)));
-    }
-
-    pub fn absolute(&self, path: &Utf8Path) -> Utf8PathBuf {
-        self.snapshot.respelt(&ProjectPath::new(&self.folder, path))
-    }
-
-    pub fn relative(&self, path: &Utf8Path) -> String {
-        paths::relative(path, &self.folder)
-    }
-
-    /// The project that the working directory is in, else the working directory.
-    pub fn project(&self) -> Utf8PathBuf {
-        self.snapshot.project_of(&self.folder).unwrap_or_else(|| self.folder.clone())
+        self.print(encoding::encode(&text, answer.encoding).context("the text is not UTF-8")?)?;
+        answer.written.and_then(|it| it.receipt).into_iter().for_each(|it| self.note(it));
+        Ok(if answer.has_faults { Status::FaultsFound } else { Status::Success })
     }
 
     /// Writes these very bytes to standard output.
@@ -83,30 +82,6 @@ impl Context {
             }
             _ => print_to(anstream::stdout().lock(), output.as_bytes()),
         }
-    }
-
-    /// Makes a plan in turn with other writers, writes it and reports it. `dry_run` only prints it.
-    pub fn write(
-        &self,
-        dry_run: bool,
-        mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
-    ) -> Result<Status> {
-        let (outcome, receipt) = if dry_run {
-            let mut outcome = plan(&self.snapshot)?;
-            if !outcome.plan.is_empty() {
-                outcome.message =
-                    preview::describe(&self.snapshot, &self.bounds, &outcome.plan, &self.folder)?;
-            }
-            (outcome, None)
-        } else {
-            let outcome = write::write(&mut self.snapshot.afresh(), &self.bounds, plan)?;
-            let receipt = self.bounds.receipt(&outcome.plan);
-            (outcome, receipt)
-        };
-        let report = outcome.message;
-        self.print(if report.ends_with('\n') { report } else { report + "\n" })?;
-        receipt.inspect(|receipt| note(receipt));
-        Ok(Status::Success)
     }
 }
 

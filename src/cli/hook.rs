@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result};
 use super::context::note;
 use super::{Context, Status};
 use crate::coding_agents::{clients, hook};
+use crate::commands::Held;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,7 +18,8 @@ pub struct Arguments {
 impl Arguments {
     /// It always succeeds, because agents take exit status 2 as an order to block.
     pub fn run(self, context: &mut Context) -> Result<Status> {
-        context.snapshot = context.snapshot.guarding_links(vec![context.project()]);
+        let guarded = context.snapshot.guarding_links(vec![context.project.clone()]);
+        context.snapshot = Held::Own(Box::new(guarded));
         if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| self.answer(context))) {
             note(&format!("callsheet: {error:#}"));
         }

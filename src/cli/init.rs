@@ -1,14 +1,14 @@
 use anyhow::Result;
-use camino::Utf8PathBuf;
 
 use super::{Context, Status};
 use crate::method::init;
+use crate::write::Bounds;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The project to put `.bmad-core/` in, created if need be
     #[arg(value_name = "DIR", default_value = ".")]
-    folder: Utf8PathBuf,
+    folder: String,
     /// Replace files that differ from the starter's
     #[arg(long)]
     force: bool,
@@ -19,9 +19,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context) -> Result<Status> {
-        context.enter(&[context.absolute(&self.folder)], self.dry_run);
-        context.bounds = crate::write::Bounds::new(&context.absolute(&self.folder));
-        let folder = context.absolute(&self.folder);
-        context.write(self.dry_run, |snapshot| init::plan(snapshot, &folder, self.force))
+        let folder = context.path(&self.folder)?;
+        context.begin(self.dry_run);
+        context.bounds = Bounds::new(&folder);
+        context.show(context.write(|snapshot| init::plan(snapshot, &folder, self.force))?)
     }
 }

@@ -13,7 +13,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<Status> {
         ensure!(self.folder.is_dir(), "there is no folder {}", self.folder);
-        crate::mcp::serve(context.absolute(&self.folder))?;
+        crate::mcp::serve(context.path(self.folder.as_str())?)?;
         Ok(Status::Success)
     }
 }

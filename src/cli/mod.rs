@@ -1,32 +1,45 @@
 //! The command line.
 
-mod assemble;
-mod bundle;
+/// An enum of subcommands, each with the type that holds its arguments and has their `run`.
+macro_rules! commands {
+    ($($(#[$help:meta])* $name:ident($arguments:ty),)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($(#[$help])* $name($arguments),)*
+        }
+
+        impl Command {
+            fn run(self, context: &mut Context) -> Result<Status> {
+                match self {
+                    $(Self::$name(arguments) => arguments.run(context),)*
+                }
+            }
+        }
+    };
+}
+
 mod check;
 mod completions;
 mod context;
-mod create_doc;
 mod explain;
-mod graph;
 mod hook;
 mod init;
 mod log;
 mod lsp;
 mod mcp;
-mod new;
 mod resolve;
 mod setup;
-mod shard;
+mod shared;
 mod sprint;
-mod story_context;
-mod upgrade_check;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::Parser;
 
 use self::context::{Context, Status};
+use self::shared::{Plain, Reading, Writing};
+use crate::commands as all;
 use crate::write::WouldOverwrite;
 
 /// A language server for BMad Method documents.
@@ -42,62 +55,36 @@ struct Cli {
     command: Command,
 }
 
-/// Each command with the module that holds its `Arguments` and their `run`.
-macro_rules! commands {
-    ($($(#[$help:meta])* $name:ident => $module:ident,)*) => {
-        #[derive(Subcommand)]
-        enum Command {
-            $($(#[$help])* $name($module::Arguments),)*
-        }
-
-        impl Command {
-            fn run(self, context: &mut Context) -> Result<Status> {
-                match self {
-                    $(Self::$name(arguments) => arguments.run(context),)*
-                }
-            }
-        }
-    };
-}
-
 commands! {
     /// Run the language server on standard input and output
-    Lsp => lsp,
+    Lsp(lsp::Arguments),
     /// Report broken references, malformed markup and other faults
-    Check => check,
+    Check(check::Arguments),
     /// Describe a rule, or list them all
-    Explain => explain,
-    /// Start a document from a template
-    CreateDoc => create_doc,
-    /// Split a document at its level-2 headings
+    Explain(explain::Arguments),
+    CreateDoc(Writing<all::create_doc::CreateDoc>),
     #[command(visible_alias = "shard-doc")]
-    Shard => shard,
-    /// Join a folder of shards into one document
-    Assemble => assemble,
+    Shard(Writing<all::shard::Shard>),
+    Assemble(Writing<all::shard::Assemble>),
     /// Install the starter method
-    Init => init,
-    /// Write a small working agent, task, skill, pack or module of your own
-    New => new,
-    /// Say what upgrading BMad would lose or break
-    UpgradeCheck => upgrade_check,
-    /// Pack agents and teams into text files for a web chat
-    Bundle => bundle,
-    /// Draw what depends on what
-    Graph => graph,
+    Init(init::Arguments),
+    New(Writing<all::new::New>),
+    UpgradeCheck(Reading<all::upgrade_check::UpgradeCheck>),
+    Bundle(Writing<all::bundle::Bundle>),
+    Graph(Plain<all::graph::Graph>),
     /// Print a v6 configuration with its override layers merged
-    Resolve => resolve,
+    Resolve(resolve::Arguments),
     /// Show and maintain the sprint tracker
-    Sprint => sprint,
-    /// Print what an agent needs to work on one story
-    Context => story_context,
+    Sprint(sprint::Arguments),
+    Context(Plain<all::story_context::StoryContext>),
     /// Add Callsheet to a coding agent's configuration in this project
-    Setup => setup,
+    Setup(setup::Arguments),
     /// Answer a coding agent's hook event, read from standard input
-    Hook => hook,
+    Hook(hook::Arguments),
     /// Run the MCP server on standard input and output
-    Mcp => mcp,
+    Mcp(mcp::Arguments),
     /// Print a completion script for a shell
-    Completions => completions,
+    Completions(completions::Arguments),
 }
 
 pub fn run() -> ExitCode {
@@ -125,5 +112,8 @@ pub fn run() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     log::start();
     // The process ends next, and freeing a large project takes a tenth of checking it.
-    command.run(Box::leak(Box::new(Context::new()?)))
+    let context = Box::leak(Box::new(Context::new()?));
+    let status = command.run(context);
+    context.take_notices().iter().for_each(|notice| context::note(notice));
+    status
 }

@@ -1,6 +1,8 @@
 use anyhow::Result;
 
 use super::{Context, Status};
+use crate::commands::Command;
+use crate::commands::resolve::{Question, Resolve};
 use crate::method::v6::resolve_json;
 use crate::method::v6::resolve_json::UnknownParty;
 
@@ -29,7 +31,7 @@ enum Subject {
     },
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 struct Options {
     /// Give each value with the layer and the file that it comes from
     #[arg(long)]
@@ -41,27 +43,18 @@ struct Options {
 
 impl Arguments {
     pub fn run(self, context: &mut Context) -> Result<Status> {
-        context.enter(&[], false);
-        let (snapshot, folder) = (&context.snapshot, &context.folder);
-        let json = match &self.subject {
-            Subject::Config(options) => resolve_json::select(
-                resolve_json::central(snapshot, folder, options.explain)?,
-                &options.keys,
-            ),
-            Subject::Skill { name, options } => resolve_json::select(
-                resolve_json::skill(snapshot, folder, name, options.explain)?,
-                &options.keys,
-            ),
-            Subject::Party { party } => {
-                let room = resolve_json::party(snapshot, folder, party.as_deref());
-                if let Some(UnknownParty { json, .. }) =
-                    room.as_ref().err().and_then(|it| it.downcast_ref())
-                {
-                    context.print(format!("{json:#}\n"))?;
-                }
-                room?
-            }
+        let (question, name, options) = match self.subject {
+            Subject::Config(options) => (Question::Config, None, options),
+            Subject::Skill { name, options } => (Question::Skill, Some(name), options),
+            Subject::Party { party } => (Question::Party, party, Options::default()),
         };
-        context.print(format!("{json:#}\n"))
+        context.begin(false);
+        let answer = Resolve::new(question, name, options.explain).run(context);
+        if let Some(UnknownParty { json, .. }) =
+            answer.as_ref().err().and_then(|it| it.downcast_ref())
+        {
+            context.print(format!("{json:#}\n"))?;
+        }
+        context.print(format!("{:#}\n", resolve_json::select(answer?.json, &options.keys)))
     }
 }

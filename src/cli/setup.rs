@@ -19,10 +19,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context) -> Result<Status> {
-        context.enter(&[], self.dry_run);
-        let (client, project) = (clients::named(&self.agent)?, context.project());
+        context.begin(self.dry_run);
+        let (client, project) = (clients::named(&self.agent)?, context.project.clone());
         let status =
-            context.write(self.dry_run, |snapshot| setup::plan(snapshot, &project, client))?;
+            context.show(context.write(|snapshot| setup::plan(snapshot, &project, client))?)?;
         if project != context.folder {
             note(&format!("These paths start at the project, {project}."));
         }

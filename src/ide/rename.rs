@@ -47,6 +47,20 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
             (title.context("there is nothing to rename here")?.span, document.path.clone())
         }
     };
+    let mut subject = file_subject(snapshot, document, lead, span)?;
+    let name_in_text =
+        text[span].rfind(&subject.name).map(|at| Span::at(span.start + at, subject.name.len()));
+    subject.span = name_in_text.filter(|it| it.touches(cursor)).unwrap_or(span);
+    Ok(subject)
+}
+
+/// The file `lead`, or its resource's folder, as `document` names it at `span`.
+fn file_subject(
+    snapshot: &Snapshot,
+    document: &Document,
+    lead: Utf8PathBuf,
+    span: Span,
+) -> Result<Subject> {
     let project = &document.place.project;
     ensure!(lead.starts_with(project) && lead != *project, "{lead} is outside the project");
     let target = snapshot.document(&lead);
@@ -60,8 +74,6 @@ pub fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Resul
         }
         None => (lead.file_stem().unwrap_or_default().to_owned(), lead.clone()),
     };
-    let name_in_text = text[span].rfind(&name).map(|at| Span::at(span.start + at, name.len()));
-    let span = name_in_text.filter(|it| it.touches(cursor)).unwrap_or(span);
     Ok(Subject { span, name, kind: Renamed::File { path, lead } })
 }
 
@@ -71,7 +83,21 @@ pub fn rename(
     cursor: usize,
     new_name: &str,
 ) -> Result<Plan> {
-    let Subject { name, kind, .. } = subject(snapshot, document, cursor)?;
+    plan(snapshot, document, subject(snapshot, document, cursor)?, new_name)
+}
+
+pub fn rename_file(snapshot: &Snapshot, document: &Document, new_name: &str) -> Result<Plan> {
+    let subject = file_subject(snapshot, document, document.path.clone(), Span::default())?;
+    plan(snapshot, document, subject, new_name)
+}
+
+fn plan(
+    snapshot: &Snapshot,
+    document: &Document,
+    subject: Subject,
+    new_name: &str,
+) -> Result<Plan> {
+    let Subject { name, kind, .. } = subject;
     let new_name = new_name.trim();
     match kind {
         Renamed::Local { form, occurrences } => {

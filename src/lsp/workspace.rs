@@ -29,9 +29,3 @@ impl Workspace {
         self.folders.iter().filter(|it| !is_inner(it) && seen.insert(*it)).cloned().collect()
     }
 }
-
-impl AsMut<Snapshot> for Workspace {
-    fn as_mut(&mut self) -> &mut Snapshot {
-        &mut self.snapshot
-    }
-}

@@ -1,6 +1,5 @@
 //! The MCP server: the same engine, for the agents that write most of these files.
 
-mod memlog;
 mod prompts;
 mod resources;
 mod server;

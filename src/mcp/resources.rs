@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceContents};
 
-use super::workspace::Workspace;
+use crate::commands::Call;
 use crate::ide::file_uri;
 use crate::syntax::Format;
 
@@ -13,13 +13,13 @@ const PAGE_SIZE: usize = 500;
 const CURSOR_PREFIX: &str = "after:";
 
 /// A cursor holds the last path of its page, so it stays right when files come and go.
-pub fn list(workspace: &Workspace, cursor: Option<&str>) -> Result<ListResourcesResult> {
+pub fn list(call: &Call, cursor: Option<&str>) -> Result<ListResourcesResult> {
     let after = cursor.map(|it| it.strip_prefix(CURSOR_PREFIX).context("the cursor is not ours"));
     let after = after.transpose()?.unwrap_or_default();
-    let documents = workspace.snapshot.documents_of(&workspace.project);
-    let originals = documents.iter().filter(|it| !workspace.snapshot.is_copy(&it.path));
+    let documents = call.snapshot.documents_of(&call.project);
+    let originals = documents.iter().filter(|it| !call.snapshot.is_copy(&it.path));
     // In the order of the names that cursors hold, which on Windows is not that of the paths.
-    let named: BTreeMap<_, _> = originals.map(|it| (workspace.relative(&it.path), it)).collect();
+    let named: BTreeMap<_, _> = originals.map(|it| (call.relative(&it.path), it)).collect();
     let mut rest = named.into_iter().filter(|(name, _)| name.as_str() > after);
     let page = rest.by_ref().take(PAGE_SIZE).map(|(name, document)| {
         let mut resource = Resource::new(file_uri::of(&document.path), name)
@@ -34,9 +34,9 @@ pub fn list(workspace: &Workspace, cursor: Option<&str>) -> Result<ListResources
     Ok(result)
 }
 
-pub fn read(workspace: &Workspace, uri: &str) -> Result<ReadResourceResult> {
+pub fn read(call: &Call, uri: &str) -> Result<ReadResourceResult> {
     let path = file_uri::path_of(uri).with_context(|| format!("{uri} is not a file URI"))?;
-    let document = workspace.document(path.as_str())?;
+    let document = call.document(path.as_str())?;
     let contents = ResourceContents::text(document.text(), uri);
     Ok(ReadResourceResult::new(vec![contents.with_mime_type(mime_type(document.format()))]))
 }

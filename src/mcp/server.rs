@@ -13,12 +13,12 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{RoleServer, ServerHandler, ServiceExt};
 
-use super::workspace::Workspace;
-use super::{prompts, resources, tools};
+use super::{prompts, resources, tools, workspace};
+use crate::commands::Call;
 
 const INSTRUCTIONS: &str = "Callsheet checks and maintains BMad Method documents. Call `check` \
-    after editing an agent, task, template, skill, plan, story or sprint tracker, and \
-    `find_references` before renaming or removing one. Paths start at the project's folder. \
+    after editing an agent, task, template, skill, plan, story or sprint tracker, `rename` \
+    to rename one, and `find_references` before removing one. Paths start at the project's folder. \
     In a git worktree, give every tool your working directory as `folder`.";
 
 type Answer<T> = Result<T, ErrorData>;
@@ -53,12 +53,12 @@ impl Server {
     /// Runs `work` on the disk as it is now. A panic fails this call and no other.
     async fn answer<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Workspace) -> Answer<T> + Send + 'static,
+        work: impl FnOnce(&mut Call) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
         let folder = self.folder.clone();
         let call = tokio::task::spawn_blocking(move || {
             let _in_call = IN_CALL.lock();
-            work(&Workspace::open(&folder))
+            work(&mut workspace::open(&folder))
         });
         call.await.unwrap_or_else(|panic| {
             Err(ErrorData::internal_error(format!("a bug in Callsheet: {panic}"), None))

@@ -42,17 +42,17 @@ impl std::error::Error for Changed {}
 
 /// Waits for its turn in the project, reads the disk again, and writes what `plan` then gives.
 /// `plan` runs again if another program changes one of its files meanwhile.
-pub fn write<State: AsMut<Snapshot>>(
-    state: &mut State,
+pub fn write(
+    snapshot: &Snapshot,
     bounds: &Bounds,
-    mut plan: impl FnMut(&State) -> Result<Outcome>,
+    mut plan: impl FnMut(&Snapshot) -> Result<Outcome>,
 ) -> Result<Outcome> {
     let mut turn = Turn::at(bounds);
     let mut outcome = Outcome::default();
     let written = turn.repeat(|turn, lock| {
-        state.as_mut().refresh_all();
-        outcome = plan(state)?;
-        turn.commit(lock, state.as_mut(), &outcome.plan, &outcome.message)
+        let snapshot = snapshot.with_unsaved();
+        outcome = plan(&snapshot)?;
+        turn.commit(lock, &snapshot, &outcome.plan, &outcome.message)
     });
     match written {
         Ok(()) => {

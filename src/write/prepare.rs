@@ -25,7 +25,7 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(snapshot: &Snapshot, bounds: &Bounds, plan: &Plan) -> Result<Self> {
         bounds.admit(snapshot, plan)?;
-        ensure_sound(plan)?;
+        ensure_possible(plan)?;
         let put = |path: &Utf8Path, old, bytes: Vec<u8>| {
             let path = files::real(path).unwrap_or_else(|| entry_path(path));
             (Step::Put { path, old, new: files::digest(&bytes) }, bytes)
@@ -84,7 +84,7 @@ fn entry_path(path: &Utf8Path) -> Utf8PathBuf {
     real.map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
 }
 
-fn ensure_sound(plan: &Plan) -> Result<()> {
+fn ensure_possible(plan: &Plan) -> Result<()> {
     if let Some(project) = &plan.confined_to {
         for path in plan.arriving().chain(plan.leaving()).chain(plan.edits.keys()) {
             ensure_inside(project, path)?;

@@ -56,10 +56,10 @@ fn neither_dots_nor_links_lead_outside() {
 
 #[test]
 fn a_file_that_changes_after_the_plan_is_planned_again() {
-    let mut project = Fixture::new("=== a.md\nold\n");
+    let project = Fixture::new("=== a.md\nold\n");
     let (root, path) = (project.root.clone(), project.root.join("a.md"));
     let mut plans = 0;
-    write(&mut project.snapshot, &Bounds::new(&root), |snapshot| {
+    write(&project.snapshot, &Bounds::new(&root), |snapshot| {
         let end = snapshot.source(&path)?.text.len();
         plans += 1;
         if plans == 1 {

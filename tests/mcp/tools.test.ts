@@ -23,6 +23,8 @@ test("every tool has a schema and hints, and rejects arguments that it does not 
     "generate_search_queries",
   ]);
   assert.deepEqual(named(false), [
+    "fix",
+    "rename",
     "create_doc",
     "shard_doc",
     "assemble_doc",

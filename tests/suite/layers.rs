@@ -9,9 +9,10 @@ use regex::Regex;
 use crate::support::files_below;
 
 const LAYERS: [&str; 8] = ["syntax", "project", "check", "ide", "commands", "lsp", "mcp", "cli"];
-const FRONT_ENDS: [&str; 3] = ["lsp", "mcp", "cli"];
-const PROTOCOLS: [(&str, &str); 3] =
-    [("tower_lsp_server", "lsp"), ("rmcp", "mcp"), ("clap", "cli")];
+const FRONT_ENDS: [&str; 5] = ["write", "commands", "lsp", "mcp", "cli"];
+/// A command declares its own flags.
+const PROTOCOLS: [(&str, &[&str]); 3] =
+    [("tower_lsp_server", &["lsp"]), ("rmcp", &["mcp"]), ("clap", &["cli", "commands"])];
 
 /// A source file without its comments, strings and unit tests.
 struct File {
@@ -91,10 +92,12 @@ fn misplaced_imports(files: &[File]) -> BTreeSet<String> {
             faults.insert(format!("{} uses {}", from.join("::"), to[0]));
         }
     }
-    for (file, (library, home)) in
+    for (file, (library, homes)) in
         files.iter().flat_map(|it| PROTOCOLS.map(|protocol| (it, protocol)))
     {
-        if file.code.contains(&format!("{library}::")) && !file.path.starts_with(home) {
+        if file.code.contains(&format!("{library}::"))
+            && !homes.iter().any(|home| file.path.starts_with(home))
+        {
             faults.insert(format!("{} uses {library}", file.path));
         }
     }

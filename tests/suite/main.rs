@@ -5,6 +5,7 @@ mod agents;
 mod artifacts;
 mod authoring;
 mod check;
+mod commands;
 mod documents;
 #[cfg(unix)]
 mod getting_started;

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
 import { askForText } from "./remedies";
+import type { Reports } from "./reports";
 import type { Server } from "./server";
-
-const SCHEME = "callsheet-upgrade";
 
 export async function createResource(server: Server, uri: string): Promise<void> {
   const kinds = await server.ask<{ name: string; description: string }[]>("callsheet.newKinds", {
@@ -21,37 +20,19 @@ export async function createResource(server: Server, uri: string): Promise<void>
   }
 }
 
-/** A read-only page on what the next upgrade of BMad would do to the team's changes. */
-export class UpgradeReport implements vscode.Disposable {
-  private text = "";
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    onDidChange: this.changed.event,
-    provideTextDocumentContent: () => this.text,
-  });
-
-  constructor(private readonly server: Server) {}
-
-  async show(uri: string): Promise<void> {
-    const choices = [
-      { label: "This project alone", compares: false },
-      { label: "Against the next release…", description: "Choose its folder", compares: true },
-    ];
-    const choice = await vscode.window.showQuickPick(choices, { title: "Check Upgrade" });
-    const options = { canSelectFolders: true, canSelectFiles: false, title: "The next release" };
-    const next = choice?.compares ? (await vscode.window.showOpenDialog(options))?.[0] : undefined;
-    if (!choice || (choice.compares && !next)) {
-      return;
-    }
-    const argument = { uri, new: next?.toString() };
-    this.text = (await this.server.ask<{ text: string }>("callsheet.upgradeCheck", argument)).text;
-    const page = vscode.Uri.from({ scheme: SCHEME, path: "Upgrade check" });
-    this.changed.fire(page);
-    await vscode.window.showTextDocument(page);
+/** Shows what the next upgrade of BMad would do to the team's changes. */
+export async function checkUpgrade(server: Server, reports: Reports, uri: string): Promise<void> {
+  const choices = [
+    { label: "This project alone", compares: false },
+    { label: "Against the next release…", description: "Choose its folder", compares: true },
+  ];
+  const choice = await vscode.window.showQuickPick(choices, { title: "Check Upgrade" });
+  const options = { canSelectFolders: true, canSelectFiles: false, title: "The next release" };
+  const next = choice?.compares ? (await vscode.window.showOpenDialog(options))?.[0] : undefined;
+  if (!choice || (choice.compares && !next)) {
+    return;
   }
-
-  dispose(): void {
-    this.changed.dispose();
-    this.provider.dispose();
-  }
+  const argument = { uri, new: next?.toString() };
+  const { text } = await server.ask<{ text: string }>("callsheet.upgradeCheck", argument);
+  await reports.show("Upgrade check", text);
 }

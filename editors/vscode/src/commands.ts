@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
-import { createResource, UpgradeReport } from "./authoring";
+import { checkUpgrade, createResource } from "./authoring";
 import { MergedConfiguration } from "./configuration";
 import { reportingFailure } from "./errors";
 import { showGraph } from "./graph/panel";
 import { currentFile, currentPlace } from "./places";
+import { Reports } from "./reports";
 import type { Server } from "./server";
 import { SprintCommands } from "./sprint/commands";
 import { SprintView } from "./sprint/view";
@@ -17,8 +18,8 @@ interface Template {
 
 export function registerCommands(server: Server): { dispose(): unknown }[] {
   const configuration = new MergedConfiguration(server);
-  const [upgrade, view] = [new UpgradeReport(server), new SprintView(server)];
-  const sprint = new SprintCommands(server);
+  const [reports, view] = [new Reports(), new SprintView(server)];
+  const sprint = new SprintCommands(server, reports);
   // The ids differ from the server's commands, which the language client registers by itself.
   const commands: Record<string, (clicked: unknown) => unknown> = {
     createDocument: async () => createDocument(server, await currentPlace()),
@@ -34,9 +35,11 @@ export function registerCommands(server: Server): { dispose(): unknown }[] {
     insertStory: (clicked) => sprint.onStory("callsheet.sprintInsert", clicked),
     splitStory: (clicked) => sprint.onStory("callsheet.sprintSplit", clicked),
     syncSprint: () => sprint.sync(),
+    showContext: () => sprint.showContext(),
+    showCoverage: () => sprint.showCoverage(),
     showStories: () => sprint.showStoriesOf(currentFile()),
     new: async () => createResource(server, await currentPlace()),
-    checkUpgrade: async () => upgrade.show(await currentPlace()),
+    checkUpgrade: async () => checkUpgrade(server, reports, await currentPlace()),
     restart: () => server.restart(),
     showLog: () => {
       server.log.show();
@@ -44,7 +47,7 @@ export function registerCommands(server: Server): { dispose(): unknown }[] {
   };
   return [
     configuration,
-    upgrade,
+    reports,
     view,
     vscode.commands.registerCommand("callsheet.showReferences", showReferences),
     ...Object.entries(commands).map(([name, run]) =>

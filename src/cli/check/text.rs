@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use crate::check::Severity;
 use crate::check::findings::{Finding, Findings, Region, RuleCount, Summary};
+use crate::commands::check::counted;
 use crate::syntax::lines;
 
 /// More hints than this are only counted, unless they are asked for.
@@ -129,8 +130,4 @@ pub fn summary(summary: &Summary) -> String {
         );
     }
     line + "\n"
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -31,19 +31,19 @@ pub enum Job {
     Sprint(story::SprintJob),
 }
 
-pub struct Launch {
+pub struct Action {
     pub title: String,
     pub job: Job,
     /// Whether it is the usual thing to do with this file, and so worth a code lens.
     pub is_prominent: bool,
 }
 
-pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Launch> {
+pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Action> {
     let document = snapshot.document(path);
     let name = path.file_name().unwrap_or_default();
-    let mut launches = Vec::new();
+    let mut actions = Vec::new();
     let mut add =
-        |title: String, job, is_prominent| launches.push(Launch { title, job, is_prominent });
+        |title: String, job, is_prominent| actions.push(Action { title, job, is_prominent });
 
     let named = document.as_ref().and_then(|it| navigation::definition(snapshot, it, span.start));
     let candidates = named.map(|(_, target)| target.path).into_iter().chain([path.to_owned()]);
@@ -68,7 +68,7 @@ pub fn at(snapshot: &Snapshot, path: &Utf8Path, span: Span) -> Vec<Launch> {
     if artifact.is_some() {
         add("Start a sprint change proposal".to_owned(), Job::StartProposal, false);
     }
-    launches
+    actions
 }
 
 fn can_shard(snapshot: &Snapshot, path: &Utf8Path, document: Option<&Document>) -> bool {

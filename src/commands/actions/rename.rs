@@ -20,17 +20,22 @@ pub fn prepare_rename(
     }
 }
 
-/// The plan, and a notice of what it leaves for the user to do.
+/// The plan, and a notice of what it leaves for the user to do. With no `cursor`, it renames the document.
 pub fn rename(
     snapshot: &Snapshot,
     document: &Document,
-    cursor: usize,
+    cursor: Option<usize>,
     new_name: &str,
 ) -> Result<(Plan, Option<String>)> {
-    if sprint::prepare_rename(snapshot, document, cursor).is_some() {
+    if let Some(cursor) = cursor
+        && sprint::prepare_rename(snapshot, document, cursor).is_some()
+    {
         return Ok((sprint::rename(snapshot, document, cursor, new_name)?, None));
     }
-    let plan = naming::rename(snapshot, document, cursor, new_name)?;
+    let plan = match cursor {
+        Some(cursor) => naming::rename(snapshot, document, cursor, new_name)?,
+        None => naming::rename_file(snapshot, document, new_name)?,
+    };
     let notice = tool_copies::left_behind(snapshot, plan.moves.get(..1).unwrap_or_default(), &plan);
     Ok((plan, notice))
 }

@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 
-use super::{Job, Launch};
+use super::{Action, Job};
 use crate::project::{Document, Snapshot};
 use crate::sprint;
 use crate::sprint::Side;
@@ -26,15 +26,15 @@ pub enum Step {
 }
 
 /// In a story's file, the actions hold anywhere. `can_ask` is for editors that prompt.
-pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bool) -> Vec<Launch> {
-    let (kind, mut launches) = (kind_of(document), Vec::new());
+pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bool) -> Vec<Action> {
+    let (kind, mut actions) = (kind_of(document), Vec::new());
     let is_here = |it: &StoryLine| kind == Some(Artifact::Story) || it.line.touches(span.start);
     if let Some(placed) = sprint::story_lines(snapshot, document).into_iter().find(is_here) {
         let (story, id) = (&placed.story, &placed.story.id);
-        launches.extend((story.file.is_none()).then(|| start(&placed)));
+        actions.extend((story.file.is_none()).then(|| start(&placed)));
         let can_set = story.file.is_some() || placed.tracker.is_some();
         if can_set && can_ask {
-            launches.push(launch(
+            actions.push(on_story(
                 &placed,
                 format!("Set the status of story {id}…"),
                 Step::Set(None),
@@ -46,17 +46,17 @@ pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bo
                     || story.status.is_none()
                     || Status::meant_by(it) != story.status
             });
-            launches.extend(others.map(|it| set(&placed, &it)));
+            actions.extend(others.map(|it| set(&placed, &it)));
         }
         if let Some(free) = story.number.and_then(|id| sprint::id_after(snapshot, document, id)) {
             let job =
                 SprintJob { tracker: placed.tracker.clone(), id: Some(free), step: Step::Insert };
-            launches.push(of_job(format!("Insert a story after {id}"), job));
+            actions.push(of_job(format!("Insert a story after {id}"), job));
         }
-        launches.push(launch(&placed, format!("Split story {id}"), Step::Split));
+        actions.push(on_story(&placed, format!("Split story {id}"), Step::Split));
     }
     if kind == Some(Artifact::Tracker) {
-        launches.extend(
+        actions.extend(
             [
                 ("Sync: add missing epics and stories", None),
                 ("Sync, taking statuses from the tracker", Some(Side::Tracker)),
@@ -68,11 +68,11 @@ pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bo
             }),
         );
     }
-    launches
+    actions
 }
 
 /// The next step of each story that is on its way, and in the epics also the ways to replan it.
-pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Launch)> {
+pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Action)> {
     let mut lenses = Vec::new();
     for placed in sprint::story_lines(snapshot, document) {
         let story = &placed.story;
@@ -92,28 +92,28 @@ pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Launch)> {
                 step: Step::Insert,
             };
             lenses.push((placed.line, of_job("Insert before".to_owned(), insert)));
-            lenses.push((placed.line, launch(&placed, "Split".to_owned(), Step::Split)));
+            lenses.push((placed.line, on_story(&placed, "Split".to_owned(), Step::Split)));
         }
     }
     lenses
 }
 
-fn start(placed: &StoryLine) -> Launch {
-    launch(placed, format!("Start story {}", placed.story.id), Step::Start)
+fn start(placed: &StoryLine) -> Action {
+    on_story(placed, format!("Start story {}", placed.story.id), Step::Start)
 }
 
-fn set(placed: &StoryLine, status: &str) -> Launch {
+fn set(placed: &StoryLine, status: &str) -> Action {
     let step = Step::Set(Some(status.to_owned()));
-    launch(placed, format!("Set story {} to {status}", placed.story.id), step)
+    on_story(placed, format!("Set story {} to {status}", placed.story.id), step)
 }
 
-fn launch(placed: &StoryLine, title: String, step: Step) -> Launch {
+fn on_story(placed: &StoryLine, title: String, step: Step) -> Action {
     of_job(
         title,
         SprintJob { tracker: placed.tracker.clone(), id: Some(placed.name.clone()), step },
     )
 }
 
-fn of_job(title: String, job: SprintJob) -> Launch {
-    Launch { title, job: Job::Sprint(job), is_prominent: false }
+fn of_job(title: String, job: SprintJob) -> Action {
+    Action { title, job: Job::Sprint(job), is_prominent: false }
 }

@@ -1,29 +1,25 @@
+//! A code action whose change the server must write itself.
+
 use anyhow::{Context, Result, anyhow};
-use serde::Deserialize;
 use tower_lsp_server::ls_types::Range;
 
-use super::call::{Call, Command, Run};
+use crate::commands::{Answer, Arguments, Call, take};
 use crate::ide::choices;
+use crate::lsp::workspace::Workspace;
 use crate::write::Outcome;
 
-pub static COMMAND: Command = Command { name: "callsheet.applyAction", run: Run::Writes(run) };
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Options {
-    range: Range,
-    title: String,
-}
-
-/// The action is worked out afresh, since files may have changed while the menu was open.
-fn run(call: &Call) -> Result<Outcome> {
-    let Options { range, title } = call.options()?;
-    let span = call.workspace.span(&*call.snapshot.source(&call.path)?, range);
-    let mut choices = choices::at(call.snapshot, &call.path, span).into_iter();
-    let choice = choices.find(|it| it.offer.title == title);
-    let plan =
-        choice.context("this action no longer applies")?.offer.plan.map_err(|why| anyhow!(why))?;
-    let show = plan.creates.first().map(|file| file.path.clone());
-    let name = show.as_ref().unwrap_or(&call.path).file_name().unwrap_or_default();
-    Ok(Outcome { message: format!("Wrote {name}"), plan, show })
+/// The action is worked out again, since files may have changed while the menu was open.
+pub fn run(workspace: &Workspace, call: &Call, mut arguments: Arguments) -> Result<Answer> {
+    let range: Range = take(&mut arguments, "range")?.unwrap_or_default();
+    let title: String = take(&mut arguments, "title")?.unwrap_or_default();
+    call.write(|snapshot| {
+        let span = workspace.span(&*snapshot.source(&call.at)?, range);
+        let choice =
+            choices::at(snapshot, &call.at, span).into_iter().find(|it| it.offer.title == title);
+        let offer = choice.context("this action no longer applies")?.offer;
+        let plan = offer.plan.map_err(|why| anyhow!(why))?;
+        let show = plan.creates.first().map(|file| file.path.clone());
+        let name = show.as_ref().unwrap_or(&call.at).file_name().unwrap_or_default();
+        Ok(Outcome { message: format!("Wrote {name}"), plan, show })
+    })
 }

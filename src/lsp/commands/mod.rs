@@ -1,56 +1,52 @@
 //! `workspace/executeCommand`. The server writes files itself and then shows the result:
 //! a file created through a workspace edit stays empty on disk in most editors.
 
-pub mod apply_action;
-pub mod assemble;
-pub mod bundle;
-mod call;
-pub mod create_doc;
-mod graph;
-mod new;
-mod resolve;
-pub mod shard;
-pub mod sprint;
-mod sprint_status;
-mod stories_of_file;
-mod templates;
-mod upgrade_check;
+mod apply_action;
 
-use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
+use anyhow::{Context, Result, bail};
+use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{ExecuteCommandParams, MessageType};
 
-pub use self::call::Command;
-use self::call::{Call, Run};
 use super::outbox::Outgoing;
 use super::session::Session;
-use crate::write;
-use crate::write::{Bounds, Outcome};
+use crate::commands::{self as all, Arguments, Call, Caller, Entry, Held, entry, sprint, take};
+use crate::ide::file_uri::path_of;
+use crate::sprint::UNTITLED;
+use crate::write::Outcome;
 
-static ALL: &[&Command] = &[
-    &create_doc::COMMAND,
-    &shard::COMMAND,
-    &assemble::COMMAND,
-    &bundle::COMMAND,
-    &apply_action::COMMAND,
-    &templates::COMMAND,
-    &graph::COMMAND,
-    &resolve::COMMAND,
-    &new::COMMAND,
-    &new::KINDS,
-    &upgrade_check::COMMAND,
-    &sprint_status::COMMAND,
-    &sprint::SET,
-    &sprint::START,
-    &sprint::INSERT,
-    &sprint::SPLIT,
-    &sprint::SYNC,
-    &stories_of_file::COMMAND,
+pub const APPLY_ACTION: &str = "callsheet.applyAction";
+
+/// The arguments that an editor may leave out, given the file or folder that its `uri` names.
+type Defaults = fn(&Utf8Path) -> Value;
+const NONE: Defaults = |_| Value::Null;
+const PATH: Defaults = |at| json!({ "path": at });
+
+static ALL: &[(Entry, Defaults)] = &[
+    (entry::<all::create_doc::CreateDoc>("callsheet.createDoc"), |at| json!({ "template": at })),
+    (entry::<all::shard::Shard>("callsheet.shardDoc"), PATH),
+    (entry::<all::shard::Assemble>("callsheet.assembleDoc"), PATH),
+    (entry::<all::bundle::Bundle>("callsheet.bundle"), |at| json!({ "names": [at] })),
+    (entry::<all::create_doc::Templates>("callsheet.templates"), NONE),
+    (entry::<all::graph::Graph>("callsheet.graph"), |_| json!({ "format": "json" })),
+    (entry::<all::resolve::ResolveFile>("callsheet.resolve"), NONE),
+    (entry::<all::new::New>("callsheet.new"), NONE),
+    (entry::<all::new::Kinds>("callsheet.newKinds"), NONE),
+    (entry::<all::upgrade_check::UpgradeCheck>("callsheet.upgradeCheck"), NONE),
+    (entry::<all::sprint_view::SprintView>("callsheet.sprintStatus"), NONE),
+    (entry::<all::coverage::Coverage>("callsheet.sprintCoverage"), NONE),
+    (entry::<sprint::Set>("callsheet.sprintSet"), NONE),
+    (entry::<sprint::Start>("callsheet.sprintStart"), NONE),
+    (entry::<sprint::Insert>("callsheet.sprintInsert"), |_| json!({ "title": UNTITLED })),
+    (entry::<sprint::Split>("callsheet.sprintSplit"), |_| json!({ "titles": [UNTITLED] })),
+    (entry::<sprint::Sync>("callsheet.sprintSync"), NONE),
+    (entry::<sprint::Renumber>("callsheet.sprintRenumber"), NONE),
+    (entry::<all::stories_of_file::StoriesOfFile>("callsheet.storiesOfFile"), PATH),
+    (entry::<all::story_context::StoryContext>("callsheet.storyContext"), NONE),
 ];
 
 pub fn names() -> Vec<&'static str> {
-    ALL.iter().map(|command| command.name).collect()
+    ALL.iter().map(|(entry, _)| entry.name).chain([APPLY_ACTION]).collect()
 }
 
 pub fn execute(session: &mut Session, params: ExecuteCommandParams) -> Result<Value> {
@@ -65,27 +61,45 @@ pub fn execute(session: &mut Session, params: ExecuteCommandParams) -> Result<Va
     result
 }
 
+/// Every command takes one object, or just a URI.
 fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Value> {
-    let command = ALL.iter().find(|command| command.name == name);
-    let command = command.with_context(|| format!("there is no command {name}"))?;
-    let call = Call::new(&session.workspace, command.name, argument.clone())?;
-    match command.run {
-        Run::Answers(answer) => answer(&call),
-        Run::Writes(plan) => {
-            let bounds = Bounds::new(&call.project).with(call.output);
-            // The disk is read again even if the write fails, and what that outdates must be checked.
-            session.disk_changes();
-            let outcome = write::write(&mut session.workspace, &bounds, |workspace| {
-                plan(&Call::new(workspace, command.name, argument.clone())?)
-            })?;
-            Ok(report(session, &bounds, outcome))
+    let mut arguments = match argument {
+        Some(Value::Object(arguments)) => arguments,
+        None => Arguments::new(),
+        Some(uri) => Arguments::from_iter([("uri".to_owned(), uri)]),
+    };
+    let workspace = &session.workspace;
+    let at = match take::<String>(&mut arguments, "uri")? {
+        Some(uri) => path_of(&uri).with_context(|| format!("{uri} is not a file on disk"))?,
+        None => workspace.folders.first().with_context(|| format!("{name} needs a `uri`"))?.clone(),
+    };
+    let uri = |path: &Utf8Path| Some(workspace.uri(path)?.to_string());
+    let mut call = Call::new(Held::Lent(&workspace.snapshot), Caller::Editor(&uri), at);
+    let mut answer = match ALL.iter().find(|(entry, _)| entry.name == name) {
+        Some((entry, defaults)) => {
+            let mut whole = defaults(&call.at).as_object().cloned().unwrap_or_default();
+            whole.extend(arguments.into_iter().filter(|(_, value)| !value.is_null()));
+            (entry.run)(whole, &mut call)?
         }
+        None if name == APPLY_ACTION => apply_action::run(workspace, &call, arguments)?,
+        None => bail!("there is no command {name}"),
+    };
+    for notice in call.take_notices() {
+        workspace.outbox.send(Outgoing::Message(MessageType::WARNING, notice));
     }
+    if let Some(written) = answer.written.filter(|_| !call.dry_run) {
+        let project = call.bounds.project;
+        return Ok(report(session, &project, written.outcome));
+    }
+    if let (Some(fields), Some(text)) = (answer.json.as_object_mut(), answer.text) {
+        fields.insert("text".to_owned(), text.into());
+    }
+    Ok(answer.json)
 }
 
 fn report(
     session: &mut Session,
-    bounds: &Bounds,
+    project: &Utf8Path,
     Outcome { plan, message, show }: Outcome,
 ) -> Value {
     let snapshot = &session.workspace.snapshot;
@@ -93,7 +107,9 @@ fn report(
     let moved = plan.moves.iter().flat_map(|it| [&it.from, &it.to]);
     // New folders are news to the snapshot too, and the next request must not wait for the watcher.
     let changed: Vec<Utf8PathBuf> = (written.clone().chain(moved).chain(&plan.deletes))
-        .flat_map(|path| path.ancestors().take_while(|it| !snapshot.is_folder(it)))
+        .flat_map(|path| {
+            path.ancestors().take_while(move |it| it == path || !snapshot.is_folder(it))
+        })
         .map(ToOwned::to_owned)
         .collect();
     session.disk_changes().replaced.extend(changed);
@@ -111,9 +127,27 @@ fn report(
         moved.map(|it| json!({ "from": workspace.uri(&it.from), "to": workspace.uri(&it.to) }));
     json!({
         "message": message,
-        "project": workspace.uri(&bounds.project),
+        "project": workspace.uri(project),
         "written": written,
         "moved": moved.collect::<Vec<_>>(),
         "deleted": plan.deletes.iter().map(|path| workspace.uri(path)).collect::<Vec<_>>(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_the_commands() {
+        let row = |(entry, defaults): &(super::Entry, super::Defaults)| {
+            let mut signature = (entry.signature)();
+            signature.required.retain(|key| defaults("".into()).get(key).is_none());
+            signature.row(entry.name)
+        };
+        let rows: String = super::ALL.iter().map(row).collect();
+        crate::testing::assert_table(
+            "docs/language-server.md",
+            "| Command | Arguments | Purpose |",
+            &rows,
+        );
+    }
 }

@@ -13,7 +13,7 @@ use crate::ide::choices;
 use crate::ide::choices::Choice;
 use crate::ide::file_uri::path_of;
 use crate::ide::navigation;
-use crate::lsp::commands::{self, apply_action, assemble, bundle, create_doc, shard, sprint};
+use crate::lsp::commands::APPLY_ACTION;
 use crate::lsp::workspace::Workspace;
 use crate::project::Offer;
 use crate::syntax::Span;
@@ -62,7 +62,7 @@ impl Workspace {
             diagnostics: fixes
                 .map(|it| vec![self.diagnostic(&check::check_file(&self.snapshot, path), &it)]),
             is_preferred: is_preferred.then_some(true),
-            command: edit.is_none().then(|| command(&title, &apply_action::COMMAND, again)),
+            command: edit.is_none().then(|| command(&title, APPLY_ACTION, again)),
             edit,
             title,
             ..Default::default()
@@ -71,8 +71,8 @@ impl Workspace {
 
     pub fn code_lens(&self, params: &CodeLensParams) -> Option<Vec<CodeLens>> {
         let (uri, path) = (&params.text_document.uri, path_of(params.text_document.uri.as_str())?);
-        let launches = actions::at(&self.snapshot, &path, Span::default());
-        let prominent = launches.iter().filter(|it| it.is_prominent);
+        let offered = actions::at(&self.snapshot, &path, Span::default());
+        let prominent = offered.iter().filter(|it| it.is_prominent);
         let commands = (prominent.filter_map(|it| self.command_for(&it.title, &it.job, uri)))
             .chain(actions::progress(&self.snapshot, &path).map(label))
             .chain(self.reference_count(&path, uri));
@@ -105,29 +105,29 @@ impl Workspace {
     fn command_for(&self, title: &str, job: &Job, uri: &Uri) -> Option<Command> {
         let (runs, argument) = match job {
             Job::CreateDoc(template) => {
-                (&create_doc::COMMAND, json!({ "template": self.uri(template)?, "uri": uri }))
+                ("callsheet.createDoc", json!({ "template": self.uri(template)?, "uri": uri }))
             }
             Job::StartProposal => (
-                &create_doc::COMMAND,
+                "callsheet.createDoc",
                 json!({ "template": actions::PROPOSAL_TEMPLATE, "uri": uri }),
             ),
-            Job::Shard => (&shard::COMMAND, json!({ "uri": uri })),
-            Job::Assemble => (&assemble::COMMAND, json!({ "uri": uri })),
-            Job::Bundle => (&bundle::COMMAND, json!({ "uri": uri })),
+            Job::Shard => ("callsheet.shardDoc", json!({ "uri": uri })),
+            Job::Assemble => ("callsheet.assembleDoc", json!({ "uri": uri })),
+            Job::Bundle => ("callsheet.bundle", json!({ "uri": uri })),
             Job::Sprint(SprintJob { tracker, id, step }) => {
                 let tracker = tracker.as_ref().and_then(|it| self.uri(it));
                 let mut argument = json!({ "uri": uri, "tracker": tracker, "id": id });
                 let runs = match step {
-                    Step::Start => &sprint::START,
-                    Step::Insert => &sprint::INSERT,
-                    Step::Split => &sprint::SPLIT,
+                    Step::Start => "callsheet.sprintStart",
+                    Step::Insert => "callsheet.sprintInsert",
+                    Step::Split => "callsheet.sprintSplit",
                     Step::Set(status) => {
                         argument["status"] = json!(status);
-                        &sprint::SET
+                        "callsheet.sprintSet"
                     }
                     Step::Sync(from) => {
                         argument["from"] = json!(from);
-                        &sprint::SYNC
+                        "callsheet.sprintSync"
                     }
                 };
                 argument.as_object_mut()?.retain(|_, it| !it.is_null());
@@ -138,8 +138,8 @@ impl Workspace {
     }
 }
 
-fn command(title: &str, runs: &commands::Command, argument: Value) -> Command {
-    Command::new(title.to_owned(), runs.name.to_owned(), Some(vec![argument]))
+fn command(title: &str, runs: &str, argument: Value) -> Command {
+    Command::new(title.to_owned(), runs.to_owned(), Some(vec![argument]))
 }
 
 /// A lens that only informs.

@@ -72,7 +72,8 @@ impl Workspace {
         let Some((document, cursor)) = self.cursor(&params.text_document_position) else {
             return Ok(None);
         };
-        let (plan, notice) = actions::rename(&self.snapshot, &document, cursor, &params.new_name)?;
+        let (plan, notice) =
+            actions::rename(&self.snapshot, &document, Some(cursor), &params.new_name)?;
         let edit = self.workspace_edit(&plan, &document.path)?;
         self.warn(notice);
         Ok(Some(edit))

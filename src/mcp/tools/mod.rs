@@ -1,89 +1,95 @@
-//! The tools, one to a file. None leaves the project, or overwrites without `force`.
+//! The commands as tools. None leaves the project, or overwrites without `force`.
 
-mod append_memlog;
-mod assemble_doc;
-mod call;
-mod check;
-mod create_doc;
-mod find_references;
-mod new;
-mod places;
-mod resolve;
-mod search_queries;
-mod shard_doc;
 mod size;
-mod sprint_coverage;
-mod sprint_insert;
-mod sprint_renumber;
-mod sprint_set;
-mod sprint_split;
-mod sprint_start;
-mod sprint_status;
-mod sprint_sync;
-mod stories_of_file;
-mod story_context;
-mod upgrade_check;
 
-use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool};
-use serde_json::Value;
+use anyhow::{Result, ensure};
+use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool, ToolAnnotations};
+use serde_json::{Value, json};
 
-use self::call::{Entry, entry};
-use super::workspace::Workspace;
+use self::size::Paging::{self, Findings, List, Text, Whole};
+use super::workspace::{self, NO_PROJECT};
 use crate::check::did_you_mean;
+use crate::commands::{self as all, Call, Effect, Entry, Signature, entry, sprint, take};
 use crate::method::create_doc::NeedsValues;
-use crate::write::WouldOverwrite;
+use crate::project::checkouts;
+use crate::write::{self, WouldOverwrite};
 
-static ALL: &[Entry] = &[
-    entry::<check::Check>(),
-    entry::<find_references::FindReferences>(),
-    entry::<resolve::Resolve>(),
-    entry::<create_doc::CreateDoc>(),
-    entry::<shard_doc::ShardDoc>(),
-    entry::<assemble_doc::AssembleDoc>(),
-    entry::<sprint_status::SprintStatus>(),
-    entry::<sprint_coverage::SprintCoverage>(),
-    entry::<stories_of_file::StoriesOfFile>(),
-    entry::<sprint_sync::SprintSync>(),
-    entry::<sprint_start::SprintStart>(),
-    entry::<sprint_set::SprintSet>(),
-    entry::<sprint_insert::SprintInsert>(),
-    entry::<sprint_split::SprintSplit>(),
-    entry::<sprint_renumber::SprintRenumber>(),
-    entry::<story_context::StoryContext>(),
-    entry::<upgrade_check::UpgradeCheck>(),
-    entry::<new::New>(),
-    entry::<append_memlog::AppendMemlog>(),
-    entry::<search_queries::GenerateSearchQueries>(),
+const SEARCH: &str = "generate_search_queries";
+
+static ALL: &[(Entry, Paging)] = &[
+    (entry::<all::check::Check>("check"), Findings),
+    (entry::<all::check::Fix>("fix"), Whole),
+    (entry::<all::find_references::FindReferences>("find_references"), List("references")),
+    (entry::<all::rename::Rename>("rename"), Whole),
+    (entry::<all::resolve::Resolve>("resolve"), Whole),
+    (entry::<all::create_doc::CreateDoc>("create_doc"), Whole),
+    (entry::<all::shard::Shard>("shard_doc"), Whole),
+    (entry::<all::shard::Assemble>("assemble_doc"), Text),
+    (entry::<all::sprint_status::SprintStatus>("sprint_status"), Whole),
+    (entry::<all::coverage::Coverage>("sprint_coverage"), List("requirements")),
+    (entry::<all::stories_of_file::StoriesOfFile>("stories_of_file"), List("stories")),
+    (entry::<sprint::Sync>("sprint_sync"), Whole),
+    (entry::<sprint::Start>("sprint_start"), Whole),
+    (entry::<sprint::Set>("sprint_set"), Whole),
+    (entry::<sprint::Insert>("sprint_insert"), Whole),
+    (entry::<sprint::Split>("sprint_split"), Whole),
+    (entry::<sprint::Renumber>("sprint_renumber"), Whole),
+    (entry::<all::story_context::StoryContext>("story_context"), Whole),
+    (entry::<all::upgrade_check::UpgradeCheck>("upgrade_check"), List("items")),
+    (entry::<all::new::New>("new"), Whole),
+    (entry::<all::memlog::AppendMemlog>("append_memlog"), Whole),
+    (entry::<all::search_queries::SearchQueries>(SEARCH), Whole),
 ];
 
+fn signature(entry: &Entry, paging: Paging) -> Signature {
+    let mut signature = (entry.signature)();
+    if paging != Whole {
+        let advice = "To read on after an answer that was cut short: its `next_offset`, or else how many items to skip.";
+        signature.add("offset", "integer", advice);
+    }
+    let advice = "Your working directory. Always give it when you work in a git worktree.";
+    signature.add("folder", "string", advice);
+    signature
+}
+
 pub fn list() -> Vec<Tool> {
-    ALL.iter().map(|entry| (entry.describe)()).collect()
+    let describe = |(entry, paging): &(Entry, Paging)| {
+        let Signature { description, mut properties, required } = signature(entry, *paging);
+        properties.values_mut().filter_map(Value::as_object_mut).for_each(simplify);
+        let schema = rmcp::model::object(json!({
+            "type": "object", "properties": properties, "required": required, "additionalProperties": false,
+        }));
+        let hints = ToolAnnotations::new()
+            .read_only(entry.effect == Effect::ReadsOnly)
+            .destructive(entry.effect == Effect::Replaces)
+            .open_world(false);
+        Tool::new(entry.name, description, schema).with_annotations(hints)
+    };
+    ALL.iter().map(describe).collect()
+}
+
+/// Cursor and Gemini take one type for each argument, and no `format` of ours.
+fn simplify(argument: &mut JsonObject) {
+    argument.retain(|key, value| key != "format" && !value.is_null());
+    if let Some(Value::Array(types)) = argument.get("type")
+        && let Some(only) = types.iter().find(|it| *it != "null").cloned()
+    {
+        argument["type"] = only;
+    }
 }
 
 /// A failure is a result, which the model sees and can act on. Only an unknown tool is an error.
 pub fn call(
-    workspace: &Workspace,
+    call: &mut Call,
     name: &str,
-    mut arguments: JsonObject,
+    arguments: JsonObject,
 ) -> Result<CallToolResult, ErrorData> {
-    let Some(entry) = ALL.iter().find(|entry| entry.name == name) else {
-        let advice = did_you_mean(name, ALL.iter().map(|entry| entry.name));
+    let Some((entry, paging)) = ALL.iter().find(|(entry, _)| entry.name == name) else {
+        let advice = did_you_mean(name, ALL.iter().map(|(entry, _)| entry.name));
         return Err(ErrorData::invalid_params(format!("there is no tool `{name}`{advice}"), None));
     };
     tracing::debug!(name, "calling a tool");
-    let mut notices = Vec::new();
-    let run = || {
-        let elsewhere = match arguments.remove("folder") {
-            Some(Value::String(folder)) => Some(workspace.in_folder(&folder)?),
-            Some(Value::Null) | None => None,
-            Some(_) => anyhow::bail!("bad argument `folder`: it must be a path"),
-        };
-        let workspace = elsewhere.as_ref().unwrap_or(workspace);
-        let answer = (entry.run)(workspace, arguments);
-        notices = crate::write::pending(&workspace.project);
-        answer
-    };
-    let mut result = match run() {
+    let mut result = match run(call, entry, *paging, arguments) {
         Ok(Value::String(text)) => {
             CallToolResult::success(vec![ContentBlock::text(size::shortened(&text))])
         }
@@ -101,6 +107,43 @@ pub fn call(
             CallToolResult::error(vec![ContentBlock::text(format!("{error:#}{advice}"))])
         }
     };
-    result.content.extend(notices.iter().map(ContentBlock::text));
+    write::pending(&call.project).into_iter().for_each(|notice| call.note(notice));
+    result.content.extend(call.take_notices().into_iter().map(ContentBlock::text));
     Ok(result)
+}
+
+fn run(call: &mut Call, entry: &Entry, paging: Paging, mut arguments: JsonObject) -> Result<Value> {
+    signature(entry, paging).ensure_known(&arguments)?;
+    let offset = if paging == Whole { None } else { take(&mut arguments, "offset")? };
+    let folder: Option<String> = take(&mut arguments, "folder")?;
+    ensure!(
+        entry.name == SEARCH || !call.project.ends_with(NO_PROJECT),
+        "the server was not started in a project; start it as `callsheet mcp DIR`"
+    );
+    folder.iter().try_for_each(|folder| workspace::move_to(call, folder))?;
+    let answer = (entry.run)(arguments, call)?;
+    let Some(written) = answer.written else {
+        return paging.page(answer.json, offset.unwrap_or(0));
+    };
+    let Some(receipt) = written.receipt else { return Ok(answer.json) };
+    if folder.is_none() && checkouts::around(&call.project).len() > 1 {
+        let warning = "This repository has other worktrees. If you work in one, this went to the \
+            wrong checkout: undo it there, and give your worktree as `folder`.";
+        call.note(warning.to_owned());
+    }
+    Ok(format!("{}\n{receipt}", written.outcome.message).into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_the_tools() {
+        let row = |(entry, paging): &(super::Entry, _)| {
+            let mut signature = super::signature(entry, *paging);
+            signature.properties.shift_remove("folder");
+            signature.row(entry.name)
+        };
+        let rows: String = super::ALL.iter().map(row).collect();
+        crate::testing::assert_table("docs/mcp.md", "| Tool | Arguments | Purpose |", &rows);
+    }
 }

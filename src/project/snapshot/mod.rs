@@ -91,6 +91,14 @@ impl Snapshot {
         }
     }
 
+    /// The disk as it is now, with the same unsaved texts over it.
+    pub fn with_unsaved(&self) -> Self {
+        let copy =
+            |open: &OpenFile| OpenFile { source: open.source.clone(), parsers: Mutex::default() };
+        let open = self.open.iter().map(|(path, open)| (path.clone(), copy(open))).collect();
+        Self { open, ..self.afresh() }
+    }
+
     /// The same files and unsaved texts with nothing excluded, for a change that must not stop
     /// halfway. `None` if `project` has no settings.
     pub fn with_excluded(&self, project: &Utf8Path) -> Option<Self> {
@@ -100,11 +108,7 @@ impl Snapshot {
         {
             return None;
         }
-        let mut whole = Self { sees_excluded: true, ..self.afresh() };
-        for (path, open) in &self.open {
-            open.source.iter().for_each(|source| whole.set_text(path, source.text.clone()));
-        }
-        Some(whole)
+        Some(Self { sees_excluded: true, ..self.with_unsaved() })
     }
 
     pub fn dialects(&self) -> Dialects {
@@ -261,11 +265,5 @@ impl Snapshot {
         self.refresh_ancestors(path);
         self.refresh_file(path);
         self.memo.changed::<Source>(path);
-    }
-}
-
-impl AsMut<Self> for Snapshot {
-    fn as_mut(&mut self) -> &mut Self {
-        self
     }
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { openAt } from "../places";
+import type { Reports } from "../reports";
 import type { Server } from "../server";
 import { type Product, productsInView, type Row } from "./model";
 
@@ -14,7 +15,10 @@ const DIRECTIONS = [
 ];
 
 export class SprintCommands {
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    private readonly reports: Reports,
+  ) {}
 
   /** Runs a command on the row that was clicked, or else on a story that the user picks. */
   async onStory(command: string, clicked: unknown): Promise<void> {
@@ -28,18 +32,31 @@ export class SprintCommands {
 
   async sync(): Promise<void> {
     const title = "Sync Sprint Tracker";
-    const items = (await productsInView(this.server)).map((product) => ({
-      label: product.name,
-      product,
-    }));
-    const chosen =
-      items.length > 1 ? await vscode.window.showQuickPick(items, { title }) : items[0];
+    const chosen = await this.pickProduct(title);
     const direction = chosen && (await vscode.window.showQuickPick(DIRECTIONS, { title }));
     if (chosen && direction) {
       await this.server.run("callsheet.sprintSync", {
-        ...placeOf(chosen.product),
+        ...placeOf(chosen),
         from: direction.from,
       });
+    }
+  }
+
+  async showContext(): Promise<void> {
+    const row = await this.pickStory(false);
+    if (row?.story) {
+      const argument = { ...placeOf(row.product), id: row.story.id };
+      const text = await this.server.ask<string>("callsheet.storyContext", argument);
+      await this.reports.show(`Context of ${row.story.id}.md`, text);
+    }
+  }
+
+  async showCoverage(): Promise<void> {
+    const product = await this.pickProduct("Requirement Coverage");
+    if (product) {
+      const command = "callsheet.sprintCoverage";
+      const { text } = await this.server.ask<{ text: string }>(command, placeOf(product));
+      await this.reports.show("Requirement coverage", text);
     }
   }
 
@@ -57,6 +74,17 @@ export class SprintCommands {
     if (picked) {
       await openAt(picked.uri);
     }
+  }
+
+  private async pickProduct(title: string): Promise<Product | undefined> {
+    const products = await productsInView(this.server);
+    if (products.length === 0) {
+      throw new Error("this project has no stories.");
+    }
+    const items = products.map((product) => ({ label: product.name, product }));
+    const chosen =
+      items.length > 1 ? await vscode.window.showQuickPick(items, { title }) : items[0];
+    return chosen?.product;
   }
 
   /** The story in the open file comes first, then the next one. */

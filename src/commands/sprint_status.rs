@@ -1,0 +1,132 @@
+use std::num::NonZeroUsize;
+
+use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, Call, Caller, Command, MAX_AGENT_BYTES};
+use crate::sprint::report::{self, Report, StoryRow};
+use crate::sprint::{self, Status};
+
+/// Show what is under way, the open epics, and the next story.
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct SprintStatus {
+    /// List finished epics too, and cut no list short.
+    #[arg(long)]
+    #[serde(skip)]
+    all: bool,
+    /// Show the stories that moved, appeared or vanished since this git revision.
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// The tracker's file, where the project has several.
+    #[arg(long, value_name = "FILE")]
+    tracker: Option<String>,
+    #[arg(skip)]
+    #[serde(flatten)]
+    selection: Selection,
+}
+
+// The part of a long report that a model asks for.
+#[derive(Default, Deserialize, JsonSchema)]
+struct Selection {
+    /// Leave out the epics' lists of stories. Start with it: it is all that you need to find the next story.
+    #[serde(default)]
+    brief: bool,
+    /// An epic's id, to list that epic alone with all its stories.
+    epic: Option<String>,
+    /// List only the stories with this status or, with `open`, all that are not finished.
+    status: Option<String>,
+    /// List at most this many stories.
+    limit: Option<NonZeroUsize>,
+    /// How many stories to skip; an answer that is cut short gives the `next_offset`.
+    offset: Option<usize>,
+}
+
+impl Command for SprintStatus {
+    fn run(self, call: &mut Call) -> Result<Answer> {
+        let tracker = call.tracker(self.tracker.as_deref())?;
+        let report = sprint::status(&call.snapshot, &tracker, self.since.as_deref())?;
+        if let Caller::Agent = call.caller {
+            return self.selection.of(report).map(Answer::of);
+        }
+        Ok(Answer::of(&report).with_text(report::text::render(&report, self.all)))
+    }
+}
+
+impl Selection {
+    fn of(self, mut report: Report) -> Result<Value> {
+        report.abridge();
+        if let Some(id) = &self.epic {
+            report.epics.retain(|epic| epic.id == *id);
+            ensure!(!report.epics.is_empty(), "there is no epic `{id}`");
+        }
+        if let Some(status) = &self.status {
+            keep_status(&mut report, status)?;
+        }
+        if self.brief {
+            let mut answer = json!(report);
+            let epics = answer["epics"].as_array_mut().into_iter().flatten();
+            epics.filter_map(Value::as_object_mut).for_each(|it| _ = it.remove("stories"));
+            Ok(answer)
+        } else if self.status.is_some() || self.limit.is_some() || self.offset.is_some() {
+            Ok(page(report, self.offset.unwrap_or(0), self.limit.map_or(PAGE, NonZeroUsize::get)))
+        } else if self.epic.is_some() {
+            Ok(json!(report))
+        } else {
+            Ok(fitted(&report))
+        }
+    }
+}
+
+/// About as many stories as fit an answer.
+const PAGE: usize = 60;
+
+fn keep_status(report: &mut Report, status: &str) -> Result<()> {
+    let meaning = Status::meant_by(status);
+    let has_it = |story: &StoryRow| match status {
+        "open" => !story.meaning.is_some_and(Status::is_finished),
+        _ => story.status == status || (meaning.is_some() && story.meaning == meaning),
+    };
+    ensure!(
+        status == "open" || meaning.is_some() || report.stories().any(has_it),
+        "`{status}` is none of the statuses open, {}",
+        Status::ALL.map(Status::name).join(", ")
+    );
+    report.epics.iter_mut().for_each(|epic| epic.stories.retain(has_it));
+    report.epics.retain(|epic| !epic.stories.is_empty());
+    Ok(())
+}
+
+/// Only the epics that have a story on the page are listed.
+fn page(mut report: Report, offset: usize, limit: usize) -> Value {
+    let (shown, mut count) = (offset..offset.saturating_add(limit), 0);
+    for epic in &mut report.epics {
+        epic.stories.retain(|_| {
+            count += 1;
+            shown.contains(&(count - 1))
+        });
+    }
+    report.epics.retain(|epic| !epic.stories.is_empty());
+    let mut answer = json!(report);
+    answer["matching"] = count.into();
+    answer["next_offset"] = (shown.end < count).then_some(shown.end).into();
+    answer
+}
+
+/// Finished epics lose their lists of stories first, then those furthest ahead.
+fn fitted(report: &Report) -> Value {
+    let epics = &report.epics;
+    let mut order: Vec<usize> = (0..epics.len()).rev().collect();
+    order.sort_by_key(|&at| epics[at].done < epics[at].total);
+    let mut answer = json!(report);
+    for at in order {
+        if answer.to_string().len() <= MAX_AGENT_BYTES {
+            break;
+        }
+        answer["epics"][at]["stories"] = json!([]);
+        answer["epics"][at]["omitted"] = epics[at].stories.len().into();
+        answer["note"] = "Some epics' stories are omitted for size; ask for one by `epic`.".into();
+    }
+    answer
+}
