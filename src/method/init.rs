@@ -20,7 +20,7 @@ pub fn plan(snapshot: &Snapshot, project: &Utf8Path, force: bool) -> Result<Outc
         let is_usable = snapshot.entry(folder).is_none_or(|kind| kind.is_folder());
         ensure!(is_usable, "{folder} is not a folder");
     }
-    let mut plan = Plan { confined_to: Some(project.to_owned()), ..Plan::default() };
+    let mut plan = Plan::default();
     let mut differing = Vec::new();
     for (name, text) in installed_files() {
         let path = project.join(&name);

@@ -30,7 +30,7 @@ pub fn plan(snapshot: &Snapshot, folder: &Utf8Path, kind: &str, name: &str) -> R
         offered.iter().find(|it| it.name == kind).with_context(|| lack(snapshot, folder, kind))?;
     check_name(name)?;
     let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
-    let plan = Plan { confined_to: Some(project.clone()), ..Plan::default() };
+    let plan = Plan::default();
     let mut draft = Draft { snapshot, folder, project, name, plan };
     let next = (kind.write)(&mut draft)?;
     let created = draft.plan.creates.iter().map(|it| format!("Wrote {}", draft.shown(&it.path)));

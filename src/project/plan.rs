@@ -79,8 +79,6 @@ pub struct Plan {
     pub deletes: Vec<Utf8PathBuf>,
     pub moves: Vec<Move>,
     pub creates: Vec<NewFile>,
-    /// The folder that nothing may leave, set wherever a document's own text chose a path.
-    pub confined_to: Option<Utf8PathBuf>,
     /// The file whose text the new ones hold. They get its owner and mode, so it stays as private.
     pub made_from: Option<Utf8PathBuf>,
 }
@@ -92,8 +90,8 @@ impl Plan {
         plan
     }
 
-    pub fn creating(file: NewFile, project: &Utf8Path) -> Self {
-        Self { creates: vec![file], confined_to: Some(project.to_owned()), ..Self::default() }
+    pub fn creating(file: NewFile) -> Self {
+        Self { creates: vec![file], ..Self::default() }
     }
 
     pub fn edit(&mut self, path: &Utf8Path, edit: Edit) {

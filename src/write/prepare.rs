@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Changed;
-use super::bounds::{Bounds, ensure_inside};
+use super::bounds::Bounds;
 use super::files::{self, Digest};
 use super::outcome::WouldOverwrite;
 use super::step::Step;
@@ -85,11 +85,6 @@ fn entry_path(path: &Utf8Path) -> Utf8PathBuf {
 }
 
 fn ensure_possible(plan: &Plan) -> Result<()> {
-    if let Some(project) = &plan.confined_to {
-        for path in plan.arriving().chain(plan.leaving()).chain(plan.edits.keys()) {
-            ensure_inside(project, path)?;
-        }
-    }
     let mut seen = BTreeSet::new();
     if let Some(twice) = plan.arriving().find(|path| !seen.insert(path.as_str().to_lowercase())) {
         bail!("two files would be written to {twice}");

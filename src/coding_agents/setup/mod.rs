@@ -14,7 +14,7 @@ use crate::syntax::Span;
 use crate::write::Outcome;
 
 pub fn plan(snapshot: &Snapshot, project: &Utf8Path, client: &Client) -> Result<Outcome> {
-    let mut plan = Plan { confined_to: Some(project.to_owned()), ..Plan::default() };
+    let mut plan = Plan::default();
     let mut changed = Vec::new();
     for file in (client.files)() {
         let exists = |name: &&&str| snapshot.is_file(&paths::join(project, name));

@@ -73,8 +73,7 @@ pub fn plan(snapshot: &Snapshot, request: &Request) -> Result<Outcome> {
         message += &format!(". The template had no use for: {}", unused.join(", "));
     }
     let file = NewFile { overwrite: request.force, ..NewFile::new(path.clone(), text) };
-    let confined_to = request.output.is_none().then_some(project);
-    let plan = Plan { creates: vec![file], confined_to, ..Plan::default() };
+    let plan = Plan { creates: vec![file], ..Plan::default() };
     Ok(Outcome { plan, message, show: Some(path) })
 }
 

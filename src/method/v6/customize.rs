@@ -69,9 +69,9 @@ pub fn plan(
     Ok(match old {
         Some(old) => {
             let edit = Edit::replace(Span::new(0, old.len()), new);
-            Plan { confined_to: Some(project.clone()), ..Plan::editing(file, edit) }
+            Plan::editing(file, edit)
         }
-        None => Plan::creating(NewFile::new(file.to_owned(), new), project),
+        None => Plan::creating(NewFile::new(file.to_owned(), new)),
     })
 }
 

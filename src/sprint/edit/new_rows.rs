@@ -13,12 +13,7 @@ pub fn plan(tracked: &Tracked, new: &[NewRow]) -> Option<Plan> {
     edits.extend(
         reopened(tracked, new).map(|epic| Edit::replace(epic.value, Status::InProgress.name())),
     );
-    let confined_to = Some(tracked.sources.project.clone());
-    Some(Plan {
-        edits: [(tracked.sources.tracker.clone()?, edits)].into(),
-        confined_to,
-        ..Plan::default()
-    })
+    Some(Plan { edits: [(tracked.sources.tracker.clone()?, edits)].into(), ..Plan::default() })
 }
 
 /// Why `plan` gave none.

@@ -143,8 +143,7 @@ fn apply(snapshot: &Snapshot, scopes: &[Scope], change: &Change) -> Result<Plan,
         [(document, span)] => {
             let edit =
                 Edit::replace(span, new.trim().replace('\n', lines::ending(document.text())));
-            let confined_to = Some(document.place.project.clone());
-            Ok(Plan { confined_to, ..Plan::editing(&document.path, edit) })
+            Ok(Plan::editing(&document.path, edit))
         }
         _ => Err(format!("OLD occurs {} times in {place}; quote more of it", olds.len())),
     }

@@ -40,7 +40,7 @@ pub fn set(sprint: &Sprint, index: usize, typed: &str) -> Result<Outcome> {
         .as_ref()
         .with_context(|| format!("story {id} has no file to keep its status in; start it first"))?;
     ensure!(!spec.statuses.is_empty(), "{} has no `status`", spec.document.file_name());
-    let mut plan = Plan { confined_to: Some(sprint.project.clone()), ..Plan::default() };
+    let mut plan = Plan::default();
     for stated in spec.stated_words().filter(|it| it.status != Some(status)) {
         plan.edit(&spec.document.path, Edit::replace(stated.span, word));
     }
@@ -78,7 +78,7 @@ pub fn start(
     );
     let message = format!("Wrote {} for story {id}, as `draft`", paths::relative(&path, project));
     let file = NewFile::new(path.clone(), text.replace('\n', lines::ending(document.text())));
-    Ok(Outcome { plan: Plan::creating(file, project), message, show: Some(path) })
+    Ok(Outcome { plan: Plan::creating(file), message, show: Some(path) })
 }
 
 /// Before the story `id`, under a new id; or at the end, if `id` is free.
@@ -147,11 +147,7 @@ pub fn renumber(
     let span = item(&document, &story.id)?.get("id").map(|node| node.span).unwrap_or_default();
     let plan = Plan::editing(list, Edit::replace(span, json!(ensure_id(to)?).to_string()));
     let message = format!("Renumbered story {} to {to}", story.id);
-    Ok(Outcome {
-        plan: Plan { confined_to: Some(sprint.project.clone()), ..plan },
-        message,
-        show: None,
-    })
+    Ok(Outcome { plan, message, show: None })
 }
 
 fn read(snapshot: &Snapshot, list: &Utf8Path) -> Result<Arc<Document>> {
@@ -199,5 +195,5 @@ fn add(list: &Document, previous: Option<&Story>, items: &[(String, &str)]) -> R
         Some(span) => Edit::insert(span.end, format!("{newline}{written}")),
         None => Edit::insert(first.start, written + newline),
     };
-    Ok(Plan { confined_to: Some(list.place.project.clone()), ..Plan::editing(&list.path, edit) })
+    Ok(Plan::editing(&list.path, edit))
 }

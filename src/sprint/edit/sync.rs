@@ -82,8 +82,7 @@ fn first_tracker(snapshot: &Snapshot, sources: &Sources, rows: &[NewRow]) -> Res
     let path = folders.implementation.join(TRACKER);
     let message =
         format!("Wrote {} with {}", paths::relative(&path, project), missing::counted(rows));
-    let plan =
-        Plan::creating(NewFile::new(path.clone(), new_tracker(project, &path, rows)), project);
+    let plan = Plan::creating(NewFile::new(path.clone(), new_tracker(project, &path, rows)));
     Ok(Outcome { plan, message, show: Some(path) })
 }
 

@@ -40,8 +40,7 @@ pub fn plan(
 ) -> Result<Bundles> {
     let (project, subjects) = subject::select(snapshot, folder, names)?;
     let dist = output.map_or_else(|| project.join("dist"), Utf8Path::to_owned);
-    let mut plan =
-        Plan { confined_to: output.is_none().then(|| project.clone()), ..Plan::default() };
+    let mut plan = Plan::default();
     let (mut report, mut foreign) = (Vec::new(), Vec::new());
     let mut faults: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for subject in &subjects {

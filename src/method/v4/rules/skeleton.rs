@@ -34,5 +34,5 @@ pub fn creation(document: &Document, path: Option<&Utf8Path>) -> Option<(String,
     };
     let project = &document.place.project;
     let file = NewFile::new(path.to_owned(), text.replace('\n', lines::ending(document.text())));
-    Some((format!("Create {}", paths::relative(path, project)), Plan::creating(file, project)))
+    Some((format!("Create {}", paths::relative(path, project)), Plan::creating(file)))
 }

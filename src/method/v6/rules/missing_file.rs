@@ -69,10 +69,7 @@ fn check(cx: &mut Check) {
         if let Some(path) = expected.filter(is_own) {
             let text = format!("# {}\n", path.file_stem().unwrap_or_default());
             let title = format!("Create {}", paths::relative(path, &document.place.project));
-            report.plan(
-                title,
-                Plan::creating(NewFile::new(path.to_owned(), text), &document.place.project),
-            );
+            report.plan(title, Plan::creating(NewFile::new(path.to_owned(), text)));
         }
     }
 }

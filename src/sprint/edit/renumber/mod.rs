@@ -206,8 +206,7 @@ fn carry_out(
         |path: &Utf8Path| path.file_name().and_then(Format::of).is_some() && snapshot.is_file(path);
     let companions =
         names.moves.iter().map(|it| &it.from).filter(|it| is_text(it) && !catalog.tracks(it));
-    let (mut plan, mut left) =
-        (Plan { confined_to: Some(project.clone()), ..Plan::default() }, Vec::new());
+    let (mut plan, mut left) = (Plan::default(), Vec::new());
     for path in live.chain(companions) {
         let name = paths::relative(path, project);
         let source = snapshot.source(path).with_context(|| format!("cannot read {name}"))?;

@@ -75,7 +75,6 @@ pub fn start(
     let folder = path.parent().unwrap_or(project);
     let parts = entry.as_ref().map(|it| Parts::of(it, folder)).unwrap_or_default();
     plan.creates.push(draft(snapshot, sources, &path, (id, title), status, &parts)?);
-    plan.confined_to = Some(project.clone());
 
     let message = format!("Wrote {name} for story {id}, as `{}`", status.name());
     let mut outcome = Outcome { plan, message, show: Some(path) };

@@ -68,7 +68,6 @@ pub fn set(snapshot: &Snapshot, sources: &Sources, id: &str, status: &str) -> Re
     for warning in warnings(snapshot, &sprint, index, wanted.status) {
         outcome.message += &format!("\nWarning: {warning}");
     }
-    outcome.plan.confined_to = Some(sources.project.clone());
     Ok(outcome)
 }
 
@@ -98,7 +97,6 @@ pub fn settle(snapshot: &Snapshot, sources: &Sources, from: Side, outcome: &mut 
         Side::Stories => format!("\nChanged in the tracker:{told}"),
     };
     rows::fit_epics(snapshot, &tracked, &changed, outcome);
-    outcome.plan.confined_to = Some(sources.project.clone());
 }
 
 /// A word that has the right meaning stays as the team wrote it.
@@ -147,7 +145,6 @@ fn set_other(snapshot: &Snapshot, tracked: &Tracked, row: &Row, typed: &str) -> 
     {
         outcome.message += &format!("\nWarning: story {} is not finished", open.id);
     }
-    outcome.plan.confined_to = Some(tracked.sources.project.clone());
     Ok(outcome)
 }
 

@@ -132,7 +132,7 @@ impl<'a> Addition<'a> {
             .collect();
         let (path, joined) = (self.container.list(), tables.join("\n\n"));
         let Some(list) = &self.tree.groups[self.group].list else {
-            return Ok(Plan::creating(NewFile::new(path, joined + "\n"), &self.container.project));
+            return Ok(Plan::creating(NewFile::new(path, joined + "\n")));
         };
         let (text, root) = (list.text(), list.facts.root());
         let is_inline = root
@@ -155,7 +155,7 @@ impl<'a> Addition<'a> {
                 Edit::replace(counter.span, (self.first_id + tables.len() as u64).to_string()),
             );
         }
-        Ok(Plan { confined_to: Some(self.container.project.clone()), ..plan })
+        Ok(plan)
     }
 
     /// Has what waits for the ticket `old`, and has not begun, wait for the new entry at `index`.

@@ -34,7 +34,7 @@ pub fn start(snapshot: &Snapshot, tree: &Tree, at: usize) -> Result<Outcome> {
     let file = NewFile::new(path.clone(), text.replace('\n', lines::ending(entry.document.text())));
     let message = format!("Wrote {} for ticket {label}", shown(&path));
 
-    Ok(Outcome { plan: Plan::creating(file, &container.project), message, show: Some(path) })
+    Ok(Outcome { plan: Plan::creating(file), message, show: Some(path) })
 }
 
 /// It has no status, which is the plan's to keep. Lists are on one line, for the flat layout's parser.

@@ -59,11 +59,7 @@ pub fn set(
         message += &format!(", in the new plan {}", paths::relative(&file.path, &top.project));
     }
     message.extend(remark(tree, &sprint, target, status).map(|it| format!("\n{it}")));
-    Ok(Outcome {
-        plan: Plan { confined_to: Some(top.project.clone()), ..plan },
-        message,
-        show: None,
-    })
+    Ok(Outcome { plan, message, show: None })
 }
 
 /// An epic's status is a person's word, so it is only pointed to.
@@ -183,5 +179,5 @@ fn created(snapshot: &Snapshot, tree: &Tree, at: usize, status: &str) -> Result<
         text += &format!("assignee: {}\n", yaml::scalar(ticket.text("assignee")));
     }
     let text = (text + "---\n").replace('\n', lines::ending(beside.text()));
-    Ok(Plan::creating(NewFile::new(path, text), &beside.place.project))
+    Ok(Plan::creating(NewFile::new(path, text)))
 }
