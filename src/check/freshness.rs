@@ -1,11 +1,12 @@
-//! A test that no remembered value outlives what it was made from.
+//! Tests that no remembered value outlives what it was made from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::check_paths;
+use super::{check_file, check_paths};
 use crate::project::{Location, Snapshot};
 use crate::testing::Fixture;
 
@@ -112,4 +113,62 @@ fn files_that_come_and_go_leave_what_a_fresh_start_finds() {
             live.shed();
         }
     }
+}
+
+/// Many of these edits leave a value with a cutoff as it was. Only some files are looked at between
+/// them, so values stay in doubt over several changes.
+#[test]
+fn edits_and_stray_files_leave_what_a_fresh_start_finds() {
+    let project = Fixture::new(FILES);
+    let root = &project.root;
+    let paths = &project.snapshot.files_under(root).paths;
+    let files: Vec<_> = paths.iter().map(|path| (path, project.read(path.as_str()))).collect();
+    let mut live = project.snapshot.afresh().live(|_| ());
+    let mut unsaved = BTreeMap::new();
+    let mut random = fastrand::Rng::with_seed(3);
+    for step in 0..600 {
+        let (path, text) = random.choice(&files).unwrap();
+        let mut lines: Vec<_> = text.lines().filter(|_| random.u8(..5) > 0).collect();
+        lines.extend(random.bool().then_some("# A remark"));
+        let text = lines.join("\n") + "\n";
+        match random.u8(..4) {
+            0 => {
+                live.set_text(path, text.clone());
+                unsaved.insert(*path, text);
+            }
+            1 => unsaved.pop_first().into_iter().for_each(|(path, _)| live.close(path)),
+            2 => {
+                fs::write(path, text).unwrap();
+                live.refresh_file(path);
+            }
+            _ => {
+                let stray = path.with_file_name(random.choice(["a.tmp", "notes.md"]).unwrap());
+                fs::remove_file(&stray).or_else(|_| fs::write(&stray, "")).unwrap();
+                live.refresh(&BTreeSet::from([stray]));
+            }
+        }
+        check_file(&live, random.choice(paths).unwrap());
+        match random.u8(..6) {
+            0 => live.shed(),
+            1 | 2 => {
+                let mut fresh = project.snapshot.afresh();
+                unsaved.iter().for_each(|(path, text)| fresh.set_text(path, text.clone()));
+                assert_eq!(everything(&live, root), everything(&fresh, root), "step {step}");
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_remark_in_the_configuration_checks_no_plan_again() {
+    let project = Fixture::new(FILES);
+    let [config, plan] =
+        ["_bmad/custom/config.toml", "plans/prd.md"].map(|it| project.root.join(it));
+    let mut live = project.snapshot.afresh().live(|_| ());
+    let before = check_file(&live, &plan);
+    live.set_text(&config, project.read(config.as_str()) + "# A remark\n");
+    assert!(Arc::ptr_eq(&before, &check_file(&live, &plan)));
+    live.set_text(&config, String::new());
+    assert!(before.document.is_some() && check_file(&live, &plan).document.is_none());
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::language::WrittenId;
-use crate::project::{Homes, Query, Sharded, Snapshot, paths};
+use crate::project::{Cutoff, Homes, Query, Sharded, Snapshot, paths};
 
 pub const TRACKER: &str = "sprint-status.yaml";
 /// Folders that only BMad makes, in a project.
@@ -15,7 +15,7 @@ const INSTALLS: [&str; 6] =
 const ARTIFACTS: [&str; 3] = ["planning-artifacts", "implementation-artifacts", "sprint-artifacts"];
 const OUTPUTS: [&str; 3] = ["docs", "_bmad-output", ".bmad-ephemeral"];
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Folders {
     pub project: Utf8PathBuf,
     /// Where the plans belong.
@@ -39,6 +39,7 @@ struct Nearest;
 
 impl Query for Nearest {
     type Value = Option<Arc<Folders>>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
         let above = folder.parent().and_then(|parent| Folders::nearest(snapshot, parent));
@@ -56,6 +57,7 @@ impl Query for Nearest {
 
 impl Query for Folders {
     type Value = Arc<Self>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
         Arc::new(Self::read(snapshot, project))

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Facts, FileKind, Query, Snapshot, Source, Upkeep, paths, settings};
+use super::{Cutoff, Facts, FileKind, Query, Snapshot, Source, Upkeep, paths, settings};
 
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Format, Parsers};
@@ -22,6 +22,15 @@ pub struct Place {
 
 /// A template language over a file's own format. It amends the facts of the file's kind.
 pub type Overlay = fn(&str, &mut Facts);
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { kind, format, root, project, overlay } = self;
+        kind.is_same(&*other.kind)
+            && (format, root, project) == (&other.format, &other.root, &other.project)
+            && overlay.is_some() == other.overlay.is_some()
+    }
+}
 
 impl Place {
     pub fn new(kind: impl FileKind, format: Format, root: &Utf8Path, project: &Utf8Path) -> Self {
@@ -76,6 +85,7 @@ impl Document {
 
 impl Query for Place {
     type Value = Option<Arc<Self>>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
         let (folder, name) = paths::split(path)?;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Query, Snapshot};
+use super::{Cutoff, Query, Snapshot};
 
 /// Only what is configured. Any of it may be missing on disk, or outside the project.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Homes {
     pub output: Option<Utf8PathBuf>,
     pub planning: Option<Utf8PathBuf>,
@@ -27,7 +27,7 @@ pub struct Homes {
 }
 
 /// A whole document with the folder of its shards.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sharded {
     /// `prd`, `architecture`, or a pack's own word.
     pub subject: String,
@@ -39,6 +39,7 @@ pub struct Sharded {
 
 impl Query for Homes {
     type Value = Arc<Self>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, project: &Utf8Path) -> Arc<Self> {
         let mut homes = Self::default();

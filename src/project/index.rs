@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Document, Move, Place, Query, ReadError, Snapshot, Walk, paths, settings};
+use super::{Cutoff, Document, Move, Place, Query, ReadError, Snapshot, Walk, paths, settings};
 
 /// The files below a folder that are in a format BMad uses, in order.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Files {
     pub paths: Vec<Utf8PathBuf>,
     pub unreadable_folders: Vec<Utf8PathBuf>,
@@ -21,6 +21,7 @@ impl Files {
 
 impl Query for Files {
     type Value = Arc<Self>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, top: &Utf8Path) -> Arc<Self> {
         let (mut files, mut walk) = (Self::default(), Walk::new(top));

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::spelling::{Spelling, Style};
-use super::{Document, Lookup, Need, ProjectPath, Query, Reference, Snapshot, Upkeep, paths};
+use super::{Cutoff, Document, FileId, Lookup, Need, Query, Reference, Snapshot, Upkeep, paths};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +63,7 @@ impl Resolution {
 /// typing does not outdate it.
 #[derive(Default)]
 struct Used {
-    by_closed: FxHashSet<ProjectPath>,
+    by_closed: FxHashSet<FileId>,
     open: Vec<Utf8PathBuf>,
 }
 
@@ -112,14 +112,30 @@ impl Query for Used {
             if snapshot.is_open(path) {
                 used.open.push(path.clone());
             } else {
-                snapshot.each_used(path, |target| {
-                    if !used.by_closed.contains(&*ProjectPath::key(target)) {
-                        used.by_closed.insert(ProjectPath::of(target));
-                    }
-                });
+                snapshot
+                    .each_used(path, |target| _ = used.by_closed.insert(snapshot.file_id(target)));
             }
         }
         Arc::new(used)
+    }
+}
+
+/// Whether a document below a folder refers to a file. Typing in any of them seldom changes that.
+struct IsUsed;
+
+impl Query<(Utf8PathBuf, Utf8PathBuf)> for IsUsed {
+    type Value = bool;
+    const CUTOFF: Cutoff<bool> = Some(PartialEq::eq);
+
+    fn compute(snapshot: &Snapshot, (folder, path): &(Utf8PathBuf, Utf8PathBuf)) -> bool {
+        let used = snapshot.get::<Used>(folder);
+        let mut is_used = used.by_closed.contains(&snapshot.file_id(path));
+        for user in &used.open {
+            if !is_used && !paths::is_same(user, path) {
+                snapshot.each_used(user, |target| is_used |= paths::is_same(target, path));
+            }
+        }
+        is_used
     }
 }
 
@@ -147,14 +163,7 @@ impl Snapshot {
 
     /// Whether another document below `folder` refers to `path`.
     pub fn is_used_within(&self, folder: &Utf8Path, path: &Utf8Path) -> bool {
-        let used = self.get::<Used>(folder);
-        let mut is_used = used.by_closed.contains(&*ProjectPath::key(path));
-        for user in &used.open {
-            if !is_used && !paths::is_same(user, path) {
-                self.each_used(user, |target| is_used |= paths::is_same(target, path));
-            }
-        }
-        is_used
+        self.get_by::<IsUsed, _>(&(folder.to_owned(), path.to_owned()))
     }
 
     /// Each other file that the document at `path` refers to.

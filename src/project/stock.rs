@@ -6,7 +6,7 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use sha2::{Digest, Sha256};
 
-use super::{Document, Query, Snapshot};
+use super::{Cutoff, Document, Query, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provenance {
@@ -35,6 +35,7 @@ struct IsUnchanged;
 
 impl Query for IsUnchanged {
     type Value = bool;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> bool {
         let Some(document) = snapshot.document(path) else { return false };

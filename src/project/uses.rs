@@ -1,11 +1,11 @@
 //! From a target to its uses, by an index that holds no text.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::index::Files;
-use super::{Document, Location, Need, ProjectPath, Query, Snapshot, Upkeep};
+use super::{Document, FileId, Location, Need, Query, Snapshot, Upkeep};
 use crate::syntax::Span;
 
 /// A reference that leads to some location.
@@ -22,7 +22,7 @@ pub struct Targets(Arc<[Target]>);
 
 /// There is one for each reference of a project, so it is small. Offsets are below 16 MiB.
 struct Target {
-    file: u64,
+    file: FileId,
     part: [u32; 2],
     written: [u32; 2],
     need: Need,
@@ -30,10 +30,18 @@ struct Target {
 }
 
 /// The targets of each file of a project.
-pub(super) struct Referrers(Vec<(Arc<Files>, Vec<Targets>)>);
+struct Referrers(Vec<(Arc<Files>, Vec<Targets>)>);
 
-fn file_key(path: &Utf8Path) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(ProjectPath::key(path).as_bytes())
+/// Holds the last `Referrers` of a project. Typing keeps them, and any other change drops them.
+struct Recent;
+
+impl Query for Recent {
+    type Value = Arc<Mutex<Option<Arc<Referrers>>>>;
+
+    fn compute(snapshot: &Snapshot, _project: &Utf8Path) -> Self::Value {
+        snapshot.read_all_but_typing();
+        Arc::default()
+    }
 }
 
 fn packed(span: Option<Span>) -> [u32; 2] {
@@ -49,7 +57,7 @@ impl Query for Targets {
         let mut targets = Vec::new();
         snapshot.each_found(&document, |reference, found| {
             targets.push(Target {
-                file: file_key(&found.location.path),
+                file: snapshot.file_id(&found.location.path),
                 part: packed(found.location.span),
                 written: packed(Some(reference.span)),
                 need: reference.need,
@@ -62,7 +70,7 @@ impl Query for Targets {
 }
 
 impl Targets {
-    fn in_file(&self, file: u64) -> impl Iterator<Item = &Target> {
+    fn in_file(&self, file: FileId) -> impl Iterator<Item = &Target> {
         let first = self.0.partition_point(|it| it.file < file);
         self.0[first..].iter().take_while(move |it| it.file == file)
     }
@@ -79,7 +87,8 @@ impl Snapshot {
     /// has come to lead to the target's file only through the unsaved edits of another.
     pub fn recent_uses(&self, from: &Document, target: &Location) -> Vec<Use> {
         let project = &from.place.project;
-        let recent = self.recent_referrers.get(project).map(|it| Arc::clone(&it));
+        let recent =
+            self.get::<Recent>(project).lock().unwrap_or_else(PoisonError::into_inner).clone();
         self.uses_among(&recent.unwrap_or_else(|| self.referrers(project)), from, target)
     }
 
@@ -90,12 +99,13 @@ impl Snapshot {
             (files, targets)
         };
         let all = Arc::new(Referrers(self.folders_of(project).iter().map(of_folder).collect()));
-        self.recent_referrers.insert(project.to_owned(), Arc::clone(&all));
+        let recent = self.get::<Recent>(project);
+        *recent.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::clone(&all));
         all
     }
 
     fn uses_among(&self, referrers: &Referrers, from: &Document, target: &Location) -> Vec<Use> {
-        let (file, part) = (file_key(&target.path), packed(target.span));
+        let (file, part) = (self.file_id(&target.path), packed(target.span));
         let mut paths = vec![&*from.path];
         for (files, targets) in &referrers.0 {
             let all = files.paths.iter().zip(targets);

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::Folder;
-use crate::project::{Query, Snapshot, settings, walk};
+use crate::project::{Cutoff, Query, Snapshot, settings, walk};
 
 pub const CORE_CONFIG: [&str; 2] = ["core-config.yaml", "core-config.yml"];
 pub const MANIFEST: [&str; 2] = ["install-manifest.yaml", "install-manifest.yml"];
 const PACK_CONFIG: [&str; 2] = ["config.yaml", "config.yml"];
 const CORE_NAMES: [&str; 2] = [".bmad-core", "bmad-core"];
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Root {
     pub folder: Utf8PathBuf,
     pub project: Utf8PathBuf,
@@ -128,6 +128,7 @@ impl Root {
 
 impl Query for Root {
     type Value = Option<Arc<Self>>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
         Self::read(snapshot, folder).map(Arc::new)
@@ -138,6 +139,7 @@ struct NearestRoot;
 
 impl Query for NearestRoot {
     type Value = Option<Arc<Root>>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
         let child = |parent: &Utf8Path, name: &str| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{V6File, keys};
-use crate::project::{Query, Snapshot};
+use crate::project::{Cutoff, Query, Snapshot};
 use crate::syntax::yaml;
 
 pub const SKILL_FILE: &str = "SKILL.md";
@@ -16,7 +16,7 @@ const FOREIGN: [&str; 4] = ["_bmad-output", "bmad-core", "expansion-packs", "nod
 /// The same, in a module or in a skill that is a whole repository.
 const NOT_SHIPPED: [&str; 6] = ["docs", "website", "test", "tests", "tools", "evals"];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {
     /// The `_bmad` folder of the project around.
     pub install: Option<Utf8PathBuf>,
@@ -34,6 +34,7 @@ pub struct Scope {
 
 impl Query for Scope {
     type Value = Arc<Self>;
+    const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
         let above = folder.parent().map(|parent| Self::of(snapshot, parent)).unwrap_or_default();

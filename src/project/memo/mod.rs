@@ -1,27 +1,24 @@
-//! Remembers derived values and what each one read, so that a change forgets exactly the
+//! Remembers derived values and what each one read, so that a change outdates exactly the
 //! values it can affect.
 
+mod changes;
+mod keys;
+mod readers;
+mod threads;
+
 use std::any::{Any, TypeId, type_name};
-use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::borrow::Borrow;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread::{self, ThreadId};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{ProjectPath, Snapshot};
-
-/// A value of a path, computed once and again only after something that it read has changed.
-pub trait Query: 'static {
-    /// Cheap to clone.
-    type Value: Clone + Send + Sync;
-    const UPKEEP: Upkeep = Upkeep::Kept;
-
-    /// It must read through `snapshot`, on this thread. Asking for itself is a reported bug.
-    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value;
-}
+pub use self::keys::{FileId, QueryKey};
+use self::keys::{Interner, Node};
+use self::readers::Readers;
+use self::threads::{Computing, Waiting};
 
 /// What becomes of a value between changes, in a snapshot that follows them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,230 +26,228 @@ pub enum Upkeep {
     Kept,
     /// It holds a file's text, or as much. `shed` drops it, and keeps what was made from it.
     Bulky,
-    /// Once it is outdated `take_forgotten` names it, so that it can be computed ahead of need.
+    /// Once it is outdated `take_outdated` names it, so that it can be computed ahead of need.
+    /// Its key must be a path.
     Renewed,
 }
 
-/// Names an input or a derived value: a type and a path. Notes of keys are a third of the server's
-/// heap, so it is short. Among a million, two are the same once in 30 million times.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(u64);
+/// Tells whether a new value is the same as the old one in all that a reader can see.
+pub type Cutoff<Value> = Option<fn(&Value, &Value) -> bool>;
 
-impl Key {
-    pub fn of<T: 'static>(path: &Utf8Path) -> Self {
-        let seed = FxBuildHasher.hash_one(TypeId::of::<T>());
-        Self(xxhash_rust::xxh3::xxh3_64_with_seed(ProjectPath::key(path).as_bytes(), seed))
-    }
+/// How one type of value is computed from the database `Db`, and kept.
+pub struct Recipe<Db, Key: ?Sized, Value> {
+    pub compute: fn(&Db, &Key) -> Value,
+    pub upkeep: Upkeep,
+    pub cutoff: Cutoff<Value>,
 }
 
-struct Slot {
-    /// Its type and path, if it is to be renewed.
-    name: Option<Box<(TypeId, Utf8PathBuf)>>,
-    value: OnceLock<Box<dyn Any + Send + Sync>>,
-}
-
-/// Most keys have one reader, and a set would be most of their cost.
-enum Readers {
-    One(Key),
-    Many(Box<FxHashSet<Key>>),
-}
-
-impl Readers {
-    fn add(&mut self, reader: Key) {
-        match self {
-            Self::One(only) if *only == reader => {}
-            Self::One(only) => *self = Self::Many(Box::new([*only, reader].into_iter().collect())),
-            Self::Many(all) => _ = all.insert(reader),
-        }
-    }
-
-    /// Tells whether any is left.
-    fn retain(&mut self, is_kept: impl Fn(&Key) -> bool) -> bool {
-        match self {
-            Self::One(only) => is_kept(only),
-            Self::Many(all) => {
-                all.retain(is_kept);
-                !all.is_empty()
-            }
-        }
-    }
-}
-
-struct Waiter {
-    thread: ThreadId,
-    begun: Vec<Key>,
-    wants: Key,
-}
-
-#[derive(Default)]
-pub struct Memo {
-    slots: DashMap<Key, Arc<Slot>, FxBuildHasher>,
-    /// Who read each key. Left empty where nothing will change.
-    readers: Option<DashMap<Key, Readers, FxBuildHasher>>,
-    bulky: Mutex<FxHashSet<Key>>,
-    /// Freed only when taken, so that freeing does not delay the answer to an edit.
-    forgotten: Vec<Arc<Slot>>,
-    /// The threads that wait for a value which another has begun.
-    waiting: Mutex<Vec<Waiter>>,
+pub struct Memo<Db> {
+    interner: Interner,
+    slots: DashMap<Node, Arc<Slot<Db>>, FxBuildHasher>,
+    /// Who read each input and value. `None` where nothing will change.
+    readers: Option<DashMap<Node, Readers, FxBuildHasher>>,
+    bulky: Mutex<FxHashSet<Node>>,
+    outdated: Vec<(TypeId, Utf8PathBuf)>,
+    /// Freed only later, so that freeing does not delay the answer to an edit.
+    forgotten: Vec<Arc<Slot<Db>>>,
+    waiting: Waiting,
+    next_stamp: AtomicU64,
     edits_since_sweep: usize,
 }
 
-/// The fewest edits between two sweeps of the readers.
-const SWEEP_INTERVAL: usize = 1000;
+type AnyValue = Box<dyn Any + Send + Sync>;
+/// Brings one value up to date, and gives its stamp.
+type Recall<Db> = Arc<dyn Fn(&Memo<Db>, &Db) -> u64 + Send + Sync>;
 
-thread_local! {
-    /// The values that this thread has begun, the innermost last.
-    static COMPUTING: RefCell<Vec<Key>> = const { RefCell::new(Vec::new()) };
+struct Slot<Db> {
+    value: OnceLock<Stamped>,
+    previous: Mutex<Option<Box<Previous<Db>>>>,
+    /// Its type and path, if it is to be renewed.
+    renewal: Option<Box<(TypeId, Utf8PathBuf)>>,
+    /// Only a value with a cutoff has one.
+    recall: Option<Recall<Db>>,
 }
 
-/// Returns to the outer computation, also after a panic.
-struct Computing;
+struct Stamped {
+    value: AnyValue,
+    /// It stays for as long as the value comes out the same.
+    stamp: u64,
+}
 
-impl Drop for Computing {
-    fn drop(&mut self) {
-        COMPUTING.with_borrow_mut(Vec::pop);
+/// What a slot held before a change.
+struct Previous<Db> {
+    value: Stamped,
+    /// The value is still right if all of these hold. With `None` it has to be computed again.
+    conditions: Option<Vec<Condition<Db>>>,
+}
+
+/// That a value with a cutoff still has its stamp.
+struct Condition<Db> {
+    node: Node,
+    stamp: u64,
+    recall: Recall<Db>,
+}
+
+impl<Db> Clone for Condition<Db> {
+    fn clone(&self) -> Self {
+        Self { recall: Arc::clone(&self.recall), ..*self }
     }
 }
 
-impl Memo {
+impl<Db> Default for Memo<Db> {
+    fn default() -> Self {
+        Self {
+            interner: Interner::default(),
+            slots: DashMap::default(),
+            readers: None,
+            bulky: Mutex::default(),
+            outdated: Vec::new(),
+            forgotten: Vec::new(),
+            waiting: Waiting::default(),
+            next_stamp: AtomicU64::new(0),
+            edits_since_sweep: 0,
+        }
+    }
+}
+
+impl<Db> Slot<Db> {
+    fn new(renewal: Option<(TypeId, &Utf8Path)>, recall: Option<Recall<Db>>) -> Arc<Self> {
+        let renewal = renewal.map(|(name, path)| Box::new((name, path.to_owned())));
+        Arc::new(Self { value: OnceLock::new(), previous: Mutex::new(None), renewal, recall })
+    }
+}
+
+impl<Db> Memo<Db> {
     pub fn tracking() -> Self {
         Self { readers: Some(DashMap::default()), ..Self::default() }
     }
 
+    pub fn file_id(&self, path: &Utf8Path) -> FileId {
+        self.interner.file_id(path)
+    }
+
+    fn node<Name: 'static, Key: QueryKey + ?Sized>(&self, key: &Key) -> Node {
+        Node::new(TypeId::of::<Name>(), key.intern(&self.interner))
+    }
+
     /// Notes that the value being computed reads the `T` of `path`.
     pub fn read<T: 'static>(&self, path: &Utf8Path) {
-        if self.readers.is_some() {
-            self.note_reading(Key::of::<T>(path));
-        }
+        self.note_reading(|| self.node::<T, _>(path));
     }
 
-    fn note_reading(&self, key: Key) {
+    fn note_reading(&self, node: impl FnOnce() -> Node) {
         if let Some(readers) = &self.readers
-            && let Some(reader) = COMPUTING.with_borrow(|begun| begun.last().copied())
+            && let Some(reader) = Computing::innermost()
         {
-            readers.entry(key).or_insert(Readers::One(reader)).add(reader);
+            readers.entry(node()).or_insert(Readers::One(reader)).add(reader);
         }
     }
 
-    /// The value that `Name` has for `path`.
-    pub fn get<Name: 'static, Value: Any + Clone + Send + Sync>(
+    /// The value that `Name` has for `key`, with its stamp.
+    pub fn get<Name: 'static, Key: QueryKey + ?Sized, Value: Any + Clone + Send + Sync>(
         &self,
-        path: &Utf8Path,
+        db: &Db,
+        key: &Key,
+        Recipe { compute, upkeep, cutoff }: Recipe<Db, Key, Value>,
+    ) -> (Value, u64)
+    where
+        Db: 'static,
+    {
+        fn typed<Value: Any>(value: &AnyValue) -> &Value {
+            value.downcast_ref().expect("a name has one type of value")
+        }
+        let node = self.node::<Name, _>(key);
+        self.note_reading(|| node);
+        if let Some(slot) = self.slots.get(&node)
+            && let Some(known) = slot.value.get()
+        {
+            return (typed::<Value>(&known.value).clone(), known.stamp);
+        }
+        let new_slot = || {
+            let is_tracking = self.readers.is_some();
+            let renewed = key.as_path().filter(|_| is_tracking && upkeep == Upkeep::Renewed);
+            let recall = (is_tracking && cutoff.is_some()).then(|| -> Recall<Db> {
+                let key = key.to_owned();
+                Arc::new(move |memo, db| {
+                    let recipe = Recipe { compute, upkeep, cutoff };
+                    memo.get::<Name, Key, Value>(db, key.borrow(), recipe).1
+                })
+            });
+            Slot::new(renewed.map(|path| (TypeId::of::<Name>(), path)), recall)
+        };
+        let is_same =
+            |old: &AnyValue, new: &AnyValue| cutoff.is_some_and(|eq| eq(typed(old), typed(new)));
+        let slot = self.fill(db, node, upkeep, &new_slot, &|| Box::new(compute(db, key)), &is_same);
+        let Some(known) = slot.as_ref().and_then(|slot| slot.value.get()) else {
+            panic!("{} of {key:?} needs itself", type_name::<Name>())
+        };
+        (typed::<Value>(&known.value).clone(), known.stamp)
+    }
+
+    /// The slot of `node` with its value, or `None` if waiting for that would close a circle.
+    fn fill(
+        &self,
+        db: &Db,
+        node: Node,
         upkeep: Upkeep,
-        compute: impl FnOnce() -> Value,
-    ) -> Value {
-        let key = Key::of::<Name>(path);
-        self.note_reading(key);
-        let known = self.slots.get(&key).map(|slot| Arc::clone(&slot));
-        let mut is_begun = true;
-        let slot = known.unwrap_or_else(|| {
-            let new = || {
-                is_begun = false;
-                let name = (upkeep == Upkeep::Renewed)
-                    .then(|| Box::new((TypeId::of::<Name>(), path.to_owned())));
-                Arc::new(Slot { name, value: OnceLock::new() })
-            };
-            Arc::clone(&self.slots.entry(key).or_insert_with(new))
-        });
-        let waits = is_begun && slot.value.get().is_none();
-        assert!(!waits || self.may_wait_for(key), "{} of {path} needs itself", type_name::<Name>());
-        let value = slot.value.get_or_init(|| {
-            if waits {
-                self.stop_waiting();
+        new_slot: &dyn Fn() -> Arc<Slot<Db>>,
+        compute: &dyn Fn() -> AnyValue,
+        is_same: &dyn Fn(&AnyValue, &AnyValue) -> bool,
+    ) -> Option<Arc<Slot<Db>>> {
+        let entry = self.slots.entry(node);
+        let may_be_begun = matches!(entry, dashmap::Entry::Occupied(_));
+        let slot = Arc::clone(&entry.or_insert_with(new_slot));
+        if may_be_begun && !self.waiting.try_start(node) {
+            return None;
+        }
+        slot.value.get_or_init(|| {
+            if may_be_begun {
+                self.waiting.stop();
             }
             if upkeep == Upkeep::Bulky && self.readers.is_some() {
-                self.bulky.lock().unwrap_or_else(PoisonError::into_inner).insert(key);
+                self.bulky.lock().unwrap_or_else(PoisonError::into_inner).insert(node);
             }
-            COMPUTING.with_borrow_mut(|begun| begun.push(key));
-            let _computing = Computing;
-            Box::new(compute())
+            let _computing = Computing::begin(node);
+            let holds = |it: &Condition<Db>| (it.recall)(self, db) == it.stamp;
+            let previous = slot.previous.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let old = match previous.map(|previous| *previous) {
+                Some(Previous { value, conditions: Some(all) }) if all.iter().all(holds) => {
+                    return value;
+                }
+                previous => previous.map(|previous| previous.value),
+            };
+            let value = compute();
+            old.filter(|old| is_same(&old.value, &value)).unwrap_or_else(|| Stamped {
+                value,
+                stamp: self.next_stamp.fetch_add(1, Ordering::Relaxed),
+            })
         });
-        if waits {
-            self.stop_waiting();
+        if may_be_begun {
+            self.waiting.stop();
         }
-        value.downcast_ref::<Value>().expect("a name has one type of value").clone()
+        Some(slot)
     }
 
-    /// Runs `read`. Once anything that it read has changed, `take_forgotten` gives `Name` and `path`.
+    /// Runs `read`. Once anything that it read has changed, `take_outdated` gives `Name` and `path`.
     pub fn follow<Name: 'static, T>(&self, path: &Utf8Path, read: impl FnOnce() -> T) -> T {
-        let key = Key::of::<Name>(path);
-        let name = Some(Box::new((TypeId::of::<Name>(), path.to_owned())));
-        self.slots.insert(key, Arc::new(Slot { name, value: OnceLock::new() }));
+        let slot = Slot::new(Some((TypeId::of::<Name>(), path)), None);
+        self.slots.insert(self.node::<Name, _>(path), slot);
         self.on_behalf_of::<Name, _>(path, read)
     }
 
     /// Runs `read` as a late part of the value that `Name` has for `path`.
     pub fn on_behalf_of<Name: 'static, T>(&self, path: &Utf8Path, read: impl FnOnce() -> T) -> T {
-        if self.readers.is_none() {
-            return read();
-        }
-        COMPUTING.with_borrow_mut(|begun| begun.push(Key::of::<Name>(path)));
-        let _computing = Computing;
+        let _computing =
+            self.readers.is_some().then(|| Computing::begin(self.node::<Name, _>(path)));
         read()
     }
 
     /// Drops the bulky values. The notes of what they read stay, so a change still reaches
     /// everything that was made from them.
     pub fn shed(&mut self) {
-        for key in self.bulky.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
-            self.slots.remove(&key);
+        for node in self.bulky.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
+            self.slots.remove(&node);
         }
-    }
-
-    /// Notes that this thread waits for `key`, unless that would close a circle.
-    fn may_wait_for(&self, key: Key) -> bool {
-        let begun = COMPUTING.with_borrow(Vec::clone);
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = |key: &Key| waiting.iter().find(|it| it.begun.contains(key)).map(|it| it.wants);
-        if std::iter::successors(Some(key), next).any(|wanted| begun.contains(&wanted)) {
-            return false;
-        }
-        waiting.push(Waiter { thread: thread::current().id(), begun, wants: key });
-        true
-    }
-
-    fn stop_waiting(&self) {
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        waiting.retain(|it| it.thread != thread::current().id());
-    }
-
-    /// Forgets everything that read the `T` of `path`, directly or not.
-    pub fn changed<T: 'static>(&mut self, path: &Utf8Path) {
-        let Some(readers) = &self.readers else {
-            return self.slots.clear();
-        };
-        let mut pending = vec![Key::of::<T>(path)];
-        while let Some(key) = pending.pop() {
-            if let Some((_, slot)) = self.slots.remove(&key) {
-                self.forgotten.push(slot);
-            }
-            match readers.remove(&key) {
-                Some((_, Readers::One(reader))) => pending.push(reader),
-                Some((_, Readers::Many(all))) => pending.extend(*all),
-                None => {}
-            }
-        }
-    }
-
-    /// `changed`, for an input that changes all day. Each text may read keys that no other will,
-    /// such as a half-typed path, so now and then the notes of forgotten readers are dropped.
-    pub fn edited<T: 'static>(&mut self, path: &Utf8Path) {
-        self.changed::<T>(path);
-        let Some(readers) = &self.readers else { return };
-        self.edits_since_sweep += 1;
-        // A sweep visits every note, so a larger project gets fewer.
-        if self.edits_since_sweep >= SWEEP_INTERVAL && self.edits_since_sweep >= readers.len() / 32
-        {
-            self.edits_since_sweep = 0;
-            // A value that was shed has no slot, and still has readers.
-            let read: FxHashSet<Key> = readers.iter().map(|it| *it.key()).collect();
-            let matters = |reader: &Key| self.slots.contains_key(reader) || read.contains(reader);
-            readers.retain(|_, readers| readers.retain(matters));
-        }
-    }
-
-    pub fn take_forgotten(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
-        self.forgotten.drain(..).filter_map(|slot| slot.name.as_deref().cloned()).collect()
     }
 }
 

@@ -5,11 +5,11 @@
 
 mod links;
 mod names;
+mod query;
 mod reading;
 mod refresh;
 mod texts;
 
-use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -19,11 +19,11 @@ use dashmap::DashMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::query::Query;
 use self::texts::Texts;
 use super::disk::{EntryKind, Listing};
 use super::memo::Memo;
-use super::uses::Referrers;
-use super::{Dialects, ProjectPath, Query, ReadError, Source, settings};
+use super::{Dialects, ProjectPath, ReadError, Source, settings};
 use crate::syntax::Parsers;
 use crate::syntax::encoding::Encoding;
 
@@ -36,6 +36,9 @@ pub type ProgressObserver = Arc<dyn Fn(usize, usize) + Send + Sync>;
 /// Names a file's bytes on disk as an input, apart from its text in an editor.
 struct Saved;
 
+/// Names, as one input, all that can change apart from the text in an editor.
+struct AllButTyping;
+
 struct OpenFile {
     source: Read,
     parsers: Mutex<Parsers>,
@@ -45,12 +48,10 @@ struct OpenFile {
 #[derive(Default)]
 pub struct Snapshot {
     dialects: Dialects,
-    pub(super) memo: Memo,
+    pub(super) memo: Memo<Self>,
     listings: DashMap<ProjectPath, Arc<Listing>, FxBuildHasher>,
     texts: Texts,
     open: FxHashMap<ProjectPath, OpenFile>,
-    /// The last index of uses for each project. Typing keeps it; any other change drops it.
-    pub(super) recent_referrers: DashMap<Utf8PathBuf, Arc<Referrers>, FxBuildHasher>,
     before_listing: Option<FolderObserver>,
     pub on_progress: Option<ProgressObserver>,
     /// The real path of the folder that every file read must lie in.
@@ -115,17 +116,6 @@ impl Snapshot {
         self.dialects
     }
 
-    pub fn get<Q: Query>(&self, path: &Utf8Path) -> Q::Value {
-        let compute = || Q::compute(self, Utf8Path::new(&ProjectPath::key(path)));
-        self.memo.get::<Q, _>(path, Q::UPKEEP, compute)
-    }
-
-    /// Runs `read`, which has a state of its own and so can be no query. Once anything that it
-    /// read has changed, `take_outdated` gives `Name` and `path`.
-    pub fn follow<Name: 'static, T>(&self, path: &Utf8Path, read: impl FnOnce() -> T) -> T {
-        self.memo.follow::<Name, _>(path, read)
-    }
-
     /// The results of `work` for each file, in order. It uses every core, so a query must not call it.
     pub fn map_files<File: Sync, T: Send>(
         &self,
@@ -143,11 +133,6 @@ impl Snapshot {
         let results = files.par_iter().map(observed).collect();
         observer(files.len(), files.len());
         results
-    }
-
-    /// The type and path of each value to be renewed that changes have outdated since the last call.
-    pub fn take_outdated(&mut self) -> Vec<(TypeId, Utf8PathBuf)> {
-        self.memo.take_forgotten()
     }
 
     pub fn listing(&self, folder: &Utf8Path) -> Arc<Listing> {
@@ -229,6 +214,11 @@ impl Snapshot {
         self.open.contains_key(&*ProjectPath::key(path))
     }
 
+    /// Makes the value being computed outlast typing, and no other change.
+    pub(super) fn read_all_but_typing(&self) {
+        self.memo.read::<AllButTyping>("".into());
+    }
+
     /// A query must not call it, since opening a file would not outdate that.
     pub(super) fn open_paths(&self) -> impl Iterator<Item = &Utf8Path> {
         self.open.keys().map(|path| &**path)
@@ -251,7 +241,7 @@ impl Snapshot {
                 let open = OpenFile { source, parsers: Mutex::default() };
                 self.open.insert(ProjectPath::of(path), open);
                 self.memo.changed::<OpenFile>(path);
-                self.recent_referrers.clear();
+                self.memo.changed::<AllButTyping>("".into());
                 self.refresh_ancestors(path);
             }
         }
@@ -261,7 +251,7 @@ impl Snapshot {
     pub fn close(&mut self, path: &Utf8Path) {
         self.open.remove(&*ProjectPath::key(path));
         self.memo.changed::<OpenFile>(path);
-        self.recent_referrers.clear();
+        self.memo.changed::<AllButTyping>("".into());
         self.refresh_ancestors(path);
         self.refresh_file(path);
         self.memo.changed::<Source>(path);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Saved, Snapshot};
+use super::{AllButTyping, Saved, Snapshot};
 use crate::project::disk::Listing;
 use crate::project::{EntryKind, ProjectPath};
 
@@ -73,7 +73,7 @@ impl Snapshot {
             }
         }
         self.memo.changed::<Listing>(folder);
-        self.recent_referrers.clear();
+        self.memo.changed::<AllButTyping>("".into());
         self.listings.insert(ProjectPath::of(folder), Arc::new(new));
     }
 
@@ -85,7 +85,7 @@ impl Snapshot {
         let read = self.read_source(path, false);
         if self.texts.replace(path, read) {
             self.memo.changed::<Saved>(path);
-            self.recent_referrers.clear();
+            self.memo.changed::<AllButTyping>("".into());
         }
     }
 }
