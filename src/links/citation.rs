@@ -19,7 +19,7 @@ impl ReferenceKind for Citation {
         let written = at.written(reference).trim_start_matches('/');
         let span = Span::of(at.document.text(), written);
         let bases = bases(at);
-        let resolution = paths::resolve(at.snapshot, at.document, span, &bases);
+        let resolution = at.resolve_path(span, &bases);
         if resolution.found().is_some() {
             return resolution;
         }
@@ -31,11 +31,11 @@ impl ReferenceKind for Citation {
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        paths::candidates(at.snapshot, at.document, at.written(reference), &bases(at))
+        at.path_candidates(at.written(reference), &bases(at))
     }
 
     fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
-        paths::similar(at.snapshot, at.document, at.written(reference), &bases(at))
+        at.similar_paths(at.written(reference), &bases(at))
     }
 }
 

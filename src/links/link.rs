@@ -1,6 +1,6 @@
 use super::missing;
 use crate::project::spelling::Style;
-use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::syntax::Span;
 
 /// The destination of a Markdown link.
@@ -12,17 +12,17 @@ impl ReferenceKind for Link {
         let written = at.written(reference).trim_start_matches('/');
         let span = Span::of(at.document.text(), written);
         let bases = [Style::FromFile, Style::From(at.document.place.project.clone())];
-        match paths::resolve(at.snapshot, at.document, span, &bases) {
+        match at.resolve_path(span, &bases) {
             Resolution::Missing { .. } => missing::resolution(at, written, &bases),
             resolution => resolution,
         }
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        paths::candidates(at.snapshot, at.document, at.written(reference), &[Style::FromFile])
+        at.path_candidates(at.written(reference), &[Style::FromFile])
     }
 
     fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
-        paths::similar(at.snapshot, at.document, at.written(reference), &[Style::FromFile])
+        at.similar_paths(at.written(reference), &[Style::FromFile])
     }
 }

@@ -1,7 +1,7 @@
 //! A path to one of BMad's files, written in a file that is not BMad's.
 
 use crate::project::spelling::Style;
-use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::syntax::{Span, inline_code, paths as written};
 
 /// It starts at the project.
@@ -53,14 +53,7 @@ impl MethodPath {
 impl ReferenceKind for MethodPath {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
         let project = &at.document.place.project;
-        let plainly = || {
-            paths::resolve(
-                at.snapshot,
-                at.document,
-                reference.span,
-                &[Style::From(project.clone())],
-            )
-        };
+        let plainly = || at.resolve_path(reference.span, &[Style::From(project.clone())]);
         let has = |name: &str| at.snapshot.is_folder(&project.join(name));
         let first = at.written(reference).split('/').next().unwrap_or_default();
         match Self::as_own(at, reference) {
@@ -74,6 +67,6 @@ impl ReferenceKind for MethodPath {
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
         let project = Style::From(at.document.place.project.clone());
-        paths::candidates(at.snapshot, at.document, at.written(reference), &[project])
+        at.path_candidates(at.written(reference), &[project])
     }
 }

@@ -1,13 +1,16 @@
 //! Reading folders and files.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::Read;
+use std::{fmt, fs};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{MAX_FILE_BYTES, ReadError};
+use super::paths::real_path;
+
+/// Forty times the largest document seen in a real project.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
@@ -33,7 +36,7 @@ pub struct Listing {
     /// The real path of each entry that is a symbolic link.
     pub(super) links: BTreeMap<Box<str>, Utf8PathBuf>,
     /// The folder was asked for in the wrong letter case, so it counts as missing.
-    pub(super) is_misspelt: bool,
+    pub(super) has_wrong_case: bool,
     pub error: Option<ReadError>,
 }
 
@@ -63,8 +66,8 @@ impl Listing {
         Self { entries: entries.collect(), links, ..Self::default() }
     }
 
-    pub(super) fn misspelt() -> Self {
-        Self { is_misspelt: true, error: Some(ReadError::NotFound), ..Self::default() }
+    pub(super) fn in_wrong_case() -> Self {
+        Self { has_wrong_case: true, error: Some(ReadError::NotFound), ..Self::default() }
     }
 
     /// The entry that differs from `name` at most in how its accents are stored.
@@ -93,11 +96,6 @@ impl Listing {
     }
 }
 
-/// `path` with every link followed, if it exists.
-pub fn real_path(path: &Utf8Path) -> Option<Utf8PathBuf> {
-    dunce::canonicalize(path).ok()?.try_into().ok()
-}
-
 /// `known_regular` saves a system call. Without the check, opening a pipe would block.
 pub(super) fn read_file(path: &Utf8Path, known_regular: bool) -> Result<Vec<u8>, ReadError> {
     if !known_regular && !fs::metadata(path)?.is_file() {
@@ -111,4 +109,47 @@ pub(super) fn read_file(path: &Utf8Path, known_regular: bool) -> Result<Vec<u8>,
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    NotFound,
+    NotAFile,
+    TooLarge,
+    /// Binary, or in an encoding of which not even the ASCII can be read.
+    NotText,
+    LinkedOut,
+    Io(String),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotFound => write!(out, "there is no such file"),
+            Self::NotAFile => write!(out, "it is not a regular file"),
+            Self::TooLarge => {
+                write!(out, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
+            }
+            Self::NotText => write!(
+                out,
+                "it is not UTF-8, and may be UTF-16 with no byte-order mark; save it as UTF-8"
+            ),
+            Self::LinkedOut => write!(
+                out,
+                "a link leads outside the project; to allow that, name its target in `roots` in callsheet.toml"
+            ),
+            Self::Io(cause) => write!(out, "{cause}"),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+impl From<std::io::Error> for ReadError {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory => Self::NotFound,
+            _ => Self::Io(error.to_string()),
+        }
+    }
 }

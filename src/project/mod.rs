@@ -2,40 +2,29 @@
 
 pub mod absence;
 pub mod checkouts;
-mod dialect;
 mod disk;
-mod document;
-mod facts;
-mod file_kind;
 pub mod git;
-mod homes;
 mod index;
 mod memo;
+mod path_references;
 pub mod paths;
 mod plan;
-mod project_path;
-mod reference;
+mod reserved;
 mod resolver;
-pub mod settings;
 mod snapshot;
-mod source;
 pub mod spelling;
-pub mod stock;
 mod uses;
 pub mod walk;
 
-pub use dialect::{Dialect, Dialects};
-pub use disk::EntryKind;
-pub use document::{Document, Overlay, Place};
-pub use facts::{Facts, PROBE, Symbol};
-pub use file_kind::{FileKind, Hint, MarkupUse, Resource};
-pub use homes::{Homes, Sharded};
+pub use disk::{EntryKind, MAX_FILE_BYTES, ReadError};
 pub use memo::{Cutoff, FileId, Upkeep};
+pub use paths::ProjectPath;
 pub use plan::{Edit, Fix, Move, NewFile, Offer, Plan};
-pub use project_path::ProjectPath;
-pub use reference::{Candidate, Lookup, Need, Reference, ReferenceKind};
-pub use resolver::{Location, Resolution, Resolutions};
-pub use snapshot::{Query, Snapshot};
-pub use source::{MAX_FILE_BYTES, ReadError, Source};
+pub use resolver::Resolutions;
+pub use snapshot::{
+    Candidate, Dialect, Dialects, Document, Facts, FileKind, Hint, Homes, Location, Lookup,
+    MarkupUse, Need, Overlay, PROBE, Place, Query, Reference, ReferenceKind, Resolution, Resource,
+    Sharded, Snapshot, Source, Symbol, settings, stock,
+};
 pub use uses::{Targets, Use};
 pub use walk::Walk;

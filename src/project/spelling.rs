@@ -46,28 +46,29 @@ impl Spelling {
         let path = decoded.trim_end_matches('/');
         let (old, new) =
             (paths::relative(&self.names, old_base), paths::relative(&target, &new_base));
-        let mut respelt = with_written_extension(path, &old, &new);
+        let mut rewritten = with_written_extension(path, &old, &new);
         // The author's own route, such as `../steps/a.md` from inside `steps/`, is kept where it works.
         let folders = |path: &str| path.rfind('/').map_or(0, |at| at + 1);
         let route = renamed_route(&path[..folders(path)], old_base, moves);
         if Some(&*paths::join(&new_base, &route)) == target.parent() && !new.ends_with('.') {
-            respelt.replace_range(..folders(&respelt), &route);
+            rewritten.replace_range(..folders(&rewritten), &route);
         } else if old == new {
             return None;
         } else if written.starts_with("./") || written.starts_with("../") {
-            respelt.insert_str(0, if respelt.starts_with('.') { "" } else { "./" });
+            rewritten.insert_str(0, if rewritten.starts_with('.') { "" } else { "./" });
         }
-        if respelt == path {
+        if rewritten == path {
             return None;
         }
         if written.ends_with('/') {
-            respelt.push('/');
+            rewritten.push('/');
         }
-        let in_link = text[..self.span.start].ends_with("](") && respelt.contains([' ', '(', ')']);
+        let in_link =
+            text[..self.span.start].ends_with("](") && rewritten.contains([' ', '(', ')']);
         if decoded != written || in_link {
-            respelt = utf8_percent_encode(&respelt, LINK_BREAKERS).to_string();
+            rewritten = utf8_percent_encode(&rewritten, LINK_BREAKERS).to_string();
         }
-        Some(respelt)
+        Some(rewritten)
     }
 }
 

@@ -9,7 +9,8 @@ use regex::Regex;
 use crate::support::files_below;
 
 const LAYERS: [&str; 8] = ["syntax", "project", "check", "ide", "commands", "lsp", "mcp", "cli"];
-const FRONT_ENDS: [&str; 5] = ["write", "commands", "lsp", "mcp", "cli"];
+const FRONT_ENDS: [&str; 7] =
+    ["project", "write", "coding_agents", "commands", "lsp", "mcp", "cli"];
 /// A command declares its own flags.
 const PROTOCOLS: [(&str, &[&str]); 3] =
     [("tower_lsp_server", &["lsp"]), ("rmcp", &["mcp"]), ("clap", &["cli", "commands"])];

@@ -30,7 +30,8 @@ fn of_change(now: &Snapshot, earlier: &Snapshot, change: &Change) -> Vec<Utf8Pat
         let is_wide = lost_a_name || old.as_deref().and_then(data) != new.as_deref().and_then(data);
         return vec![if is_wide { place.project.clone() } else { change.path.clone() }];
     };
-    if !lost_a_name && old.as_deref().map(standing) == new.as_deref().map(standing) {
+    if !lost_a_name && old.as_deref().map(ids_and_statuses) == new.as_deref().map(ids_and_statuses)
+    {
         return vec![change.path.clone()];
     }
     let is_reached = |path: &&Utf8PathBuf| {
@@ -68,7 +69,7 @@ fn names(document: &Document) -> FxHashSet<&str> {
 }
 
 /// What other artifacts are held against: its ids, its statuses and its verdict.
-fn standing(document: &Document) -> impl PartialEq {
+fn ids_and_statuses(document: &Document) -> impl PartialEq {
     let told = details(document).map(|details| {
         let story = &details.story;
         let planned: Vec<_> = details.outline.iter().map(|it| (it.id, it.status)).collect();

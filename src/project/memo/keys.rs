@@ -76,7 +76,10 @@ fn number_of(name: TypeId) -> u32 {
             names.len() - 1
         }) as u32
     };
-    KNOWN.with_borrow_mut(|known| *known.entry(name).or_insert_with(register))
+    KNOWN.with_borrow_mut(|known| match known.get(&name) {
+        Some(number) => *number,
+        None => *known.entry(name).or_insert_with(register),
+    })
 }
 
 type AnyKey = Box<dyn Any + Send + Sync>;

@@ -24,7 +24,7 @@ use self::threads::{Computing, Waiting};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Upkeep {
     Kept,
-    /// It holds a file's text, or as much. `shed` drops it, and keeps what was made from it.
+    /// It holds a file's text, or as much. `evict` drops it, and keeps what was made from it.
     Bulky,
     /// Once it is outdated `take_outdated` names it, so that it can be computed ahead of need.
     /// Its key must be a path.
@@ -244,7 +244,7 @@ impl<Db> Memo<Db> {
 
     /// Drops the bulky values. The notes of what they read stay, so a change still reaches
     /// everything that was made from them.
-    pub fn shed(&mut self) {
+    pub fn evict(&mut self) {
         for node in self.bulky.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
             self.slots.remove(&node);
         }

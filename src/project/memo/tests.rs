@@ -128,7 +128,7 @@ fn any_graph_gives_what_computing_everything_would() {
         let (mut db, mut random) = (Db::new(), fastrand::Rng::with_seed(seed));
         for step in 0..400 {
             match random.u8(..20) {
-                0 => db.memo.shed(),
+                0 => db.memo.evict(),
                 1 => db.memo.edits_since_sweep = SWEEP_INTERVAL,
                 2..9 => db.set(&random.u8(..6).to_string(), random.usize(..6)),
                 _ => {
@@ -141,7 +141,7 @@ fn any_graph_gives_what_computing_everything_would() {
 }
 
 #[test]
-fn a_change_reaches_past_a_value_that_was_shed_and_swept() {
+fn a_change_reaches_past_a_value_that_was_evicted_and_swept() {
     let mut db = Db::new();
     let outer = |db: &Db| {
         db.get::<Outer, _>(&(), KEPT, |db, ()| {
@@ -149,7 +149,7 @@ fn a_change_reaches_past_a_value_that_was_shed_and_swept() {
         })
     };
     assert_eq!(outer(&db), 0);
-    db.memo.shed();
+    db.memo.evict();
     (0..SWEEP_INTERVAL).for_each(|_| db.set("b", 1));
     db.set("a", 3);
     assert_eq!(outer(&db), 3);

@@ -2,12 +2,25 @@
 //!
 //! Everything is read on first use and kept until `refresh` finds it changed or `shed` lets go
 //! of it. So no answer waits for an index, and none can be wrong because an index is unfinished.
+//!
+//! The snapshot makes documents by asking dialects and kinds of file, and those ask the snapshot.
+//! Since these types name each other, they share this module.
 
+mod dialect;
+mod document;
+mod facts;
+mod file_kind;
+mod homes;
 mod links;
 mod names;
 mod query;
 mod reading;
+mod reference;
 mod refresh;
+mod resolution;
+pub mod settings;
+mod source;
+pub mod stock;
 mod texts;
 
 use std::collections::BTreeMap;
@@ -19,11 +32,19 @@ use dashmap::DashMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::dialect::{Dialect, Dialects};
+pub use self::document::{Document, Overlay, Place};
+pub use self::facts::{Facts, PROBE, Symbol};
+pub use self::file_kind::{FileKind, Hint, MarkupUse, Resource};
+pub use self::homes::{Homes, Sharded};
 pub use self::query::Query;
+pub use self::reference::{Candidate, Lookup, Need, Reference, ReferenceKind};
+pub use self::resolution::{Found, Location, Resolution};
+pub use self::source::Source;
 use self::texts::Texts;
 use super::disk::{EntryKind, Listing};
 use super::memo::Memo;
-use super::{Dialects, ProjectPath, ReadError, Source, settings};
+use super::{ProjectPath, ReadError};
 use crate::syntax::Parsers;
 use crate::syntax::encoding::Encoding;
 
@@ -205,8 +226,8 @@ impl Snapshot {
     /// Lets go of the text and the trees of closed files. What was concluded from them stays, and
     /// whatever needs one again reads it again.
     pub fn shed(&mut self) {
-        self.memo.shed();
-        self.texts.shed();
+        self.memo.evict();
+        self.texts.evict();
     }
 
     pub fn is_open(&self, path: &Utf8Path) -> bool {

@@ -43,7 +43,7 @@ impl Snapshot {
     /// Lets an editor keep its own spelling of a workspace folder on a case-blind disk.
     pub fn accept_spelling(&mut self, folder: &Utf8Path) {
         self.accepted.push(folder.to_owned());
-        if self.listing(folder).is_misspelt {
+        if self.listing(folder).has_wrong_case {
             self.refresh_all();
         }
     }
@@ -60,13 +60,13 @@ impl Snapshot {
     }
 
     /// Whether a folder that the system opens is listed only in another letter case.
-    pub(super) fn is_misspelt(&self, folder: &Utf8Path) -> bool {
+    pub(super) fn has_wrong_case(&self, folder: &Utf8Path) -> bool {
         let Some((parent, name)) = paths::split(folder) else { return false };
         let above = self.with_listing(parent, Clone::clone);
         let mut given =
             self.accepted.iter().map(|it| &**it).chain(self.open.keys().map(|it| &**it));
         !above.entries.contains_key(name)
-            && (above.is_misspelt || above.folded_alike(name).is_some())
+            && (above.has_wrong_case || above.folded_alike(name).is_some())
             && !given.any(|path| path.starts_with(folder))
     }
 }

@@ -7,7 +7,7 @@ use camino::Utf8Path;
 
 use super::{Read, Snapshot};
 use crate::project::disk::{self, Listing};
-use crate::project::walk::BASELINE_FILE;
+use crate::project::reserved::BASELINE_FILE;
 use crate::project::{EntryKind, ProjectPath, ReadError, checkouts, paths, settings};
 
 impl Snapshot {
@@ -43,8 +43,8 @@ impl Snapshot {
             watch(folder);
         }
         let mut listing = Listing::read(folder);
-        if listing.error.is_none() && self.is_misspelt(folder) {
-            return Listing::misspelt();
+        if listing.error.is_none() && self.has_wrong_case(folder) {
+            return Listing::in_wrong_case();
         }
         self.add_supposed(folder, &mut listing);
         for (name, kind) in self.open.keys().filter_map(|open| step_towards(open, folder)) {

@@ -1,4 +1,4 @@
-//! The text of the files on disk. Of a text that was shed only a digest is left.
+//! The text of the files on disk. Of a text that was evicted only a digest is left.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -16,7 +16,7 @@ const HEAVY_BYTES: usize = 1 << 20;
 
 enum Text {
     Held(Arc<Source>),
-    Shed(u128),
+    Evicted(u128),
     Unreadable(Box<ReadError>),
 }
 
@@ -30,7 +30,7 @@ struct Entry {
 pub struct Texts {
     by_path: DashMap<ProjectPath, Entry, FxBuildHasher>,
     by_digest: DashMap<u128, Weak<Source>, FxBuildHasher>,
-    /// The files that were read since the last shedding, and the bytes of those that were new.
+    /// The files that were read since the last eviction, and the bytes of those that were new.
     held: Mutex<Vec<ProjectPath>>,
     held_bytes: AtomicUsize,
 }
@@ -43,7 +43,7 @@ impl Text {
     fn identity(&self) -> Result<u128, &ReadError> {
         match self {
             Self::Held(source) => Ok(source.digest),
-            Self::Shed(digest) => Ok(*digest),
+            Self::Evicted(digest) => Ok(*digest),
             Self::Unreadable(error) => Err(error),
         }
     }
@@ -78,7 +78,7 @@ impl Texts {
     pub fn known(&self, path: &Utf8Path) -> Option<Read> {
         match &self.by_path.get(&*ProjectPath::key(path))?.text {
             Text::Held(source) => Some(Ok(Arc::clone(source))),
-            Text::Shed(digest) => self.shared(*digest).map(Ok),
+            Text::Evicted(digest) => self.shared(*digest).map(Ok),
             Text::Unreadable(error) => Some(Err(ReadError::clone(error))),
         }
     }
@@ -103,7 +103,7 @@ impl Texts {
         match &entry.text {
             Text::Held(source) => Ok(Arc::clone(source)),
             Text::Unreadable(error) => Err(ReadError::clone(error)),
-            Text::Shed(_) => {
+            Text::Evicted(_) => {
                 let text = Text::of(read.clone());
                 entry.is_mixed |= text.identity() != entry.text.identity();
                 entry.text = text;
@@ -119,7 +119,8 @@ impl Texts {
         if !old.is_mixed && old.text.identity() == new.text.identity() {
             return false;
         }
-        if matches!(std::mem::replace(&mut *old, new).text, Text::Shed(_) | Text::Unreadable(_)) {
+        if matches!(std::mem::replace(&mut *old, new).text, Text::Evicted(_) | Text::Unreadable(_))
+        {
             self.held.get_mut().unwrap_or_else(PoisonError::into_inner).push(ProjectPath::of(path));
         }
         true
@@ -129,12 +130,12 @@ impl Texts {
         self.held_bytes.load(Ordering::Relaxed) > HEAVY_BYTES
     }
 
-    pub fn shed(&mut self) {
+    pub fn evict(&mut self) {
         for path in std::mem::take(self.held.get_mut().unwrap_or_else(PoisonError::into_inner)) {
             if let Some(mut entry) = self.by_path.get_mut(&path)
                 && let Text::Held(source) = &entry.text
             {
-                entry.text = Text::Shed(source.digest);
+                entry.text = Text::Evicted(source.digest);
             }
         }
         *self.held_bytes.get_mut() = 0;
@@ -157,7 +158,7 @@ mod tests {
     use crate::testing::Fixture;
 
     #[test]
-    fn a_shed_text_is_freed_and_a_change_to_it_is_still_seen() {
+    fn an_evicted_text_is_freed_and_a_change_to_it_is_still_seen() {
         let project = Fixture::new("=== .bmad-core/tasks/a.md\nOne.\n");
         let path = project.root.join(".bmad-core/tasks/a.md");
         let mut snapshot = crate::dialects::snapshot().live(|_| ());

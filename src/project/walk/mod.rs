@@ -4,15 +4,13 @@ mod gitignore;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+pub use super::reserved::{BASELINE_FILE, FROZEN, is_frozen};
 use super::{Homes, Snapshot, paths, settings};
 use crate::syntax::Format;
 
 /// Never walked, and so never watched.
 pub const SKIPPED: [&str; 9] =
     ["node_modules", "target", ".git", ".hg", ".svn", ".jj", ".venv", "__pycache__", ".next"];
-/// Where BMad v7 keeps the original of a sharded document, which must never change.
-const FROZEN: &str = ".source";
-pub const BASELINE_FILE: &str = "callsheet-baseline.json";
 
 /// Where teams keep BMad's files with no configuration to say so, besides `_bmad*` and `.bmad*`.
 const HOMES: [&str; 9] = [
@@ -134,11 +132,6 @@ impl Walk {
         self.followed.push((link.to_owned(), target));
         true
     }
-}
-
-/// Whether a file is the frozen original of a sharded document.
-pub fn is_frozen(file: &Utf8Path) -> bool {
-    paths::split(file).and_then(|(folder, _)| paths::split(folder)).is_some_and(|it| it.1 == FROZEN)
 }
 
 /// A repository, a worktree or a submodule.

@@ -1,5 +1,5 @@
 use crate::project::spelling::Style;
-use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A path that no root takes part in.
 #[derive(Clone, Copy, Debug)]
@@ -21,10 +21,10 @@ impl PlainPath {
 
 impl ReferenceKind for PlainPath {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        paths::resolve(at.snapshot, at.document, reference.span, &[self.start(at)])
+        at.resolve_path(reference.span, &[self.start(at)])
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        paths::candidates(at.snapshot, at.document, at.written(reference), &[self.start(at)])
+        at.path_candidates(at.written(reference), &[self.start(at)])
     }
 }

@@ -30,7 +30,7 @@ impl ReferenceKind for RootedPath {
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
         let bases = InRoot::of(at).into_iter().flat_map(|root| root.bases(reference.span, *self));
         let bases: Vec<_> = bases.map(Style::From).collect();
-        paths::candidates(at.snapshot, at.document, at.written(reference), &bases)
+        at.path_candidates(at.written(reference), &bases)
     }
 }
 

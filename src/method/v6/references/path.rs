@@ -79,7 +79,7 @@ impl Context<'_> {
             Base::Snapshot if written.starts_with('.') || written.ends_with("SKILL.md") => {
                 Resolution::MISSING
             }
-            _ => paths::resolve(self.snapshot, self.document, rest, &search.bases),
+            _ => Lookup::new(self.snapshot, self.document).resolve_path(rest, &search.bases),
         };
         let Resolution::Missing { expected } = &resolution else { return resolution };
         let other = match base {
@@ -102,7 +102,8 @@ impl Context<'_> {
                 .retain(|it| *it == Style::FromFile || Some(it) == self.skill_style().as_ref());
         }
         let (lead, rest) = written.split_at(search.skip);
-        let mut candidates = paths::candidates(self.snapshot, self.document, rest, &search.bases);
+        let mut candidates =
+            Lookup::new(self.snapshot, self.document).path_candidates(rest, &search.bases);
         for candidate in &mut candidates {
             let installed_name =
                 if lead.is_empty() { None } else { candidate.text.strip_suffix(".agent.yaml") };

@@ -1,5 +1,5 @@
 use crate::project::spelling::Style;
-use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A path from the folder of a skill or a record: a script, a help document, or the target of
 /// `rendered()`.
@@ -12,10 +12,10 @@ fn bases(at: &Lookup) -> [Style; 1] {
 
 impl ReferenceKind for ModuleFile {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        paths::resolve(at.snapshot, at.document, reference.span, &bases(at))
+        at.resolve_path(reference.span, &bases(at))
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        paths::candidates(at.snapshot, at.document, at.written(reference), &bases(at))
+        at.path_candidates(at.written(reference), &bases(at))
     }
 }

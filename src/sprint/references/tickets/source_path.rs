@@ -1,5 +1,5 @@
 use crate::project::spelling::Style;
-use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 use crate::sprint::facts::kinds::SourcePath;
 use crate::sprint::read::tickets::{Container, output_folder};
 
@@ -14,10 +14,10 @@ fn bases(at: &Lookup) -> Vec<Style> {
 
 impl ReferenceKind for SourcePath {
     fn resolve(&self, at: &Lookup, reference: &Reference) -> Resolution {
-        paths::resolve(at.snapshot, at.document, reference.span, &bases(at))
+        at.resolve_path(reference.span, &bases(at))
     }
 
     fn candidates(&self, at: &Lookup, reference: &Reference) -> Vec<Candidate> {
-        paths::candidates(at.snapshot, at.document, at.written(reference), &bases(at)[..2])
+        at.path_candidates(at.written(reference), &bases(at)[..2])
     }
 }

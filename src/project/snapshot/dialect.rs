@@ -2,7 +2,8 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Homes, Move, Need, Overlay, Place, Reference, Snapshot};
+use super::{Homes, Need, Overlay, Place, Reference, Snapshot};
+use crate::project::Move;
 use crate::syntax::{Format, Span};
 
 /// In the order in which they may claim a file.

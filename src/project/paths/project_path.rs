@@ -5,8 +5,6 @@ use std::ops::Deref;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::paths;
-
 /// Absolute, with no `.` or `..`, one kind of separator and an upper-case drive letter. A path
 /// from a user or a client becomes one before the snapshot sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,16 +13,16 @@ pub struct ProjectPath(Box<str>);
 impl ProjectPath {
     /// `written` from the absolute `base`.
     pub fn new(base: &Utf8Path, written: impl AsRef<Utf8Path>) -> Self {
-        Self::of(&paths::join(base, written))
+        Self::of(&super::join(base, written))
     }
 
     /// For a path that was joined from normal ones, and so may differ in its separators.
-    pub(super) fn of(path: &Utf8Path) -> Self {
+    pub(in crate::project) fn of(path: &Utf8Path) -> Self {
         Self(Self::key(path).into())
     }
 
     /// The text of `of(path)`, to look it up by.
-    pub(super) fn key(path: &Utf8Path) -> Cow<'_, str> {
+    pub(in crate::project) fn key(path: &Utf8Path) -> Cow<'_, str> {
         spelling(path.as_str(), cfg!(windows))
     }
 }

@@ -1,13 +1,10 @@
-use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Facts, FileKind, Place};
+use crate::project::{MAX_FILE_BYTES, ReadError};
 use crate::syntax::encoding::Encoding;
 use crate::syntax::lines::LineIndex;
 use crate::syntax::{Format, Parsers};
-
-/// Forty times the largest document seen in a real project.
-pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// The text of a file. Files with the same bytes share one, and so are parsed once.
 #[derive(Debug)]
@@ -73,48 +70,5 @@ impl Source {
             facts: Arc::clone(&facts),
         });
         facts
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ReadError {
-    NotFound,
-    NotAFile,
-    TooLarge,
-    /// Binary, or in an encoding of which not even the ASCII can be read.
-    NotText,
-    LinkedOut,
-    Io(String),
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NotFound => write!(out, "there is no such file"),
-            Self::NotAFile => write!(out, "it is not a regular file"),
-            Self::TooLarge => {
-                write!(out, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
-            }
-            Self::NotText => write!(
-                out,
-                "it is not UTF-8, and may be UTF-16 with no byte-order mark; save it as UTF-8"
-            ),
-            Self::LinkedOut => write!(
-                out,
-                "a link leads outside the project; to allow that, name its target in `roots` in callsheet.toml"
-            ),
-            Self::Io(cause) => write!(out, "{cause}"),
-        }
-    }
-}
-
-impl std::error::Error for ReadError {}
-
-impl From<std::io::Error> for ReadError {
-    fn from(error: std::io::Error) -> Self {
-        match error.kind() {
-            std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory => Self::NotFound,
-            _ => Self::Io(error.to_string()),
-        }
     }
 }

@@ -6,7 +6,8 @@ use std::fmt::Debug;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::stock::Provenance;
-use super::{Candidate, Document, Facts, Offer, Place, Snapshot};
+use super::{Candidate, Document, Facts, Place, Snapshot};
+use crate::project::Offer;
 use crate::syntax::{Format, Parsers, Span};
 
 /// A file or a folder that has a name of its own: an agent, a task, a skill, a step.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use sha2::{Digest, Sha256};
 
-use super::{Cutoff, Document, Query, Snapshot};
+use super::{Document, Query, Snapshot};
+use crate::project::Cutoff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provenance {

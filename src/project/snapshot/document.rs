@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Cutoff, Facts, FileKind, Query, Snapshot, Source, Upkeep, paths, settings};
-
+use super::{Facts, FileKind, Query, Snapshot, Source, settings};
+use crate::project::reserved::is_frozen;
+use crate::project::{Cutoff, Upkeep, paths};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Format, Parsers};
 
@@ -90,7 +91,7 @@ impl Query for Place {
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
         let (folder, name) = paths::split(path)?;
         let format = Format::of(name)?;
-        if super::walk::is_frozen(path) || settings::governing(snapshot, folder).excludes(path) {
+        if is_frozen(path) || settings::governing(snapshot, folder).excludes(path) {
             return None;
         }
         let claimed = || snapshot.dialects().iter().find_map(|it| it.place(snapshot, path, format));

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Cutoff, Query, Snapshot};
+use super::{Query, Snapshot};
+use crate::project::Cutoff;
 
 /// Only what is configured. Any of it may be missing on disk, or outside the project.
 #[derive(Debug, Default, PartialEq)]

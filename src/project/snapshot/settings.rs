@@ -6,7 +6,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use globset::{Glob, GlobBuilder, GlobSet};
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Document, Facts, FileKind, Place, Query, Snapshot, paths};
+use super::{Candidate, Document, Facts, FileKind, Place, Query, Snapshot};
+use crate::project::paths;
 use crate::syntax::data::Node;
 use crate::syntax::{Format, Parsers, toml};
 
@@ -33,7 +34,7 @@ pub const MEANINGS: [&str; 9] = [
     "cancelled",
 ];
 
-/// What is sound in the file. The `invalid-settings` rule reports the rest.
+/// What is valid in the file. The `invalid-settings` rule reports the rest.
 #[derive(Default)]
 pub struct Settings {
     pub file: Option<Utf8PathBuf>,
