@@ -6,7 +6,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::rules::unreadable_file;
-use super::{Check, Diagnostic, Severity, baseline, suppression};
+use super::{Check, Diagnostic, baseline, policy, suppression};
 use crate::project::{Document, Lookup, Query, ReadError, Snapshot, Upkeep, settings};
 
 /// What the rules found in one file.
@@ -96,11 +96,8 @@ fn read_failure(snapshot: &Snapshot, path: &Utf8Path) -> Option<Diagnostic> {
     snapshot.place(path)?;
     let error = snapshot.source(path).err().filter(|error| *error != ReadError::NotFound)?;
     let mut diagnostic = unreadable_file::diagnostic(&error.to_string());
-    if let Some(level) =
-        settings::governing(snapshot, path.parent()?).rules.get(diagnostic.rule.name)
-    {
-        diagnostic.severity = Severity::named(level)?;
-    }
+    let settings = settings::governing(snapshot, path.parent()?);
+    diagnostic.severity = policy::level(diagnostic.rule, diagnostic.evidence, &settings)?;
     Some(diagnostic)
 }
 
@@ -112,9 +109,7 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
     let lookup = Lookup::new(snapshot, document);
     let mut diagnostics = Vec::new();
     for rule in super::all() {
-        let level = settings.rules.get(rule.name);
-        let chosen = level.and_then(|level| Severity::named(level));
-        if level.is_some_and(|level| level == "off") || chosen.or(rule.severity).is_none() {
+        if policy::level(rule, rule.evidence, &settings).is_none() {
             continue;
         }
         let mut check = Check {
@@ -134,14 +129,8 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
         found.dedup_by(|a, b| a.span == b.span && a.message == b.message);
         found.retain(|diagnostic| !suppressions.silence(rule, diagnostic.span));
         for diagnostic in &mut found {
-            // What a rule only suspects stays a hint when the rule is raised.
-            let is_doubt =
-                diagnostic.severity == Severity::Hint && rule.severity > Some(Severity::Hint);
-            if let Some(chosen) = chosen
-                && !is_doubt
-            {
-                diagnostic.severity = chosen;
-            }
+            diagnostic.severity =
+                policy::level(rule, diagnostic.evidence, &settings).unwrap_or(diagnostic.severity);
         }
         diagnostics.append(&mut found);
     }

@@ -4,7 +4,7 @@ use super::{Rule, Severity};
 
 impl Rule {
     pub fn default_level(&self) -> &'static str {
-        self.severity.map_or("off", Severity::name)
+        self.severity().map_or("off", Severity::name)
     }
 
     /// Markdown, without a heading.

@@ -8,6 +8,7 @@ pub mod fix;
 mod freshness;
 mod grouping;
 pub mod manual;
+pub mod policy;
 pub mod recording;
 mod report;
 mod rules;
@@ -20,12 +21,11 @@ pub mod testing;
 pub mod visibility;
 
 pub use engine::{Checked, check_file, check_paths};
+pub use policy::Evidence;
 pub use report::{Broken, Check, Diagnostic, Report};
 pub use suggest::{closest, did_you_mean};
 
 use std::sync::OnceLock;
-
-use crate::project::Need;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -50,15 +50,6 @@ impl Severity {
         }
     }
 
-    /// Of a reference that has no target.
-    pub fn of_need(need: Need) -> Self {
-        match need {
-            Need::Required => Self::Error,
-            Need::Expected => Self::Warning,
-            _ => Self::Hint,
-        }
-    }
-
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|severity| severity.name() == name)
     }
@@ -67,8 +58,8 @@ impl Severity {
 #[derive(Debug)]
 pub struct Rule {
     pub name: &'static str,
-    /// The highest severity it reports at; `None` for a rule that is off unless asked for.
-    pub severity: Option<Severity>,
+    /// The strongest that it finds. `policy` makes a level of it.
+    pub evidence: Evidence,
     pub summary: &'static str,
     /// Markdown: the harm, the remedy, and whether the fix is safe.
     pub explanation: &'static str,

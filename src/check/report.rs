@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 
 use super::suppression::Suppressions;
-use super::{Rule, Severity, suggest};
+use super::{Evidence, Rule, Severity, suggest};
 use crate::project::{
     Document, Edit, Facts, Fix, Location, Lookup, MarkupUse, Need, Plan, Reference, Resolution,
     Resolutions, Snapshot, absence, paths, stock,
@@ -19,6 +19,8 @@ const MAX_BROKEN: usize = 5000;
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub rule: &'static Rule,
+    pub evidence: Evidence,
+    /// `policy` sets it, and no rule can.
     pub severity: Severity,
     pub span: Span,
     pub message: String,
@@ -29,8 +31,8 @@ pub struct Diagnostic {
     pub is_users_doing: bool,
     /// It repeats a finding of another file, and so shows only while this one is open.
     pub is_echo: bool,
-    /// Whether time alone can make it true, as with a link, so that in history it is a hint.
-    pub ages: bool,
+    /// It is about a story that is finished, though its file may be in force.
+    pub is_of_finished_work: bool,
     pub cause: Option<Cause>,
     /// It takes the place of `cause` where many different ones have it in common.
     pub wider_cause: Option<Cause>,
@@ -48,18 +50,18 @@ pub struct Cause {
 
 impl Diagnostic {
     pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        let severity = rule.severity.unwrap_or(Severity::Warning);
         let (fixes, related) = (Vec::new(), Vec::new());
         Self {
             rule,
-            severity,
+            evidence: rule.evidence,
+            severity: rule.severity().unwrap_or(Severity::Hint),
             span,
             message,
             fixes,
             related,
             is_users_doing: false,
             is_echo: false,
-            ages: false,
+            is_of_finished_work: false,
             cause: None,
             wider_cause: None,
             explains: None,
@@ -133,7 +135,7 @@ impl<'a> Check<'a> {
         let project = &document.place.project;
         if expected.is_some_and(|it| absence::is_left_out_by_git(snapshot, project, it)) {
             let message = format!("{problem}; git leaves it out of a clone");
-            return self.report(reference.span, message).at_most(Severity::Hint);
+            return self.report(reference.span, message).evidence(Evidence::Guess);
         }
         let was_installed = expected.is_some_and(|it| stock::was_installed(snapshot, document, it));
         let has_room = self.found.len() < MAX_SUGGESTIONS;
@@ -146,7 +148,7 @@ impl<'a> Check<'a> {
             None => String::new(),
         };
         let mut report = self.report(reference.span, format!("{problem}{advice}"));
-        report = report.at_most(Severity::of_need(reference.need)).ages();
+        report = report.evidence(Evidence::of_need(reference.need));
         report.diagnostic.is_users_doing = was_installed;
         if let Some(file) = expected {
             report = report.caused_by(file.as_str());
@@ -195,9 +197,14 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn at_most(self, severity: Severity) -> Self {
-        self.diagnostic.severity = self.diagnostic.severity.min(severity);
+    /// For a form of the fault that rests on less than the rule's strongest.
+    pub fn evidence(self, evidence: Evidence) -> Self {
+        self.diagnostic.evidence = self.diagnostic.evidence.min(evidence);
         self
+    }
+
+    pub fn guess_if(self, is_guess: bool) -> Self {
+        if is_guess { self.evidence(Evidence::Guess) } else { self }
     }
 
     pub fn users_doing(self) -> Self {
@@ -205,8 +212,8 @@ impl Report<'_> {
         self
     }
 
-    pub fn ages(self) -> Self {
-        self.diagnostic.ages = true;
+    pub fn of_finished_work(self, is_finished: bool) -> Self {
+        self.diagnostic.is_of_finished_work = is_finished;
         self
     }
 

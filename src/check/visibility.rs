@@ -5,7 +5,7 @@ use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use super::baseline::{self, Baseline};
-use super::{Checked, Diagnostic, Severity, grouping, shipped_faults};
+use super::{Checked, Diagnostic, Severity, grouping, policy, shipped_faults};
 use crate::project::stock::Provenance;
 use crate::project::{Document, Snapshot};
 
@@ -71,7 +71,7 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
         Some(document) if !view.with_stock => document.kind().provenance(snapshot, document),
         _ => Provenance::Team,
     };
-    let is_history = checked.diagnostics.iter().any(|it| it.ages && it.severity > Severity::Hint)
+    let is_history = checked.diagnostics.iter().any(|it| it.severity > Severity::Hint)
         && document.is_some_and(|it| it.kind().is_history(snapshot, it));
     let is_put_away = document.is_some_and(|it| lies_in_an_archive(snapshot, &it.place.project));
     for diagnostic in checked.diagnostics.iter().filter(|it| is_open || !it.is_echo) {
@@ -79,10 +79,12 @@ pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible
             visible.stock += 1;
             continue;
         }
-        let is_past = is_put_away || is_history && diagnostic.ages;
+        let is_past = is_put_away
+            || diagnostic.is_of_finished_work
+            || is_history && !policy::is_on_records(diagnostic.rule);
         let is_doubtful = provenance == Provenance::Presumed
             && !diagnostic.is_users_doing
-            && (diagnostic.ages || diagnostic.severity < Severity::Error);
+            && (diagnostic.rule.name == "missing-file" || diagnostic.severity < Severity::Error);
         let is_foreign = provenance == Provenance::ThirdParty;
         let severity =
             if is_past || is_doubtful || is_foreign { Severity::Hint } else { diagnostic.severity };

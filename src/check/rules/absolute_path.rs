@@ -2,13 +2,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::MarkupUse;
 use crate::syntax::{Span, lines, paths};
 
 pub static RULE: Rule = Rule {
     name: "absolute-path",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "Instructions or shared settings name a file by a path on one person's machine",
     explanation: "A path below `/Users/NAME`, `/home/NAME` or `C:\\Users\\NAME` leads nowhere for anyone else, and the
 agent goes on without the file. Write it from the project's root. Examples, code fences and personal

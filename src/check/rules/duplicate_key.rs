@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::paths;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-key",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A YAML mapping has the same key twice",
     explanation:
         "Some parsers refuse the file, and the others drop the first value without a word. Merge the
@@ -17,7 +17,6 @@ fn check(cx: &mut Check) {
         let shown = paths::relative(path, &cx.document.place.project);
         let message = format!("`{}` is set twice in this mapping; merge the two", &cx.text[repeat]);
         cx.report(repeat, message)
-            .ages()
             .caused_by(format!("{path} {}", first.start))
             .or_by_many(format!("{} repeats many keys", shown))
             .related(path, first, "first set here");

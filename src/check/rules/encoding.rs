@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::syntax::encoding::Encoding;
 use crate::syntax::{Span, bytes};
 
 pub static RULE: Rule = Rule {
     name: "encoding",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A file holds bytes that are not text",
     explanation:
         "Bytes that are not UTF-8 reach an agent garbled, and Callsheet will not edit such a file.
@@ -17,8 +17,7 @@ fn check(cx: &mut Check) {
     if let Encoding::Invalid { first_bad_offset } = cx.document.source.encoding {
         let message =
             "this is not UTF-8; the file may be in Latin-1 or Windows-1252. Save it as UTF-8";
-        cx.report(Span::at(first_bad_offset, char::REPLACEMENT_CHARACTER.len_utf8()), message)
-            .ages();
+        cx.report(Span::at(first_bad_offset, char::REPLACEMENT_CHARACTER.len_utf8()), message);
         return;
     }
     // All but tab, the line ends, form feed and escape.
@@ -33,7 +32,7 @@ fn check(cx: &mut Check) {
         let message = format!(
             "control character U+{byte:04X} in the text; tools may treat the file as binary"
         );
-        cx.report(Span::at(at, 1), message).ages();
+        cx.report(Span::at(at, 1), message);
     }
 }
 

@@ -1,10 +1,10 @@
-use crate::check::{self, Check, Rule, Severity, closest, manual};
+use crate::check::{self, Check, Evidence, Rule, closest, manual};
 use crate::project::settings;
 use crate::syntax::data::{Entry, Node};
 
 pub static RULE: Rule = Rule {
     name: "invalid-settings",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "`callsheet.toml` has a key or a value that means nothing",
     explanation: "The entry is ignored and the rest of the file still applies. The fix takes the nearest known
 name. A root that does not exist is a warning.",
@@ -62,7 +62,7 @@ fn check_paths(cx: &mut Check, entry: &Entry) {
             }
         } else if !cx.snapshot.is_folder(&settings::root_path(cx.document.folder(), written)) {
             cx.report(item.span, format!("there is no folder `{written}`"))
-                .at_most(Severity::Warning);
+                .evidence(Evidence::Contradiction);
         }
     }
 }

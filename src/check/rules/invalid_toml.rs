@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::syntax::{Format, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-toml",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "TOML does not parse",
     explanation: "BMad's scripts stop at a configuration layer that does not parse, so the skill that needs it
 cannot start. Only the first error is reported.",

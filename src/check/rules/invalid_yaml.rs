@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::{Format, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-yaml",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "YAML does not parse",
     explanation: "Installers, builders and scripts stop at invalid YAML, or skip the file. Only the first error is
 reported, at its cause. References after it are not demanded until it is fixed. In front matter
@@ -28,7 +28,7 @@ fn check(cx: &mut Check) {
     let in_front_matter =
         cx.facts.markdown.front_matter.is_some_and(|it| it.span.covers(error.span));
     let is_parsed_by_tools = !in_front_matter || cx.document.file_name() == "SKILL.md";
-    let is_past = cx.document.kind().is_history(cx.snapshot, cx.document);
+
     // A template's front matter becomes YAML only once its slots are filled.
     let is_slot = cx.text[lines::line_at(cx.text, error.span.start)].contains('{')
         && cx.document.file_name().contains("template");
@@ -39,12 +39,12 @@ fn check(cx: &mut Check) {
         .quotable
         .map(|span| Edit::replace(span, format!("'{}'", cx.text[span].replace('\'', "''"))));
     let report = cx.report(error.span, format!("invalid YAML: {}", error.message));
-    let report = report.at_most(if is_parsed_by_tools && !is_past {
-        Severity::Error
+    let report = report.evidence(if is_parsed_by_tools {
+        Evidence::Broken
     } else {
-        Severity::Warning
+        Evidence::Contradiction
     });
-    let report = if is_parsed_by_tools { report } else { report.ages() };
+
     if let Some(edit) = quoted {
         report.edit("Put the value in quotes", edit, false);
     }

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::syntax::markup::{Fault, Form};
 
 pub static RULE: Rule = Rule {
     name: "malformed-markup",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "Markup is mistyped",
     explanation: "`[[LLM text]]`, `[LLM: text]]`, `<<REPEAT: x>` and `<</REPEET>>` are not markup, so they may
 reach the output. Prose that only names a form, and anything in backticks, is left alone.
@@ -30,7 +30,7 @@ fn check(cx: &mut Check) {
             .is_ok();
         let safe = !is_cosmetic && (is_paired || problem.form != Form::Instruction);
         cx.report(problem.span, message)
-            .at_most(if is_cosmetic { Severity::Warning } else { Severity::Error })
+            .evidence(if is_cosmetic { Evidence::Contradiction } else { Evidence::Broken })
             .replacement(corrected, safe);
     }
 }

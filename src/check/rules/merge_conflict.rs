@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "merge-conflict",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "The markers of a merge conflict were left in a file",
     explanation: "An agent reads both sides as one text, and scripts cannot parse the file. Keep one side and delete
 the markers. Until then nothing else is reported between them, or anywhere in a YAML or TOML file. A

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::syntax::markup::Fault;
 
 pub static RULE: Rule = Rule {
     name: "mismatched-markup",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A closer does not match the open block",
     explanation: "`^^/CONDITION: b^^` cannot close `^^CONDITION: a^^`, and a block cannot close while one opened
 inside it is still open. The agent must guess where each ends. The fix gives the closer the

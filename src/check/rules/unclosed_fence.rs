@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::fences::Fence;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "unclosed-fence",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A code fence is never closed",
     explanation: "Everything up to the next fence reads as code, and every later fence is turned inside out. For an
 agent's header this is an error, since the builder then finds no header. Elsewhere it is a warning,
@@ -34,12 +34,12 @@ fn check(cx: &mut Check) {
     let hides_a_section =
         code.len() < body.trim_end().len() && !cx.document.file_name().starts_with("README");
     let is_harmless = !cx.document.kind().instructs() && !hides_a_section;
-    let level = if is_header {
-        Severity::Error
+    let evidence = if is_header {
+        Evidence::Broken
     } else if is_harmless {
-        Severity::Hint
+        Evidence::Guess
     } else {
-        Severity::Warning
+        Evidence::Contradiction
     };
     let or_else = if fence.language.is_empty() && fences.unclosed.is_some() {
         ", or remove it if it is a stray closer"
@@ -47,8 +47,7 @@ fn check(cx: &mut Check) {
         ""
     };
     cx.report(fence.opener, format!("this code fence {fault}; end it with {marker}{or_else}"))
-        .at_most(level)
-        .ages()
+        .evidence(evidence)
         .edit("Close the fence", edit, false);
 }
 

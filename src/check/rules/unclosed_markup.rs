@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::markup::{Fault, Form, Problem};
 use crate::syntax::{Format, Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "unclosed-markup",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A markup block is never closed",
     explanation: "After an unclosed `[[LLM:` the agent takes the document's own text for instructions and leaves
 it out. The same goes for `<<REPEAT: x>>`, `^^CONDITION: x^^`, a bare `@{example}` and `{{`.
@@ -41,7 +41,7 @@ fn check(cx: &mut Check) {
                 problem.span,
                 format!("`{}` is never closed; end it with `{closer}`", &cx.text[problem.span]),
             )
-            .at_most(if is_cosmetic { Severity::Warning } else { Severity::Error });
+            .evidence(if is_cosmetic { Evidence::Contradiction } else { Evidence::Broken });
         if let Some(edit) = edit {
             report.edit(format!("Close with `{closer}`"), edit, half_closer.is_some());
         }

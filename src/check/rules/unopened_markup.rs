@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::markup::Fault;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "unopened-markup",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A closer has no open block",
     explanation: "A stray `]]`, `}}`, `<</REPEAT>>`, `^^/CONDITION^^` or `@{/example}` is either left over, or a sign
 that an opener was lost and that instructions now read as content. The fix removes it; since the

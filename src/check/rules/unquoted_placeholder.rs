@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::Format;
 
 pub static RULE: Rule = Rule {
     name: "unquoted-placeholder",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A YAML value is a bare `{{placeholder}}`",
     explanation: "YAML reads `title: {{name}}` as a mapping whose key is a mapping, and a formatter then rewrites
 it as `{ { name } }`, which is no placeholder. The safe fix quotes it. In a Markdown template's

@@ -1,11 +1,11 @@
 use crate::check::report::Cause;
-use crate::check::{Diagnostic, Rule, Severity};
+use crate::check::{Diagnostic, Evidence, Rule};
 use crate::project::ReadError;
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "unreadable-file",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A BMad file cannot be read",
     explanation:
         "The file was not checked, and an agent may not be able to load it either. The message

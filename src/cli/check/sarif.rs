@@ -33,8 +33,8 @@ fn descriptor(rule: &Rule) -> Value {
         "fullDescription": { "text": plain(rule.explanation.split("\n\n").next().unwrap_or_default()) },
         "help": { "text": plain(rule.explanation), "markdown": plain(rule.explanation) },
         "defaultConfiguration": {
-            "enabled": rule.severity.is_some(),
-            "level": level(rule.severity.unwrap_or(Severity::Warning)),
+            "enabled": rule.severity().is_some(),
+            "level": level(rule.severity().unwrap_or(Severity::Warning)),
         },
     })
 }

@@ -1,13 +1,13 @@
 //! The editor's notice in an edited stock file.
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::{v4, v6};
 use crate::project::stock::Provenance;
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "edited-stock-file",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "An upgrade will replace this edited file",
     explanation: "The file differs from what BMad's installer wrote, and the next upgrade writes it again. Keep the edit
 in an override, or in an agent or a skill of your own. This shows only while the file is open in an

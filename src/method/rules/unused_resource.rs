@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::{v4, v6};
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "unused-resource",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "Nothing refers to a resource",
     explanation: "No agent, workflow or other file names this task, template, checklist or step, so it is only ever
 loaded by hand. List it where it is needed, or delete it.",

@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::read::Planned;
@@ -6,7 +6,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "buried-key",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A tracker key has ended up inside a comment",
     explanation: "A lost line break turns a key into part of the comment before it, and the story drops out of the
 sprint. A key that is commented out is a hint, and only while its story is still planned or has a file.
@@ -40,7 +40,7 @@ fn check(cx: &mut Check) {
             "`{}` is inside a comment, so it is not tracked; give it a line of its own",
             &cx.text[row.key]
         );
-        cx.report(row.key, message).ages().at_most(super::warning_if(!is_commented_out)).edit(
+        cx.report(row.key, message).guess_if(is_commented_out).edit(
             "Take the key out of the comment",
             Edit::replace(gap, format!("{newline}{indentation}")),
             false,

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 
 pub static RULE: Rule = Rule {
     name: "conflicting-status",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A story's front matter and body give different statuses",
     explanation: "A script reads one and a person the other. The fixes copy either status over the other.",
     check,
@@ -17,13 +17,14 @@ fn check(cx: &mut Check) {
     };
     let (path, [in_body, in_matter]) =
         (&cx.document.path, [body, matter].map(|it| &cx.text[it.span]));
-    let level = super::warning_if(!super::is_archived(cx.document));
+
+    let is_archived = super::is_archived(cx.document);
     let (up, down) = (below.spelt_like(in_matter), above.spelt_like(in_body));
     cx.report(
         matter.span,
         format!("the front matter says `{in_matter}` and the body `{in_body}`; keep one status"),
     )
-    .at_most(level)
+    .of_finished_work(is_archived)
     .related(path, body.span, "the status in the body")
     .edit(format!("Set the front matter to `{up}`"), Edit::replace(matter.span, up), false)
     .edit(format!("Set the body to `{down}`"), Edit::replace(body.span, down), false);

@@ -1,7 +1,7 @@
 use camino::Utf8Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::check::{Broken, Check, Rule, Severity, closest};
+use crate::check::{Broken, Check, Evidence, Rule, closest};
 use crate::language::{self, examples};
 use crate::links::method_path::MethodPath;
 use crate::links::moved::{self, NewPlace};
@@ -13,7 +13,7 @@ use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "dead-link",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A link or a citation leads to no file",
     explanation: "An agent that cannot open a source goes on without it. A citation is tried from the project, `docs`,
 the planning and output folders and its own file, and may name a document that now exists only as
@@ -81,7 +81,7 @@ fn check(cx: &mut Check) {
                 reference.span,
                 format!("this link works only from the project's root; from here it is `{way}`"),
             )
-            .at_most(Severity::Hint)
+            .evidence(Evidence::Guess)
             .replacement(&way, false);
         }
     }
@@ -151,8 +151,7 @@ fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace) {
         .and_then(Utf8Path::parent)
         .map(|it| paths::relative(it, &cx.document.place.project));
     cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
-        .at_most(Severity::of_need(reference.need))
-        .ages()
+        .evidence(Evidence::of_need(reference.need))
         .caused_by(if is_gate { "moved gates" } else { path.as_str() })
         .or_by_many(format!("`{}/` lacks many linked documents", sought.unwrap_or_default()))
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);

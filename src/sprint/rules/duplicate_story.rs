@@ -1,7 +1,7 @@
 use camino::Utf8Path;
 
 use super::likeness::{self, Likeness};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
@@ -9,7 +9,7 @@ use crate::sprint::read::{Planned, Sources};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-story",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "Two stories have one id",
     explanation: "Two headings of one epics file, two story files or two tracker keys give the same id to stories with
 different titles. Workflows find a story by its id, so one of the two is passed over. Give one another
@@ -44,7 +44,8 @@ fn check(cx: &mut Check) {
                 && (first.status().is_some_and(Status::is_finished)
                     || tracked.row_of(cx.snapshot, &first).is_some());
             cx.report(file.span(), message)
-                .at_most(super::warning_if(is_one_set && !is_past))
+                .guess_if(!is_one_set)
+                .of_finished_work(is_past)
                 .caused_by(format!("epic {}", file.id.epic()))
                 .related(&first.document.path, first.span(), "the other story");
         }
@@ -66,10 +67,8 @@ fn check(cx: &mut Check) {
                 );
                 let path = &cx.document.path;
                 cx.report(row.key, message)
-                    .ages()
-                    .at_most(super::warning_if(
-                        is_numbered && !is_alike && !are_finished([first.status, row.status]),
-                    ))
+                    .guess_if(!is_numbered || is_alike)
+                    .of_finished_work(are_finished([first.status, row.status]))
                     .related(path, first.key, "the other key");
             }
         }

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::facts::tracker::{Role, Row};
 use crate::sprint::read::Planned;
 
 pub static RULE: Rule = Rule {
     name: "epic-status",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An epic's status does not fit its stories",
     explanation: "An epic that is `done` over an unfinished story hides that story from planning; over a blocked one it is a hint. An epic that is still
 open when all its stories are done gets a hint, since teams often close it after the retrospective.",
@@ -43,8 +43,7 @@ fn check(cx: &mut Check) {
             let is_hidden = open.iter().any(|it| it.status != Some(Status::Blocked));
             let report = cx
                 .report(epic.value, message)
-                .at_most(super::warning_if(is_hidden))
-                .ages()
+                .guess_if(!is_hidden)
                 .replacement("in-progress", false);
             open.iter()
                 .fold(report, |report, it| report.related(path, it.key, "an unfinished story"));
@@ -56,7 +55,7 @@ fn check(cx: &mut Check) {
             if planned.stories.keys().filter(|it| it.is_within(id)).all(|it| tracked.covers(*it)) {
                 let message =
                     format!("every story of epic {id} is done; the epic can be `done` too");
-                cx.report(epic.value, message).at_most(Severity::Hint).replacement("done", false);
+                cx.report(epic.value, message).evidence(Evidence::Guess).replacement("done", false);
             }
         }
     }

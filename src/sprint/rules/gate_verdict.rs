@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::facts::VERDICTS;
 
 pub static RULE: Rule = Rule {
     name: "gate-verdict",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A story does not fit the verdict of its gate",
     explanation: "The story quotes another verdict than the gate file holds, or is done while its gate is `CONCERNS` or
 `FAIL`. Of several quoted verdicts the last one that is not struck out counts.",

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::details;
 
 pub static RULE: Rule = Rule {
     name: "incomplete-change",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "An edit in a change proposal lacks a part",
     explanation: "An edit gives Story, Section, OLD, NEW and Rationale, so that it can be reviewed and applied. A heading
 may name the story, and an edit outside a story names its file instead.",

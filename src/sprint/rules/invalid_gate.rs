@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity, closest};
+use crate::check::{Check, Evidence, Rule, closest};
 use crate::sprint::facts::{Artifact, VERDICTS, kind_of};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "invalid-gate",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A QA gate has no legal verdict",
     explanation: "`gate` is `PASS`, `CONCERNS`, `FAIL` or `WAIVED`, and the developer's fix task goes by it. Correcting
 letter case is safe. Where a reader can still tell the verdict, as in `CONDITIONAL_PASS` or
@@ -25,8 +25,7 @@ fn check(cx: &mut Check) {
                     node.content(cx.text),
                     format!("`{verdict}` is not a gate verdict; use one of {choice}"),
                 )
-                .ages()
-                .at_most(level_for(verdict));
+                .evidence(evidence_of(verdict));
             if let Some(near) = closest(verdict, VERDICTS) {
                 report.replacement(near.text, near.is_certain());
             }
@@ -34,7 +33,7 @@ fn check(cx: &mut Check) {
         // A later YAML document of the file has it.
         None if root.entry("gate").is_none() && cx.text.contains("\ngate:") => {}
         None => {
-            let mut level = Severity::Warning;
+            let mut evidence = Evidence::Contradiction;
             root.walk(&mut |keys, node| {
                 let is_decision = keys.len() <= 2
                     && (keys == ["status"]
@@ -42,7 +41,7 @@ fn check(cx: &mut Check) {
                             ["decision", "gate", "verdict"].iter().any(|it| key.contains(it))
                         }));
                 if is_decision && let Some(text) = node.text() {
-                    level = level.min(level_for(text));
+                    evidence = evidence.min(evidence_of(text));
                 }
             });
             let span = root
@@ -53,18 +52,17 @@ fn check(cx: &mut Check) {
                 span,
                 format!("this gate has no verdict; write `gate:` with one of {choice}"),
             )
-            .ages()
             .caused_by("no verdict")
-            .at_most(level);
+            .evidence(evidence);
         }
     }
 }
 
-fn level_for(written: &str) -> Severity {
+fn evidence_of(written: &str) -> Evidence {
     let mut words = written.split(|c: char| !c.is_alphabetic());
     if words.any(|it| VERDICTS.contains(&it) || it == "APPROVED") {
-        Severity::Hint
+        Evidence::Guess
     } else {
-        Severity::Warning
+        Evidence::Contradiction
     }
 }

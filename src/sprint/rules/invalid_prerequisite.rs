@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::{Id, Status};
 use crate::sprint::facts::details;
 use crate::sprint::model::Target;
@@ -6,7 +6,7 @@ use crate::sprint::read::{Sources, markdown};
 
 pub static RULE: Rule = Rule {
     name: "invalid-prerequisite",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A story waits for one that cannot come first",
     explanation: "A story states its prerequisites after a label such as `Depends on:` or `Prerequisites:`, in its file or in
 the epics. Stories that wait for each other in a circle are never the next story, and one that waits for a
@@ -40,7 +40,7 @@ fn check(cx: &mut Check) {
         let is_split =
             || sprint.stories.iter().any(|it| it.number.and_then(Id::parent) == Some(id));
         let keys = story.key.as_ref().zip(other.key.as_ref());
-        let mut severity = Severity::Warning;
+        let mut is_guess = false;
         let message = if other.status == Some(Status::Closed) && !is_split() {
             format!(
                 "story {own} depends on story {id}, which was cancelled or replaced; name the story that does its work, or remove it"
@@ -57,7 +57,7 @@ fn check(cx: &mut Check) {
         } else if other.is_unbegun() && keys.is_none_or(|(own, other)| own.1.key < other.1.key) {
             // With no tracker to follow, the team picks among the stories that are written.
             let is_picked = keys.is_none() && other.file.is_some();
-            severity = super::warning_if(id.shares_epic_with(own) && !is_picked);
+            is_guess = !id.shares_epic_with(own) || is_picked;
             format!(
                 "story {own} depends on story {id}, which comes later; reorder them, or remove the prerequisite"
             )
@@ -65,7 +65,7 @@ fn check(cx: &mut Check) {
             continue;
         };
         if reported.replace(wait.span) != Some(wait.span) {
-            cx.report(wait.span, message).at_most(severity).ages();
+            cx.report(wait.span, message).guess_if(is_guess);
         }
     }
 }

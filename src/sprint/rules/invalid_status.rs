@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::check::{Check, Rule, Severity, closest};
+use crate::check::{Check, Evidence, Rule, closest};
 use crate::language::Status;
 use crate::project::settings;
 use crate::sprint::facts::tracker::{Role, Row};
@@ -10,7 +10,7 @@ use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "invalid-status",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A status is outside the vocabulary",
     explanation: "No workflow picks up a story whose status it does not know. In a tracker, a misspelt or missing
 status is an error, and any other unknown word is one warning until `[statuses]` in `callsheet.toml`
@@ -37,15 +37,19 @@ fn meant<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<
 fn in_story(cx: &mut Check, file: &StoryFile) {
     let Some(stated) = file.stated().filter(|it| it.status.is_none()) else { return };
     let written = &cx.text[stated.span];
-    let level = super::warning_if(!super::is_archived(cx.document));
+
+    let is_archived = super::is_archived(cx.document);
     let known = STORY_STATUSES.map(|it| it.spelt_like(written));
     let report = cx.report(
         stated.span,
         format!("`{written}` is not a story status; use one of {}", known.join(", ")),
     );
     match meant(written, known) {
-        Some(near) => report.at_most(level).replacement(near, false),
-        None => report.at_most(Severity::Hint),
+        Some(near) => report
+            .evidence(Evidence::Contradiction)
+            .of_finished_work(is_archived)
+            .replacement(near, false),
+        None => report.evidence(Evidence::Guess),
     };
 }
 
@@ -70,9 +74,9 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         let choice = format!("use one of {}", legal.join(", "));
         let message = format!("`{written}` is not a status of {owner}; {choice}");
         if written.is_empty() {
-            cx.report(row.key, format!("this key has no status; {choice}")).ages();
+            cx.report(row.key, format!("this key has no status; {choice}"));
         } else if let Some(status) = row.status {
-            let report = cx.report(row.value, message).at_most(Severity::Hint);
+            let report = cx.report(row.value, message).evidence(Evidence::Guess);
             // A note after the word would be lost.
             let is_bare =
                 Stated::read(written, written).is_some_and(|it| it.span.len() == written.len());
@@ -80,7 +84,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
                 report.replacement(status.name(), is_bare && status != Status::Backlog);
             }
         } else if let Some(near) = meant(written, legal.iter().copied()) {
-            cx.report(row.value, message).ages().replacement(near, false);
+            cx.report(row.value, message).replacement(near, false);
         } else {
             unknown.entry(written).or_default().push(row.value);
         }
@@ -90,8 +94,10 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
             "`{written}` is not a known status; use a usual one, or declare it under `[statuses]` in callsheet.toml"
         );
         let is_of_a_story = tracked.stories().any(|it| spans.contains(&it.value));
-        let level = super::warning_if(is_of_a_story && !is_in_legend(cx.text, written));
-        super::report_together(cx, &spans, message).at_most(level);
+        let is_harmless = !is_of_a_story || is_in_legend(cx.text, written);
+        super::report_together(cx, &spans, message)
+            .evidence(Evidence::Contradiction)
+            .guess_if(is_harmless);
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::tracker::{HEADER, Role, STATUSES, read_key};
 use crate::sprint::facts::{Artifact, details, kind_of};
 use crate::sprint::read::{Catalog, release};
@@ -7,7 +7,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-tracker",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A tracker's fields are not where BMad looks for them",
     explanation: "Statuses belong under `development_status`, and header fields such as `last_updated` beside it. A
 line that is indented wrongly is valid YAML, but no workflow finds it. Keys of your own, such as
@@ -26,10 +26,10 @@ fn check(cx: &mut Check) {
     let is_main = catalog.trackers.first().is_some_and(|it| it.path == cx.document.path);
     if details(cx.document).is_some_and(|it| it.tracker.is_overwritten) {
         let message = "this is other text than a tracker, so BMad finds no status here; restore it from version control".to_owned();
-        cx.report(lines::line_at(cx.text, 0), message).ages().at_most(if is_main {
-            Severity::Error
+        cx.report(lines::line_at(cx.text, 0), message).evidence(if is_main {
+            Evidence::Broken
         } else {
-            Severity::Warning
+            Evidence::Contradiction
         });
         return;
     }
@@ -44,10 +44,10 @@ fn check(cx: &mut Check) {
         let message = format!(
             "there is no `{STATUSES}`, so BMad finds no story here; list each under it as `1-2-title: status`"
         );
-        cx.report(span, message).ages().at_most(if has_own_layout {
-            Severity::Warning
+        cx.report(span, message).evidence(if has_own_layout {
+            Evidence::Contradiction
         } else {
-            Severity::Error
+            Evidence::Broken
         });
         return;
     };
@@ -69,14 +69,14 @@ fn check(cx: &mut Check) {
         };
         let message =
             format!("`{}` is among the stories; {remedy} above `{STATUSES}`", entry.name());
-        cx.report(entry.key.span, message).at_most(Severity::Warning);
+        cx.report(entry.key.span, message).evidence(Evidence::Contradiction);
     }
     for entry in
         root.entries().iter().filter(|it| it.value.text().is_some_and(|it| Role::Story.allows(it)))
     {
         if read_key(entry.name()).is_some() {
             let message = format!("`{}` is outside `{STATUSES}`; indent it", entry.name());
-            cx.report(entry.key.span, message).at_most(Severity::Warning);
+            cx.report(entry.key.span, message).evidence(Evidence::Contradiction);
         }
     }
 }
@@ -102,7 +102,7 @@ fn check_header(cx: &mut Check, root: &Node, statuses: Span) {
     });
     if let Some((span, problem)) = problem {
         cx.report(span, format!("BMad's sprint script refuses {problem}"))
-            .ages()
-            .at_most(super::warning_if(has_script));
+            .evidence(Evidence::Contradiction)
+            .guess_if(!has_script);
     }
 }

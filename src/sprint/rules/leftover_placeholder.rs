@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::facts::{Artifact, details, kind_of, placeholders};
 
 pub static RULE: Rule = Rule {
     name: "leftover-placeholder",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A slot of a BMad template was never filled in",
     explanation: "Only the slots of BMad's own story, epics, PRD and architecture templates count, outside code, since
 other `{{...}}` text is usually the product's own syntax. `{{agent_model_name_version}}` is the
@@ -36,12 +36,7 @@ fn check(cx: &mut Check) {
                     "the template's `{{{{{name}}}}}` was never filled in; fill it in or remove it"
                 ),
             )
-            .at_most(if is_unwritten || name == placeholders::MODEL {
-                Severity::Hint
-            } else {
-                Severity::Warning
-            })
-            .ages()
+            .guess_if(is_unwritten || name == placeholders::MODEL)
             .caused_by(file);
         }
     }

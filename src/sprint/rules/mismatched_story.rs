@@ -1,12 +1,12 @@
 use super::likeness::{self, Likeness};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::facts::tracker::{Role, Row};
 use crate::sprint::read::{Planned, StoryFile, Tracked};
 
 pub static RULE: Rule = Rule {
     name: "mismatched-story",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "The tracker, the epics and the story files give one id to different stories",
     explanation: "A story was inserted or replaced in one place and not in the others, so its status now stands for
 other work. It is reported when two titles have no word in common; a key that shortens or rewords its
@@ -45,7 +45,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
         );
         // A plan that was rewritten leaves all of an epic's files behind at once.
         let epic = format!("{} {}", entry.document.path, id.epic());
-        cx.report(file.span(), message).ages().caused_by(epic).or_by_many(REPLANNED).related(
+        cx.report(file.span(), message).caused_by(epic).or_by_many(REPLANNED).related(
             &entry.document.path,
             entry.item.span,
             "the story in the epics",
@@ -59,7 +59,6 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
             tracked.text(row.key)
         );
         cx.report(file.span(), message)
-            .ages()
             .caused_by(format!("{} {}", sources.key(), id.epic()))
             .related(sources.key(), row.key, "the tracker's key");
     }
@@ -101,7 +100,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         );
         let spans: Vec<_> = epic.iter().map(|it| it.0.key).collect();
         super::report_together(cx, &spans, message)
-            .at_most(super::warning_if(is_live))
+            .of_finished_work(!is_live)
             .or_by_many(REPLANNED)
             .related(&entry.document.path, entry.item.span, "the story in the epics");
     }

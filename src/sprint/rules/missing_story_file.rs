@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::{Status, prose};
 use crate::sprint::facts::tracker::Row;
 use crate::sprint::read::Planned;
 
 pub static RULE: Rule = Rule {
     name: "missing-story-file",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "The tracker says that a story has begun, and it has no file",
     explanation: "`ready-for-dev` tells the developer agent to open the story's file, and `in-progress` and `review` to
 go on with it. Write the story, or set it back to `backlog`. It is a hint for stories that are done,
@@ -30,7 +30,7 @@ fn check(cx: &mut Check) {
     let (done, open): (Vec<_>, Vec<_>) =
         lacking.into_iter().partition(|it| it.status == Some(Status::Done));
     let done = if keeps_files { done } else { Vec::new() };
-    for (rows, is_live) in [(open, keeps_files), (done, false)] {
+    for (rows, is_done) in [(open, false), (done, true)] {
         let Some(first) = rows.first() else { continue };
         let others = if rows.len() > 1 {
             format!(", nor for {}", prose::listed(rows[1..].iter().map(|it| it.id)))
@@ -42,6 +42,7 @@ fn check(cx: &mut Check) {
             first.id, &cx.text[first.value]
         );
         super::report_together(cx, &rows.iter().map(|it| it.value).collect::<Vec<_>>(), message)
-            .at_most(super::warning_if(is_live));
+            .guess_if(!keeps_files)
+            .of_finished_work(is_done);
     }
 }

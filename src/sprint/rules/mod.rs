@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use super::facts::{Artifact, kind_of};
 use super::read::{Catalog, Sources, StoryFile, Tracked, classify};
-use crate::check::{Check, Report, RuleGroup, Severity};
+use crate::check::{Check, Report, RuleGroup};
 use crate::project::Document;
 use crate::syntax::Span;
 
@@ -87,10 +87,10 @@ fn tracker(cx: &Check) -> Option<Arc<Tracked>> {
     Some(tracked)
 }
 
-/// One finding for one cause, at the first of `spans`. In finished work it is a hint.
+/// One finding for one cause, at the first of `spans`.
 fn report_together<'a>(cx: &'a mut Check, spans: &[Span], message: String) -> Report<'a> {
     let path = &cx.document.path;
-    let report = cx.report(spans[0], message).ages();
+    let report = cx.report(spans[0], message);
     spans[1..].iter().fold(report, |report, &span| report.related(path, span, "the same here"))
 }
 
@@ -101,8 +101,4 @@ fn is_archived(document: &Document) -> bool {
 
 fn is_past_tracker(cx: &Check, tracker: &Document) -> bool {
     !Catalog::of(cx.snapshot, &tracker.place.project).is_in_force(&tracker.path)
-}
-
-fn warning_if(is_live: bool) -> Severity {
-    if is_live { Severity::Warning } else { Severity::Hint }
 }

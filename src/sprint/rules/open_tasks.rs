@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 
 pub static RULE: Rule = Rule {
     name: "open-tasks",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A story is done, and some of its tasks are not ticked",
     explanation: "Either work was skipped or the list was not kept. Teams often leave a task open on purpose, so this
 is one hint, at the first open box.",

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::prose::squashed;
 use crate::links::Folders;
 use crate::project::{Document, Query, Snapshot};
@@ -12,7 +12,7 @@ use crate::syntax::{Format, Span};
 
 pub static RULE: Rule = Rule {
     name: "shard-drift",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A document differs from its shards",
     explanation: "While both exist, v4 agents read the shards and v6 workflows the whole file, so an edit to one is lost
 on the other. Each level-2 section is compared with the shard of the same title, apart from heading

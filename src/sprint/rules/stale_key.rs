@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::read::{Planned, missing};
 
 pub static RULE: Rule = Rule {
     name: "stale-key",
-    severity: None,
+    evidence: Evidence::Guess,
     summary: "A tracker key differs from the slug of its story's title",
     explanation: "Callsheet joins by id, but BMad's sprint script joins by the whole key: regenerating the tracker
 drops this key's status. About one real key in four differs, so the rule is off unless you turn it on.",

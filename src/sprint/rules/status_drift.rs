@@ -1,12 +1,12 @@
 use super::likeness::{self, Likeness};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::{Edit, Plan};
 use crate::sprint::facts::tracker::{Row, tracker_word};
 use crate::sprint::read::Tracked;
 
 pub static RULE: Rule = Rule {
     name: "status-drift",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A story and the tracker give different statuses",
     explanation: "Agents choose their next story by the tracker and do their work by the story, so one of them acts on
 old news. Spellings are compared by meaning (`Ready for Review` is `review`). It is reported on the
@@ -51,7 +51,7 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
         cx.report(row.value, message).related(&story.path, stated.span, "the story's status").echo()
     };
     report
-        .at_most(super::warning_if(!is_past))
+        .of_finished_work(is_past)
         .plan(
             format!("Set the story to `{}` in {}", status.spelt_like(written), story.file_name()),
             file.restate(status),

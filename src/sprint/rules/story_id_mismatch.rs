@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::{Id, WrittenId};
 use crate::sprint::facts::{Artifact, details, kind_of};
 
 pub static RULE: Rule = Rule {
     name: "story-id-mismatch",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A story or a gate gives another id than its file name",
     explanation: "The file name decides which story it is, so a copied title makes the file pass for another story. The
 fix takes the id of the name. Two spellings of one part, such as 2.1a and 2.1.1, are a hint.
@@ -36,7 +36,7 @@ fn check(cx: &mut Check) {
                 named.id
             ),
         )
-        .at_most(super::warning_if(named.id.lineage().last() != id.lineage().last()))
+        .guess_if(named.id.lineage().last() == id.lineage().last())
         .replacement(&spelt, false);
     }
 }

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::links::Anchor;
 
 pub static RULE: Rule = Rule {
     name: "unknown-anchor",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A citation names a section that its file does not have",
     explanation: "Anchors are matched loosely: a heading in any case and punctuation, a part of one, its number, a
 parent and a child, a story or requirement id, or words of the body. What matches none of these was

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::prose;
 use crate::sprint::facts::details;
 use crate::sprint::facts::kinds::CriterionNumber;
 
 pub static RULE: Rule = Rule {
     name: "unknown-criterion",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A task cites an acceptance criterion that the story does not have",
     explanation: "The criterion was removed or renumbered, or the task belongs to another story. Criteria may be a
 numbered list, `AC1` paragraphs or headings, or table rows. Unnumbered criteria are not checked.",

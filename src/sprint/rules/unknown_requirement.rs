@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::check::{Broken, Check, Rule, Severity};
+use crate::check::{Broken, Check, Evidence, Rule};
 use crate::language::{prose, requirement_ids};
 use crate::project::Need;
 use crate::sprint::facts::kinds::RequirementId;
@@ -10,7 +10,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "unknown-requirement",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A requirement id is defined nowhere",
     explanation: "`FR7`, `FR-7` and `FR-007` are one id, and it may be defined in the PRD or in the epics. Nothing is
 reported in a project that defines no id of the family, in code, or for an id that is struck out. One that a plan
@@ -33,11 +33,11 @@ fn check(cx: &mut Check) {
         let key = requirement_ids::key(it.written);
         retired.contains(&key) || spelt_out.contains(&key)
     });
-    report(cx, &unexplained, Severity::Warning);
-    report(cx, &explained, Severity::Hint);
+    report(cx, &unexplained, Evidence::Contradiction);
+    report(cx, &explained, Evidence::Guess);
 }
 
-fn report(cx: &mut Check, all: &[Broken], level: Severity) {
+fn report(cx: &mut Check, all: &[Broken], evidence: Evidence) {
     let mut by_id: Vec<(&str, Vec<Span>)> = Vec::new();
     for Broken { reference, written, .. } in all {
         match by_id.iter_mut().find(|(id, _)| id == written) {
@@ -56,7 +56,7 @@ fn report(cx: &mut Check, all: &[Broken], level: Severity) {
         let spans: Vec<_> = group.iter().flat_map(|(_, spans)| spans).copied().collect();
         let cause = if are_many { "a list" } else { &ids };
         super::report_together(cx, &spans, message)
-            .at_most(level)
+            .evidence(evidence)
             .caused_by(cause)
             .or_by_many("the plans lack many requirements that are cited");
     }

@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::{Artifact, details, kind_of};
 use crate::sprint::read::Sources;
 
 pub static RULE: Rule = Rule {
     name: "unmet-halt",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A change proposal does not meet a HALT gate of Correct Course",
     explanation: "Correct Course stops until the trigger is clear, there is evidence, the project has a PRD or epics, the
 impact is analysed, the handoff is clear and the change is explicitly approved. Sections are found by

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::{Status, prose};
 use crate::sprint::facts::tracker::Row;
 use crate::sprint::read::Planned;
 
 pub static RULE: Rule = Rule {
     name: "unplanned-story",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A story is not in the epics",
     explanation: "A key with no heading in the epics and no file gives an agent nothing to write the story from, and
 BMad's sprint script drops it when it regenerates the tracker. Such keys are one warning. A story that
@@ -34,7 +34,7 @@ fn check(cx: &mut Check) {
                     || (is_mostly_planned && !planned.epics.contains_key(&row.id.epic())))
         };
         let (live, others): (Vec<_>, Vec<_>) = rows.partition(is_live);
-        for (rows, severity) in [(live, Severity::Warning), (others, Severity::Hint)]
+        for (rows, evidence) in [(live, Evidence::Contradiction), (others, Evidence::Guess)]
             .into_iter()
             .filter(|(it, _)| !it.is_empty())
         {
@@ -45,13 +45,13 @@ fn check(cx: &mut Check) {
                 "{noun} {ids} {verb} not in the epics; add {them} there, or regenerating the tracker will drop {them}"
             );
             super::report_together(cx, &rows.iter().map(|it| it.key).collect::<Vec<_>>(), message)
-                .at_most(severity);
+                .evidence(evidence);
         }
     } else if let Some((tracked, file)) = super::story(cx) {
         let planned = Planned::of(cx.snapshot, &tracked.sources);
         if !planned.stories.is_empty() && !planned.covers(file.id) {
             let message = format!("story {} is not in the epics; add it to its epic", file.id);
-            cx.report(file.span(), message).at_most(Severity::Hint);
+            cx.report(file.span(), message).evidence(Evidence::Guess);
         }
     }
 }

@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::{Status, prose};
 use crate::project::paths;
 use crate::sprint::edit::new_rows;
@@ -7,7 +7,7 @@ use crate::sprint::read::{Planned, Sources, Tracked, missing};
 
 pub static RULE: Rule = Rule {
     name: "untracked-story",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A story has no key in the tracker",
     explanation: "No workflow will pick the story up. The stories of one epics file are one finding there, and those
 that have only a file are one finding in the first. Stories that are all finished, of an earlier sprint or of a draft
@@ -60,10 +60,11 @@ fn check(cx: &mut Check) {
     let message = format!(
         "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync{choice}`"
     );
-    let is_live = !is_over(first) && !is_proposed && !super::is_past_tracker(cx, tracker);
+    let is_past = is_over(first) || super::is_past_tracker(cx, tracker);
     let report = cx
         .report(first.place.1, message)
-        .at_most(super::warning_if(is_live))
+        .guess_if(is_proposed)
+        .of_finished_work(is_past)
         .caused_by(tracker.path.as_str());
     let report = others.iter().fold(report, |report, it| {
         report.related(&it.place.0, it.place.1, format!("story {} has no key", it.id))

@@ -1,13 +1,13 @@
 use rustc_hash::FxHashMap;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::references::Named;
 use crate::project::Edit;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-dependency",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An agent lists the same file twice",
     explanation: "The second entry adds nothing, and may stand where another name was meant. `a` and `a.md` are the
 same file. The safe fix removes the entry and keeps a comment on its line.",

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::{Folder, folder_of};
 use crate::syntax::paths::stem;
 use crate::syntax::yaml;
 
 pub static RULE: Rule = Rule {
     name: "id-mismatch",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An agent's id differs from its file name",
     explanation: "Teams and workflows find an agent by its file name, while bundles and the orchestrator call it by
 its id. The fix sets the id to the file name.",

@@ -1,12 +1,12 @@
 use super::shape;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::{Folder, V4File, folder_of, keys, root_of};
 use crate::syntax::data::{Node, Value};
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "invalid-agent-header",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "An agent's header is missing or misshapen",
     explanation:
         "The header is the first fence tagged `yaml` or `yml`; front matter does not count. It needs
@@ -26,9 +26,10 @@ fn check(cx: &mut Check) {
         let untagged = cx.facts.fences.closed.iter().find(|it| cx.text[it.body].contains("agent:"));
         let span = untagged.map_or_else(|| lines::line_at(cx.text, 0), |fence| fence.opener);
         // A persona in prose works in an editor, and fails only in a bundle.
-        let level = if cx.text.contains("agent:") { Severity::Error } else { Severity::Warning };
+        let evidence =
+            if cx.text.contains("agent:") { Evidence::Broken } else { Evidence::Contradiction };
         cx.report(span, "this agent has no header; it must be in a code fence tagged `yaml`")
-            .at_most(level);
+            .evidence(evidence);
         return;
     };
     let is_open = cx.facts.fences.unclosed.as_ref().is_some_and(|fence| fence.body == header);
@@ -67,7 +68,7 @@ fn check_depth(cx: &mut Check, root: &Node) {
                 "`{key}` is indented under `{}`, so the agent has none; move it to the top level",
                 outer.name()
             );
-            cx.report(buried.key.span, message).at_most(Severity::Warning);
+            cx.report(buried.key.span, message).evidence(Evidence::Contradiction);
         }
     }
 }
@@ -94,7 +95,7 @@ fn check_dependencies(cx: &mut Check, dependencies: &Node) {
                 list.key.span,
                 format!("there is no folder `{name}`, so these files are never loaded"),
             )
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
         }
     }
 }

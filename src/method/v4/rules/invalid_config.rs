@@ -1,11 +1,11 @@
 use super::shape;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::{V4File, keys};
 use crate::syntax::data::Node;
 
 pub static RULE: Rule = Rule {
     name: "invalid-config",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "`core-config.yaml` or a pack's `config.yaml` is misshapen",
     explanation: "Agents find the PRD, the architecture and the stories through this file. A known key must have a
 value of the right shape, a sharded document needs its folder, and `epicFilePattern` needs `{n}`.
@@ -39,7 +39,7 @@ fn check(cx: &mut Check) {
                 sharded.key.span,
                 format!("agents cannot find the shards without `{location}`"),
             )
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
         }
     }
     let pattern = root.at(&["prd", "epicFilePattern"]);
@@ -47,7 +47,7 @@ fn check(cx: &mut Check) {
         pattern.filter(|it| it.text().is_some_and(|text| !text.contains(['{', '*'])))
     {
         cx.report(pattern.span, "`epicFilePattern` needs `{n}` where the epic's number goes")
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
     }
 }
 

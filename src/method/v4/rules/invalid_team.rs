@@ -1,11 +1,11 @@
 use super::shape;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::{Folder, V4File, folder_of, keys, root_of};
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "invalid-team",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A team file is misshapen",
     explanation: "A team needs a list of `agents`, and `workflows` must be a list if it is there. BMad's builder
 expands `\"*\"` only in a core team; in a pack's team it is a warning.",
@@ -26,7 +26,7 @@ fn check(cx: &mut Check) {
     let is_pack = root_of(cx.snapshot, cx.document).is_some_and(|root| root.is_pack);
     for all in root.items_at(&["agents"]).iter().filter(|it| is_pack && it.text() == Some("*")) {
         cx.report(all.span, "BMad does not expand `*` in a pack's team; list the agents")
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
     }
 }
 

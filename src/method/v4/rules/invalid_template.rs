@@ -1,14 +1,14 @@
 use rustc_hash::FxHashMap;
 
 use super::shape;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::{Folder, V4File, folder_of, keys};
 use crate::syntax::data::{Node, Value};
 use crate::syntax::{Format, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-template",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A YAML template is misshapen",
     explanation: "`sections` must be a list of mappings with distinct ids, and `template.output.filename` should say
 where the document goes. Real templates omit ids, titles and instructions, and add keys and types of
@@ -34,7 +34,7 @@ fn check(cx: &mut Check) {
         root.entry("template").filter(|it| it.value.text().is_some_and(|it| it.contains('\n')))
     {
         let message = "this template is in a format of its own, with the document under `template`; create-doc expects an `id` and an `output` there";
-        cx.report(body.key.span, message).at_most(Severity::Warning).caused_by("own format");
+        cx.report(body.key.span, message).evidence(Evidence::Contradiction).caused_by("own format");
         return;
     }
     shape::check(cx, KIND, root);
@@ -46,7 +46,7 @@ fn check(cx: &mut Check) {
             span,
             format!("this template has no `{lack}`, so create-doc cannot tell where to write"),
         )
-        .at_most(Severity::Warning);
+        .evidence(Evidence::Contradiction);
     }
     root.walk(&mut |path, node| {
         if !path.is_empty() && path.iter().all(|&key| key == "sections") {
@@ -81,7 +81,7 @@ fn check_siblings(cx: &mut Check, sections: &[Node]) {
                 id.span,
                 format!("a sibling section already has the id `{}`", &cx.text[id.span]),
             )
-            .at_most(Severity::Warning)
+            .evidence(Evidence::Contradiction)
             .related(path, first, "first used here");
         }
     }

@@ -1,14 +1,14 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use globset::{Glob, GlobSet};
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::V4File;
 use crate::project::paths;
 use crate::syntax::data::Node;
 
 pub static RULE: Rule = Rule {
     name: "misplaced-documents",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "`core-config.yaml` looks for documents where the project does not keep them",
     explanation: "Agents look only where this file says. It is reported when the configured place has nothing and the
 documents plainly lie elsewhere: epic files that `epicFilePattern` does not match, or shards or stories in

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity, closest};
+use crate::check::{Check, Evidence, Rule, closest};
 use crate::method::v4::V4File;
 use crate::project::paths;
 use crate::syntax::paths::stem;
 
 pub static RULE: Rule = Rule {
     name: "missing-always-load",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An always-load file does not exist, though the architecture is sharded",
     explanation: "The developer agent reads `devLoadAlwaysFiles` before every story, and goes on without one that is
 missing. Shards are named after headings, so `## 3. Tech Stack` gives `3-tech-stack.md` where the

@@ -1,5 +1,5 @@
 use super::skeleton;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::shipped;
 use crate::method::v4::references::{Named, RootedPath};
 use crate::method::v4::{Folder, Root, root_of};
@@ -9,7 +9,7 @@ use camino::Utf8Path;
 
 pub static RULE: Rule = Rule {
     name: "missing-dependency",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "An agent lists a file that does not exist",
     explanation: "The installer and the builder only warn, and the agent improvises the task or template. A name is
 tried as written, then with `.md`, `.yaml` and `.yml`, in the agent's root, the core and `common/`.
@@ -36,7 +36,7 @@ fn check(cx: &mut Check) {
         let deeper = broken.expected.and_then(|it| in_a_subfolder(cx, it));
         if let Some(path) = deeper.or_else(|| in_another_pack(cx, folder, broken.written)) {
             cx.report(broken.reference.span, format!("{problem}; it is at `{path}`"))
-                .at_most(Severity::of_need(broken.reference.need))
+                .evidence(Evidence::of_need(broken.reference.need))
                 .replacement(&path, false);
             continue;
         }

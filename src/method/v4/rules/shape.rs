@@ -1,6 +1,6 @@
 //! Holds a YAML tree to the known keys of its kind, as far as real files allow.
 
-use crate::check::{Check, Severity};
+use crate::check::{Check, Evidence};
 use crate::method::v4::V4File;
 use crate::method::v4::keys::{self, Key, Shape};
 use crate::syntax::data::{Entry, Node, Value};
@@ -38,7 +38,7 @@ fn check_value(cx: &mut Check, key: &Key, entry: &Entry) {
         entry.key.span,
         format!("`{}` must be {expected}, not {}", key.name, value.describe()),
     )
-    .at_most(if is_read_anyway { Severity::Warning } else { Severity::Error });
+    .evidence(if is_read_anyway { Evidence::Contradiction } else { Evidence::Broken });
 }
 
 fn check_spelling(cx: &mut Check, known: &[Key], map: &Node, entry: &Entry) {
@@ -53,7 +53,8 @@ fn check_spelling(cx: &mut Check, known: &[Key], map: &Node, entry: &Entry) {
             entry.key.content(cx.text),
             format!("`{written}` is no known key here; did you mean `{meant}`?"),
         )
-        .at_most(if is_variant { Severity::Hint } else { Severity::Warning })
+        .evidence(Evidence::Contradiction)
+        .guess_if(is_variant)
         .replacement(meant, false);
     }
 }

@@ -1,11 +1,11 @@
 use super::skeleton;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::references::{Mention, Named, PlainPath, RootedPath};
 use crate::project::Reference;
 
 pub static RULE: Rule = Rule {
     name: "unknown-reference",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A team, a workflow or prose names a resource that does not exist",
     explanation: "A name in a YAML field or after `tasks#` is an error. A `{root}/...` or `.bmad-core/...` path in
 prose is a warning, as is a template that an agent's command names. An example, an output, a link

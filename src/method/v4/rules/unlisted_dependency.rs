@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v4::references::Named;
 use crate::method::v4::{Folder, folder_of};
 use crate::project::{Edit, Reference};
@@ -10,7 +10,7 @@ use crate::syntax::{lines, yaml};
 
 pub static RULE: Rule = Rule {
     name: "unlisted-dependency",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "An agent uses a file that it does not list",
     explanation: "Only what `dependencies` lists is bundled or installed with an agent, so a command that runs an
 unlisted task, template or checklist works in a full install and fails in a web chat. The fix

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::scope::lead_file;
 use crate::project::absence;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "broken-install",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "The install's manifest and the project's folders disagree",
     explanation: "A module that the manifest lists must have its folder, or its skills cannot load their configuration;
 install it again. A folder that is literally named `{output_folder}` holds documents that an agent wrote

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 
 pub static RULE: Rule = Rule {
     name: "clashing-handle",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "Two members of Party Mode answer to one handle",
     explanation: "The later member takes the handle, so a group that lists it seats someone else than before. To change an
 installed agent, give the member that agent's code; otherwise give it another name.",

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::config::{Config, Setting};
 use crate::project::paths;
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "conflicting-config",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A configured folder disagrees with its copy or with the disk, or cannot be worked out",
     explanation: "Some skills read the central `config.toml` and others their module's `config.yaml`, so when the two name
 different folders, documents are written to both. A folder with a variable that nothing defines is made

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::references::SkillName;
 use crate::method::v6::renames::{self, Fate};
 use crate::project::Need;
 
 pub static RULE: Rule = Rule {
     name: "deprecated-skill",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A skill that is named is only a shim for its successor",
     explanation: "The shim forwards to the new skill for now, but a fresh install leaves it out. Name the successor.",
     check,

@@ -1,6 +1,6 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::leftovers::Leftovers;
 use crate::method::v6::{Scope, V6File, copies};
 use crate::project::{Edit, Plan, paths, stock};
@@ -8,7 +8,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "differing-copy",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "The copies of a skill in several tool folders differ",
     explanation: "Each tool reads its own copy, so an edit to one reaches only that tool. It is reported on the copy
 that was edited, at the first line that differs, or else on the later copy. The fixes copy the file

@@ -1,13 +1,13 @@
 use rustc_hash::FxHashSet;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::{V6File, keys};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-agent",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "An `*.agent.yaml` or a `*.customize.yaml` is not what the agent compiler expects",
     explanation: "An agent needs `metadata`, `persona` and a `menu` whose items each have a trigger of their own, a
 description and something to do. A misspelt key is ignored by the compiler. In a `*.customize.yaml` a
@@ -30,7 +30,7 @@ fn check(cx: &mut Check) {
     {
         let message = "this agent is in another format than BMad's, so its compiler cannot build it; put `metadata`, `persona` and `menu` under `agent`";
         cx.report(root.entries()[0].key.span, message)
-            .at_most(Severity::Warning)
+            .evidence(Evidence::Contradiction)
             .caused_by("another format");
         return;
     }
@@ -46,7 +46,8 @@ fn check(cx: &mut Check) {
                 let is_sure = kind == V6File::AgentOverride && path.is_empty()
                     || names.clone().any(|it| super::is_typo(key, it));
                 cx.report_misspelt(span, &format!("an agent has no `{key}` here"), names.clone())
-                    .at_most(if is_sure { Severity::Warning } else { Severity::Hint });
+                    .evidence(Evidence::Contradiction)
+                    .guess_if(!is_sure);
             } else if matches!(key, "menu" | "prompts" | "critical_actions" | "memories")
                 && !entry.value.is_list()
                 && !entry.value.is_null()
@@ -116,7 +117,7 @@ fn check_menu(cx: &mut Check, items: &[Node]) {
             [code, name].into_iter().find(|it| !it.is_empty() && !seen.insert((*it, only)))
         {
             cx.report(trigger.span, format!("an earlier menu item has the trigger `{taken}`"))
-                .at_most(Severity::Warning);
+                .evidence(Evidence::Contradiction);
         } else if let Some(description) = item.get("description")
             && !code.is_empty()
             && description.text().is_some_and(|it| !it.starts_with(&format!("[{code}]")))
@@ -125,7 +126,7 @@ fn check_menu(cx: &mut Check, items: &[Node]) {
                 description.span,
                 format!("the description must start with `[{code}]`, its trigger"),
             )
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
         }
     }
 }
@@ -137,7 +138,7 @@ fn check_persona_override(cx: &mut Check, root: &Node) {
     if (1..PERSONA.len()).contains(&lost.len()) {
         let message =
             format!("this replaces the whole persona, and so drops its {}", lost.join(", "));
-        cx.report(persona.key.span, message).at_most(Severity::Warning);
+        cx.report(persona.key.span, message).evidence(Evidence::Contradiction);
     }
 }
 

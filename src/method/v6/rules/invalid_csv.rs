@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::details::details;
 use crate::method::v6::skill_origin::SkillOrigin;
@@ -7,7 +7,7 @@ use crate::syntax::csv::Table;
 
 pub static RULE: Rule = Rule {
     name: "invalid-csv",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A CSV row does not fit its header",
     explanation: "A comma outside quotes shifts every later cell under the wrong column, and an open quote swallows the
 rows after it. Short rows and trailing empty cells are fine. A help CSV also needs a column that names
@@ -20,9 +20,9 @@ fn check(cx: &mut Check) {
     // Only its own scripts read the data of a skill that is no part of the method.
     let is_of_the_method =
         SkillOrigin::around(cx.snapshot, &cx.context().scope) == SkillOrigin::Method;
-    let level = if is_of_the_method { Severity::Warning } else { Severity::Hint };
+    let evidence = if is_of_the_method { Evidence::Contradiction } else { Evidence::Guess };
     if let Some(quote) = table.unclosed_quote {
-        cx.report(quote, "this quote is never closed").at_most(level);
+        cx.report(quote, "this quote is never closed").evidence(evidence);
         return;
     }
     // A comment above the header would be taken for it.
@@ -35,7 +35,7 @@ fn check(cx: &mut Check) {
             && !row[0].text.starts_with('#')
         {
             let (cells, columns) = (row.len(), table.header.len());
-            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).at_most(level).caused_by(file);
+            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).evidence(evidence).caused_by(file);
         }
     }
     if cx.v6_kind() == Some(V6File::Catalog) && cx.document.file_name().ends_with("-help.csv") {

@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::merge::Merged;
 
 pub static RULE: Rule = Rule {
     name: "invalid-menu-item",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An agent skill's menu item has no action, or two",
     explanation: "Each `[[agent.menu]]` has either a `skill` or a `prompt`, and a `code` of its own.",
     check,

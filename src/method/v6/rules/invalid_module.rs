@@ -1,5 +1,5 @@
 use super::is_typo;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::{V6File, keys};
 use crate::project::paths;
 use crate::syntax::data::Node;
@@ -7,7 +7,7 @@ use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "invalid-module",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A `module.yaml` is not what the installer expects",
     explanation: "A module needs a `code`, which names its folder, and a `name`. Each of its `agents` needs a `code` of its
 own, and the default of a `single-select` must be one of its values. The installer ignores a key that
@@ -27,17 +27,17 @@ fn check(cx: &mut Check) {
     if cx.context().scope.in_install && root.entry("code").is_none() {
         return;
     }
-    for (key, level) in [("code", Severity::Error), ("name", Severity::Warning)] {
+    for (key, evidence) in [("code", Evidence::Broken), ("name", Evidence::Contradiction)] {
         if root.text_at(&[key]).is_none_or(str::is_empty) {
             let span = root.entry(key).map_or(lines::line_at(cx.text, 0), |it| it.key.span);
-            cx.report(span, format!("a module needs a `{key}`")).at_most(level);
+            cx.report(span, format!("a module needs a `{key}`")).evidence(evidence);
         }
     }
     if let Some(code) = root.get("code")
         && code.text().is_some_and(|it| it.contains([' ', '/', '\\']))
     {
         let message = "the `code` names a folder and a table; use letters, digits and hyphens";
-        cx.report(code.span, message).at_most(Severity::Warning);
+        cx.report(code.span, message).evidence(Evidence::Contradiction);
     }
     check_spelling(cx, root);
     for question in root.entries() {
@@ -53,7 +53,7 @@ fn check(cx: &mut Check) {
                 "the installer never sets `{}`; give it a `prompt`, or a fixed `result`",
                 question.name()
             );
-            cx.report(question.key.span, message).at_most(Severity::Warning);
+            cx.report(question.key.span, message).evidence(Evidence::Contradiction);
         }
     }
     let mut codes = rustc_hash::FxHashSet::default();
@@ -82,7 +82,7 @@ fn check(cx: &mut Check) {
         {
             let problem = format!("the default is none of {}", values.join(", "));
             cx.report_misspelt(default.content(cx.text), &problem, values)
-                .at_most(Severity::Warning);
+                .evidence(Evidence::Contradiction);
         }
     }
 }
@@ -98,7 +98,7 @@ fn check_spelling(cx: &mut Check, root: &Node) {
             {
                 let message = format!("the installer ignores `{written}`; did you mean `{meant}`?");
                 cx.report(entry.key.content(cx.text), message)
-                    .at_most(Severity::Warning)
+                    .evidence(Evidence::Contradiction)
                     .replacement(meant, false);
             }
         }

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::keys::PARTY_MODES;
 use crate::method::v6::references::{PartyGroup, PartyMember};
 
 pub static RULE: Rule = Rule {
     name: "invalid-party",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "Party Mode names a member, a group or a mode that does not exist",
     explanation: "An unknown member is left out of the room, and an unknown `default_party` silently seats the installed
 agents. A member answers to its code, its code without `bmad-agent-`, and its name, in any letter

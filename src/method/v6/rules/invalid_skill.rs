@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::shipped;
 use crate::method::v6::skill_origin::SkillOrigin;
 use crate::method::v6::{DEFAULTS_FILE, V6File, skill_name_fault};
@@ -8,7 +8,7 @@ use crate::syntax::{Span, encoding, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-skill",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A `SKILL.md` lacks what tools need to load it",
     explanation: "A skill needs front matter with a `name` that equals its folder's and a `description` of at most
 1024 characters, then a body. The name is lower-case words joined by single hyphens, 64 characters at
@@ -73,10 +73,10 @@ fn missing(cx: &mut Check, root: &Node, key: &str, first_line: Span, body: usize
     }
     let folder = cx.document.folder().file_name().unwrap_or_default();
     let line = format!("name: {}{}", yaml_text(folder), lines::ending(cx.text));
-    let level = name_level(cx);
+    let evidence = name_evidence(cx);
     let report = cx.report(first_line, format!("the front matter has no `{key}`"));
     if key == "name" {
-        report.at_most(level).edit(
+        report.evidence(evidence).edit(
             "Name the skill after its folder",
             Edit::insert(body, line),
             false,
@@ -92,22 +92,22 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     let is_copy = !cx.context().scope.in_tool
         && cx.context().scope.module.is_none()
         && folder.strip_prefix(name).is_some_and(|it| it.starts_with(['-', '.', '_', ' ']));
-    let level = if is_checkout || is_copy || !is_of_the_method(cx) {
-        Severity::Hint
+    let evidence = if is_checkout || is_copy || !is_of_the_method(cx) {
+        Evidence::Guess
     } else {
-        name_level(cx)
+        name_evidence(cx)
     };
     let span = value.content(cx.text);
     if name != folder {
         let edit = Edit::replace(value.span, yaml_text(folder));
         cx.report(span, format!("the skill is named `{name}`, but its folder is `{folder}`"))
-            .at_most(level)
+            .evidence(evidence)
             .edit(format!("Change to `{folder}`"), edit, false);
     } else if let Some(fault) = skill_name_fault(name) {
         // The installer names a skill after an official module's workflow, spaces and all.
         let module = name.strip_prefix("bmad-").and_then(|it| it.split('-').next());
         let is_generated = name.contains(' ') && module.is_some_and(shipped::is_unpinned_module);
-        cx.report(span, fault).at_most(if is_generated { Severity::Hint } else { level });
+        cx.report(span, fault).evidence(if is_generated { Evidence::Guess } else { evidence });
     }
 }
 
@@ -116,12 +116,12 @@ fn is_of_the_method(cx: &Check) -> bool {
 }
 
 /// BMad finds a skill by its name. Some tools load other skills whatever it is.
-fn name_level(cx: &Check) -> Severity {
+fn name_evidence(cx: &Check) -> Evidence {
     let folder = cx.document.folder();
     let is_bmads = cx.context().scope.module.is_some()
         || folder.file_name().is_some_and(|name| name.contains("bmad"))
         || cx.snapshot.is_file(&folder.join(DEFAULTS_FILE));
-    if is_bmads { Severity::Error } else { Severity::Warning }
+    if is_bmads { Evidence::Broken } else { Evidence::Contradiction }
 }
 
 fn yaml_text(name: &str) -> String {

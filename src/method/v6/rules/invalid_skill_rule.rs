@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::bmod;
 use crate::method::v6::merge::Merged;
 use crate::method::v6::skill_rules::{TABLES, globs};
@@ -7,7 +7,7 @@ use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "invalid-skill-rule",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "Part of v7's `rules.toml` applies to no skill",
     explanation: "Each `[[rules]]` has a `match` of globs, an `id` that is unique in its file, and `[rules.agent]` or
 `[rules.workflow]` with keys of the skills' `customize.toml`. A hint marks what Callsheet leaves out of
@@ -41,7 +41,7 @@ fn check(cx: &mut Check) {
         if let Some(surface) = rule.get("surface") {
             let message =
                 "Callsheet does not read `surface`, and applies this rule by `match` alone";
-            cx.report(surface.span, message).at_most(Severity::Hint);
+            cx.report(surface.span, message).evidence(Evidence::Guess);
         }
         let Some(globs) = globs(rule) else {
             cx.report(
@@ -64,7 +64,7 @@ fn check(cx: &mut Check) {
                     let message = format!(
                         "Callsheet leaves `{key}` out of the skills that lack it, such as `{id}`"
                     );
-                    cx.report(value.span, message).at_most(Severity::Hint);
+                    cx.report(value.span, message).evidence(Evidence::Guess);
                 }
             }
         }

@@ -1,10 +1,10 @@
 use super::overrides::{each_field, head};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::merge::{IDENTIFIERS, identifier};
 
 pub static RULE: Rule = Rule {
     name: "keyless-item",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An item without its `code` or `id` turns a keyed merge into appends",
     explanation: "Arrays merge by identifier only if every item has the same one. One item without it makes BMad append
 all of them, so an item meant to replace a shipped one appears twice. Of two items with one identifier

@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::leftovers::{Leftover, Leftovers, Remains};
 use crate::method::v6::scope::lead_file;
 use crate::method::v6::{SKILL_FILE, Scope};
@@ -9,7 +9,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "leftover-install",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An earlier install has left files that no longer work",
     explanation: "BMad's installer does not remove all that it replaces. Old commands stay in a tool's menu and fail when
 they are chosen, and a tool that was left out of an upgrade goes on with the old skills. Each folder gets
@@ -58,17 +58,17 @@ fn check(cx: &mut Check) {
                 "{count} skills in {home} are not those of the installed release; install for this tool again, or remove them"
             ),
         };
-        let level = if leftover.remains == Remains::Layout && !is_broken(cx, leftover) {
-            Severity::Hint
+        let evidence = if leftover.remains == Remains::Layout && !is_broken(cx, leftover) {
+            Evidence::Guess
         } else {
-            Severity::Warning
+            Evidence::Contradiction
         };
         let is_inside = leftover.paths.iter().any(|it| cx.document.path.starts_with(it));
         let files: Vec<_> =
             leftover.paths.iter().filter_map(|it| first_file(cx, it)).take(MAX_RELATED).collect();
         let whole = Span::at(0, cx.text.len());
         let mut report =
-            cx.report(lines::line_at(cx.text, 0), message).at_most(level).users_doing();
+            cx.report(lines::line_at(cx.text, 0), message).evidence(evidence).users_doing();
         if is_inside {
             report = report.explaining(whole);
         }

@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::{Span, paths};
 
 pub static RULE: Rule = Rule {
     name: "malformed-path",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A path has lost the slash after `{project-root}` or `{skill-root}`",
     explanation: "`{project-root}_bmad/core` names a folder beside the project, so the file is not found, or output is
 written outside. The safe fix adds the slash.",

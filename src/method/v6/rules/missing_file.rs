@@ -1,4 +1,4 @@
-use crate::check::{Broken, Check, Rule, Severity};
+use crate::check::{Broken, Check, Evidence, Rule};
 use crate::method::v6::references::{Base, FilePath};
 use crate::method::v6::{SKILL_FILE, provenance};
 use crate::project::{Need, NewFile, Plan, paths};
@@ -6,7 +6,7 @@ use crate::syntax::{Format, Span};
 
 pub static RULE: Rule = Rule {
     name: "missing-file",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A skill, a workflow or an override names a file that does not exist",
     explanation: "The agent stops, or improvises the step. A relative path is tried from the file, its workflow, its
 skill and its module; `_bmad/<module>/` is mapped to the sources in a source tree. It is an error in a
@@ -37,7 +37,7 @@ fn check(cx: &mut Check) {
             );
 
             cx.report(old, message)
-                .at_most(Severity::of_need(reference.need))
+                .evidence(Evidence::of_need(reference.need))
                 .caused_by(current)
                 .replacement(current, false);
             continue;

@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity, closest};
+use crate::check::{Check, Evidence, Rule, closest};
 use crate::method::v6::layers::{overridden_id, skill_of};
 use crate::method::v6::renames::{self, Fate};
 use crate::method::v6::{DEFAULTS_FILE, V6File};
@@ -8,7 +8,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "orphan-override",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An override file is named after no skill that reads it",
     explanation: "`_bmad/custom/<skill>.toml` and `<skill>.user.toml` are found by the skill's folder name; under any
 other name they silently do nothing. The same goes for `<module>-<agent>.customize.yaml`. The fix

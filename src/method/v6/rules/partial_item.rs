@@ -1,12 +1,12 @@
 use super::overrides::each_field;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::merge::{Merged, identifier};
 use crate::project::Edit;
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "partial-item",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An item replaces a shipped one and drops some of its fields",
     explanation: "An item with a known `code` or `id` replaces that item whole; it is not merged field by field. The fix
 copies the missing fields. Trading `skill` for `prompt`, and switching a reviewer off with

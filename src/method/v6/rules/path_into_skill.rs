@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::Scope;
 use crate::method::v6::references::{Base, FilePath};
 use crate::project::{Need, paths};
 
 pub static RULE: Rule = Rule {
     name: "path-into-skill",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A skill reaches into another skill's folder",
     explanation: "Skills are installed one by one, and flat, so the path holds only while both lie as they do now.
 Invoke the other skill by name, or copy what is needed.",

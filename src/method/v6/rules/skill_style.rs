@@ -2,13 +2,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::check::{Check, Rule};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::references::PlainVariable;
 
 pub static RULE: Rule = Rule {
     name: "skill-style",
-    severity: None,
+    evidence: Evidence::Guess,
     summary: "A skill departs from BMad's house style",
     explanation: "What BMad's own `validate_skills.py` asks beyond correctness: a name that starts with `bmad-`, a
 description that says \"Use when\" or \"Use if\", no `installed_path`, and no time estimates. Turn it on

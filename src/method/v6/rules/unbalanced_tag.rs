@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::details::details;
 use crate::project::Edit;
 use crate::syntax::lines;
@@ -6,7 +6,7 @@ use crate::syntax::tags::{Problem, is_block};
 
 pub static RULE: Rule = Rule {
     name: "unbalanced-tag",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A workflow tag is never closed, or never opened",
     explanation: "An open `<check>` or `<step>` puts the instructions after it under its condition. Only the known tags
 are judged, and not where prose or code names them. For `<action>`, `<ask>`, `<output>` and
@@ -44,7 +44,7 @@ fn check(cx: &mut Check) {
                         .edit(format!("Close it before `{}`", &text[until]), edit, false)
                 }
             };
-        report.at_most(if is_block(name) { Severity::Warning } else { Severity::Hint });
+        report.guess_if(!is_block(name));
     }
 }
 

@@ -1,11 +1,11 @@
 use super::overrides::{Field, each_field};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::merge::{IDENTIFIERS, Merged};
 use crate::method::v6::{SKILL_FILE, V6File, keys};
 
 pub static RULE: Rule = Rule {
     name: "unknown-override-key",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "An override sets a key or a table that the skill does not have",
     explanation: "It merges without complaint and does nothing. The keys are those of the skill's `customize.toml`.
 The central configuration may hold keys of your own, so there only a typo or a key in the wrong table

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::references::SkillName;
 use crate::method::v6::renames::{self, Fate};
 use crate::project::{Need, stock};
 
 pub static RULE: Rule = Rule {
     name: "unknown-skill",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A menu, a `skill:` entry, a help row or an instruction names a skill that does not exist",
     explanation: "Skills are sought in the sources, the project's tool folders, the `roots` of `callsheet.toml` and
 the home folder. A skill that BMad renamed is given its successor, if this version has one. A module's
@@ -41,21 +41,21 @@ fn check(cx: &mut Check) {
                     || context.scope.install.is_some() && context.scope.source.is_none()
             }
         };
-        let level = match broken.reference.need {
-            Need::Required if is_sure => Severity::Error,
-            Need::Expected if is_sure => Severity::Warning,
-            _ => Severity::Hint,
+        let evidence = match broken.reference.need {
+            Need::Required if is_sure => Evidence::Broken,
+            Need::Expected if is_sure => Evidence::Contradiction,
+            _ => Evidence::Guess,
         };
         match fate {
             Some(Fate::Renamed(successor)) if !was_installed => {
                 cx.report(span, format!("the skill `{id}` is now `{successor}`"))
-                    .at_most(level)
+                    .evidence(evidence)
                     .caused_by(id)
                     .replacement(&successor, false);
             }
             Some(Fate::Removed) if !was_installed => {
                 cx.report(span, format!("BMad has removed the skill `{id}`, with no successor"))
-                    .at_most(level)
+                    .evidence(evidence)
                     .caused_by(id);
             }
             // A slash command that is only mentioned may be any module's.
@@ -64,7 +64,7 @@ fn check(cx: &mut Check) {
                 && !is_sure => {}
             _ => {
                 let noun = if kind == Some(&SkillName::Command) { "command" } else { "skill" };
-                cx.report_broken(broken, &format!("there is no {noun} `{id}`")).at_most(level);
+                cx.report_broken(broken, &format!("there is no {noun} `{id}`")).evidence(evidence);
             }
         }
     }

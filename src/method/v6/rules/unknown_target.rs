@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::references::{Local, TeamAgent};
 
 pub static RULE: Rule = Rule {
     name: "unknown-target",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A `goto`, a menu's `#prompt` or a team names something that does not exist",
     explanation: "`<goto step>`, `<goto anchor>` and `action: \"#id\"` must name a step, an anchor or a prompt of the same
 file, and a team's `agents` must exist.",

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::references::{PlainVariable, Rendered, SkillSetting, SourcedKey};
 use crate::project::{Need, Reference, Resolution};
@@ -8,7 +8,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "unknown-variable",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A variable names a key that is not defined",
     explanation: "`{workflow.x}` and `{agent.x}` must be keys of the skill's `customize.toml`, `{{.x}}` of the central
 configuration, and `{config_source}:x` of that file. In a rendered skill a miss stops the render, and
@@ -55,7 +55,7 @@ fn check(cx: &mut Check) {
             let names = cx.lookup.candidates(reference);
             let report = cx
                 .report_misspelt(span, &problem, names.iter().map(|it| it.text.as_str()))
-                .at_most(if is_fatal { Severity::Error } else { Severity::Warning });
+                .evidence(if is_fatal { Evidence::Broken } else { Evidence::Contradiction });
             if reference.is::<SourcedKey>() {
                 report.caused_by(key);
             }
@@ -78,7 +78,7 @@ fn check_plain(cx: &mut Check) {
             continue;
         }
         let starts_output = starts_an_output_path(cx, span);
-        let Some((meant, level)) = verdicts
+        let Some((meant, evidence)) = verdicts
             .entry((name, starts_output))
             .or_insert_with(|| judge(cx, name, starts_output))
             .clone()
@@ -87,13 +87,13 @@ fn check_plain(cx: &mut Check) {
         };
         let cause = format!("{} {name}", cx.document.place.root);
         cx.report_misspelt(span, &format!("nothing defines `{name}`"), meant.as_deref())
-            .at_most(level)
+            .evidence(evidence)
             .caused_by(cause);
     }
 }
 
 /// Whether a variable with no definition in sight is a fault, and the key that it is a typo for.
-fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>, Severity)> {
+fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>, Evidence)> {
     let context = cx.context();
     let config = context.config();
     let plain = |name: &str| name.to_lowercase().replace('-', "_");
@@ -138,7 +138,10 @@ fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>,
     let is_sure = meant.is_some()
         || is_step
         || name == "installed_path" && cx.document.file_name().starts_with("instructions");
-    Some((meant.map(str::to_owned), if is_sure { Severity::Warning } else { Severity::Hint }))
+    Some((
+        meant.map(str::to_owned),
+        if is_sure { Evidence::Contradiction } else { Evidence::Guess },
+    ))
 }
 
 /// Whether `text` gives the variable a value: as a key, or in words such as "store it as {name}".

@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::merge::Shape;
 use crate::method::v6::references::{Rendered, SkillSetting};
@@ -6,7 +6,7 @@ use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "unrenderable",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A rendered skill holds something that `render_skill.py` cannot fill in",
     explanation: "A skill whose `SKILL.md` runs the renderer needs a `workflow.md`. `{{.x}}` must match exactly one
 setting, and `{workflow.x}` must be a string or a list. In a template `{{.x}}` renders, but it bakes
@@ -47,7 +47,7 @@ fn check(cx: &mut Check) {
                 } else if cx.document.file_name().contains("template") {
                     let message =
                         format!("this bakes a local value into the template; write `{{{key}}}`");
-                    cx.report(span, message).at_most(Severity::Warning);
+                    cx.report(span, message).evidence(Evidence::Contradiction);
                 }
             }
             Some(SkillSetting("workflow"))

@@ -1,10 +1,10 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::{V6File, strict_toml};
 use crate::syntax::encoding::Encoding;
 
 pub static RULE: Rule = Rule {
     name: "unsupported-toml",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A layer is valid TOML that BMad's scripts cannot read",
     explanation: "The scripts use Python's `tomllib`, which reads TOML 1.0, and print JSON. They stop at a byte order
 mark, an inline table over several lines or with a trailing comma, the escapes `\\e` and `\\x`, and an

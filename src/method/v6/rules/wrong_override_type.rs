@@ -1,12 +1,12 @@
 use super::overrides::{Field, each_field, head};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::Context;
 use crate::method::v6::merge::{IDENTIFIERS, Merged};
 use crate::project::Edit;
 
 pub static RULE: Rule = Rule {
     name: "wrong-override-type",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "An override gives a value another type than the shipped one",
     explanation: "A value of another type replaces the shipped one instead of merging with it: a string drops the whole
 list, and `\"false\"` counts as true. An identifier that is empty or no string stops BMad's scripts, as

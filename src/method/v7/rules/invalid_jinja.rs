@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity, closest};
+use crate::check::{Check, Evidence, Rule, closest};
 use crate::method::bmod::SKILL_FILE;
 use crate::method::v7::jinja::{self, IsRendered, RENDERER};
 use crate::method::v7::references::{ModuleFile, Setting};
@@ -7,7 +7,7 @@ use crate::syntax::jinja::{free_names, syntax_error};
 
 pub static RULE: Rule = Rule {
     name: "invalid-jinja",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A template of a rendered skill does not parse, or names what is not defined",
     explanation: "In a packaged skill that runs `render_skill.py`, every Markdown file but `SKILL.md` is a Jinja template,
 code blocks included, and any miss stops the skill from starting. `workflow.x` and `agent.x` are keys of
@@ -61,7 +61,7 @@ fn check(cx: &mut Check) {
                 .users_doing(),
             _ => cx
                 .report_broken(broken, &format!("the central configuration has no `{key}`"))
-                .at_most(Severity::Warning),
+                .evidence(Evidence::Contradiction),
         };
     }
     check_names(cx);
@@ -81,15 +81,15 @@ fn check_names(cx: &mut Check) {
     let renderer = jinja::renderer(cx.snapshot, &cx.document.place.project);
     for (name, span) in free_names(cx.text).into_iter().filter(|(name, _)| !GLOBALS.contains(name))
     {
-        let severity = match &renderer {
+        let evidence = match &renderer {
             Some(renderer) if renderer.text.contains(&format!("\"{name}\":")) => continue,
-            Some(_) => Severity::Error,
-            None => Severity::Warning,
+            Some(_) => Evidence::Broken,
+            None => Evidence::Contradiction,
         };
         let report = match closest(name, GLOBALS) {
             Some(near) => cx.report(span, format!("`{name}` is not defined{}", near.advice())).replacement(near.text, false),
             None => cx.report(span, format!("`{name}` is not defined; for a value that the agent fills in, write `{{{name}}}`")),
         };
-        report.at_most(severity);
+        report.evidence(evidence);
     }
 }

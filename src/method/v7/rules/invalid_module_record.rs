@@ -1,5 +1,5 @@
 use super::header;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v7::V7File;
 use crate::method::v7::module::keys::QUESTION;
 use crate::syntax::data::Node;
@@ -7,7 +7,7 @@ use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "invalid-module-record",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A `bmod.toml` or a `retired.toml` has a shape that BMad's setup refuses",
     explanation: "`[bmod]` needs a `code`, a `version` and an `update_source`. `[skill]` needs `bmod` and `source`, unless
 `[bmod]` is in the same file. A source starts with `github:owner/repo`, `https://`, `file:` or
@@ -34,13 +34,13 @@ fn check(cx: &mut Check) {
                 renames("from").filter(|from| removed.iter().any(|it| it.text() == from.text()))
             {
                 cx.report(name.span, "this skill is both renamed and removed")
-                    .at_most(Severity::Warning);
+                    .evidence(Evidence::Contradiction);
             }
             for key in ["from", "to"] {
                 let mut seen = std::collections::BTreeSet::new();
                 for name in renames(key).filter(|name| !seen.insert(name.text())) {
                     cx.report(name.span, format!("another rename has this `{key}`"))
-                        .at_most(Severity::Warning);
+                        .evidence(Evidence::Contradiction);
                 }
             }
         }
@@ -121,7 +121,8 @@ fn check_module(cx: &mut Check, module: &Node) {
         if let Some(scope) =
             question.get("scope").filter(|it| !matches!(it.string(), Some("team" | "user")))
         {
-            cx.report(scope.span, "`scope` is \"team\" or \"user\"").at_most(Severity::Warning);
+            cx.report(scope.span, "`scope` is \"team\" or \"user\"")
+                .evidence(Evidence::Contradiction);
         }
         for entry in question
             .entries()
@@ -132,7 +133,7 @@ fn check_module(cx: &mut Check, module: &Node) {
                 "setup refuses a question with `{}`; it takes key, prompt, default and scope",
                 entry.name()
             );
-            cx.report(entry.key.span, message).at_most(Severity::Warning);
+            cx.report(entry.key.span, message).evidence(Evidence::Contradiction);
         }
     }
 }
@@ -189,17 +190,17 @@ fn check_names(cx: &mut Check, table: &Node, key: &str) {
 
 fn check_source(cx: &mut Check, table: &Node, key: &str) {
     let Some(value) = required(cx, table, key) else { return };
-    let severity = match value.text().and_then(|it| it.split_once(':')) {
+    let evidence = match value.text().and_then(|it| it.split_once(':')) {
         Some(("github", path)) if path.contains('/') && !path.split('/').any(str::is_empty) => {
             return;
         }
         Some(("https" | "file" | "plugin", rest)) if !rest.is_empty() => return,
-        Some(("github", _)) | None => Severity::Error,
-        Some(_) => Severity::Warning,
+        Some(("github", _)) | None => Evidence::Broken,
+        Some(_) => Evidence::Contradiction,
     };
     cx.report(
         value.span,
         "a source starts with `github:owner/repo`, `https://`, `file:` or `plugin:`",
     )
-    .at_most(severity);
+    .evidence(evidence);
 }

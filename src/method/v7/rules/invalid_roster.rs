@@ -1,5 +1,5 @@
 use super::header;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::bmod;
 use crate::method::v7::V7File;
 use crate::method::v7::references::RosterMember;
@@ -7,7 +7,7 @@ use crate::syntax::data::Node;
 
 pub static RULE: Rule = Rule {
     name: "invalid-roster",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A member or a group of a `roster.toml` is left out of Party Mode",
     explanation: "A member needs a `code` and a group an `id`. Rosters are read in the order of their modules' codes, and
 the first of a code or an id stays. A group's member answers to its code, its short handle or its name.",
@@ -64,10 +64,9 @@ fn check(cx: &mut Check) {
         }
     }
     // Another module, or the user's own overrides, may supply the member.
-    let severity =
-        if bmod::is_installed(cx.document.folder()) { Severity::Hint } else { Severity::Warning };
+    let is_installed = bmod::is_installed(cx.document.folder());
     for broken in cx.broken(|it| it.is::<RosterMember>()) {
         cx.report_broken(broken, &format!("no member of a roster answers to `{}`", broken.written))
-            .at_most(severity);
+            .guess_if(is_installed);
     }
 }

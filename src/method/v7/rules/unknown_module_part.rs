@@ -1,4 +1,4 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::bmod::Retired;
 use crate::method::bmod::{self, RECORD_FILE};
 use crate::method::v6;
@@ -8,7 +8,7 @@ use crate::project::Need;
 
 pub static RULE: Rule = Rule {
     name: "unknown-module-part",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A module's files name a script, a document or a skill that it does not have",
     explanation: "Setup stops at a script or a help document that is not there. In a module's sources, its record and its
 skills must also name each other and one source, and none may be retired, which is a warning. Where it is installed, a user may have only some
@@ -42,7 +42,7 @@ fn check(cx: &mut Check) {
         let (id, span) = (broken.written, broken.reference.span);
         if let Some(Retired::Renamed(successor)) = retired.get(id) {
             cx.report(span, format!("the skill `{id}` is now `{successor}`"))
-                .at_most(Severity::Warning)
+                .evidence(Evidence::Contradiction)
                 .replacement(successor, false);
         } else if is_source && broken.reference.need >= Need::Expected {
             // A skill on its own, or a record whose skills are kept elsewhere, misses nothing.
@@ -51,7 +51,7 @@ fn check(cx: &mut Check) {
                 .any(|(_, it)| it.found().is_some());
             let report =
                 cx.report_broken(broken, &format!("there is no skill `{id}` in these sources"));
-            report.at_most(if has_company { Severity::Warning } else { Severity::Hint });
+            report.evidence(Evidence::Contradiction).guess_if(!has_company);
         }
     }
 }
@@ -72,14 +72,14 @@ fn check_membership(cx: &mut Check) {
         .is_some_and(|skills| !skills.items().iter().any(|it| it.text() == Some(own)))
     {
         cx.report(span, format!("the `skills` of `{}` do not list `{own}`", &cx.text[span]))
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
     }
     if let Some(source) = cx.facts.root().at(&["skill", "source"])
         && let Some(expected) = record.text_at(&["bmod", "update_source"])
         && source.text() != Some(expected)
     {
         cx.report(source.span, format!("its module is updated from `{expected}`"))
-            .at_most(Severity::Warning);
+            .evidence(Evidence::Contradiction);
     }
 }
 
@@ -102,6 +102,7 @@ fn check_members(cx: &mut Check) {
             }
             _ => continue,
         };
-        cx.report(span, format!("`{}` {problem}", &cx.text[span])).at_most(Severity::Warning);
+        cx.report(span, format!("`{}` {problem}", &cx.text[span]))
+            .evidence(Evidence::Contradiction);
     }
 }

@@ -1,11 +1,11 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::bmod;
 use crate::method::v6::V6File;
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "unread-setting",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A v7 setting may move documents or configuration, and Callsheet does not follow it",
     explanation: "What `core.standalone` and `core.artifact_destinations` do, and how a workspace's `_bmad` is merged with a
 repository's, is not confirmed. Callsheet reads the nearest `_bmad` alone, and looks for documents in

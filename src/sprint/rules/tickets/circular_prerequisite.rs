@@ -1,10 +1,10 @@
 use super::tree_of_waiter;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::read::tickets;
 
 pub static RULE: Rule = Rule {
     name: "circular-prerequisite",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "Tickets wait on each other in a circle",
     explanation: "None of them can ever start, and BMad's script stops for the whole initiative. A ticket also waits on
 the `after` of its epic's envelope, and an epic on all its tickets. Remove one `after` of the circle.",

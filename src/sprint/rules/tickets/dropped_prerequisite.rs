@@ -1,11 +1,11 @@
 use super::tree_of_waiter;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::read::tickets;
 
 pub static RULE: Rule = Rule {
     name: "dropped-prerequisite",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A ticket that has not started waits on one that was dropped",
     explanation: "A dropped ticket or epic never meets a prerequisite, so what waits on it is never offered as ready.
 Remove the item from `after`, or name what took its place.",

@@ -3,13 +3,13 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::tree;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::record::{Record, Role};
 use crate::sprint::facts::tickets::TicketFile;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-ticket",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "Two tickets or epics share an id or a slug, or a ticket has two plans",
     explanation: "BMad's script stops for the whole initiative. An id is unique in its own `tickets.toml`, where `6`,
 `\"6\"` and `\"06\"` are the same; a `tracker_id` is unique in the initiative. Ids are permanent, so give

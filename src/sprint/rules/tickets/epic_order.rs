@@ -1,11 +1,11 @@
 use super::tree_of_waiter;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::model::{Sprint, Target};
 use crate::sprint::read::tickets::{self, Tree};
 
 pub static RULE: Rule = Rule {
     name: "epic-order",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "What an epic declares in `after` disagrees with its tickets, or with the order of the list",
     explanation: "The `after` of an `[[epic]]` only declares; tickets and envelopes do the waiting. This points out a
 declaration that nothing carries, a ticket that waits on an epic which is not declared, and an epic

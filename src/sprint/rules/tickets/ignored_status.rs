@@ -1,9 +1,9 @@
 use super::tree;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 
 pub static RULE: Rule = Rule {
     name: "ignored-status",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A `status` stands where nothing reads it",
     explanation: "A ticket's status is its plan's, and an epic's is its envelope's. `tickets.toml` holds none, and a leaf
 file's counts only until there is a plan. `callsheet sprint set` writes a status in the right place.",

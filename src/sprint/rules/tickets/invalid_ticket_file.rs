@@ -1,5 +1,5 @@
 use super::{EARLY_AFTER, check_word, reads_yaml, tree};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::sprint::facts::TicketDetails;
 use crate::sprint::facts::record::Role;
@@ -11,7 +11,7 @@ use crate::syntax::{Span, encoding, lines};
 
 pub static RULE: Rule = Rule {
     name: "invalid-ticket-file",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "The front matter of an envelope, a leaf file or a plan stops BMad's script",
     explanation: "One such fault stops `tickets.py` for the whole initiative. `type` and `status` take fixed words, and
 `after` is a list. The newer script wants valid YAML. The older one reads line by line, and wants each

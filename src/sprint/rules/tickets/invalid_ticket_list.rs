@@ -1,5 +1,5 @@
 use super::{EARLY_AFTER, check_word, reads_yaml};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::method::v7::header;
 use crate::project::Edit;
 use crate::sprint::facts::record::{id_of, is_integer};
@@ -11,7 +11,7 @@ use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
     name: "invalid-ticket-list",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "A `tickets.toml` has a shape that BMad's script refuses",
     explanation: "One such fault stops `tickets.py` for the whole initiative. Every table needs an `id`, an entry a
 `type`, and an epic a `slug`. `after`, `covers`, `references` and `notes` are lists. Keys that
@@ -121,16 +121,16 @@ fn check_prerequisite(cx: &mut Check, item: &Node) {
         Value::Scalar(ScalarType::String | ScalarType::Integer, _) => {}
         Value::Scalar(ScalarType::Float, id) => {
             // Older scripts take it, as long as it survives being a number.
-            let severity = if id.ends_with('0') || reads_yaml(cx) {
-                Severity::Error
+            let evidence = if id.ends_with('0') || reads_yaml(cx) {
+                Evidence::Broken
             } else {
-                Severity::Warning
+                Evidence::Contradiction
             };
             cx.report(
                 item.span,
                 format!("TOML reads {id} as a number, so that 2.10 is 2.1; write \"{id}\""),
             )
-            .at_most(severity)
+            .evidence(evidence)
             .replacement(&format!("\"{id}\""), true);
         }
         _ => {

@@ -1,9 +1,9 @@
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::kinds::{Covers, Parent, SourcePath};
 
 pub static RULE: Rule = Rule {
     name: "stale-ticket-reference",
-    severity: Some(Severity::Hint),
+    evidence: Evidence::Guess,
     summary: "A ticket names a requirement, a parent or a document that is not there",
     explanation: "No script stops at these, but an agent goes looking for them. `covers` means the requirements of the
 envelope above, and is checked only where that envelope numbers its own. Paths start at the project's

@@ -1,14 +1,14 @@
 use std::collections::BTreeSet;
 
 use super::tree;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::record::Record;
 use crate::sprint::model::{Target, Until};
 use crate::sprint::read::tickets;
 
 pub static RULE: Rule = Rule {
     name: "ticket-drift",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A leaf file's `after` or `hitl` differs from its entry's",
     explanation: "Once a ticket has a leaf file, that file's `after` and `hitl` count, even where they are absent. It is a
 warning when a ticket would start before a prerequisite that only its entry names, and otherwise a
@@ -24,10 +24,10 @@ fn check(cx: &mut Check) {
         if !leaf.is_in(cx.document) || ticket.meaning().is_finished() {
             continue;
         }
-        let mut report = |key: &str, message: String, severity| {
+        let mut report = |key: &str, message: String, evidence| {
             let span = leaf.node().entry(key).map_or(leaf.mark(), |it| it.key.span);
             let there = entry.span(key).unwrap_or(entry.mark());
-            cx.report(span, message).at_most(severity).related(
+            cx.report(span, message).evidence(evidence).related(
                 &entry.document.path,
                 there,
                 "its entry",
@@ -47,12 +47,12 @@ fn check(cx: &mut Check) {
                 "its entry waits on {}, but only this file's `after` counts",
                 lost.join(", ")
             );
-            report("after", message, Severity::Warning);
+            report("after", message, Evidence::Contradiction);
         } else if planned != own {
             report(
                 "after",
                 "this `after` differs from the entry's, and is the one that counts".to_owned(),
-                Severity::Hint,
+                Evidence::Guess,
             );
         }
         if entry.flag("hitl") != leaf.flag("hitl") {
@@ -60,7 +60,7 @@ fn check(cx: &mut Check) {
                 "the entry has `hitl = {}`, but only this file's counts",
                 entry.flag("hitl")
             );
-            report("hitl", message, Severity::Hint);
+            report("hitl", message, Evidence::Guess);
         }
     }
 }

@@ -1,5 +1,5 @@
 use super::script;
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::project::paths;
 use crate::sprint::facts::record::Role;
 use crate::sprint::facts::tickets::TicketFile;
@@ -8,7 +8,7 @@ use crate::syntax::{Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "ticket-layout",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "An epic has no envelope, or its tickets are not where BMad's script looks",
     explanation: "An epic's folder holds a Markdown file of the same name. Its tickets lie beside that file in the flat
 layout, and in `tickets/` in the nested one. Callsheet reads both, but each version of `tickets.py`
@@ -42,12 +42,12 @@ fn check(cx: &mut Check) {
     let is_nested = cx.document.folder() != container.folder;
     let top_is_nested = Container::at(cx.snapshot, &container.top).is_some_and(|it| it.is_nested());
     let is_mixed = is_nested != top_is_nested || is_nested != container.is_nested();
-    let (problem, severity) = match script(cx).wants_nesting() {
-        Some(true) if !is_nested => ("BMad's script refuses the flat layout".to_owned(), Severity::Error),
-        Some(false) if is_nested => ("the installed script is older than this layout, and looks no further than the envelope's folder".to_owned(), Severity::Warning),
+    let (problem, evidence) = match script(cx).wants_nesting() {
+        Some(true) if !is_nested => ("BMad's script refuses the flat layout".to_owned(), Evidence::Broken),
+        Some(false) if is_nested => ("the installed script is older than this layout, and looks no further than the envelope's folder".to_owned(), Evidence::Contradiction),
         None if is_mixed => {
             let top = paths::relative(&container.top, &container.project);
-            (format!("{top} mixes the flat and the nested layout"), Severity::Warning)
+            (format!("{top} mixes the flat and the nested layout"), Evidence::Contradiction)
         }
         _ => return,
     };
@@ -57,6 +57,6 @@ fn check(cx: &mut Check) {
         format!("`bmad migrate` moves this to `{name}/tickets/`")
     };
     cx.report(span, format!("{problem}; {advice}"))
-        .at_most(severity)
+        .evidence(evidence)
         .caused_by(format!("{} {is_nested}", container.top));
 }

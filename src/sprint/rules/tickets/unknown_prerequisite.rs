@@ -1,5 +1,5 @@
 use super::tree;
-use crate::check::{Check, Rule, Severity, closest};
+use crate::check::{Check, Evidence, Rule, closest};
 use crate::project::Edit;
 use crate::sprint::facts::kinds::{After, Declared};
 use crate::sprint::facts::tickets::TicketFile;
@@ -8,7 +8,7 @@ use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
     name: "unknown-prerequisite",
-    severity: Some(Severity::Error),
+    evidence: Evidence::Broken,
     summary: "An `after` names no ticket and no epic",
     explanation: "BMad's script stops for the whole initiative. A bare `3` is a sibling, `\"2.3\"` is entry 3 of the epic
 whose id is 2, and `\"epic-cart\"` is that whole epic once it has a folder. Any other string is a

@@ -1,5 +1,5 @@
 use super::{check_word, tree};
-use crate::check::{Check, Rule, Severity};
+use crate::check::{Check, Evidence, Rule};
 use crate::sprint::facts::kinds::TicketId;
 use crate::sprint::facts::record::Role;
 use crate::sprint::facts::ticket_words::Words;
@@ -7,7 +7,7 @@ use crate::sprint::facts::tickets::TicketFile;
 
 pub static RULE: Rule = Rule {
     name: "unusable-plan",
-    severity: Some(Severity::Warning),
+    evidence: Evidence::Contradiction,
     summary: "A plan joins no ticket, or has a status that does not exist",
     explanation: "A plan carries its ticket's status. Its `ticket` is the id of an entry in the same folder, without
 the epic's number, or the name of a leaf file there. BMad's script skips a plan that names neither, and
@@ -46,18 +46,14 @@ fn check(cx: &mut Check) {
             .filter(|&(epic, _)| tree.listed(epic) == Some(group))
             .map(|it| it.1);
         // Outside an epic, `ticket` may be any tracker's key, on a plan that stands alone.
-        let severity = if tree.tickets_of(group).next().is_some() {
-            Severity::Warning
-        } else {
-            Severity::Hint
-        };
+        let stands_alone = tree.tickets_of(group).next().is_none();
         match own_id.or(ticket.strip_suffix(".md")).filter(|it| joins(it)) {
             Some(meant) => {
                 _ = cx
                     .report(broken.reference.span, format!("{problem}; write `{meant}`"))
                     .replacement(meant, true)
             }
-            None => _ = cx.report(broken.reference.span, problem).at_most(severity),
+            None => _ = cx.report(broken.reference.span, problem).guess_if(stands_alone),
         }
     }
 }
