@@ -151,12 +151,9 @@ fn keyword_before(text: &str, start: usize) -> Option<(usize, &'static Keyword)>
     if let Some(lead) =
         word.strip_suffix("US").filter(|it| !it.ends_with(char::is_alphanumeric) && !has_colon)
     {
-        return text[start..]
-            .split(|c: char| c != '.' && !c.is_ascii_digit())
-            .next()?
-            .trim_end_matches('.')
-            .contains('.')
-            .then_some((Span::of(text, lead).end, &USER_STORY));
+        let is_story = WrittenId::at(text, start, ".")
+            .is_some_and(|it| it.id.depth() > 1 && text[it.span].find('.') < Some(3));
+        return is_story.then_some((Span::of(text, lead).end, &USER_STORY));
     }
     let last = word.chars().next_back().filter(|it| it.is_alphabetic())?.to_lowercase().next()?;
     KEYWORDS.iter().filter(|it| it.last_letter == Some(last)).find_map(|keyword| {

@@ -58,13 +58,23 @@ impl Store {
         lists.sort_by_cached_key(|path| listed::sprint(snapshot, path).next().is_none());
 
         let mut all = ticket_trees(snapshot, project);
-        all.extend(tracked.iter().map(markdown));
+        let is_migrated = |sources: &&Arc<Sources>| {
+            paths::split(sources.key())
+                .is_some_and(|(folder, name)| leftovers::holds(snapshot, folder, name))
+        };
+        all.extend(tracked.iter().filter(|it| !is_migrated(it)).map(markdown));
         all.extend(
             lists.into_iter().map(|path| new(Some(path.clone()), StoreKind::List(path.clone()))),
         );
         all.extend(all.is_empty().then(|| markdown(&untracked[0])));
+        // BMad's workflows look for a tracker in one folder only.
+        let home = Folders::of(snapshot, project).implementation.clone();
+        let has_list = all.iter().any(|store| matches!(store.kind, StoreKind::List(_)));
         all.sort_by_key(|store| {
-            store.path.as_ref().is_some_and(|it| classify::is_archived(project, it))
+            let path = store.path.as_deref().unwrap_or(&home);
+            let is_astray =
+                matches!(store.kind, StoreKind::Markdown(_)) && !path.starts_with(&home);
+            (classify::is_archived(project, path), has_list && is_astray)
         });
         all
     }

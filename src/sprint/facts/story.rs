@@ -192,10 +192,12 @@ fn status_at(text: &str, lines: &[Line]) -> Option<Stated> {
                 below.iter().take_while(|it| !it.is_heading()).map(|it| &text[it.span]);
             let boxes =
                 values.clone().take_while(|it| it.starts_with("[ ]") || ticked(it).is_some());
+            let labelled = values.clone().take(3).find(|it| status_value(it).is_some());
             read(
                 boxes
                     .filter_map(ticked)
                     .last()
+                    .or(labelled)
                     .or_else(|| values.next().filter(|it| !it.starts_with("[ ]")))?,
             )
         }

@@ -32,7 +32,10 @@ impl StoryText {
         let (record, summary) = (self.record(), &self.document.facts.summary);
         let span = record.title.map(|item| item.title).or(record.declared_title);
         let title = span.map_or(&**summary, |span| &self.document.text()[span]);
-        let is_id = |lead: &str| lead.len() < 16 && lead.contains(char::is_numeric);
+        let is_id = |lead: &str| {
+            lead.len() < 16 && lead.contains(char::is_numeric)
+                || crate::language::is(|it| it.story, lead)
+        };
         match title.split_once([':', '：']) {
             Some((lead, rest)) if record.title.is_none() && is_id(lead) => rest.trim(),
             _ => title,

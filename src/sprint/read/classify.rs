@@ -159,8 +159,9 @@ fn named_by_bmad(
         rest == "context"
             || rest.split('-').next().is_some_and(|it| it == "retro" || it == "retrospective")
     });
-    let is_review =
-        name.starts_with("review-") && !snapshot.is_file(&path.with_file_name("index.md"));
+    let is_review = name.starts_with("review-")
+        && !is_below(project, path, &["stories", "epics"])
+        && !snapshot.is_file(&path.with_file_name("index.md"));
     if name.ends_with("memlog") {
         Some(Artifact::Memlog)
     } else if name == "deferred-work" {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use rustc_hash::FxHashSet;
 
-use super::story_list::{self, Listed, all, items};
+use super::story_list::{self, Listed, items};
 use super::unread::Unread;
 use super::{Catalog, Sources};
 use crate::language::Status;
@@ -41,8 +41,8 @@ impl Query for FromList {
             }
         };
         let mut stories: Vec<_> = items(&catalog, &list).into_iter().map(story).collect();
-        // With no other sprint to take them, the specs that no list names stand beside the first.
-        if catalog.trackers.is_empty() && all(&catalog).next().is_some_and(|first| first == path) {
+        // With no other sprint to take them, the specs that no list names stand beside each.
+        if catalog.trackers.is_empty() {
             let unlisted = Sources::all(snapshot, &project)[0].unnumbered.clone();
             let files =
                 unlisted.iter().filter_map(|it| StoryText::of(snapshot, snapshot.document(it)?));

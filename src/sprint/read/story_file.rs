@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use super::{classify, titles};
+use super::tracker_file::TrackerFile;
+use super::{Catalog, classify, titles};
 use crate::language::{Id, Status, WrittenId};
 use crate::links::Folders;
 use crate::project::{Document, Place, Query, Snapshot};
@@ -69,7 +70,11 @@ impl StoryFile {
         let id = agreed.or(readings.last().map(|it| it.id)).or(titled)?;
 
         let folders = Folders::of(snapshot, &document.place.project);
-        let is_among_stories = classify::is_among_stories(snapshot, &folders, &document.path);
+        let is_located = |tracker: &TrackerFile| {
+            tracker.stories != folders.project && document.path.starts_with(&tracker.stories)
+        };
+        let is_among_stories = classify::is_among_stories(snapshot, &folders, &document.path)
+            || Catalog::of(snapshot, &folders.project).trackers.iter().any(is_located);
         let (has_status, has_criteria) = (text.status().is_some(), !record.criteria.is_empty());
         let is_sure = if id.has_series() || id.depth() == 1 {
             let is_ticket = text.stem().starts_with(char::is_uppercase);
@@ -77,7 +82,8 @@ impl StoryFile {
         } else if titled.is_some() {
             is_among_stories || record.has_criteria
         } else {
-            has_status && is_among_stories
+            is_among_stories && (has_status || record.has_criteria)
+                || text.stem().ends_with(".story")
         };
         let is_archived = classify::is_archived(&folders.project, &document.path);
         (is_sure || has_status).then_some(Self { id, text, is_sure, is_among_stories, is_archived })

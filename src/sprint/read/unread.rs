@@ -7,7 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::planned::Entry;
 use super::{Planned, Sources, StoryFile, Tracked, classify, missing};
-use crate::language::{Id, Status, prose};
+use crate::language::{Id, Status, WrittenId, prose};
+use crate::links::Folders;
 use crate::project::{Document, Snapshot, paths};
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::facts::{details, outline};
@@ -179,9 +180,16 @@ fn files(snapshot: &Snapshot, sources: &Sources, sprint: &Sprint) -> Vec<Unread>
         sources.named_ids().filter(|id| !known.contains(id)).flat_map(|id| sources.named(id));
     let unjoined: BTreeSet<_> =
         named.chain(&sources.unnumbered).filter(|it| !joined.contains(it.as_path())).collect();
+    let folders = Folders::of(snapshot, &sources.project);
     let is_open = |path: &&Utf8PathBuf| match StoryFile::at(snapshot, path) {
         Some(file) => !known.contains(&file.id) && file.status() != Some(Status::Closed),
-        None => sources.unnumbered.contains(path),
+        None => {
+            let ids = WrittenId::in_name(path.file_name().unwrap_or_default());
+            let is_new = |it: &WrittenId| {
+                !it.id.has_series() && !it.id.lineage().any(|id| known.contains(&id))
+            };
+            ids.is_empty() || ids.iter().all(is_new) && path.starts_with(&folders.implementation)
+        }
     };
     let mut unread = by_folder(
         &sources.project,

@@ -4,6 +4,7 @@ mod companions;
 mod cycle;
 mod editor;
 mod faults;
+mod model;
 mod products;
 mod proposals;
 mod renumber;

@@ -26,6 +26,8 @@ fn status_shows_progress_drift_and_the_next_story() {
         Epic 2   █████░░░░░░░░░░░░░░░   1/4   Search (contexted)
         Epic 10  ░░░░░░░░░░░░░░░░░░░░   0/0   Reports (backlog)
 
+        Action items: 1 open, in {TRACKER}
+
         Drift:
           2.1 is done in the tracker and review in {STORY}
 
@@ -33,6 +35,7 @@ fn status_shows_progress_drift_and_the_next_story() {
         Not read as epics or stories: spike-caching. A story's key starts like `2-1-`.
 
         Next: story 2.2a Date filter (ready-for-dev)
+          For new work, `callsheet sprint start` takes 2.2b 2-2b-tag-filter (backlog)
     "};
     assert_eq!(project.succeed(&["sprint", "status"]), expected);
     let report = status(&project);

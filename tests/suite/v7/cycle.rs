@@ -73,7 +73,10 @@ fn set_changes_one_word_and_leaves_the_epic_to_a_person() {
     assert_has(&ferry.sprint(&["set", "epic-2", "done"]), "ticket 2.1 is not finished");
     assert_has(&ferry.read(FARES_ENVELOPE), "status: done\n---");
     assert_has(&ferry.refusal(&["set", "2.1", "soon"]), "the status is one of draft,");
-    assert_has(&ferry.refusal(&["set", "2.9", "done"]), "has no ticket `2.9`");
+    assert_has(
+        &ferry.refusal(&["set", "2.9", "done"]),
+        "no story `2.9`; the nearest are 2.2a, 2.4",
+    );
     let store = "[tickets]\nstore = \"jira\"\n";
     ferry.project.write("_bmad/custom/ticketing-store-config.toml", store);
     assert_has(&ferry.refusal(&["set", "2.1", "done"]), "keeps its statuses in `jira`");
