@@ -22,7 +22,7 @@ pub use self::describe::graph::draw as draw_tickets;
 pub use self::dialect::{Artifacts, Tickets};
 pub use self::edit::renumber::{prepare_rename, rename};
 pub use self::edit::{Side, UNTITLED, insert, renumber, set, split, start, statuses, sync};
-pub use self::facts::{Artifact, details, kind_of};
+pub use self::facts::{Artifact, details, goal, kind_of};
 pub use self::questions::{coverage, definitions, place_of, stories_of_file};
 pub use self::read::Catalog;
 pub use self::report::status;

@@ -3,6 +3,7 @@
 pub mod criteria;
 mod file_list;
 mod front_matter;
+pub mod goal;
 pub mod kinds;
 pub mod ledger;
 pub mod outline;
