@@ -41,11 +41,15 @@ impl Query for Namesakes {
 /// The index of its shards, or else the nearest file whose path ends most like `written`.
 pub fn new_place(at: &Lookup, written: &str, expected: &Utf8Path) -> Option<NewPlace> {
     let project = &at.document.place.project;
+    // A slip of letter case is no move, and gets its own advice.
+    let (folder, name) = paths::split(expected)?;
+    if at.snapshot.listing(folder).files().any(|it| it.to_lowercase() == name.to_lowercase()) {
+        return None;
+    }
     let index = expected.with_extension("").join("index.md");
     if index != at.document.path && at.snapshot.is_file(&index) {
         return Some(NewPlace { path: index, is_certain: false });
     }
-    let name = expected.file_name()?;
     let steps: Vec<_> = written.rsplit('/').take_while(|it| !matches!(*it, "." | "..")).collect();
     let shared = |path: &Utf8Path| {
         1 + path.iter().rev().zip(&steps).skip(1).take_while(|(a, b)| a == *b).count()

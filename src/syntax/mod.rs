@@ -15,6 +15,7 @@ pub mod letters;
 pub mod lines;
 pub mod markdown;
 pub mod markup;
+pub mod mojibake;
 mod parsers;
 pub mod paths;
 mod span;

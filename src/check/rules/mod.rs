@@ -1,11 +1,13 @@
 //! The rules that hold for any file, one to a file.
 
 mod absolute_path;
+mod double_encoding;
 mod duplicate_key;
 mod encoding;
 mod invalid_settings;
 mod invalid_toml;
 mod invalid_yaml;
+mod leaked_tool_call;
 mod malformed_markup;
 mod merge_conflict;
 mod mismatched_markup;
@@ -22,6 +24,8 @@ pub static RULES: RuleGroup = RuleGroup {
     rules: &[
         &unreadable_file::RULE,
         &encoding::RULE,
+        &double_encoding::RULE,
+        &leaked_tool_call::RULE,
         &merge_conflict::RULE,
         &invalid_yaml::RULE,
         &invalid_toml::RULE,

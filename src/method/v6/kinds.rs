@@ -63,6 +63,7 @@ pub fn of(snapshot: &Snapshot, scope: &Scope, path: &Utf8Path, format: Format) -
             }
             ["_config" | "_cfg", "manifest.yaml"] => return Some(V6File::Manifest),
             ["_config" | "_cfg", _] if CATALOGS.contains(&name) => return Some(V6File::Catalog),
+            ["module-help.csv"] => return Some(V6File::Catalog),
             ["_config" | "_cfg" | "_memory" | "memory", ..] => return None,
             [_, "config.yaml"] => return Some(V6File::Material),
             // The user's own notes and templates.

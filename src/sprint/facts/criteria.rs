@@ -60,6 +60,9 @@ pub(super) fn read(
         {
             found.drain(..labels);
         }
+        if labels_only_group(&found, story) {
+            found.retain(|(_, (_, is_labelled))| !is_labelled);
+        }
         // Under `AC1` labels, a numbered list holds the steps of one criterion.
         let has_labels = found.first().is_some_and(|&(_, (_, is_labelled))| is_labelled);
         let mut is_in_steps = false;
@@ -91,6 +94,18 @@ pub(super) fn read(
     criteria
 }
 
+/// Whether the list numbers run on from one `AC1` label to the next, and so are the criteria.
+fn labels_only_group(found: &[(&Line, (&str, bool))], story: Option<Id>) -> bool {
+    let numbers = |labelled: bool| {
+        let alike = found.iter().filter(move |(line, (_, it))| *it == labelled && line.depth <= 1);
+        alike.filter_map(|(_, (written, _))| number(written, story))
+    };
+    let groups = found.split(|(_, (_, is_labelled))| *is_labelled).skip(1);
+    groups.filter(|group| !group.is_empty()).count() > 1
+        && numbers(false).is_sorted_by(|a, b| a < b)
+        && numbers(false).max() >= numbers(true).max()
+}
+
 /// The number that starts a criterion's line, and whether `AC` comes before it.
 fn leading_number<'a>(text: &'a str, line: &Line) -> Option<(&'a str, bool)> {
     let is_cell = match line.block {
@@ -107,7 +122,16 @@ fn leading_number<'a>(text: &'a str, line: &Line) -> Option<(&'a str, bool)> {
         start[listed.map_or(0, str::len)..].trim_start_matches(|c: char| !c.is_alphanumeric());
     let labelled =
         after_list.strip_prefix("AC").and_then(|it| token(it.trim_start_matches(['-', ' ', '#'])));
-    labelled.map(|it| (it, true)).or(listed.map(|it| (it, false)))
+    // `4. AC2 and AC3 hold` is criterion 4.
+    let is_own = |label: &&str| {
+        let rest = lines::after(text, Span::of(text, label).end);
+        let next = rest.trim_start_matches([' ', '*', '`', '-', '–', ',', '&', '/', '\'', '’']);
+        let is_sentence = next.starts_with(char::is_lowercase)
+            && !rest.starts_with(" -")
+            && !rest.starts_with(" –");
+        listed.is_none_or(|listed| listed == *label || !is_sentence && !next.starts_with("AC"))
+    };
+    labelled.filter(is_own).map(|it| (it, true)).or(listed.map(|it| (it, false)))
 }
 
 fn opens_a_range(text: &str, number: &str) -> bool {
@@ -148,9 +172,19 @@ fn read_citations(text: &str, own_need: Need, facts: &mut Facts) {
             facts.references.push(Reference::new(Span::of(text, number), CriterionNumber, need));
             rest = &rest[number.len()..];
             // "(AC: 2 - 100 rows)" goes on in words.
-            if rest.starts_with(" -") || rest.starts_with([':', '：']) {
+            if rest.starts_with(" -") || rest.starts_with([':', '：']) || opens_a_quantity(rest) {
                 break;
             }
         }
     }
+}
+
+/// Whether only a space leads to the next number, and a unit or a word follows: `(AC2 12 jars)`.
+fn opens_a_quantity(rest: &str) -> bool {
+    let number = rest.trim_start_matches(' ');
+    let after = number.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let word = after.trim_start_matches([' ', '-']);
+    after.len() < number.len()
+        && word.starts_with(|c: char| c.is_alphabetic() || c == '%')
+        && !["AC", "and "].iter().any(|it| word.starts_with(it))
 }

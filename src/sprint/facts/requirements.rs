@@ -69,6 +69,14 @@ pub(super) fn read(
     defined
 }
 
+/// Whether this is a document of v7, whose `check_ids.py` takes any prefix that it defines.
+pub fn has_checked_ids(text: &str, facts: &Facts) -> bool {
+    let matter = facts.markdown.front_matter.map_or("", |it| &text[it.body]);
+    let mut fields = prose::lines(matter).filter_map(|line| line.split_once(':'));
+    // Earlier releases give the path of a template, and v7 its kind.
+    fields.any(|(key, value)| key == "template" && !value.contains(['/', '.']))
+}
+
 /// Whether a heading above `id`, at any level, says "requirements".
 fn is_among_requirements(text: &str, facts: &Facts, id: Span) -> bool {
     let Some((index, _)) = prose::heading_above(text, facts, id.start) else { return false };

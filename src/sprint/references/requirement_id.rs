@@ -1,6 +1,10 @@
+use rustc_hash::FxHashSet;
+
 use crate::language::requirement_ids;
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
+use crate::sprint::facts::details;
 use crate::sprint::facts::kinds::RequirementId;
+use crate::sprint::facts::requirements::has_checked_ids;
 use crate::sprint::model::coverage::{Definition, State};
 use crate::sprint::read::requirements::Requirements;
 use crate::sprint::read::{Sources, coverage};
@@ -12,7 +16,9 @@ impl ReferenceKind for RequirementId {
         let requirements = Requirements::around(at.snapshot, at.document, written);
         match requirements.find(written) {
             Some(it) => Resolution::symbol(it.document.path.clone(), it.span),
-            None if requirements.has_family_of(written) => Resolution::MISSING,
+            None if requirements.has_family_of(written) || is_of_own_family(at, written) => {
+                Resolution::MISSING
+            }
             None => Resolution::Unknown,
         }
     }
@@ -36,6 +42,19 @@ impl ReferenceKind for RequirementId {
         let covers = covers(at, written).map(|it| format!("{it}.\n\n")).unwrap_or_default();
         Some(inert(&format!("**{}**: {}\n\n{covers}`{path}`", &text[*span], &text[*statement])))
     }
+}
+
+/// The prefixes that a document of v7 defines.
+struct OwnFamilies(FxHashSet<String>);
+
+fn is_of_own_family(at: &Lookup, written: &str) -> bool {
+    let (document, text) = (at.document, at.document.text());
+    let own = at.shared(|| {
+        let checked = details(document).filter(|_| has_checked_ids(text, &document.facts));
+        let defined = checked.iter().flat_map(|it| &it.requirements);
+        OwnFamilies(defined.map(|it| requirement_ids::family(&text[it.span]).to_owned()).collect())
+    });
+    own.0.contains(requirement_ids::family(written))
 }
 
 fn covers(at: &Lookup, written: &str) -> Option<String> {

@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
     explanation: "No workflow picks up a story whose status it does not know. In a tracker, a misspelt or missing
 status is an error, and any other unknown word is one warning until `[statuses]` in `callsheet.toml`
 declares it, or a hint if it is an epic's or in the tracker's own legend. `blocked`, `deferred`, `cancelled` and their like are accepted. Another word for a usual
-status, such as `completed`, is a hint with a safe fix, since BMad's sprint script would reset it.
+status, such as `completed`, is a warning with a safe fix, since BMad's sprint script would reset it and so undo the
+progress. One for work that has not begun, such as `pending`, is a hint.
 
 Stories are read by people, so there only a misspelt status is a warning and any other word a hint.",
     check,
@@ -63,6 +64,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
                 it.is_aside() || (row.role == Role::Retrospective && it == Status::Done)
             })
     };
+    let path = &cx.document.path;
     let mut unknown = BTreeMap::<&str, Vec<Span>>::new();
     for row in tracked.rows.iter().filter(|it| !is_accepted(it)) {
         let (written, legal) = (&cx.text[row.value], row.role.statuses());
@@ -76,12 +78,26 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         if written.is_empty() {
             cx.report(row.key, format!("this key has no status; {choice}"));
         } else if let Some(status) = row.status {
-            let report = cx.report(row.value, message).evidence(Evidence::Guess);
+            // The script resets it to where it already stands.
+            let is_harmless = matches!(status, Status::Backlog | Status::Draft);
+            let message = if is_harmless {
+                message
+            } else {
+                format!(
+                    "`{written}` is not a status of {owner}, and sprint planning would reset it; {choice}"
+                )
+            };
+            let report = cx.report(row.value, message).evidence(Evidence::Contradiction);
+            let report =
+                report.guess_if(is_harmless).caused_by(format!("{path} {owner} {written}"));
             // A note after the word would be lost.
             let is_bare =
                 Stated::read(written, written).is_some_and(|it| it.span.len() == written.len());
             if legal.contains(&status.name()) {
-                report.replacement(status.name(), is_bare && status != Status::Backlog);
+                // `approved` may be said of a draft or of a review.
+                let is_plain =
+                    status != Status::Ready || written.to_lowercase().starts_with("ready");
+                report.replacement(status.name(), is_bare && is_plain && status != Status::Backlog);
             }
         } else if let Some(near) = meant(written, legal.iter().copied()) {
             cx.report(row.value, message).replacement(near, false);

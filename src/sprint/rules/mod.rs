@@ -1,7 +1,9 @@
 mod buried_key;
 mod conflicting_status;
 mod dead_link;
+mod duplicate_requirement;
 mod duplicate_story;
+mod empty_shard;
 mod epic_status;
 mod gate_verdict;
 mod incomplete_change;
@@ -14,6 +16,7 @@ mod likeness;
 mod mismatched_story;
 mod missing_story_file;
 mod open_tasks;
+mod repeated_story;
 mod shard_drift;
 mod stale_key;
 mod status_drift;
@@ -25,6 +28,7 @@ mod unknown_requirement;
 mod unmet_halt;
 mod unplanned_story;
 mod untracked_story;
+mod withdrawn_requirement;
 
 use std::sync::Arc;
 
@@ -46,6 +50,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &unplanned_story::RULE,
         &missing_story_file::RULE,
         &duplicate_story::RULE,
+        &repeated_story::RULE,
         &mismatched_story::RULE,
         &stale_key::RULE,
         &epic_status::RULE,
@@ -57,9 +62,12 @@ pub static RULES: RuleGroup = RuleGroup {
         &dead_link::RULE,
         &unknown_anchor::RULE,
         &unknown_requirement::RULE,
+        &duplicate_requirement::RULE,
+        &withdrawn_requirement::RULE,
         &unknown_criterion::RULE,
         &leftover_placeholder::RULE,
         &shard_drift::RULE,
+        &empty_shard::RULE,
         &unmet_halt::RULE,
         &incomplete_change::RULE,
     ],

@@ -57,6 +57,8 @@ fn check(cx: &mut Check) {
         let namesakes = || shards.iter().filter(|it| it.title == *title);
         match namesakes().next() {
             _ if namesakes().any(|it| it.digest == own) => {}
+            // `empty-shard` has the finding.
+            Some(shard) if super::empty_shard::is_empty(&shard.document) => {}
             Some(shard) => {
                 let message = format!(
                     "this section differs from its shard `{}`; shard again, or assemble",

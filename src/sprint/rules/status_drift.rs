@@ -1,8 +1,9 @@
 use super::likeness::{self, Likeness};
 use crate::check::{Check, Evidence, Rule};
+use crate::language::Status;
 use crate::project::{Edit, Plan};
 use crate::sprint::facts::tracker::{Row, tracker_word};
-use crate::sprint::read::Tracked;
+use crate::sprint::read::{StoryFile, Tracked};
 
 pub static RULE: Rule = Rule {
     name: "status-drift",
@@ -13,6 +14,8 @@ old news. Spellings are compared by meaning (`Ready for Review` is `review`). It
 story, and in the editor also on an open tracker. It is a hint against a tracker that is archived, or was left
 in `docs/` when the team moved on, and in an archived story that the tracker has finished.
 
+A build leaves the key at `backlog` until it starts on the code, so a spec that is `ready-for-dev` gets a hint.
+
 Either fix changes only the status word. Neither is safe, since only you know which side is right.",
     check,
 };
@@ -21,6 +24,7 @@ fn check(cx: &mut Check) {
     if let Some((tracked, file)) = super::story(cx) {
         if let Some(row) = tracked.row_of(cx.snapshot, &file) {
             report(cx, &tracked, row);
+            report_unannounced_spec(cx, &tracked, row, &file);
         }
     } else if let Some(tracked) = super::tracker(cx)
         && cx.snapshot.is_open(&cx.document.path)
@@ -61,4 +65,24 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
             in_tracker,
         );
     Some(())
+}
+
+fn report_unannounced_spec(cx: &mut Check, tracked: &Tracked, row: &Row, file: &StoryFile) {
+    let is_ahead = file.status() == Some(Status::Ready) && row.status == Some(Status::Backlog);
+    let (Some(stated), Some(tracker)) = (file.stated(), tracked.sound()) else { return };
+    if is_ahead && !file.disagrees_with(Status::Backlog) {
+        let word = tracker_word(Status::Ready);
+        let message = format!(
+            "story {} has a spec that is `{}`, and the tracker shows it as unwritten; set its key to `{word}`",
+            row.id,
+            file.word()
+        );
+        cx.report(stated.span, message)
+            .evidence(Evidence::Guess)
+            .related(&tracker.path, row.value, "the tracker's status")
+            .plan(
+                format!("Set the tracker to `{word}` in {}", tracker.file_name()),
+                Plan::editing(&tracker.path, Edit::replace(row.value, word)),
+            );
+    }
 }

@@ -66,13 +66,13 @@ fn faults_in_a_tracker() {
             TRACKER,
             "epic-10: backlog",
             "epic-10: review",
-            &["sprint-status.yaml: hint invalid-status @ review"],
+            &["sprint-status.yaml: warning invalid-status @ review"],
         ),
         (
             TRACKER,
             "csv: done",
             "csv: completed",
-            &["sprint-status.yaml: hint invalid-status @ completed"],
+            &["sprint-status.yaml: warning invalid-status @ completed"],
         ),
         (
             TRACKER,

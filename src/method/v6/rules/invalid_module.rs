@@ -34,7 +34,9 @@ fn check(cx: &mut Check) {
         }
     }
     if let Some(code) = root.get("code")
-        && code.text().is_some_and(|it| it.contains([' ', '/', '\\']))
+        && code
+            .text()
+            .is_some_and(|it| it.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)))
     {
         let message = "the `code` names a folder and a table; use letters, digits and hyphens";
         cx.report(code.span, message).evidence(Evidence::Contradiction);

@@ -24,6 +24,7 @@ mod unknown_override_key;
 mod unknown_skill;
 mod unknown_target;
 mod unknown_variable;
+mod unread_help;
 mod unrenderable;
 mod unsupported_toml;
 mod wrong_override_type;
@@ -62,6 +63,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &invalid_agent::RULE,
         &invalid_module::RULE,
         &invalid_csv::RULE,
+        &unread_help::RULE,
         &skill_style::RULE,
     ],
 };
