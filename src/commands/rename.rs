@@ -1,4 +1,4 @@
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,13 +14,16 @@ pub struct Rename {
     #[serde(flatten)]
     what: Named,
     /// The new name, with no folder and no extension.
-    new_name: String,
+    // Were serde to demand it, it would do so before it finds a fault in the flattened fields.
+    #[schemars(required)]
+    new_name: Option<String>,
 }
 
 impl Command for Rename {
     const EFFECT: Effect = Effect::Replaces;
 
     fn run(self, call: &mut Call) -> Result<Answer> {
+        let new_name = self.new_name.context("missing field `new_name`")?;
         let (path, cursor) = match self.what.cursor(call)? {
             Some((document, cursor)) => (document.path.clone(), Some(cursor)),
             None => match &self.what.targets(call)?[..] {
@@ -37,13 +40,9 @@ impl Command for Rename {
         };
         call.write(|snapshot| {
             let Some(document) = snapshot.document(&path) else { bail!("{path} is gone") };
-            let (plan, notice) = actions::rename(snapshot, &document, cursor, &self.new_name)?;
+            let (plan, notice) = actions::rename(snapshot, &document, cursor, &new_name)?;
             notice.into_iter().for_each(|notice| call.note(notice));
-            Ok(Outcome {
-                plan,
-                message: format!("Renamed to `{}`", self.new_name.trim()),
-                show: None,
-            })
+            Ok(Outcome { plan, message: format!("Renamed to `{}`", new_name.trim()), show: None })
         })
     }
 }
