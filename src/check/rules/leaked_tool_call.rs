@@ -23,7 +23,7 @@ The safe fix deletes the tags, and the file's own path if that follows as a `<pa
 const ENVELOPE: [&str; 3] = ["content", "parameter", "invoke"];
 
 static TAG_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<!--(?s:.*?)-->|<(/?)([A-Za-z][A-Za-z0-9_:-]*)(?:[ \t][^<>\r\n]*)?>").unwrap()
+    Regex::new(r"<!--(?s:.*?)-->|<(/?)([A-Za-z][A-Za-z0-9_:-]*)(?:\s[^<>]*)?>").unwrap()
 });
 
 /// Tags that close nothing, with only white space between them.
@@ -96,9 +96,9 @@ fn tails(cx: &Check) -> Vec<Tail> {
             }
             (_, false) => *depth += usize::from(!text[span].ends_with("/>")),
             (_, true) if *depth > 0 => *depth -= 1,
-            // An unknown tag before the call's may be the team's, whose opener is in another shard.
             (Some(tail), true) if tail.telling.is_some() => tail.span.end = span.end,
-            (Some(tail), true) if text[tail.span].contains('_') && is_envelope(name) => {
+            // `</new_string>` ends an argument. Any other tag before the call's may be the team's.
+            (Some(tail), true) if text[tail.span].contains('_') && name.ends_with("invoke") => {
                 (tail.span.end, tail.telling) = (span.end, Some(span));
             }
             (_, true) => {
@@ -126,6 +126,7 @@ mod tests {
             ("End.\r\n</content>\r\n</invoke>\r\n\r\n## Review\r\n", "End.\r\n\r\n## Review\r\n"),
             ("End.</content>\n<parameter name=\"filePath\">c:\\my docs\\prd.md", "End."),
             ("End.\n</new_string>\n</invoke>", "End.\n"),
+            ("End.\n</our_part>\n</content>\n", "End.\n</our_part>\n"),
             ("End.\n</details>\n</content>\n", "End.\n</details>\n"),
             ("<a>\n`<content>`\n</a>\n</content>\n</write_to_file>\n", "<a>\n`<content>`\n</a>\n"),
             ("End.\n</parameter>\n<parameter name=\"more\">Our words\n", "End.\nOur words\n"),
@@ -140,6 +141,7 @@ mod tests {
             "<content type=\"a\">\nText\n</content>\n",
             "```xml\n</content>\n</invoke>\n```\n",
             "It ends in `</invoke>`\n\n    </content>\n",
+            "<content\n  type=\"a\">\nText\n</content>\n",
             "It ends in </invoke>",
             "</content> ends it.\n",
             "<!--\n</content>\n-->\n</div>\n",
