@@ -1,5 +1,6 @@
 //! Findings: how rules report them, which of them show, and their fixes.
 
+pub mod annotation;
 pub mod baseline;
 mod engine;
 pub mod findings;

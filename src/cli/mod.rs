@@ -31,6 +31,7 @@ mod resolve;
 mod setup;
 mod shared;
 mod sprint;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -60,6 +61,8 @@ commands! {
     Lsp(lsp::Arguments),
     /// Report broken references, malformed markup and other faults
     Check(check::Arguments),
+    /// Check a story's claims against git: its File List, its tasks and its review
+    Verify(verify::Arguments),
     /// Describe a rule, or list them all
     Explain(explain::Arguments),
     CreateDoc(Writing<all::create_doc::CreateDoc>),

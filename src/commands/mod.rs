@@ -29,6 +29,7 @@ pub mod sprint_view;
 pub mod stories_of_file;
 pub mod story_context;
 pub mod upgrade_check;
+pub mod verify;
 
 use anyhow::Result;
 use schemars::JsonSchema;

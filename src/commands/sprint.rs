@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Answer, Call, Command, Effect};
+use super::{Answer, Call, Command, Effect, verify};
 use crate::project::Snapshot;
 use crate::sprint;
 use crate::sprint::Side;
@@ -52,9 +52,16 @@ impl Command for Set {
     const EFFECT: Effect = Effect::Replaces;
 
     fn run(self, call: &mut Call) -> Result<Answer> {
-        change(call, self.tracker, |snapshot, tracker| {
-            sprint::set(snapshot, tracker, &self.id, &self.status)
-        })
+        let tracker = call.tracker(self.tracker.as_deref())?;
+        let mut answer =
+            call.write(|snapshot| sprint::set(snapshot, &tracker, &self.id, &self.status))?;
+        if let Some(written) = answer.written.as_mut().filter(|_| !call.dry_run)
+            && let Some(failures) = verify::failures_of(&call.snapshot.afresh(), &tracker, &self.id)
+        {
+            written.outcome.message += &format!("\n{}", failures.trim_end());
+            answer.json = written.outcome.message.clone().into();
+        }
+        Ok(answer)
     }
 }
 

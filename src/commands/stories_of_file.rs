@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Answer, Call, Command};
 use crate::sprint;
 
-/// List the stories whose File List names a file.
+/// List the stories that changed a file, by git and by their lists.
 ///
 /// Use it to learn why a source file is as it is.
 #[derive(clap::Args, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ impl Command for StoriesOfFile {
             .iter()
             .map(|it| format!("{} {} ({})  {}\n", it.id, it.title, it.status, it.file));
         let text = if stories.is_empty() {
-            format!("No story lists {}.\n", self.path)
+            format!("No story lists or changed {}.\n", self.path)
         } else {
             lines.collect()
         };

@@ -66,6 +66,15 @@ pub struct Language {
     pub handover: Words,
     /// In the title of the list of the files that a story changed.
     pub file_list: Words,
+    /// In the title of a list of changed files that a review or a build adds.
+    pub changed_files: Words,
+    /// In a note on a listed file, or in the label of its group.
+    pub added: Words,
+    pub modified: Words,
+    /// Also that it was moved.
+    pub removed: Words,
+    /// The verb of a task that makes a file.
+    pub create: Words,
     /// In the title of a section that defines requirements.
     pub requirements: Words,
     /// In the title of a section that maps requirements to epics.
@@ -138,6 +147,11 @@ mod tests {
                 it.record,
                 it.handover,
                 it.file_list,
+                it.changed_files,
+                it.added,
+                it.modified,
+                it.removed,
+                it.create,
                 it.coverage,
                 it.source,
                 it.example,

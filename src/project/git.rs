@@ -65,11 +65,18 @@ pub enum ObjectKind {
 pub struct Change {
     pub name: String,
     pub moved_from: Option<String>,
+    /// `None` for a file that was added.
+    pub old: Option<Object>,
     /// `None` for a file that was deleted.
     pub new: Option<Object>,
 }
 
+#[derive(Default)]
 pub struct Commit {
+    pub id: String,
+    /// The oldest commit of a shallow clone has none.
+    pub parents: Vec<String>,
+    pub subject: String,
     /// Against its parent. A merge has none.
     pub changes: Vec<Change>,
 }
@@ -152,7 +159,7 @@ impl Repository {
     /// The commits that `git log` lists for `selection`, such as `["-10", "--", name]`, with their
     /// changes, from one process. A user's text must come after `--` or `--end-of-options`.
     pub fn log(&self, selection: &[&str]) -> Result<Vec<Commit>> {
-        let format = ["log", "--format=%H", "--root", "--no-follow", "--no-color"];
+        let format = ["log", "--format=%H %P%x01%s", "--root", "--no-follow", "--no-color"];
         let log = self.text(&[&format, &RAW[..], selection].concat(), "")?;
         let (mut fields, mut commits) = (log.split_terminator('\0'), Vec::<Commit>::new());
         while let Some(field) = fields.next().map(str::trim_start) {
@@ -160,10 +167,50 @@ impl Repository {
                 Some(commit) if field.starts_with(':') => {
                     commit.changes.extend(read_change(field, &mut fields));
                 }
-                _ => commits.push(Commit { changes: Vec::new() }),
+                _ => commits.push(Commit::read(field)),
             }
         }
         Ok(commits)
+    }
+
+    /// These commits, with their changes.
+    pub fn commits<'a>(&self, ids: impl IntoIterator<Item = &'a str>) -> Result<Vec<Commit>> {
+        // A command line has room for a few hundred ids on every system.
+        let (ids, mut commits) = (Vec::from_iter(ids), Vec::new());
+        for ids in ids.chunks(500) {
+            commits.extend(self.log(&[&["--no-walk", "--end-of-options"], ids, &["--"]].concat())?);
+        }
+        Ok(commits)
+    }
+
+    /// The names of the files that `HEAD` has, and of those that were deleted before it.
+    pub fn names_ever(&self) -> Result<Vec<String>> {
+        let deleted = self.log(&["--no-renames", "--diff-filter=D", "HEAD", "--"])?;
+        let deleted = deleted.into_iter().flat_map(|commit| commit.changes).map(|it| it.name);
+        Ok(self.tree("HEAD")?.into_keys().chain(deleted).collect())
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+    }
+
+    /// How the working tree differs from `HEAD`. An old object is named `HEAD:NAME`, and a new one
+    /// has an empty id.
+    pub fn uncommitted(&self) -> Result<Vec<Change>> {
+        let mut changes = BTreeMap::<&str, bool>::new();
+        let status = self.status()?;
+        for (state, name) in status.split_terminator('\0').filter_map(|it| it.split_at_checked(3)) {
+            // A file that was taken out of the index alone is listed twice.
+            *changes.entry(name).or_default() |= !state.contains(['?', 'A']);
+        }
+        let object = |id| Object { id, kind: ObjectKind::File };
+        let change = |(name, was_there): (&str, bool)| Change {
+            name: name.to_owned(),
+            moved_from: None,
+            old: was_there.then(|| object(format!("HEAD:{name}"))),
+            new: self.path(name).symlink_metadata().is_ok().then(|| object(String::new())),
+        };
+        Ok(changes.into_iter().map(change).collect())
     }
 
     /// How the index differs from `commit`: all that was committed or staged since.
@@ -177,16 +224,7 @@ impl Repository {
     /// The names of the files that may differ from the index: edited, deleted, new and not ignored,
     /// or marked so that git does not look. Ask a submodule for its own.
     pub fn unstaged(&self) -> Result<BTreeSet<String>> {
-        let mut command = git(&self.top);
-        for filter in self.filters()? {
-            for setting in ["clean=", "process=", "required=false"] {
-                command.args(["-c", &format!("filter.{filter}.{setting}")]);
-            }
-        }
-        // A look into a submodule would run the filters of its configuration.
-        let status =
-            ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all"];
-        let status = text(run(command, &status, "")?);
+        let status = self.status()?;
         let edited = status.split_terminator('\0').filter(|record| record.get(1..2) != Some(" "));
         // `h` is assume-unchanged. `S` is skip-worktree, which a sparse checkout leaves out.
         let index = self.text(&["ls-files", "-v", "-z"], "")?;
@@ -230,6 +268,19 @@ impl Repository {
         Ok(objects.iter().map(|_| next()).collect())
     }
 
+    fn status(&self) -> Result<String> {
+        let mut command = git(&self.top);
+        for filter in self.filters()? {
+            for setting in ["clean=", "process=", "required=false"] {
+                command.args(["-c", &format!("filter.{filter}.{setting}")]);
+            }
+        }
+        // A look into a submodule would run the filters of its configuration.
+        let status =
+            ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all"];
+        run(command, &status, "").map(text)
+    }
+
     /// The names of the filters that any configuration defines.
     fn filters(&self) -> Result<&BTreeSet<String>> {
         if let Some(known) = self.filters.get() {
@@ -255,6 +306,15 @@ impl Repository {
     }
 }
 
+impl Commit {
+    fn read(header: &str) -> Self {
+        let (ids, subject) = header.split_once('\x01').unwrap_or((header, ""));
+        let mut ids = ids.split_whitespace().map(str::to_owned);
+        let id = ids.next().unwrap_or_default();
+        Self { id, parents: ids.collect(), subject: subject.to_owned(), changes: Vec::new() }
+    }
+}
+
 impl Object {
     fn new(mode: &str, id: &str) -> Option<Self> {
         let kind = match mode {
@@ -270,9 +330,10 @@ impl Object {
 /// Reads `:OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS`, and takes the one or two names that follow.
 fn read_change<'a>(header: &str, names: &mut impl Iterator<Item = &'a str>) -> Option<Change> {
     let fields: Vec<_> = header.strip_prefix(':')?.split(' ').collect();
-    let [_, mode, _, id, status] = fields[..] else { return None };
+    let [old_mode, mode, old_id, id, status] = fields[..] else { return None };
     let moved_from = if status.starts_with('R') { names.next().map(str::to_owned) } else { None };
-    Some(Change { name: names.next()?.to_owned(), moved_from, new: Object::new(mode, id) })
+    let (old, new) = (Object::new(old_mode, old_id), Object::new(mode, id));
+    Some(Change { name: names.next()?.to_owned(), moved_from, old, new })
 }
 
 fn git(folder: &Utf8Path) -> Command {

@@ -6,14 +6,16 @@ use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
+use super::model::Story;
 use super::model::coverage::Coverage;
 use super::read::requirements::Requirements;
-use super::read::{Planned, Sources, Tracked, markdown};
-use super::store::{self, Store};
+use super::read::{Planned, Sources, Tracked};
+use super::store::{self, Store, StoreKind};
+use super::verify;
 use crate::language::{Id, requirement_ids};
 use crate::project::{Location, Snapshot, paths};
 
-/// A story whose File List names a file.
+/// A story that lists a file, or whose changes hold it.
 #[derive(Serialize)]
 pub struct Touching {
     pub id: String,
@@ -21,6 +23,8 @@ pub struct Touching {
     pub status: String,
     /// The story's file, from the project.
     pub file: String,
+    /// `false` if only git shows it.
+    pub is_listed: bool,
     #[serde(skip)]
     pub path: Utf8PathBuf,
 }
@@ -42,42 +46,41 @@ pub fn stories_of_file(
 ) -> Result<Vec<Touching>> {
     let project = store::project_at(snapshot, place)?;
     ensure!(path.starts_with(&project), "{path} is outside the project");
-    let mut sprints: Vec<_> =
-        Store::all(snapshot, &project).iter().filter_map(|it| it.sprint(snapshot).ok()).collect();
-    sprints.extend(
-        Sources::all(snapshot, &project)
-            .last()
-            .map(|untracked| markdown::sprint(snapshot, untracked)),
-    );
+    let mut stores = Store::all(snapshot, &project);
+    let untracked = Sources::all(snapshot, &project).last().cloned().map(StoreKind::Markdown);
+    if stores.iter().all(|store| store.path.is_some()) {
+        stores.extend(untracked.map(|kind| Store { project: project.clone(), path: None, kind }));
+    }
     let mut found: Vec<Touching> = Vec::new();
-    for story in sprints.iter().flat_map(|sprint| &sprint.stories) {
-        let Some(own) = &story.file else { continue };
-        let mut listed = own.record().files.iter().map(|&span| &own.document.text()[span]);
-        if listed.any(|name| paths::join(&project, name.replace('\\', "/")).starts_with(path))
-            && found.iter().all(|it| it.path != own.document.path)
-        {
-            found.push(Touching {
-                id: story.id.clone(),
-                title: story.title.clone(),
-                status: story.word.clone(),
-                file: paths::relative(&own.document.path, &project),
-                path: own.document.path.clone(),
-            });
+    for store in &stores {
+        let Ok(sprint) = store.sprint(snapshot) else { continue };
+        let is_new =
+            |story: &Story| story.path().is_some_and(|own| found.iter().all(|it| it.path != own));
+        if !sprint.stories.iter().any(is_new) {
+            continue;
+        }
+        let in_git = verify::touching(snapshot, store, &sprint, path);
+        for (index, story) in sprint.stories.iter().enumerate() {
+            let Some(own) = &story.file else { continue };
+            let entries = own.record().file_lists.iter().flat_map(|list| &list.entries);
+            let mut listed =
+                entries.map(|entry| own.document.text()[entry.path].replace('\\', "/"));
+            let is_listed = listed.any(|name| paths::join(&project, name).starts_with(path));
+            if (is_listed || in_git.contains(&index))
+                && found.iter().all(|it| it.path != own.document.path)
+            {
+                found.push(Touching {
+                    id: story.id.clone(),
+                    title: story.title.clone(),
+                    status: story.word.clone(),
+                    file: paths::relative(&own.document.path, &project),
+                    is_listed,
+                    path: own.document.path.clone(),
+                });
+            }
         }
     }
     Ok(found)
-}
-
-/// The place from which the commands work on the sprint that `path` belongs to.
-pub fn place_of(snapshot: &Snapshot, path: &Utf8Path) -> Utf8PathBuf {
-    if snapshot.is_folder(path) {
-        return path.to_owned();
-    }
-    let all =
-        store::project_at(snapshot, path).map(|it| Store::all(snapshot, &it)).unwrap_or_default();
-    let own = all.iter().find(|store| store.path.as_deref() == Some(path));
-    let store = own.or_else(|| all.iter().find(|store| store.holds(snapshot, path)));
-    store.and_then(|it| it.path.as_deref()).or(path.parent()).unwrap_or(path).to_owned()
 }
 
 /// Where each product of `project` has the story `2.1`, the epic `epic-2` or the requirement `FR12`.

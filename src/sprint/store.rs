@@ -40,6 +40,17 @@ pub fn project_at(snapshot: &Snapshot, place: &Utf8Path) -> Result<Utf8PathBuf> 
     })
 }
 
+/// The place from which the commands work on the sprint that `path` belongs to.
+pub fn place_of(snapshot: &Snapshot, path: &Utf8Path) -> Utf8PathBuf {
+    if snapshot.is_folder(path) {
+        return path.to_owned();
+    }
+    let all = project_at(snapshot, path).map(|it| Store::all(snapshot, &it)).unwrap_or_default();
+    let own = all.iter().find(|store| store.path.as_deref() == Some(path));
+    let store = own.or_else(|| all.iter().find(|store| store.holds(snapshot, path)));
+    store.and_then(|it| it.path.as_deref()).or(path.parent()).unwrap_or(path).to_owned()
+}
+
 impl Store {
     /// Those of a project, the main one first. There is at least one.
     pub fn all(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Self> {
@@ -75,6 +86,15 @@ impl Store {
             let is_astray =
                 matches!(store.kind, StoreKind::Markdown(_)) && !path.starts_with(&home);
             (classify::is_archived(project, path), has_list && is_astray)
+        });
+        all
+    }
+
+    /// Those that are not archived.
+    pub fn live(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Self> {
+        let mut all = Self::all(snapshot, project);
+        all.retain(|store| {
+            !store.path.as_ref().is_some_and(|it| classify::is_archived(project, it))
         });
         all
     }

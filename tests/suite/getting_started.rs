@@ -112,3 +112,17 @@ fn the_readme_names_every_command_and_page() {
     wanted.retain(|it| !readme.contains(it));
     assert_eq!(wanted, [""; 0]);
 }
+
+#[test]
+fn the_story_of_the_page_on_verifying_fails_as_shown() {
+    const STORY: &str = "docs/stories/1.2.story.md";
+    let text = "# Story 1.2: Weigh a hive\n\n## Status\n\nApproved\n\n## Acceptance Criteria\n\n\
+        1. The weight is shown to 10 g.\n\n## Tasks\n\n- [ ] Read the scale\n- [ ] Test an empty hive\n\n\
+        ## Dev Agent Record\n\n### File List\n";
+    let project = Project::new(&[(STORY, text), ("src/hives.js", ""), (".gitignore", "home\n")]);
+    project.script("git init -q; commit; echo 1 | tee src/hives.js src/scale.js");
+    let handed_in =
+        text.replace("Approved", "Review").replace("10 g", "100 g").replace("[ ] Read", "[x] Read");
+    project.write(STORY, handed_in + "\n- src/scale.js\n- src/scale.test.js\n");
+    follow("docs/verify.md", &project, ".");
+}

@@ -19,3 +19,4 @@ mod trust;
 mod v4;
 mod v6;
 mod v7;
+mod verify;

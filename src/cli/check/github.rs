@@ -2,6 +2,7 @@
 
 use super::text;
 use crate::check::Severity;
+use crate::check::annotation::{escape, escape_property};
 use crate::check::findings::{Finding, Findings, Region};
 
 /// GitHub shows this many annotations of each kind for a step.
@@ -32,15 +33,10 @@ fn annotation(Finding { region: Region { path, start, end }, diagnostic, .. }: &
     } else {
         String::new()
     };
-    let file = escape(path).replace(':', "%3A").replace(',', "%2C");
+    let file = escape_property(path);
     let (rule, message) = (diagnostic.rule.name, escape(&diagnostic.message));
     format!(
         "::{command} file={file},line={},endLine={}{columns},title={rule}::{message}\n",
         start.line, end.line
     )
-}
-
-/// A line break in a user's text would start a command of its own.
-fn escape(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }

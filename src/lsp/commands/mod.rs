@@ -22,6 +22,9 @@ type Defaults = fn(&Utf8Path) -> Value;
 const NONE: Defaults = |_| Value::Null;
 const PATH: Defaults = |at| json!({ "path": at });
 
+const STORY: Defaults =
+    |at| json!({ "stories": Vec::from_iter((at.extension() == Some("md")).then_some(at)) });
+
 static ALL: &[(Entry, Defaults)] = &[
     (entry::<all::create_doc::CreateDoc>("callsheet.createDoc"), |at| json!({ "template": at })),
     (entry::<all::shard::Shard>("callsheet.shardDoc"), PATH),
@@ -42,6 +45,8 @@ static ALL: &[(Entry, Defaults)] = &[
     (entry::<sprint::Sync>("callsheet.sprintSync"), NONE),
     (entry::<sprint::Renumber>("callsheet.sprintRenumber"), NONE),
     (entry::<all::stories_of_file::StoriesOfFile>("callsheet.storiesOfFile"), PATH),
+    (entry::<all::verify::Verify>("callsheet.verify"), STORY),
+    (entry::<all::verify::FixFileList>("callsheet.fixFileList"), STORY),
     (entry::<all::story_context::StoryContext>("callsheet.storyContext"), NONE),
 ];
 

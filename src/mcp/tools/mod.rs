@@ -19,6 +19,8 @@ const SEARCH: &str = "generate_search_queries";
 static ALL: &[(Entry, Paging)] = &[
     (entry::<all::check::Check>("check"), Findings),
     (entry::<all::check::Fix>("fix"), Whole),
+    (entry::<all::verify::Verify>("verify"), Whole),
+    (entry::<all::verify::FixFileList>("fix_file_list"), Whole),
     (entry::<all::find_references::FindReferences>("find_references"), List("references")),
     (entry::<all::rename::Rename>("rename"), Whole),
     (entry::<all::resolve::Resolve>("resolve"), Whole),

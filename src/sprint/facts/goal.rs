@@ -49,6 +49,11 @@ pub fn moved(old_text: &str, new_text: &str) -> Vec<Moved> {
     moved
 }
 
+/// Each criterion, on one line.
+pub fn criteria(text: &str) -> Vec<String> {
+    Goal::read(text).criteria.iter().map(|passage| on_one_line(&[passage])).collect()
+}
+
 /// A tag counts only alone on its line and outside a fence, since prose often mentions it.
 pub fn frozen(text: &str, is_in_fence: impl Fn(usize) -> bool) -> Option<Frozen> {
     let mut tags = lines::spans(text).filter_map(|line| {
@@ -87,7 +92,7 @@ impl<'a> Goal<'a> {
             }
             None => Some(Span::default()),
         };
-        let criteria = criteria(text, &markdown, &tree).unwrap_or_default();
+        let criteria = criteria_section(text, &markdown, &tree).unwrap_or_default();
         let mut criteria = passages(text, tree.within(criteria));
         criteria.retain(|it| !block.is_some_and(|block| block.covers(it.span)));
         Self { criteria, frozen: block.map(|block| passages(text, tree.within(block))) }
@@ -95,7 +100,7 @@ impl<'a> Goal<'a> {
 }
 
 /// What follows the first heading or label for criteria. Later ones belong to reviews.
-fn criteria(text: &str, markdown: &Markdown, tree: &Tree) -> Option<Span> {
+fn criteria_section(text: &str, markdown: &Markdown, tree: &Tree) -> Option<Span> {
     let is_of_tasks = |words: &str| language::occurs_in(|it| it.tasks, words);
     let is_opening = |line: &&Line| {
         let written = &text[line.span];

@@ -1,7 +1,8 @@
 //! What a team writes while it works: PRDs, epics, stories, gates, trackers and proposals.
 
+pub mod claims;
 pub mod criteria;
-mod file_list;
+pub mod file_list;
 mod front_matter;
 pub mod goal;
 pub mod kinds;
@@ -14,6 +15,7 @@ pub mod record;
 pub mod requirements;
 mod sightings;
 mod status;
+mod status_line;
 pub mod story;
 pub mod ticket_words;
 pub mod tickets;
@@ -81,7 +83,7 @@ fn read_markdown(
         _ => {}
     }
     if kind != Artifact::Story {
-        details.story.statuses = story::statuses(text, tree, &facts);
+        details.story.statuses = status_line::statuses(text, tree, &facts);
     }
     if let Some(title) = details.story.title {
         prerequisites.extend(neighbours.into_iter().filter(|mention| mention.id < title.id));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Stated, story};
+use super::{Stated, status_line};
 use crate::language::mentions::Mention;
 use crate::language::{self, Id, Status, prose};
 use crate::project::{Facts, Need, Symbol};
@@ -75,8 +75,8 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
             item.extent.end = own_end;
         }
         let opening = tree.within(Span::new(item.title.end, own_end));
-        let stated =
-            story::status_among(text, &opening[..opening.len().min(4)]).and_then(|it| it.status);
+        let stated = status_line::status_among(text, &opening[..opening.len().min(4)])
+            .and_then(|it| it.status);
         item.status = item.status.or(stated.filter(|it| it.is_shelved() || it.is_finished()));
     }
     for item in &items {

@@ -197,6 +197,11 @@ impl Story {
         self.membership == Membership::Counted
     }
 
+    /// Whether the tracker or its own file says that the work is complete.
+    pub fn is_claimed(&self) -> bool {
+        [self.status, self.drift].iter().any(|it| matches!(it, Some(Status::Review | Status::Done)))
+    }
+
     pub fn is_unbegun(&self) -> bool {
         self.status.is_some_and(Status::is_unbegun)
     }

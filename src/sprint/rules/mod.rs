@@ -5,6 +5,7 @@ mod duplicate_requirement;
 mod duplicate_story;
 mod empty_shard;
 mod epic_status;
+mod false_claim;
 mod gate_verdict;
 mod incomplete_change;
 mod invalid_gate;
@@ -59,6 +60,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &open_tasks::RULE,
         &invalid_gate::RULE,
         &gate_verdict::RULE,
+        &false_claim::RULE,
         &dead_link::RULE,
         &unknown_anchor::RULE,
         &unknown_requirement::RULE,

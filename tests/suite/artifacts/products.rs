@@ -151,10 +151,10 @@ mod real_sprints_are_read_right_and_never_damaged {
         docvet: "docvet", 112 / 116, Some("32.4");
         dungeon: "ai-dungeon-master", 6 / 10, Some("2.1");
         etch: "etch", 47 / 69, Some("5.3");
-        fest: "fest-grid-bmad", 21 / 140, Some("0.4");
-        kubertino: "kubertino", 22 / 28, Some("5.3");
+        fest: "fest-grid-bmad", 21 / 140, Some("5.1");
+        kubertino: "kubertino", 22 / 28, Some("7.3");
         nihonnohon: "nihonnohon", 28 / 30, Some("se2.4");
-        permaweb: "Permaweb-MCP", 43 / 48, Some("7.4");
+        permaweb: "Permaweb-MCP", 43 / 48, Some("10.4");
         rgpd: "RGPDpseudonymizer", 63 / 77, Some("0.1");
         tour: "tour-booking", 0 / 32, Some("1.1");
         writescore: "writescore", 20 / 50, Some("2.4d");

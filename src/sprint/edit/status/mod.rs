@@ -160,16 +160,12 @@ fn warnings(snapshot: &Snapshot, sprint: &Sprint, index: usize, status: Status) 
     if status != Status::Done {
         return warnings;
     }
-    match story.file.as_ref().map_or(0, |it| it.record().open_tasks.len()) {
-        0 => {}
-        1 => warnings.push("1 task is still open".to_owned()),
-        count => warnings.push(format!("{count} tasks are still open")),
-    }
+    // What fails of its claims is for `verify` to say.
     let gate = story.gate.as_ref().and_then(|path| snapshot.document(path));
     let quoted = story.file.as_ref().and_then(|it| Some(&it.document.text()[it.record().verdict?]));
     let verdict = gate.as_ref().and_then(|it| it.facts.root().text_at(&["gate"])).or(quoted);
-    if let Some(verdict @ ("FAIL" | "CONCERNS")) = verdict {
-        warnings.push(format!("its gate is {verdict}"));
+    if verdict == Some("CONCERNS") {
+        warnings.push("its gate is CONCERNS".to_owned());
     }
     warnings
 }

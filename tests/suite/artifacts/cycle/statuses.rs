@@ -50,7 +50,7 @@ fn set_changes_only_the_words_and_keeps_the_epic_right() {
     assert!(project.contents() == before);
 
     let tracker = project.read(TRACKER);
-    assert_has(&sprint(&project, &["set", "1.2", "Done"]), "Warning: 1 task is still open");
+    assert_has(&sprint(&project, &["set", "1.2", "Done"]), "no task is ticked, of 1");
     assert_eq!(project.read(TRACKER), tracker.replace("backlog # needs", "done # needs"));
     assert_has(&project.read(WEIGH), "Status: done\r\n");
 
@@ -90,7 +90,7 @@ fn set_keeps_a_storys_language_and_knows_the_teams_words() {
 fn done_over_a_failed_gate_is_warned_of() {
     let project = project(SHARDED);
     project.write("docs/qa/gates/1.2-reminders.yml", "story: \"1.2\"\ngate: FAIL\n");
-    assert_has(&sprint(&project, &["set", "1.2", "done"]), "Warning: its gate is FAIL");
+    assert_has(&sprint(&project, &["set", "1.2", "done"]), "the gate is FAIL, and not waived");
 }
 
 #[test]

@@ -62,5 +62,8 @@ fn a_source_file_leads_to_the_stories_that_list_it() {
         let expected = "1.1 List hives (done)  work/1-1-list-hives.md\n";
         assert_eq!(sprint(&project, &["touched", path]), expected);
     }
-    assert_eq!(sprint(&project, &["touched", "src/jars.ts"]), "No story lists src/jars.ts.\n");
+    assert_eq!(
+        sprint(&project, &["touched", "src/jars.ts"]),
+        "No story lists or changed src/jars.ts.\n"
+    );
 }

@@ -1,0 +1,130 @@
+//! What a story says of its tasks and its review.
+
+use super::{status_line, story};
+use crate::language::{self, Status, prose};
+use crate::project::Facts;
+use crate::project::settings::Settings;
+use crate::syntax::markdown::tree::{Block, Line, Tree};
+use crate::syntax::{Span, paths};
+
+#[derive(Debug, Default)]
+pub struct Claims {
+    /// By the story's own text.
+    pub status: Option<Status>,
+    /// Without those that are struck out.
+    pub tasks: Vec<Checkbox>,
+    /// What a review asked for.
+    pub findings: Vec<Checkbox>,
+    /// The findings that are marked as put off.
+    pub deferrals: Vec<Span>,
+    /// The last outcome of a review, if it asks for changes.
+    pub changes_requested: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Checkbox {
+    /// What follows the box.
+    pub span: Span,
+    pub is_ticked: bool,
+}
+
+impl Claims {
+    pub fn read(text: &str, settings: &Settings) -> Self {
+        let (markdown, tree) = Tree::parse(text);
+        let facts = Facts::of_markdown(markdown, text);
+        let stated = status_line::statuses(text, &tree, &facts);
+        let status = stated.iter().find_map(|it| it.as_declared(text, settings).status);
+        let is_built = story::field(text, "status").is_some_and(|word| &text[word] == "built");
+        let status = status.or(is_built.then_some(Status::Review));
+        let mut claims = Self { status, ..Self::default() };
+
+        let task_lines = story::task_lines(text, &tree, &facts);
+        let is_task =
+            |line: &Line| task_lines.binary_search_by_key(&line.span, |it| it.span).is_ok();
+        let mut headings: Vec<(u8, String)> = Vec::new();
+        for line in tree.lines.iter().filter(|line| line.block != Block::Code) {
+            let written = &text[line.span];
+            if let Block::Heading(level) = line.block {
+                headings.retain(|(outer, _)| *outer < level);
+                headings.push((level, written.to_lowercase()));
+            }
+            let is_in = |word: &str| headings.iter().any(|it| it.0 > 1 && it.1.contains(word));
+            let is_under = |word: &str| headings.last().is_some_and(|it| it.1.contains(word));
+            if let Some(checkbox) = Checkbox::read(text, line) {
+                let said = text[checkbox.span].trim_start_matches(['*', '`']);
+                let is_finding = said.starts_with("[AI-Review]")
+                    || said.starts_with("[Review]")
+                    || is_in("review")
+                        && ["follow-up", "findings", "action items"].into_iter().any(is_under);
+                if said.starts_with("[Review][Defer]") {
+                    claims.deferrals.push(checkbox.span);
+                } else if is_finding {
+                    claims.findings.push(checkbox);
+                } else if is_task(line) {
+                    claims.tasks.push(checkbox);
+                }
+            } else if (is_in("review") || is_in("qa ")) && !is_under("change log") {
+                let outcome = match prose::labelled(written) {
+                    Some((label, value)) if is_outcome(label) && !value.is_empty() => value,
+                    _ if !line.is_heading()
+                        && headings.last().is_some_and(|it| is_outcome(&it.1)) =>
+                    {
+                        written
+                    }
+                    _ => continue,
+                };
+                if let Some(asks) = asks_for_changes(outcome) {
+                    claims.changes_requested = asks.then_some(line.span);
+                }
+            }
+        }
+        claims
+    }
+
+    pub fn ticks(&self) -> usize {
+        self.tasks.iter().chain(&self.findings).filter(|it| it.is_ticked).count()
+    }
+
+    /// The files that ticked tasks say were created, as in "Create `src/jars.js`".
+    pub fn created<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Span> + 'a {
+        self.tasks.iter().filter(|task| task.is_ticked).filter_map(|task| {
+            let mut parts = text[task.span].split('`');
+            let (lead, path, rest) = (parts.next()?, parts.next()?, parts.next()?);
+            // A build spec puts the path first.
+            let is_path_first = !lead.contains(char::is_alphabetic);
+            let verb = match is_path_first {
+                true => rest.split_whitespace().find(|it| it.contains(char::is_alphabetic))?,
+                false => lead.split_whitespace().next_back()?,
+            };
+            let is_file = paths::has_extension(path) && path.contains('/') && !path.contains(' ');
+            let has_a_way_out = rest.trim_start_matches([' ', '(']).starts_with("or ");
+            (is_file && !has_a_way_out && language::is(|words| words.create, verb))
+                .then(|| Span::of(text, path))
+        })
+    }
+}
+
+impl Checkbox {
+    fn read(text: &str, line: &Line) -> Option<Self> {
+        let (mark, rest) = text[line.span].split_at_checked("[x]".len())?;
+        let is_ticked = mark.eq_ignore_ascii_case("[x]");
+        let is_live = !rest.trim_start_matches([' ', '*']).starts_with("~~");
+        (line.marker.is_some() && is_live && (is_ticked || mark == "[ ]"))
+            .then(|| Self { span: Span::of(text, rest.trim_start()), is_ticked })
+    }
+}
+
+/// The labels of BMad's review workflows.
+fn is_outcome(label: &str) -> bool {
+    let label = prose::squashed(label);
+    ["outcome", "recommendedstatus", "finalstatus"].iter().any(|it| label.ends_with(it))
+}
+
+/// `None` if `outcome` gives no verdict. Of "Changes Requested → Fixed" the end counts.
+fn asks_for_changes(outcome: &str) -> Option<bool> {
+    let last = outcome.rsplit(['→', '>']).next().unwrap_or(outcome);
+    let words = prose::squashed(last);
+    let asks = ["changesrequested", "changesrequired"].iter().any(|it| words.starts_with(it));
+    let is_settled = last != outcome || words.contains("approve") || words.contains("readyfordone");
+    (asks || is_settled).then_some(asks && !words.contains("approve"))
+}

@@ -1,0 +1,347 @@
+//! The checks of one story's claims.
+
+use camino::Utf8PathBuf;
+
+use super::changes::{ChangeKind, ChangedFile, Changes};
+use super::files::{Files, Presence, Role, is_source_name};
+use super::listing::{self, Listing};
+use super::{Check, CheckName, Item, Verdict};
+use crate::language::{Status, mentions, prose};
+use crate::project::{Snapshot, paths, settings};
+use crate::sprint::facts::claims::{Checkbox, Claims};
+use crate::sprint::facts::file_list::FileList;
+use crate::sprint::facts::{goal, placeholders};
+use crate::sprint::model::{Story, StoryText};
+use crate::syntax::Span;
+use crate::syntax::paths::{has_extension, is_pattern};
+
+pub struct Subject<'a> {
+    pub snapshot: &'a Snapshot,
+    pub story: &'a Story,
+    pub file: &'a StoryText,
+    pub changes: &'a Changes,
+    pub files: &'a Files<'a>,
+    pub ledger: Option<&'a Utf8PathBuf>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn checks(&self) -> Vec<Check> {
+        let settings = settings::governing(self.snapshot, self.file.document.folder());
+        let claims = Claims::read(self.text(), &settings);
+        let owes_a_list = self.owes_a_list();
+        let has_entries = self.lists().iter().any(|list| !list.entries.is_empty());
+        let checks = [
+            owes_a_list.then(|| self.changed_files_are_listed()),
+            (owes_a_list || has_entries).then(|| self.listed_files_exist()),
+            owes_a_list.then(|| self.there_is_a_record()),
+            Some(self.tasks_are_ticked(&claims)),
+            Some(self.ticked_work_exists(&claims)),
+            Some(self.review_is_dealt_with(&claims)),
+            Some(self.deferrals_are_kept(&claims)),
+            Some(self.goal_did_not_move()),
+        ];
+        let with_line = |check: Check| Check {
+            line: (check.verdict == Verdict::Failed).then(|| self.line(check.span)),
+            ..check
+        };
+        checks.into_iter().flatten().map(with_line).collect()
+    }
+
+    /// A build spec and a ticket's plan have no File List.
+    pub fn owes_a_list(&self) -> bool {
+        let is_plan = crate::sprint::facts::story::field(self.text(), "ticket").is_some();
+        self.official_list().is_some() || !self.file.is_spec() && !is_plan
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.file.document.text()
+    }
+
+    fn lists(&self) -> &'a [FileList] {
+        &self.file.record().file_lists
+    }
+
+    /// A story may plan a File List in its notes, before the one of its record.
+    pub fn official_list(&self) -> Option<&'a FileList> {
+        self.lists().iter().rfind(|list| list.is_official)
+    }
+
+    /// The changed files that no list of the story names. Those that are exempt are not among them.
+    pub fn unlisted(&self) -> Vec<&'a ChangedFile> {
+        let listing = Listing::of(self.text(), self.lists());
+        let changed = &self.changes.files;
+        let last_part = |file: &'a ChangedFile| file.path.rsplit('/').next();
+        // Git sees a move that was not staged as a deletion and an addition.
+        let is_moved = |file: &'a ChangedFile| {
+            let is_twin = |other: &'a ChangedFile| {
+                other.change == ChangeKind::Added && last_part(other) == last_part(file)
+            };
+            file.change == ChangeKind::Deleted && changed.iter().any(is_twin)
+        };
+        let is_listed = |file: &ChangedFile| {
+            file.moved_from.iter().chain([&file.path]).any(|name| listing.has(name))
+        };
+        changed.iter().filter(|file| !is_listed(file) && !is_moved(file)).collect()
+    }
+
+    fn changed_files_are_listed(&self) -> Check {
+        let check = Check::of(CheckName::ChangedFilesListed);
+        let Some(list) = self.official_list() else {
+            return check.cannot_tell("the story has no File List");
+        };
+        if self.changes.unknown.is_some() {
+            return check.cannot_tell("its changes were not found");
+        }
+        let unlisted =
+            self.unlisted().into_iter().filter(|it| self.files.role(&it.path) == Role::Source);
+        let items: Vec<_> =
+            unlisted.map(|file| self.item(self.files.shown(&file.path), None)).collect();
+        match items.len() {
+            0 if self.changes.shared.is_empty() => {
+                check.passed("it names each changed source file")
+            }
+            0 => check.cannot_tell(
+                "it names the files that were found, but a part of the work is shared",
+            ),
+            count => check.failed(
+                format!("the File List lacks {}", counted(count, "changed file")),
+                list.title,
+                items,
+            ),
+        }
+    }
+
+    fn listed_files_exist(&self) -> Check {
+        let text = self.text();
+        let entries = self.lists().iter().flat_map(|list| &list.entries);
+        let claimed: Vec<_> =
+            entries.filter(|entry| !entry.is_gone(text)).map(|entry| entry.path).collect();
+        self.paths_exist(Check::of(CheckName::ListedFilesExist), &claimed, "listed file")
+    }
+
+    fn ticked_work_exists(&self, claims: &Claims) -> Check {
+        let created: Vec<_> = claims.created(self.text()).collect();
+        self.paths_exist(Check::of(CheckName::TickedWorkExists), &created, "created file")
+    }
+
+    fn paths_exist(&self, check: Check, claimed: &[Span], noun: &str) -> Check {
+        let text = self.text();
+        let is_uncommitted = self.changes.sources.iter().any(|source| source.commit.is_none());
+        let is_recent = is_uncommitted || self.story.status != Some(Status::Done);
+        let (mut absent, mut unknown, mut count) = (Vec::new(), Vec::new(), 0);
+        for &span in claimed {
+            let path = listing::plain(&text[span]);
+            let is_quoted = text[..span.start].ends_with('`');
+            // Without a folder or backticks, `Node.js` is as likely a product as a file.
+            let is_file =
+                has_extension(&path) && (path.contains('/') || is_quoted && is_source_name(&path));
+            if !is_file
+                || is_pattern(&path.replace("/[", "/").replace("]/", "/"))
+                || has_slot(&path)
+            {
+                continue;
+            }
+            count += 1;
+            let is_absolute = text[..span.start].ends_with('/')
+                || text[span].contains(":\\")
+                || text[span].contains(":/");
+            let item = |note: &str| self.item(format!("{path}{note}"), Some(span));
+            match self.files.presence(&path, self.file.document.folder(), is_recent) {
+                Presence::Known => {}
+                // A task plans a place, and the developer may choose another.
+                Presence::Absent { namesakes, .. }
+                    if check.name == CheckName::TickedWorkExists && !namesakes.is_empty() => {}
+                Presence::Absent { has_folder: false, .. }
+                    if !is_uncommitted || is_absolute || !self.is_alone(&path) =>
+                {
+                    unknown.push(item(": it may be in another repository"))
+                }
+                Presence::Absent { namesakes, .. } => absent.push(match &namesakes[..] {
+                    [only] => item(&format!(" (there is {only})")),
+                    _ => item(""),
+                }),
+                Presence::Unknown(reason) => unknown.push(item(&format!(": {reason}"))),
+            }
+        }
+        match (absent.first().and_then(|item| item.span), unknown.len()) {
+            (Some(first), _) => {
+                let verb = if absent.len() == 1 { "does" } else { "do" };
+                check.failed(
+                    format!("{} {verb} not exist", counted(absent.len(), noun)),
+                    first,
+                    absent,
+                )
+            }
+            (None, 0) if count == 0 => check.cannot_tell(format!("the story names no {noun}")),
+            (None, 0) => check.passed(format!("{} found", counted(count, noun))),
+            (None, lost) => Check {
+                items: unknown,
+                ..check.cannot_tell(format!("{} not found", counted(lost, noun)))
+            },
+        }
+    }
+
+    /// Whether the work is done in this repository, with no neighbour that `path` could start at.
+    fn is_alone(&self, path: &str) -> bool {
+        let first = path.split('/').next().unwrap_or(path);
+        self.changes.unknown.is_none()
+            && !paths::join(&self.files.top, format!("../{first}")).exists()
+    }
+
+    fn there_is_a_record(&self) -> Check {
+        let (check, text) = (Check::of(CheckName::Record), self.text());
+        let slots = placeholders::find(text, &self.file.document.facts);
+        let mut items: Vec<_> = slots
+            .map(|(span, _)| self.item(format!("{} is not filled in", &text[span]), Some(span)))
+            .collect();
+        let official = self.official_list();
+        // The templates' own lines are in italics, brackets or comments.
+        let is_filler = |line: &str| {
+            line.trim_start_matches([' ', '-']).chars().next().is_none_or(|c| "_*([{<".contains(c))
+        };
+        let has_entries =
+            self.lists().iter().any(|list| list.is_official && !list.entries.is_empty());
+        if let Some(list) =
+            official.filter(|list| !has_entries && prose::lines(&text[list.body]).all(is_filler))
+        {
+            items.insert(0, self.item("the File List is empty".to_owned(), Some(list.title)));
+        }
+        match (items.first().and_then(|item| item.span), official) {
+            (Some(first), _) => {
+                check.failed("the record is not filled in".to_owned(), first, items)
+            }
+            (None, Some(_)) => check.passed("it is filled in"),
+            (None, None) => check.cannot_tell("the story has no File List"),
+        }
+    }
+
+    fn tasks_are_ticked(&self, claims: &Claims) -> Check {
+        let (check, open) = (Check::of(CheckName::TasksTicked), self.open(&claims.tasks));
+        match (open.first().and_then(|item| item.span), claims.tasks.len()) {
+            (_, 0) => check.cannot_tell("the story has no task with a box"),
+            (None, count) => check.passed(format!("{} ticked", counted(count, "task"))),
+            (Some(first), count) if open.len() == count => {
+                check.failed(format!("no task is ticked, of {count}"), first, open)
+            }
+            (Some(first), count) => {
+                let verb = if open.len() == 1 { "is" } else { "are" };
+                check.failed(format!("{} of {count} tasks {verb} open", open.len()), first, open)
+            }
+        }
+    }
+
+    fn review_is_dealt_with(&self, claims: &Claims) -> Check {
+        let (check, mut items) =
+            (Check::of(CheckName::ReviewDealtWith), self.open(&claims.findings));
+        let mut faults = Vec::from_iter(
+            (!items.is_empty()).then(|| format!("{} open", counted(items.len(), "finding"))),
+        );
+        // Nobody changes the outcome once the findings are ticked.
+        if let Some(span) = claims.changes_requested.filter(|_| claims.findings.is_empty()) {
+            items.push(self.quoted(span));
+            faults.push("the last review asks for changes".to_owned());
+        }
+        let gate = self.story.gate.as_ref().and_then(|path| self.snapshot.document(path));
+        let quoted = self.file.record().verdict;
+        let verdict = gate.as_ref().and_then(|gate| gate.facts.root().text_at(&["gate"]));
+        let verdict = verdict.or(quoted.map(|span| &self.text()[span]));
+        let is_waived = gate
+            .as_ref()
+            .is_some_and(|gate| gate.facts.root().text_at(&["waiver", "active"]) == Some("true"));
+        if verdict == Some("FAIL") && !is_waived {
+            let name = gate
+                .as_ref()
+                .map_or("Gate".to_owned(), |gate| paths::relative(&gate.path, self.files.project));
+            items.push(self.item(format!("{name}: FAIL"), quoted.or(Some(self.file.span()))));
+            faults.push("the gate is FAIL, and not waived".to_owned());
+        }
+        match items.first().and_then(|item| item.span) {
+            Some(first) => check.failed(faults.join("; "), first, items),
+            None if claims.findings.is_empty() && verdict.is_none() => {
+                check.passed("no finding is recorded")
+            }
+            None => check.passed("nothing is open"),
+        }
+    }
+
+    fn deferrals_are_kept(&self, claims: &Claims) -> Check {
+        let check = Check::of(CheckName::DeferralsKept);
+        let Some(&first) = claims.deferrals.first() else {
+            return check.passed("nothing is deferred");
+        };
+        let Some(ledger) = self.ledger.and_then(|path| self.snapshot.source(path).ok()) else {
+            return check.cannot_tell("the project keeps no deferred-work.md");
+        };
+        // An entry is reworded, so only its story or the start of its title can be matched.
+        let (entries, number) = (prose::squashed(&ledger.text), self.story.number);
+        let names_it = |line: &str| {
+            let has_id = || {
+                line.split(|c: char| !c.is_alphanumeric() && !".-".contains(c)).any(|word| {
+                    crate::language::WrittenId::in_name(word).iter().any(|it| Some(it.id) == number)
+                })
+            };
+            line.contains(self.file.stem())
+                || line.starts_with('#')
+                    && (has_id() || mentions::find(line).iter().any(|it| Some(it.id) == number))
+        };
+        let is_quoted = |&span: &Span| {
+            let title =
+                prose::squashed(self.text()[span].split_once("[Defer]").map_or("", |it| it.1));
+            entries.contains(&title[..title.floor_char_boundary(24)])
+        };
+        if prose::lines(&ledger.text).any(names_it) || claims.deferrals.iter().any(is_quoted) {
+            return check.passed("deferred-work.md has entries from this story");
+        }
+        let items: Vec<_> = claims.deferrals.iter().map(|&span| self.quoted(span)).collect();
+        check.failed(
+            format!("deferred-work.md lacks {}", counted(items.len(), "deferred finding")),
+            first,
+            items,
+        )
+    }
+
+    fn goal_did_not_move(&self) -> Check {
+        let check = Check::of(CheckName::GoalUnchanged);
+        let Some(first) = &self.changes.first_text else {
+            return check.cannot_tell("git has no earlier text of the story");
+        };
+        let item = |moved: goal::Moved| Item {
+            old: Some(moved.old),
+            ..self.item(moved.new, Some(moved.span))
+        };
+        let items: Vec<_> = goal::moved(first, self.text()).into_iter().map(item).collect();
+        match items.len() {
+            0 => check.passed("its criteria and frozen text are as they were"),
+            count => Check {
+                verdict: Verdict::Noted,
+                items,
+                ..check.passed(format!("{} changed", counted(count, "line")))
+            },
+        }
+    }
+
+    fn open(&self, boxes: &[Checkbox]) -> Vec<Item> {
+        boxes.iter().filter(|it| !it.is_ticked).map(|it| self.quoted(it.span)).collect()
+    }
+
+    fn quoted(&self, span: Span) -> Item {
+        self.item(self.text()[span].to_owned(), Some(span))
+    }
+
+    fn item(&self, text: String, span: Option<Span>) -> Item {
+        Item { text, old: None, line: span.map(|span| self.line(span)), span }
+    }
+
+    fn line(&self, span: Span) -> usize {
+        self.file.document.source.lines().line_of(span.start) + 1
+    }
+}
+
+/// `YYYYMMDD_add_jars.sql`, `XXXX_jars.py`.
+fn has_slot(path: &str) -> bool {
+    ["YYYY", "XXX", "xxx", "NNN", "TIMESTAMP"].iter().any(|slot| path.contains(slot))
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
