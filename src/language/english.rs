@@ -27,7 +27,7 @@ pub(super) const WORDS: Language = Language {
     ],
     criteria: "acceptance",
     tasks: "task",
-    record: "dev agent record, change log, qa results, code review, developer review",
+    record: "dev agent record, change log, qa results, code review, developer review, review triage log, auto run result, suggested review order",
     handover: "completion note",
     file_list: "file list",
     changed_files: "files changed, changed files, files modified, modified files, files created",

@@ -2,12 +2,13 @@
 
 use camino::Utf8Path;
 
-use super::part::{Gathered, PartKind, Passage};
+use super::part::{Gathered, MAX_WHOLE_BYTES, PartKind, Passage};
 use crate::links::sections::Sections;
 use crate::links::{Anchor, Citation, Link};
-use crate::project::{Document, Location, Need, Reference, Resolution};
+use crate::project::{Document, Facts, Location, Need, Reference, Resolution, paths};
 use crate::sprint::facts::kinds::{Covers, RequirementId, SourcePath};
 use crate::sprint::read::Sources;
+use crate::syntax::data::Node;
 use crate::syntax::{Format, Span, lines};
 
 fn is_requirement(reference: &Reference) -> bool {
@@ -15,6 +16,10 @@ fn is_requirement(reference: &Reference) -> bool {
 }
 
 impl Passage {
+    pub fn text(&self) -> &str {
+        &self.document.text()[self.span]
+    }
+
     fn references(&self) -> impl Iterator<Item = &Reference> {
         let all = self.document.facts.references.iter();
         all.filter(|it| self.span.covers(it.span) && it.need != Need::Declaration)
@@ -80,11 +85,38 @@ pub fn add_citations(to: &mut Gathered, passage: &Passage) {
             None => named_after(to, document, reference, &path),
         };
         if sections.is_empty() {
-            to.add(PartKind::CitedDocument, "Cited as a whole", &path, None);
+            add_whole(to, PartKind::CitedDocument, "Cited as a whole", &path);
         }
         for section in &sections {
             add_place(to, PartKind::CitedSection, "Cited", section);
         }
+    }
+}
+
+/// The files that a spec or a ticket's plan lists under `context:`.
+pub fn add_context_files(to: &mut Gathered, story: &Document) {
+    let Some(matter) = story.facts.markdown.front_matter else { return };
+    let fields = Facts::parse(Format::Yaml, &story.text()[matter.body]);
+    let items = fields.root().get("context").map_or(&[][..], Node::one_or_many);
+    for written in items.iter().filter_map(Node::string) {
+        let file = written.trim_start_matches("{project-root}/").split([' ', '#']).next();
+        // Code is for the agent to open as it works, and some items are prose.
+        let Some(file) = file.filter(|it| it.ends_with(".md")) else { continue };
+        let mut places = [to.project, story.folder()].into_iter().map(|it| paths::join(it, file));
+        match places.find(|it| to.snapshot.is_file(it)) {
+            Some(path) => add_whole(to, PartKind::ContextFile, "Listed under `context`", &path),
+            None => to.miss(written, "the project has no such file"),
+        }
+    }
+}
+
+/// A long document would crowd out all else, so its headings stand in for it.
+fn add_whole(to: &mut Gathered, kind: PartKind, title: &str, path: &Utf8Path) {
+    let most = if kind == PartKind::ContextFile { 2 * MAX_WHOLE_BYTES } else { MAX_WHOLE_BYTES };
+    let long = to.snapshot.document(path).filter(|it| it.text().len() > most);
+    to.add(if long.is_some() { PartKind::CitedDocument } else { kind }, title, path, None);
+    if let Some(document) = long {
+        to.add_outline(&document, 24);
     }
 }
 

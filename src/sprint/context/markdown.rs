@@ -21,6 +21,7 @@ pub fn render(context: &StoryContext) -> String {
     blocks.extend(list("Cut for size; read these if you need them", &context.cut, |it| {
         format!("{}, {} bytes", sourced(it), it.bytes)
     }));
+    blocks.extend(list("The plans, for what is not here", &context.plans, String::clone));
     if context.unnamed > 0 {
         blocks.push(format!("There is no room to name {} more.", context.unnamed));
     }

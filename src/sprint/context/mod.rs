@@ -1,8 +1,10 @@
 //! All that an agent needs for one story, and no more.
 
 mod cited;
+mod design;
 mod fit;
 mod markdown;
+mod open_items;
 mod part;
 mod plans;
 
@@ -13,7 +15,7 @@ use serde::Serialize;
 use self::part::{Gathered, Part, PartKind, Unresolved};
 use super::model::Target;
 use super::report::StoryRow;
-use super::store::{self, Store};
+use super::store::{self, Store, StoreKind};
 use crate::project::{Homes, Snapshot};
 
 pub const DEFAULT_MAX_BYTES: usize = 32 << 10;
@@ -30,6 +32,8 @@ struct StoryContext {
     story: StoryRow,
     prerequisites: Vec<StoryRow>,
     parts: Vec<Part>,
+    /// Where to look further: the PRD, the architecture and the UX design.
+    plans: Vec<String>,
     unresolved: Vec<Unresolved>,
     /// What was left out for size, the most useful first.
     cut: Vec<Part>,
@@ -48,18 +52,29 @@ pub fn of_story(
 ) -> Result<String> {
     let project = store::project_at(snapshot, place)?;
     let snapshot = &snapshot.afresh().confined(&project);
-    let sprint = Store::at(snapshot, place)?.sprint(snapshot)?;
+    let store = Store::at(snapshot, place)?;
+    let sprint = store.sprint(snapshot)?;
     let index = match id {
         Some(id) => sprint.find_story(id)?,
         None => sprint.next().context("no story is next; name one by its id")?,
     };
     let story = &sprint.stories[index];
     let mut gathered = Gathered::new(snapshot, &project);
-    let telling = plans::add_story(&mut gathered, story)?;
+    let telling = plans::add_story(&mut gathered, &store, &sprint, index)?;
     let goal = plans::add_epic_goal(&mut gathered, &sprint, story);
     for passage in &telling {
         cited::add_citations(&mut gathered, passage);
     }
+    if let Some(file) = &story.file {
+        cited::add_context_files(&mut gathered, &file.document);
+    }
+    // A ticket leaves its sources to its epic.
+    if let (StoreKind::Tickets(..), Some(goal)) = (&store.kind, &goal) {
+        cited::add_citations(&mut gathered, goal);
+    }
+    design::add_architecture(&mut gathered);
+    design::add_epic_context(&mut gathered, &store, &sprint, story);
+    open_items::add(&mut gathered, &store, story);
     let plan = story.entry.as_ref().and_then(|it| snapshot.document(&it.path));
     // Many plans give requirements only to the epic.
     if !cited::add_requirements(&mut gathered, &telling, plan.as_deref()) {
@@ -79,6 +94,7 @@ pub fn of_story(
         story: StoryRow::of(&sprint, index),
         prerequisites: prerequisites.collect(),
         parts: Vec::new(),
+        plans: design::plans(&gathered),
         unresolved: gathered.unresolved,
         cut: Vec::new(),
         unnamed: 0,

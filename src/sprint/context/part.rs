@@ -8,20 +8,33 @@ use serde::Serialize;
 use crate::project::{Document, Snapshot, paths};
 use crate::syntax::Span;
 
+/// A document that is cited with no section is given only if it is as short as a shard.
+pub const MAX_WHOLE_BYTES: usize = 6 << 10;
+
 /// The most useful first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PartKind {
     Story,
-    /// Its entry in the plan, beside a file that has no acceptance criteria.
+    /// Its entry in the plan, where that says more than its file.
     PlannedStory,
+    /// The story that it was split from.
+    ParentStory,
     EpicGoal,
     Requirement,
+    /// An open entry of the ledger, or an action item, that names it.
+    OpenItem,
     CitedSection,
+    /// A file of its `context:` list, or its epic's `epic-N-context.md`.
+    ContextFile,
+    /// The headings of a document, each with its lines.
+    Outline,
     AlwaysLoaded,
     PreviousStory,
     /// What was written into the story while it was built and reviewed.
     StoryRecord,
+    /// What follows the goal, where an epic says much before its first story.
+    EpicNotes,
     CitedDocument,
 }
 
@@ -60,7 +73,15 @@ pub struct Gathered<'a> {
 
 impl Part {
     pub fn covers(&self, other: &Self) -> bool {
-        self.path == other.path && self.line <= other.line && other.end_line <= self.end_line
+        let are_alike = (self.kind == PartKind::Outline) == (other.kind == PartKind::Outline);
+        are_alike
+            && self.path == other.path
+            && self.line <= other.line
+            && other.end_line <= self.end_line
+    }
+
+    pub fn is_only_named(&self) -> bool {
+        self.kind == PartKind::CitedDocument && self.bytes > MAX_WHOLE_BYTES
     }
 
     pub fn without_text(&self) -> Self {
@@ -104,6 +125,27 @@ impl<'a> Gathered<'a> {
         if !text.is_empty() {
             let (title, bytes) = (title.to_owned(), text.len());
             self.parts.push(Part { kind, title, path, line, end_line, bytes, text });
+        }
+    }
+
+    /// Adds the document's headings, to the deepest level that has at most `most` of them.
+    pub fn add_outline(&mut self, document: &Document, most: usize) {
+        let (text, headings) = (document.text(), document.headings());
+        let count = |level: u8| headings.iter().filter(|it| it.level <= level).count();
+        let deepest = (3..=4).rev().find(|&level| count(level) <= most).unwrap_or(2);
+        let line = |offset| text[..offset].trim_end().matches('\n').count() + 1;
+        let shown = headings.iter().enumerate().filter(|(_, heading)| heading.level <= deepest);
+        let rows = shown.map(|(index, heading)| {
+            let (first, last) =
+                (line(heading.span.end), line(document.facts.markdown.section(index, text).end));
+            format!("{} {} ({first}-{last})", "#".repeat(heading.level.into()), heading.title)
+        });
+        let (outline, before) = (rows.collect::<Vec<_>>().join("\n"), self.parts.len());
+        if !outline.is_empty() {
+            self.add(PartKind::Outline, "Headings", &document.path, None);
+        }
+        if let Some(part) = self.parts.get_mut(before) {
+            (part.bytes, part.text) = (outline.len(), outline);
         }
     }
 

@@ -1,56 +1,110 @@
-//! The story itself, its epic's goal, and what the story before hands over.
+//! The story itself, its parent, its epic's goal, and what the story before hands over.
 
 use anyhow::{Context, Result, ensure};
 
 use super::part::{Gathered, PartKind, Passage};
-use crate::language::{self, Status};
+use crate::language::{self, Status, prose};
 use crate::project::{Document, Location, paths};
 use crate::sprint::model::{Sprint, Story, StoryText};
-use crate::syntax::Span;
+use crate::sprint::read::lineage;
+use crate::sprint::store::{Store, StoreKind};
+use crate::syntax::{Span, lines};
 
-/// Adds its file, or else its entry in the plan. Both tell what it needs.
-pub fn add_story(to: &mut Gathered, story: &Story) -> Result<Vec<Passage>> {
-    let planned = story.entry.clone().and_then(|it| passage(to, it));
-    let Some(StoryText { document, .. }) = story.file.clone() else {
-        let id = &story.id;
-        let planned =
-            planned.with_context(|| format!("story {id} has no file, and no plan has it"))?;
-        let title = "The story as planned; it has no file yet";
-        to.add(PartKind::Story, title, &planned.document.path, Some(planned.span));
-        return Ok(vec![planned]);
-    };
-    let (span, file) =
-        (Span::at(0, document.text().len()), paths::relative(&document.path, to.project));
-    ensure!(!document.text().trim().is_empty(), "{file} is empty");
-    let record = record_start(&document).unwrap_or(span.end);
-    to.add(PartKind::Story, "The story", &document.path, Some(Span::new(0, record)));
-    let has_criteria =
-        document.headings().iter().any(|it| language::occurs_in(|it| it.criteria, &it.title));
-    if !has_criteria
-        && let Some(planned) = &planned
-        && planned.document.path != document.path
-    {
-        to.add(
-            PartKind::PlannedStory,
-            "The story as planned",
-            &planned.document.path,
-            Some(planned.span),
-        );
+/// Beyond this, what an epic says before its first story is more than a goal.
+const MAX_GOAL_BYTES: usize = 4 << 10;
+
+/// Adds its file, what the plan says beyond that, and its parent. All tell what it needs.
+pub fn add_story(
+    to: &mut Gathered,
+    store: &Store,
+    sprint: &Sprint,
+    index: usize,
+) -> Result<Vec<Passage>> {
+    let story = &sprint.stories[index];
+    let mut entries: Vec<_> = story.entry.iter().cloned().collect();
+    let mut parents = Vec::new();
+    match &store.kind {
+        StoreKind::Tickets(_, tree) => {
+            let pulled = tree.tickets.get(index).filter(|ticket| ticket.leaf.is_some());
+            entries.extend(pulled.and_then(|ticket| ticket.entry.as_ref()).map(|entry| Location {
+                path: entry.document.path.clone(),
+                span: Some(entry.extent()),
+            }));
+        }
+        StoreKind::Markdown(sources) => {
+            parents.extend(
+                story.number.iter().flat_map(|&id| lineage::parents(to.snapshot, sources, id)),
+            );
+        }
+        StoreKind::List(_) => {}
     }
-    let title = "The story's record";
-    to.add(PartKind::StoryRecord, title, &document.path, Some(Span::new(record, span.end)));
-    Ok([Passage { document, span }].into_iter().chain(planned).collect())
+    let entries = entries
+        .into_iter()
+        .map(|it| (PartKind::PlannedStory, "The story as planned".to_owned(), it));
+    let parents = parents
+        .into_iter()
+        .map(|(id, it)| (PartKind::ParentStory, format!("Story {id}, which it is a part of"), it));
+    let planned = entries.chain(parents);
+    let planned: Vec<_> =
+        planned.filter_map(|(kind, title, it)| Some((kind, title, passage(to, it)?))).collect();
+    let mut planned = planned.into_iter();
+    let own = match &story.file {
+        Some(file) => add_file(to, file)?,
+        None => {
+            let (_, _, first) = planned
+                .next()
+                .with_context(|| format!("story {} has no file, and no plan has it", story.id))?;
+            let title = "The story as planned; it has no file yet";
+            to.add(PartKind::Story, title, &first.document.path, Some(first.span));
+            first
+        }
+    };
+    let mut said = prose::squashed(own.text());
+    let mut telling = vec![own];
+    for (kind, title, passage) in planned {
+        if says_more(passage.text(), &said) {
+            to.add(kind, &title, &passage.document.path, Some(passage.span));
+            said += &prose::squashed(passage.text());
+        }
+        telling.push(passage);
+    }
+    Ok(telling)
 }
 
-/// The first section that records work, unless the criteria or the tasks come after it.
-fn record_start(story: &Document) -> Option<usize> {
-    let sections: Vec<_> = story.headings().iter().filter(|it| it.level == 2).collect();
-    let is_work = |title: &str| {
-        language::occurs_in(|it| it.criteria, title) || language::occurs_in(|it| it.tasks, title)
-    };
-    let work = sections.iter().rposition(|it| is_work(&it.title)).unwrap_or(0);
-    let record = sections[work..].iter().find(|it| language::occurs_in(|it| it.record, &it.title));
-    record.map(|it| it.span.start)
+/// Whether a line of `entry` below its title has words that `said`, which is squashed, lacks.
+fn says_more(entry: &str, said: &str) -> bool {
+    let mut lines = prose::lines(entry).skip(1).map(|line| {
+        let value = line.split_once(" = ").map_or(line, |(_, value)| value);
+        prose::squashed(value.trim_start_matches(|c: char| !c.is_alphabetic()))
+    });
+    lines.any(|line| !said.contains(&line))
+}
+
+/// The sections that record work rank apart, wherever they stand.
+fn add_file(to: &mut Gathered, StoryText { document, .. }: &StoryText) -> Result<Passage> {
+    let (end, file) = (document.text().len(), paths::relative(&document.path, to.project));
+    ensure!(!document.text().trim().is_empty(), "{file} is empty");
+    let sections = document.headings().iter().filter(|it| it.level == 2);
+    let mut runs = vec![(0, false)];
+    runs.extend(sections.map(|it| (it.span.start, is_record(&it.title))));
+    runs.dedup_by_key(|(_, is_record)| *is_record);
+    let ends = runs.iter().skip(1).map(|(start, _)| *start).chain([end]);
+    for (&(start, is_record), end) in runs.iter().zip(ends) {
+        let (kind, title) = match (is_record, start) {
+            (true, _) => (PartKind::StoryRecord, "The story's record"),
+            (false, 0) => (PartKind::Story, "The story"),
+            (false, _) => (PartKind::Story, "The story, continued"),
+        };
+        to.add(kind, title, &document.path, Some(Span::new(start, end)));
+    }
+    Ok(Passage { document: document.clone(), span: Span::at(0, end) })
+}
+
+fn is_record(title: &str) -> bool {
+    let has = |topic| language::occurs_in(topic, title);
+    (has(|it| it.record) || has(|it| it.handover) || has(|it| it.file_list))
+        && !has(|it| it.criteria)
+        && !has(|it| it.tasks)
 }
 
 /// What the epic says before its first story.
@@ -60,13 +114,22 @@ pub fn add_epic_goal(to: &mut Gathered, sprint: &Sprint, story: &Story) -> Optio
     let symbols = document.facts.symbols.iter();
     let starts = symbols.filter(|it| it.kind == "story").map(|it| it.extent.start);
     span.end = starts.filter(|&start| start > span.start).fold(span.end, usize::min);
-    to.add(
-        PartKind::EpicGoal,
-        &format!("The goal of epic {}", epic.id),
-        &document.path,
-        Some(span),
-    );
+    let name = if epic.id.is_empty() { "the epic".to_owned() } else { format!("epic {}", epic.id) };
+    let (goal, notes) = (format!("The goal of {name}"), format!("More of {name}"));
+    let end = goal_end(&document, span);
+    to.add(PartKind::EpicGoal, &goal, &document.path, Some(Span::new(span.start, end)));
+    to.add(PartKind::EpicNotes, &notes, &document.path, Some(Span::new(end, span.end)));
     Some(Passage { document, span })
+}
+
+/// A long opening is parted at a heading, or else at a line.
+fn goal_end(document: &Document, opening: Span) -> usize {
+    let limit = opening.start + MAX_GOAL_BYTES;
+    let headings = document.headings().iter().map(|it| it.span.start);
+    let lines = lines::spans(document.text()).map(|it| it.start);
+    let is_near = |start: &usize| (limit - MAX_GOAL_BYTES * 3 / 4..=limit).contains(start);
+    let end = headings.filter(is_near).max().or_else(|| lines.filter(is_near).max());
+    end.filter(|_| opening.end > limit).unwrap_or(opening.end)
 }
 
 /// The completion notes and the file list of the nearest earlier story that was worked on.

@@ -8,7 +8,7 @@ use super::Stated;
 use super::kinds::{EpicId, StatusWord, TrackerKey};
 use crate::language::{Id, Status, WrittenId, mentions, prose};
 use crate::project::{Facts, Need, Reference};
-use crate::syntax::data::{Entry, Tree};
+use crate::syntax::data::{Entry, Node, Tree};
 use crate::syntax::{Span, lines, yaml};
 
 pub const STATUSES: &str = "development_status";
@@ -282,4 +282,12 @@ pub fn tracker_word(status: Status) -> &'static str {
         Status::Closed => "cancelled",
         status => status.name(),
     }
+}
+
+/// What retrospectives decided, and nobody has done yet.
+pub fn open_action_items(tracker: &Node) -> impl Iterator<Item = &Node> {
+    tracker.items_at(&["action_items"]).iter().filter(|item| {
+        let stated = item.text_at(&["status"]).and_then(|word| Stated::read(word, word)?.status);
+        !stated.is_some_and(Status::is_finished)
+    })
 }

@@ -3,9 +3,9 @@
 use camino::Utf8Path;
 use serde::Serialize;
 
-use crate::language::Status;
 use crate::project::{Snapshot, paths};
-use crate::sprint::facts::{Stated, ledger};
+use crate::sprint::facts::ledger;
+use crate::sprint::facts::tracker::open_action_items;
 use crate::sprint::store::Store;
 use crate::syntax::data::Node;
 
@@ -48,11 +48,7 @@ pub fn action_items(snapshot: &Snapshot, store: &Store) -> Vec<OpenItem> {
     let Some(tracker) = store.path.as_ref().and_then(|path| snapshot.document(path)) else {
         return Vec::new();
     };
-    let is_open = |node: &&Node| {
-        let stated = node.text_at(&["status"]).and_then(|word| Stated::read(word, word)?.status);
-        !stated.is_some_and(Status::is_finished)
-    };
-    let open = tracker.facts.root().items_at(&["action_items"]).iter().filter(is_open);
+    let open = open_action_items(tracker.facts.root());
     let summary =
         |node: &Node| node.text_at(&["action"]).or(node.text()).unwrap_or_default().to_owned();
     open.filter_map(|node| item(snapshot, store, &tracker.path, node.span.start, &summary(node)))

@@ -58,12 +58,6 @@ fn the_next_story_comes_with_what_it_needs_and_no_more() {
         [Source: architecture.md#horn] [Source: architecture.md — Power] [Source: docs/tides.md]
         ```
 
-        ## The story as planned (docs/prd.md:16)
-
-        ```
-        ### Story 1.2: Sound the horn
-        ```
-
         ## The goal of epic 1 (docs/prd.md:10-12)
 
         ```
@@ -132,6 +126,11 @@ fn the_next_story_comes_with_what_it_needs_and_no_more() {
 
         - docs/tides.md: the project has no such file
         - FR9: no plan defines it
+
+        ## The plans, for what is not here
+
+        - docs/architecture.md
+        - docs/prd.md
     "#]]
     .assert_eq(&context);
     for path in project.contents().keys() {
@@ -178,7 +177,7 @@ fn no_limit_is_overrun() {
     }
     let output = project.succeed(&["context", "--max-bytes", "1200"]);
     assert!(
-        output.contains("- The rest of the story") && output.contains("Ships are warned"),
+        output.contains("- The rest of the story") && !output.contains("Ships are warned"),
         "{output}"
     );
     assert!(project.refuse(&["context", "--max-bytes", "20"]).contains("too few"));
@@ -195,6 +194,76 @@ fn a_requirement_is_that_of_the_storys_own_plan() {
     project.write("docs/epics-boat.md", epics(2, "The boat floats."));
     project.write("docs/epics-pier.md", epics(3, "The pier stands."));
     assert_eq!(each(&json(&project, &["3.1"])["parts"], "text")[2], "- FR1: The pier stands.");
+}
+
+fn of_kind(context: &Value, kind: &str) -> Vec<String> {
+    let parts = context["parts"].as_array().unwrap().iter().filter(|it| it["kind"] == kind);
+    parts.map(|it| it["text"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_section_after_the_record_is_part_of_the_story() {
+    let project = project();
+    let record = "Drafted.\n".repeat(900) + "\n## Safety\n\nCover your ears.";
+    project.replace(STORY, "Drafted.", &record);
+    let context = json(&project, &["--max-bytes", "4000"]);
+    assert_eq!(of_kind(&context, "story")[1], "## Safety\n\nCover your ears.");
+    assert_eq!(each(&context["cut"], "kind"), ["story-record"]);
+}
+
+#[test]
+fn the_planned_entry_comes_only_where_it_says_more() {
+    let project = project();
+    project.replace(
+        STORY,
+        "## Dev Notes",
+        "## Acceptance Criteria\n\n1. It is loud.\n\n## Dev Notes",
+    );
+    project.replace("docs/prd.md", "Sound the horn\n", "Sound the horn\n\n- It is **loud**.\n");
+    assert!(of_kind(&json(&project, &[]), "planned-story").is_empty());
+    project.replace("docs/prd.md", "**loud**.\n", "**loud**.\n\nNever at night.\n");
+    assert!(of_kind(&json(&project, &[]), "planned-story")[0].ends_with("Never at night."));
+}
+
+#[test]
+fn a_long_epic_gives_its_goal_first() {
+    let project = project();
+    let notes = format!("Ships are warned.\n\n{}", "It is foggy here.\n".repeat(800));
+    project.replace("docs/prd.md", "Ships are warned.", &notes);
+    let context = json(&project, &["--max-bytes", "9000"]);
+    assert!(of_kind(&context, "epic-goal")[0].contains("Ships are warned."));
+    assert_eq!(each(&context["cut"], "kind"), ["epic-notes"]);
+}
+
+#[test]
+fn a_story_that_cites_nothing_gets_the_headings_of_the_architecture() {
+    let headings =
+        "# Architecture (1-19)\n## Lamp (3-5)\n## Horn (7-11)\n## Power (13-15)\n## Log (17-19)";
+    assert_eq!(of_kind(&json(&project(), &["1.3"]), "outline"), [headings]);
+}
+
+#[test]
+fn a_spec_brings_its_files_and_the_open_items_that_name_it() {
+    let tracker = "development_status:\n  epic-1: in-progress\n  1-2-horn: in-progress\n\
+        action_items:\n  - action: Oil it before story 1.2\n    status: open\n\
+        \x20 - action: Test story 1.2\n    status: done\n  - action: Plan story 1.20\n";
+    let spec = "---\ntitle: Horn\nstatus: draft\ncontext:\n  - '{project-root}/docs/fog.md' # why\n\
+        \x20 - docs/gone.md\n  - the old notes\n---\n\n## Intent\n\nIt closes DW-1.\n";
+    let ledger = "- Rust. See 1-2-horn.\n- ~~Dents, for Story 1.2~~\n- Paint, for Story 1.3\n\n\
+        ### DW-1: Echo\n\n### DW-10: Hum\n";
+    let at = |name: &str| format!("_bmad-output/implementation-artifacts/{name}");
+    let project = Project::new(&[
+        (&at("sprint-status.yaml"), tracker),
+        (&at("spec-1-2-horn.md"), spec),
+        (&at("deferred-work.md"), ledger),
+        (&at("epic-1-context.md"), "# Epic 1 Context: Signals\n"),
+        ("docs/fog.md", "# Fog\n"),
+    ]);
+    let context = json(&project, &["1.2"]);
+    assert_eq!(of_kind(&context, "context-file"), ["# Epic 1 Context: Signals", "# Fog"]);
+    assert_eq!(each(&context["unresolved"], "reference"), ["docs/gone.md"]);
+    let action = "  - action: Oil it before story 1.2\n    status: open";
+    assert_eq!(of_kind(&context, "open-item"), ["- Rust. See 1-2-horn.", "### DW-1: Echo", action]);
 }
 
 #[test]
