@@ -43,6 +43,14 @@ runs:
       with:
         path: ${{ runner.temp }}/callsheet
         key: ${{ steps.source.outputs.key }}
+    # Before the check, so that a job that fails has its summary too.
+    - name: Summarise the claims
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_PROGRAM: ${{ inputs.program }}
+      run: bash "$GITHUB_ACTION_PATH/packaging/action/summary"
     - name: Check
       shell: bash
       # Inputs reach the shell as variables, so that none is read as code.
