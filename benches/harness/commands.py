@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from .generate import history
 from .projects import EPICS, USUAL, root
 from .support import PLANTED, NotMeasured, cache_folder, median_of, remembered
 from .tools import CHECKERS, OURS, SHARDERS, Tool
@@ -85,6 +86,25 @@ def hook(tool: Tool, file: str) -> float:
         return median_of(once, least=5, most=25, seconds=2)
     finally:
         path.write_text(before)
+
+
+@remembered
+def verify(tool: Tool, commits: int, is_all: bool) -> float:
+    """Every story, or only the last. Each one's changes must be found, and the false claim."""
+    stories = commits // history.COMMITS_PER_STORY
+    arguments = ["verify", "--json", "--all" if is_all else history.story_id(stories - 1)]
+
+    def once() -> float:
+        seconds, output = _run(tool, arguments, history.repository(commits))
+        if history.UNLISTED.encode() not in output:
+            raise NotMeasured("it did not report the file that is not listed")
+        found = sum(bool(story["changes"]["files"]) for story in json.loads(output)["stories"])
+        if found != (stories if is_all else 1):
+            raise NotMeasured(f"it found the changes of {found} stories")
+        return seconds
+
+    once()
+    return median_of(once, least=3, most=15, seconds=3)
 
 
 def _run(tool: Tool, arguments: list[str], folder: Path, given: bytes = b"") -> tuple[float, bytes]:

@@ -142,5 +142,13 @@ def _growth_rows() -> Iterator[Row]:
         yield Row(group, f"`check`, {work}", partial(commands.check, project=project), linear)
 
 
+def _verify_rows() -> Iterator[Row]:
+    for what, is_all in (("`verify` of one story", False), ("`verify --all`", True)):
+        usual, tenfold = (partial(commands.verify, commits=it, is_all=is_all) for it in (500, 5000))
+        one = Beside("one story", partial(commands.verify, commits=500, is_all=False))
+        yield Row("verify", f"{what}, 500 commits", usual, one if is_all else Under(0.1))
+        yield Row("verify", f"{what}, 5,000 commits", tenfold, Within(12, "a tenth of them", usual))
+
+
 def rows() -> list[Row]:
-    return [*_editor_rows(), *_command_rows(), *_growth_rows()]
+    return [*_editor_rows(), *_command_rows(), *_growth_rows(), *_verify_rows()]
