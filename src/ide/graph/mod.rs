@@ -30,14 +30,34 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Lets each skill stand for the steps and other files in its folder.
+    /// Lets each skill, and each workflow that has a folder, stand for the other files in it.
     pub fn fold_parts_into_skills(&mut self) {
-        let skills = self.nodes.iter().filter(|node| node.kind == "skill");
-        let by_folder: BTreeMap<_, _> =
-            skills.filter_map(|it| Some((it.path.as_ref()?.parent()?, &it.id))).collect();
+        let leads = |node: &Node| {
+            let name = node.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
+            node.kind == "skill" || node.kind == "workflow" && name.starts_with("workflow")
+        };
+        let folders: BTreeMap<_, _> = self
+            .nodes
+            .iter()
+            .filter_map(|it| Some((&it.id, it.path.as_ref()?.parent()?)))
+            .collect();
+        let leaders: Vec<_> = self.nodes.iter().filter(|node| leads(node)).collect();
+        let entered: BTreeSet<_> =
+            self.edges.iter().filter_map(|it| Some((&it.from, *folders.get(&it.to)?))).collect();
         let skill_of = |node: &Node| {
-            let skill = node.path.as_ref()?.ancestors().find_map(|it| by_folder.get(it))?;
-            (**skill != node.id).then(|| (node.id.clone(), (*skill).clone()))
+            let folder = *folders.get(&node.id)?;
+            let around = leaders.iter().filter_map(|lead| Some((*lead, *folders.get(&lead.id)?)));
+            // A skill, else the nearest workflow; of several there, one that names a file beside it.
+            let (lead, _) =
+                around.filter(|(_, own)| folder.starts_with(own)).max_by_key(|(lead, own)| {
+                    (
+                        lead.kind == "skill",
+                        own.as_str().len(),
+                        entered.contains(&(&lead.id, folder)),
+                    )
+                })?;
+            let is_peer = leads(node) && lead.kind == "workflow";
+            (lead.id != node.id && !is_peer).then(|| (node.id.clone(), lead.id.clone()))
         };
         let parts: BTreeMap<String, String> = self.nodes.iter().filter_map(skill_of).collect();
         let shown = |id: &String| parts.get(id).unwrap_or(id).clone();

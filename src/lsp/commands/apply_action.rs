@@ -18,7 +18,8 @@ pub fn run(workspace: &Workspace, call: &Call, mut arguments: Arguments) -> Resu
             choices::at(snapshot, &call.at, span).into_iter().find(|it| it.offer.title == title);
         let offer = choice.context("this action no longer applies")?.offer;
         let plan = offer.plan.map_err(|why| anyhow!(why))?;
-        let show = plan.creates.first().map(|file| file.path.clone());
+        let elsewhere = plan.edits.keys().next().filter(|_| !plan.edits.contains_key(&call.at));
+        let show = plan.creates.first().map(|file| &file.path).or(elsewhere).cloned();
         let name = show.as_ref().unwrap_or(&call.at).file_name().unwrap_or_default();
         Ok(Outcome { message: format!("Wrote {name}"), plan, show })
     })

@@ -1,5 +1,6 @@
 //! The language server.
 
+mod authoring;
 mod capabilities;
 mod commands;
 mod diagnostics;

@@ -153,7 +153,10 @@ impl Home {
             let command = format!("{}/{}/{name}.md", self.slash_prefix, kind.name());
             draft.create(paths::join(&claude, command), pointer.clone())?;
         }
-        let cursor = paths::join(&draft.project, ".cursor/rules/bmad");
+        // Earlier releases put their rules among the team's own.
+        let rules = paths::join(&draft.project, ".cursor/rules");
+        let is_flat = draft.snapshot.is_file(&rules.join("bmad-master.mdc"));
+        let cursor = if is_flat { rules } else { rules.join("bmad") };
         if kind == Folder::Agents && draft.snapshot.is_folder(&cursor) {
             draft.create(
                 cursor.join(format!("{name}.mdc")),

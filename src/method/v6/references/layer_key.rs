@@ -2,7 +2,7 @@ use crate::method::v6::candidates::key_names;
 use crate::method::v6::context::located;
 use crate::method::v6::explain::explain_key;
 use crate::method::v6::merge::Step;
-use crate::method::v6::{Context, V6File};
+use crate::method::v6::{Context, V6File, keys, kind_of};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution};
 
 /// A key of a TOML layer, with the way to it. It leads to the weakest layer that has it.
@@ -26,6 +26,13 @@ impl ReferenceKind for LayerKey {
     }
 
     fn explain(&self, at: &Lookup, _: &Reference) -> Option<String> {
-        explain_key(&*Context::of(at).stack()?, &self.0)
+        let value = explain_key(&*Context::of(at).stack()?, &self.0)?;
+        let names = key_names(&self.0);
+        let (name, table) = names.split_last()?;
+        let known = kind_of(at.document).map_or(&[][..], |kind| keys::at(kind, table));
+        Some(match known.iter().find(|(key, _)| key == name) {
+            Some((_, meaning)) => format!("{value}\n\n{meaning}."),
+            None => value,
+        })
     }
 }
