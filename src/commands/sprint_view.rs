@@ -1,15 +1,20 @@
 //! What an editor's tree of the sprints shows.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::actions::story::can_verify;
 use super::{Answer, Call, Command};
-use crate::project::Location;
-use crate::sprint::model::{Sprint, Story};
-use crate::sprint::report::Drift;
-use crate::sprint::store::{self, Store};
+use crate::language::{Id, Status};
+use crate::project::{Location, paths};
+use crate::sprint::model::{Epic, Membership, Queue, Sprint, Story};
+use crate::sprint::report::{Drift, open_items};
+use crate::sprint::store::{self, Store, StoreKind};
+use crate::sprint::verify::{self, Verification};
 use crate::sprint::{self};
 
 /// Give every sprint of the project, with the place of each epic and story.
@@ -57,28 +62,95 @@ impl View<'_> {
             "next": sprint.next().map(|index| &sprint.stories[index].id),
             "statuses": sprint::statuses(snapshot, self.store),
             "epics": self.epics(&sprint),
+            "deferred": self.deferred(),
         }))
     }
 
     fn epics(&self, sprint: &Sprint) -> Vec<Value> {
-        let described = self.store.epics(sprint).into_iter().map(|(epic, stories)| {
+        let taken = sprint.stories.iter().filter_map(|story| story.number).collect();
+        let mut epics = self.store.epics(sprint);
+        add_untracked(sprint, &mut epics);
+        let described = epics.into_iter().map(|(epic, stories)| {
             let (uri, line) = self.place(epic.entry.clone());
-            let stories: Vec<_> = stories.into_iter().map(|index| self.story(&sprint.stories[index])).collect();
+            let stories = stories.into_iter().map(|index| self.story(sprint, index, &taken));
             json!({
                 "id": epic.id, "title": epic.title, "status": epic.word, "done": epic.done, "total": epic.total,
-                "uri": uri, "line": line, "stories": stories,
+                "uri": uri, "line": line, "end": self.id_at_end(sprint, epic, &taken), "stories": Vec::from_iter(stories),
             })
         });
         described.collect()
     }
 
-    fn story(&self, story: &Story) -> Value {
+    /// The id under which `sprint insert` adds a story at the end of an epic.
+    fn id_at_end(&self, sprint: &Sprint, epic: &Epic, taken: &BTreeSet<Id>) -> Option<String> {
+        match self.store.kind {
+            StoreKind::Tickets(..) => epic.key.clone(),
+            StoreKind::List(_) => {
+                let numbers =
+                    sprint.stories.iter().filter_map(|story| story.id.parse::<u64>().ok());
+                Some(numbers.max().unwrap_or(0).saturating_add(1).to_string())
+            }
+            StoreKind::Markdown(_) => {
+                let number = epic.number?;
+                let own = taken.iter().flat_map(|id| id.lineage());
+                let is_in_it = |id: &Id| id.parent().unwrap_or(id.epic()) == number;
+                let last = own.filter(|id| id.is_counted() && is_in_it(id)).max();
+                Some(last.map_or(format!("{number}.1"), |last| last.plus(1).to_string()))
+            }
+        }
+    }
+
+    fn story(&self, sprint: &Sprint, index: usize, taken: &BTreeSet<Id>) -> Value {
+        let story = &sprint.stories[index];
         let file = story.path().map(|path| Location { path: path.to_owned(), span: None });
         let (uri, line) = self.place(file.or_else(|| story.entry.clone()));
         let drift = Drift::of(story, &self.store.project);
         let drift =
             drift.map(|it| format!("{} in the tracker, {} in the story", it.tracker, it.story));
-        json!({ "id": story.id, "title": story.title, "status": story.word, "uri": uri, "line": line, "drift": drift })
+        let is_blocked = sprint.queue(index) == Some(Queue::Blocked);
+        let remark = match &story.file {
+            _ if story.membership == Membership::Untracked => Some("not in the tracker".to_owned()),
+            _ if is_blocked => Some(sprint.obstacle(index)),
+            Some(_) if story.status == Some(Status::Backlog) => Some("drafted".to_owned()),
+            _ => None,
+        };
+        let lettered = story.number.filter(|_| matches!(self.store.kind, StoreKind::Markdown(_)));
+        let lettered =
+            lettered.and_then(|id| id.lettered().find(|new| *new > id && !taken.contains(new)));
+        let verified = self.verified(story);
+        let failures = verified.iter().flat_map(Verification::failures);
+        let is_open = !story.status.is_some_and(Status::is_finished);
+        let can = [
+            ("start", story.file.is_none() && is_open),
+            ("set", story.file.is_some() || self.store.path.is_some()),
+            ("verify", can_verify(story)),
+            ("fix", verified.as_ref().is_some_and(|it| it.fix.is_some())),
+            ("letter", lettered.is_some()),
+        ];
+        let is_shared = sprint.stories.iter().filter(|other| other.id == story.id).nth(1).is_some();
+        json!({
+            "id": story.id, "title": story.title, "status": story.word, "uri": uri, "line": line, "drift": drift,
+            "name": if is_shared { story.unique_name() } else { &story.id },
+            "meaning": if is_blocked { Some(Status::Blocked) } else { story.status }.map(Status::name),
+            "remark": remark,
+            "failures": Vec::from_iter(failures.map(|check| &check.message)),
+            "lettered": lettered.map(|id| id.to_string()),
+            "can": Vec::from_iter(can.iter().filter(|(_, holds)| *holds).map(|(step, _)| step)),
+        })
+    }
+
+    /// Only in review, as in `check`: the view is asked for often, and finished stories are many.
+    fn verified(&self, story: &Story) -> Option<Verification> {
+        let file = story.file.as_ref().filter(|_| story.status == Some(Status::Review))?;
+        verify::claimed_in(&self.call.snapshot, &file.document)
+    }
+
+    fn deferred(&self) -> Vec<Value> {
+        let items = open_items::deferred_work(&self.call.snapshot, self.store).into_iter();
+        let uri = |path: &str| self.call.uri(&paths::join(&self.store.project, path));
+        items
+            .map(|it| json!({ "text": it.summary, "uri": uri(&it.path), "line": it.line - 1 }))
+            .collect()
     }
 
     /// What has no place of its own leads to the tracker.
@@ -88,5 +160,21 @@ impl View<'_> {
             Some(self.call.snapshot.source(&it.path).ok()?.lines().line_of(it.span?.start))
         });
         (json!(path.and_then(|it| self.call.uri(it))), line.unwrap_or(0))
+    }
+}
+
+/// Puts each story that the tracker lacks in its epic, in the order of the ids.
+fn add_untracked(sprint: &Sprint, epics: &mut [(&Epic, Vec<usize>)]) {
+    for (index, story) in sprint.stories.iter().enumerate() {
+        let Some(id) = story.number.filter(|_| story.membership == Membership::Untracked) else {
+            continue;
+        };
+        let around =
+            epics.iter_mut().filter(|(epic, _)| epic.number.is_some_and(|it| id.is_within(it)));
+        if let Some((_, stories)) = around.max_by_key(|(epic, _)| epic.number) {
+            let earlier =
+                stories.iter().rposition(|&other| sprint.stories[other].number < Some(id));
+            stories.insert(earlier.map_or(0, |place| place + 1), index);
+        }
     }
 }

@@ -36,6 +36,10 @@ pub struct ClientFlags {
     pub hint_refresh: bool,
     /// Our own clients, which show references and command failures themselves.
     pub shows_references: bool,
+    /// It lists the `notes` of a command's answer, so a message need not hold them.
+    pub lists_notes: bool,
+    /// It drops the line breaks of a message.
+    pub has_one_line: bool,
     pub with_stock: bool,
     /// It gives a new file no path, so an open file that is not on disk has been deleted.
     pub opens_saved_files: bool,
@@ -75,6 +79,8 @@ impl ClientFlags {
             later_workspace_symbol_kinds: gives("/workspace/symbol/symbolKind/valueSet"),
             action_literals: gives("/textDocument/codeAction/codeActionLiteralSupport"),
             markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
+            lists_notes: options["listsNotes"] == true,
+            has_one_line: is_helix,
             opens_saved_files: options["opensSavedFiles"] == true,
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),

@@ -8,7 +8,8 @@ use tower_lsp_server::ls_types::*;
 
 pub enum Outgoing {
     Message(MessageType, String),
-    Show(Uri),
+    /// A file, and the line to put the cursor on.
+    Show(Uri, Option<u32>),
     Progress(UnboundedReceiver<WorkDoneProgress>),
     RefreshLenses,
     RefreshHints,
@@ -51,9 +52,10 @@ impl Outbox {
 async fn deliver(client: Client, message: Outgoing) {
     match message {
         Outgoing::Message(level, text) => client.show_message(level, text).await,
-        Outgoing::Show(uri) => {
+        Outgoing::Show(uri, line) => {
+            let selection = line.map(|line| Position::new(line, 0)).map(|at| Range::new(at, at));
             let params =
-                ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+                ShowDocumentParams { uri, external: None, take_focus: Some(true), selection };
             tokio::spawn(async move { client.show_document(params).await });
         }
         Outgoing::Progress(reports) => _ = tokio::spawn(show_progress(client, reports)),

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { checkout } from "../../packaging/staging.js";
 import { AGENT, EPICS, journey, PRD, STORIES, TRACKER } from "./support/journey.js";
 import { Neovim } from "./support/neovim.js";
+import { draftAhead, falseClaim } from "./support/sprints.js";
 import { eventually, Workspace } from "./support/workspace.js";
 
 describe("Neovim", () => {
@@ -73,6 +74,32 @@ describe("Neovim", () => {
     editor.write("Weigh seeds");
     await editor.press("Enter");
     await workspace.holds(TRACKER, /-weigh-seeds: backlog/);
+  });
+
+  test(":Callsheet verify shows the checks, and fixes the File List", async () => {
+    const story = falseClaim(workspace, "review");
+    await editor.open(story);
+    await editor.attached();
+    await editor.command("Callsheet verify");
+    await editor.showsReport(/FAILED +Changed files are listed/);
+    await editor.command("Callsheet verify 2.2 --fix");
+    await editor.shows(/^.{0,3}- src\/returns\.js/m);
+  });
+
+  test("a split takes an open buffer along, and lists what it left", async () => {
+    const { before, after } = draftAhead(workspace, "split");
+    await editor.open(before);
+    await editor.attached();
+    await editor.command("Callsheet sprint split 3.1 Weigh a harvest; Log it");
+    await editor.shows(/Press ENTER/);
+    await editor.press("Enter");
+    await editor.shows(/prd\.md\|5/);
+    await editor.command("cclose | buffer share-a-tip");
+    await editor.showsFile("3-3-share-a-tip.md");
+    await editor.insert("More. ");
+    await editor.save();
+    await workspace.holds(after, /More\./);
+    assert.ok(!existsSync(workspace.path(before)));
   });
 
   test(":Callsheet new makes a task, and upgrade-check names an edited stock file", async () => {

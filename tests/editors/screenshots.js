@@ -52,7 +52,6 @@ try {
     rmSync(workspace.path(name), { recursive: true });
   cpSync(join(checkout, "tests/editors/seed-library"), workspace.folder, { recursive: true });
   await editor.open(TRACKER, workspace.find(TRACKER, "packet: re‸view"));
-  await editor.page.locator(".pane-header").first().click();
   await editor.sprintRow("Return seeds");
   await editor.page.locator(".squiggly-warning").first().waitFor();
   await editor.problems();

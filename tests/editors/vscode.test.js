@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { linkSync, rmSync } from "node:fs";
+import { existsSync, linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { AGENT, EPICS, journey, OVERRIDE, PRD, STORIES, TRACKER } from "./support/journey.js";
+import { draftAhead, falseClaim, tickets } from "./support/sprints.js";
 import { VsCode } from "./support/vscode.js";
 import { eventually, Workspace } from "./support/workspace.js";
 
@@ -35,6 +36,8 @@ describe("VS Code", () => {
 
   test("Create Document offers the templates and asks before it overwrites", async () => {
     workspace.write(PRD, "# Mine\n");
+    await editor.open(PRD);
+    await editor.insert("Unsaved ");
     await editor.open(AGENT);
     await editor.command("Callsheet: Create Document");
     await editor.shows(".quick-input-list", /architecture-tmpl/);
@@ -43,6 +46,7 @@ describe("VS Code", () => {
     assert.equal(workspace.read(PRD), "# Mine\n");
     await editor.page.getByRole("button", { name: "Overwrite" }).click();
     await editor.showsFile("docs/prd.md");
+    await editor.showsReport(/Product Requirements Document/);
     assert.match(workspace.read(PRD), /^## Requirements$/m);
   });
 
@@ -97,6 +101,79 @@ describe("VS Code", () => {
     await workspace.holds(TRACKER, /-weigh-seeds: backlog/);
   });
 
+  test("a lens verifies a story, and the Sprint view marks and fixes its false claim", async () => {
+    const story = falseClaim(workspace, "review");
+    await editor.open(story);
+    await editor.sprintRow(/2\.2 Return seeds.*claims fail/);
+    await editor.page.locator(".codelens-decoration a", { hasText: "Verify story 2.2" }).click();
+    await editor.showsReport(/FAILED +Changed files are listed/);
+    await editor.onSprintRow("2.2 Return seeds", "Add Changed Files");
+    await workspace.holds(story, /^- src\/returns\.js$/m);
+    await editor.sprintRow(/2\.2 Return seeds\s*review$/);
+  });
+
+  test("a split takes an open tab along, and lists what it left", async () => {
+    const { before, after, notes } = draftAhead(workspace, "split");
+    await editor.command("View: Close All Editors");
+    await editor.open(before);
+    await editor.command("View: Keep Editor");
+    await editor.sprintRow("Epic 3");
+    await editor.command("Callsheet: Split Story");
+    await editor.shows(".quick-input-list", /Log a harvest/);
+    await editor.pick("3.1 Log");
+    await editor.answer(/titles/, "Weigh a harvest; Log it");
+    await editor.shows(".tabs-container", /3-3-share-a-tip/);
+    assert.doesNotMatch(await editor.text(".tabs-container"), /3-2-share-a-tip/);
+    assert.match(workspace.read(notes), /3-3-share-a-tip\.md/);
+
+    await editor.page.locator(".panel .monaco-list-row", { hasText: "prd.md:5" }).click();
+    await editor.showsFile("planning-artifacts/prd.md");
+    await editor.shows(".statusbar", /Ln 5,/);
+    await editor.page.locator(".tab", { hasText: "3-3-share-a-tip" }).click();
+    await editor.showsFile("3-3-share-a-tip.md");
+    await editor.press("Control+End");
+    await editor.insert("More.");
+    await editor.save();
+    assert.match(workspace.read(after), /^# Story 3\.3[^]*More\./);
+    assert.ok(!existsSync(workspace.path(before)));
+    await editor.command("Callsheet: Clear Notes");
+  });
+
+  test("a v7 ticket goes from planned to done in the Sprint view", async () => {
+    const epic = tickets(workspace, "ferry");
+    await editor.open(`${epic}/tickets.toml`);
+    await editor.sprintRow(/1\.2 Timetable.*waits on 1\.1/);
+    await editor.onSprintRow(/1\.1 Piers.*planned/, "Start Story");
+    await editor.showsFile("story-piers.md");
+    for (const status of ["in-progress", "done"]) {
+      await editor.onSprintRow("1.1 Piers", "Set Story Status");
+      await editor.shows(".quick-input-title", /Status of Story 1\.1/);
+      await editor.pick(status);
+      await editor.sprintRow(new RegExp(`1\\.1 Piers.*${status}`));
+    }
+    assert.match(workspace.read(`${epic}/story-piers-plan.md`), /status: done/);
+    await editor.sprintRow("Next: 1.2 Timetable");
+
+    await editor.onSprintRow("Epic 1", "Add Story");
+    await editor.answer(/title/, "Fares");
+    await editor.sprintRow("1.3 Fares");
+    renameSync(workspace.path("ferry/_bmad-output"), join(workspace.home, "moved-away"));
+    await eventually(async () => assert.doesNotMatch(await editor.text(".sidebar"), /Piers/));
+  });
+
+  test("an insert that would renumber begun work offers an id with a letter", async () => {
+    await editor.open(TRACKER);
+    await editor.sprintRow("Return seeds");
+    await editor.command("Callsheet: Insert Story");
+    await editor.shows(".quick-input-list", /Return seeds/);
+    await editor.pick("2.2 Return");
+    await editor.answer(/title/, "Renew a loan");
+    await editor.page.getByRole("button", { name: "Insert as 2.1a" }).click();
+    await workspace.holds(TRACKER, /2-1a-renew-a-loan: backlog/);
+    const { line } = workspace.find(EPICS, "‸### Story 2.1a");
+    await editor.shows(".statusbar", new RegExp(`Ln ${line},`));
+  });
+
   test("Show Stories of This File leads from a source file to its story", async () => {
     await editor.open("seeds/src/loans.txt");
     await editor.command("Callsheet: Show Stories of This File");
@@ -110,7 +187,12 @@ describe("VS Code", () => {
     await editor.command("Callsheet: New Agent, Skill or Module");
     await editor.shows(".quick-input-title", /New/);
     await editor.pick("task");
-    await editor.answer(/name/, "count-jars");
+    await editor.shows(".quick-input-message", /name/);
+    await editor.insert("Count/");
+    await editor.page.locator(".quick-input-box .monaco-inputbox.error").waitFor();
+    await editor.press("Control+a");
+    await editor.insert("count-jars");
+    await editor.answer(/Its name/, "");
     await editor.showsFile("tasks/count-jars.md");
     workspace.write("v4/.bmad-core/data/bmad-kb.md", "# Ours\n");
     await editor.command("Callsheet: Check Upgrade");

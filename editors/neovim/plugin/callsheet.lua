@@ -24,6 +24,11 @@ for _, name in ipairs({ 'sprintSet', 'sprintStart', 'sprintInsert', 'sprintSplit
   end
 end
 
+vim.lsp.commands['callsheet.verify'] = function(command, context)
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  require('callsheet.server').show_answer(client, command.command, command.arguments[1])
+end
+
 -- By default, placeholders would look like prose, and instructions like underlined links.
 local function colour_markup()
   local comment = vim.api.nvim_get_hl(0, { name = 'Comment', link = false })

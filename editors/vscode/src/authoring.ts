@@ -14,7 +14,9 @@ export async function createResource(server: Server, uri: string): Promise<void>
   const kind = (
     await vscode.window.showQuickPick(items, { title: "New", placeHolder: "Choose a kind" })
   )?.label;
-  const name = kind && (await askForText(`New ${kind}`, "Its name, such as release-notes"));
+  const tryOut = (name: string) => server.ask("callsheet.new", { uri, kind, name, dry_run: true });
+  const name =
+    kind && (await askForText(`New ${kind}`, "Its name, such as release-notes", "", tryOut));
   if (name) {
     await server.run("callsheet.new", { uri, kind, name });
   }

@@ -5,7 +5,6 @@ import { MergedConfiguration } from "./configuration";
 import { reportingFailure } from "./errors";
 import { showGraph } from "./graph/panel";
 import { currentFile, currentPlace } from "./places";
-import { Reports } from "./reports";
 import type { Server } from "./server";
 import { SprintCommands } from "./sprint/commands";
 import { SprintView } from "./sprint/view";
@@ -18,7 +17,7 @@ interface Template {
 
 export function registerCommands(server: Server): { dispose(): unknown }[] {
   const configuration = new MergedConfiguration(server);
-  const [reports, view] = [new Reports(), new SprintView(server)];
+  const [reports, view] = [server.reports, new SprintView(server)];
   const sprint = new SprintCommands(server, reports);
   // The ids differ from the server's commands, which the language client registers by itself.
   const commands: Record<string, (clicked: unknown) => unknown> = {
@@ -30,14 +29,20 @@ export function registerCommands(server: Server): { dispose(): unknown }[] {
     showFileGraph: () => showGraph(server, currentFile(), true),
     showConfiguration: async () => configuration.show(await currentPlace(), false),
     explainConfiguration: async () => configuration.show(await currentPlace(), true),
-    startStory: (clicked) => sprint.onStory("callsheet.sprintStart", clicked),
-    setStatus: (clicked) => sprint.onStory("callsheet.sprintSet", clicked),
+    startStory: (clicked) => sprint.onStory("callsheet.sprintStart", clicked, "start"),
+    setStatus: (clicked) => sprint.onStory("callsheet.sprintSet", clicked, "set"),
     insertStory: (clicked) => sprint.onStory("callsheet.sprintInsert", clicked),
     splitStory: (clicked) => sprint.onStory("callsheet.sprintSplit", clicked),
+    addStory: (clicked) => sprint.addStory(clicked),
+    addLetteredStory: (clicked) => sprint.onStory("callsheet.sprintInsert", clicked, "letter"),
+    verifyStory: (clicked) => sprint.onStory("callsheet.verify", clicked, "verify"),
+    fixFileList: (clicked) => sprint.onStory("callsheet.fixFileList", clicked, "fix"),
+    showSprint: () => vscode.commands.executeCommand("callsheet.sprint.focus"),
+    clearNotes: () => server.notes.show([]),
     syncSprint: () => sprint.sync(),
-    showContext: () => sprint.showContext(),
+    showContext: (clicked) => sprint.showContext(clicked),
     showCoverage: () => sprint.showCoverage(),
-    showStories: () => sprint.showStoriesOf(currentFile()),
+    showStories: (clicked) => sprint.showStoriesOf(clickedFile(clicked)),
     new: async () => createResource(server, await currentPlace()),
     checkUpgrade: async () => checkUpgrade(server, reports, await currentPlace()),
     restart: () => server.restart(),
@@ -47,7 +52,6 @@ export function registerCommands(server: Server): { dispose(): unknown }[] {
   };
   return [
     configuration,
-    reports,
     view,
     vscode.commands.registerCommand("callsheet.showReferences", showReferences),
     ...Object.entries(commands).map(([name, run]) =>

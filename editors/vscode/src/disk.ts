@@ -11,16 +11,24 @@ export function afterDiskChanges(glob: string, react: () => unknown): vscode.Dis
     clearTimeout(pending);
     pending = setTimeout(react, SETTLING_MS);
   };
-  const events = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete];
+  // A folder that comes or goes is reported under its own name alone.
+  const entries = vscode.workspace.createFileSystemWatcher("**/*", false, true);
+  const events = [watcher.onDidChange, entries.onDidCreate, entries.onDidDelete];
   // An open file counts as its tab shows it, and a tab can follow the disk late.
   const tabs = vscode.workspace.onDidChangeTextDocument(({ document }) => {
     if (!document.isDirty && vscode.languages.match({ scheme: "file", pattern: glob }, document)) {
       postpone();
     }
   });
-  return vscode.Disposable.from(watcher, tabs, ...events.map((listen) => listen(postpone)), {
-    dispose: () => {
-      clearTimeout(pending);
+  return vscode.Disposable.from(
+    watcher,
+    entries,
+    tabs,
+    ...events.map((listen) => listen(postpone)),
+    {
+      dispose: () => {
+        clearTimeout(pending);
+      },
     },
-  });
+  );
 }

@@ -24,3 +24,11 @@ export async function openAt(uri: string, line = 0): Promise<void> {
   const selection = new vscode.Range(line, 0, line, 0);
   await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection });
 }
+
+/** The command of a row that leads to a place. */
+export function opening(uri: string | null, line: number | null): vscode.Command | undefined {
+  const selection = new vscode.Range(line ?? 0, 0, line ?? 0, 0);
+  return uri
+    ? { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] }
+    : undefined;
+}

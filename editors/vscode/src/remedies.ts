@@ -13,7 +13,11 @@ interface Remedy {
 }
 
 /** Asks what a refused command needs. Gives the fields to retry with, or nothing on a cancel. */
-export async function askForRemedy(error: unknown, forcing: string): Promise<object | undefined> {
+export async function askForRemedy(
+  error: unknown,
+  forcing: string,
+  freeId?: string,
+): Promise<object | undefined> {
   const remedy = (error instanceof ResponseError ? error.data : undefined) as Remedy | undefined;
   if (remedy?.needsValues) {
     return askForValues(remedy.needsValues);
@@ -22,8 +26,9 @@ export async function askForRemedy(error: unknown, forcing: string): Promise<obj
     throw error;
   }
   const options = { modal: true, detail: messageOf(error) };
-  const choice = await vscode.window.showWarningMessage(`${forcing}?`, options, forcing);
-  return choice ? { force: true } : undefined;
+  const choices = freeId ? [`Insert as ${freeId}`, forcing] : [forcing];
+  const choice = await vscode.window.showWarningMessage(`${forcing}?`, options, ...choices);
+  return choice === forcing ? { force: true } : choice ? { id: freeId } : undefined;
 }
 
 async function askForValues(questions: Question[]): Promise<object | undefined> {
@@ -39,14 +44,17 @@ async function askForValues(questions: Question[]): Promise<object | undefined> 
   return { set };
 }
 
-/** Gives nothing on a cancel, and never a blank answer. */
+/** Gives nothing on a cancel, and never a blank answer or one that `tryOut` fails on. */
 export async function askForText(
   title: string,
   prompt: string,
   value = "",
+  tryOut: (text: string) => Promise<unknown> = () => Promise.resolve(),
 ): Promise<string | undefined> {
   const validateInput = (text: string) =>
-    text.trim() ? undefined : `${prompt}; it cannot be blank`;
+    text.trim()
+      ? tryOut(text.trim()).then(() => undefined, messageOf)
+      : `${prompt}; it cannot be blank`;
   const options = { title, prompt, value, validateInput, ignoreFocusOut: true };
   return (await vscode.window.showInputBox(options))?.trim();
 }

@@ -3,17 +3,30 @@ import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languagecli
 import { fitSummaries } from "./completion";
 import { messageOf, reportingFailure } from "./errors";
 import { copyLog } from "./log";
+import { type Note, Notes } from "./notes";
 import { findProgram, type Program } from "./program";
 import { askForRemedy } from "./remedies";
-import { askForSprint } from "./sprint/questions";
+import { Reports } from "./reports";
+import { askForSprint, letteredFor } from "./sprint/questions";
 import { Status } from "./status";
+import { followMoves, type Move, reloadOverwritten } from "./tabs";
 
 // By glob, because VS Code gives SKILL.md and agent files language ids of their own.
 const DOCUMENTS = [{ scheme: "file", pattern: "**/*.{md,yaml,yml,toml,csv,xml}" }];
 
+/** The answer of a command that wrote files. */
+interface Written {
+  message: string;
+  notes: Note[];
+  written: string[];
+  moved: Move[];
+}
+
 /** The language server's process, and the commands that it runs. */
 export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("Callsheet", { log: true });
+  readonly notes = new Notes();
+  readonly reports = new Reports();
   private readonly status = new Status();
   private readonly started = new vscode.EventEmitter<undefined>();
   readonly onDidStart = this.started.event;
@@ -59,26 +72,43 @@ export class Server implements vscode.Disposable {
 
   /** Runs a command that may write files. It asks for what it lacks, and before overwriting. */
   async run(command: string, argument: object): Promise<void> {
+    if (command === "callsheet.verify") {
+      const { text } = await this.ask<{ text: string }>(command, argument);
+      return this.reports.show("Claims", text);
+    }
     const guidance = vscode.workspace.getConfiguration("callsheet").get("createDocument.guidance");
     const options = command === "callsheet.createDoc" ? { guidance, ask: true } : {};
     const answers = await askForSprint(this, command, argument);
     if (!answers) {
       return;
     }
+    let result: Partial<Written> | null;
     try {
-      await this.ask(command, { ...argument, ...answers, ...options });
+      result = await this.ask(command, { ...argument, ...answers, ...options });
     } catch (error) {
       const forcing = command.startsWith("callsheet.sprint") ? "Renumber" : "Overwrite";
-      const remedy = await askForRemedy(error, forcing);
+      const freeId =
+        command === "callsheet.sprintInsert" ? await letteredFor(this, argument) : undefined;
+      const remedy = await askForRemedy(error, forcing, freeId);
       if (remedy) {
         await this.run(command, { ...argument, ...answers, ...remedy });
       }
+      return;
+    }
+    await followMoves(result?.moved ?? []);
+    if ("force" in argument) {
+      await reloadOverwritten(result?.written ?? []);
+    }
+    if (result?.notes?.length) {
+      await this.notes.show(result.notes, result.message?.split("\n")[0]);
     }
   }
 
   dispose(): void {
     this.started.dispose();
     this.status.dispose();
+    this.notes.dispose();
+    this.reports.dispose();
     this.log.dispose();
   }
 
@@ -107,7 +137,13 @@ export class Server implements vscode.Disposable {
         documentSelector: DOCUMENTS,
         outputChannel: this.log,
         stdioOptions: { stdout: copyLog, stderr: copyLog },
-        initializationOptions: { showReferences: true, opensSavedFiles: true, stock, trusted },
+        initializationOptions: {
+          showReferences: true,
+          listsNotes: true,
+          opensSavedFiles: true,
+          stock,
+          trusted,
+        },
         middleware: {
           executeCommand: (command, [argument]) =>
             reportingFailure(() => this.run(command, argument as object)),

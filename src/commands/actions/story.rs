@@ -7,8 +7,10 @@ use crate::project::{Document, Snapshot};
 use crate::sprint;
 use crate::sprint::Side;
 use crate::sprint::StoryLine;
+use crate::sprint::model::Story;
+use crate::sprint::store::{Store, StoreKind};
 use crate::sprint::{Artifact, Status, kind_of};
-use crate::syntax::Span;
+use crate::syntax::{Format, Span, lines};
 
 pub struct SprintJob {
     pub tracker: Option<Utf8PathBuf>,
@@ -23,14 +25,38 @@ pub enum Step {
     Insert,
     Split,
     Sync(Option<Side>),
+    Verify,
+}
+
+/// Whether there is work on a story to hold against git.
+pub fn can_verify(story: &Story) -> bool {
+    story.file.is_some() && (story.is_claimed() || story.status == Some(Status::InProgress))
+}
+
+/// The story that `document` is the plan or the spec of, where no tracker or epics list the stories.
+fn listed_story(snapshot: &Snapshot, document: &Document) -> Option<(StoryLine, Store)> {
+    if Format::of(document.file_name()) != Some(Format::Markdown) {
+        return None;
+    }
+    let store = Store::at(snapshot, &sprint::place_of(snapshot, &document.path)).ok();
+    let store = store.filter(|store| !matches!(store.kind, StoreKind::Markdown(_)))?;
+    let sprint = store.sprint(snapshot).ok()?;
+    let story = sprint.stories.iter().find(|story| story.path() == Some(&document.path))?.clone();
+    let (line, name) = (lines::line_at(document.text(), 0), story.id.clone());
+    Some((StoryLine { line, story, name, tracker: store.path.clone() }, store))
 }
 
 /// In a story's file, the actions hold anywhere. `can_ask` is for editors that prompt.
 pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bool) -> Vec<Action> {
     let (kind, mut actions) = (kind_of(document), Vec::new());
     let is_here = |it: &StoryLine| kind == Some(Artifact::Story) || it.line.touches(span.start);
-    if let Some(placed) = sprint::story_lines(snapshot, document).into_iter().find(is_here) {
+    let (placed, store) = match listed_story(snapshot, document) {
+        Some((placed, store)) => (Some(placed), Some(store)),
+        None => (sprint::story_lines(snapshot, document).into_iter().find(is_here), None),
+    };
+    if let Some(placed) = placed {
         let (story, id) = (&placed.story, &placed.story.id);
+        actions.extend(can_verify(story).then(|| verify(&placed)));
         actions.extend((story.file.is_none()).then(|| start(&placed)));
         let can_set = story.file.is_some() || placed.tracker.is_some();
         if can_set && can_ask {
@@ -40,15 +66,19 @@ pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bo
                 Step::Set(None),
             ));
         } else if can_set {
-            let words = sprint::statuses_in(snapshot, document).into_iter();
-            let others = words.filter(|it| {
+            let words = match &store {
+                Some(store) => sprint::statuses(snapshot, store),
+                None => sprint::statuses_in(snapshot, document),
+            };
+            let others = words.into_iter().filter(|it| {
                 story.drift.is_some()
                     || story.status.is_none()
                     || Status::meant_by(it) != story.status
             });
             actions.extend(others.map(|it| set(&placed, &it)));
         }
-        if let Some(free) = story.number.and_then(|id| sprint::id_after(snapshot, document, id)) {
+        let number = story.number.filter(|_| store.is_none());
+        if let Some(free) = number.and_then(|id| sprint::id_after(snapshot, document, id)) {
             let job =
                 SprintJob { tracker: placed.tracker.clone(), id: Some(free), step: Step::Insert };
             actions.push(of_job(format!("Insert a story after {id}"), job));
@@ -72,10 +102,19 @@ pub fn actions(snapshot: &Snapshot, document: &Document, span: Span, can_ask: bo
 }
 
 /// The next step of each story that is on its way, and in the epics also the ways to replan it.
+/// A story that is done keeps only the lens that verifies it, and only in its own file.
 pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Action)> {
     let mut lenses = Vec::new();
-    for placed in sprint::story_lines(snapshot, document) {
+    let all = match listed_story(snapshot, document) {
+        Some((placed, _)) => vec![placed],
+        None => sprint::story_lines(snapshot, document),
+    };
+    for placed in all {
         let story = &placed.story;
+        let is_own_file = story.path() == Some(&document.path);
+        if can_verify(story) && (is_own_file || story.status != Some(Status::Done)) {
+            lenses.push((placed.line, verify(&placed)));
+        }
         let step = match story.status {
             Some(Status::Backlog) if story.file.is_none() => start(&placed),
             Some(Status::Backlog | Status::Draft) => set(&placed, Status::Ready.name()),
@@ -100,6 +139,10 @@ pub fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<(Span, Action)> {
 
 fn start(placed: &StoryLine) -> Action {
     on_story(placed, format!("Start story {}", placed.story.id), Step::Start)
+}
+
+fn verify(placed: &StoryLine) -> Action {
+    on_story(placed, format!("Verify story {}", placed.story.id), Step::Verify)
 }
 
 fn set(placed: &StoryLine, status: &str) -> Action {

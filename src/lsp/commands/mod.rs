@@ -2,9 +2,10 @@
 //! a file created through a workspace edit stays empty on disk in most editors.
 
 mod apply_action;
+mod report;
 
 use anyhow::{Context, Result, bail};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{ExecuteCommandParams, MessageType};
 
@@ -13,7 +14,6 @@ use super::session::Session;
 use crate::commands::{self as all, Arguments, Call, Caller, Entry, Held, entry, sprint, take};
 use crate::ide::file_uri::path_of;
 use crate::sprint::UNTITLED;
-use crate::write::Outcome;
 
 pub const APPLY_ACTION: &str = "callsheet.applyAction";
 
@@ -73,6 +73,7 @@ fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Val
         None => Arguments::new(),
         Some(uri) => Arguments::from_iter([("uri".to_owned(), uri)]),
     };
+    let is_shown = take(&mut arguments, "show")?.unwrap_or(false);
     let workspace = &session.workspace;
     let at = match take::<String>(&mut arguments, "uri")? {
         Some(uri) => path_of(&uri).with_context(|| format!("{uri} is not a file on disk"))?,
@@ -94,49 +95,15 @@ fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Val
     }
     if let Some(written) = answer.written.filter(|_| !call.dry_run) {
         let project = call.bounds.project;
-        return Ok(report(session, &project, written.outcome));
+        return Ok(report::written(session, &project, written.outcome));
+    }
+    if let Some(text) = answer.text.as_deref().or(answer.json.as_str()).filter(|_| is_shown) {
+        report::show(session, name.trim_start_matches("callsheet."), text)?;
     }
     if let (Some(fields), Some(text)) = (answer.json.as_object_mut(), answer.text) {
         fields.insert("text".to_owned(), text.into());
     }
     Ok(answer.json)
-}
-
-fn report(
-    session: &mut Session,
-    project: &Utf8Path,
-    Outcome { plan, message, show }: Outcome,
-) -> Value {
-    let snapshot = &session.workspace.snapshot;
-    let written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
-    let moved = plan.moves.iter().flat_map(|it| [&it.from, &it.to]);
-    // New folders are news to the snapshot too, and the next request must not wait for the watcher.
-    let changed: Vec<Utf8PathBuf> = (written.clone().chain(moved).chain(&plan.deletes))
-        .flat_map(|path| {
-            path.ancestors().take_while(move |it| it == path || !snapshot.is_folder(it))
-        })
-        .map(ToOwned::to_owned)
-        .collect();
-    session.disk_changes().replaced.extend(changed);
-
-    let workspace = &session.workspace;
-    workspace.outbox.send(Outgoing::Message(MessageType::INFO, message.clone()));
-    if let Some(uri) = show.and_then(|path| workspace.uri(&path))
-        && workspace.client.shows_documents
-    {
-        workspace.outbox.send(Outgoing::Show(uri));
-    }
-    let written: Vec<_> = written.map(|path| workspace.uri(path)).collect();
-    let moved = plan.moves.iter();
-    let moved =
-        moved.map(|it| json!({ "from": workspace.uri(&it.from), "to": workspace.uri(&it.to) }));
-    json!({
-        "message": message,
-        "project": workspace.uri(project),
-        "written": written,
-        "moved": moved.collect::<Vec<_>>(),
-        "deleted": plan.deletes.iter().map(|path| workspace.uri(path)).collect::<Vec<_>>(),
-    })
 }
 
 #[cfg(test)]

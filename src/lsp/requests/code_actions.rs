@@ -50,7 +50,10 @@ impl Workspace {
     fn action(&self, path: &Utf8Path, params: &CodeActionParams, choice: Choice) -> CodeAction {
         let Choice { offer: Offer { title, plan }, fixes, is_preferred } = choice;
         let edit = plan.ok().filter(|plan| {
-            self.client.action_literals && plan.creates.is_empty() && plan.deletes.is_empty()
+            // An editor would make the change in a hidden tab, and nothing here would show it.
+            let is_unseen = fixes.is_none() && !plan.edits.contains_key(path);
+            let only_edits = plan.creates.is_empty() && plan.deletes.is_empty();
+            self.client.action_literals && only_edits && !is_unseen
         });
         let edit = edit.and_then(|plan| self.workspace_edit(&plan, path).ok());
         let again =
@@ -124,6 +127,11 @@ impl Workspace {
                     Step::Set(status) => {
                         argument["status"] = json!(status);
                         "callsheet.sprintSet"
+                    }
+                    Step::Verify => {
+                        argument["stories"] = json!([argument["id"].take()]);
+                        argument["show"] = json!(!self.client.shows_references);
+                        "callsheet.verify"
                     }
                     Step::Sync(from) => {
                         argument["from"] = json!(from);

@@ -48,6 +48,8 @@ pub struct Session {
     needs_refresh: bool,
     /// What the user has been told of interrupted writes.
     told: BTreeSet<String>,
+    /// The folder of the reports that are shown as files. It goes with the session.
+    pub reports: Option<tempfile::TempDir>,
 }
 
 impl Session {
@@ -73,6 +75,7 @@ impl Session {
             progress: None,
             needs_refresh: false,
             told: BTreeSet::new(),
+            reports: None,
         }
     }
 

@@ -3,7 +3,7 @@
 mod advice;
 pub mod changes;
 pub mod coverage;
-mod open_items;
+pub mod open_items;
 pub mod text;
 
 use std::collections::BTreeMap;

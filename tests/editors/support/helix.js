@@ -34,6 +34,10 @@ export class Helix extends Terminal {
     return this.shows(new RegExp(`NOR .*${file}`), seconds);
   }
 
+  showsReport(pattern) {
+    return this.shows(pattern);
+  }
+
   async runAction(title) {
     await this.press("Space", "a");
     await this.shows(new RegExp(title));

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { after, before, test } from "node:test";
+import { falseClaim } from "./sprints.js";
 import { eventually } from "./workspace.js";
 
 export const AGENT = "v4/.bmad-core/agents/pm.md";
@@ -118,5 +119,17 @@ export function journey(editor) {
     await editor.runAction("Change to");
     await eventually(async () => assert.doesNotMatch(await editor.problems(), /rolle/));
     await savesAs(OVERRIDE, (text) => assert.match(text, /^role = /m));
+  });
+
+  test("a false claim is flagged, verified in full, and fixed", async () => {
+    const story = falseClaim(workspace, "claims");
+    await openAt(story, "### File ‸List");
+    await reports(/File List lacks 1 changed file/);
+    await editor.runAction("Verify story 2.2");
+    await editor.showsReport(/FAILED +Changed files are listed[^]*src\/returns\.js/);
+    await openAt(story, "### File ‸List");
+    await editor.runAction("Add ");
+    await savesAs(story, (text) => assert.match(text, /^- src\/returns\.js$/m));
+    await eventually(async () => assert.doesNotMatch(await editor.problems(), /List lacks/));
   });
 }

@@ -36,6 +36,12 @@ export class Neovim extends Terminal {
     return this.shows(new RegExp(`^\\S*${file} .* \\d+,\\d`, "m"), seconds);
   }
 
+  /** Closes its window afterwards. */
+  async showsReport(pattern) {
+    await this.shows(pattern);
+    await this.command("quit");
+  }
+
   async choose(title) {
     const entry = new RegExp(`(\\d+): ${title}`);
     await this.shows(entry);

@@ -130,12 +130,16 @@ export class VsCode {
     return eventually(async () => assert.match(await this.text(selector), pattern));
   }
 
-  /** A row of the Sprint view, which is opened if it is shut. */
+  showsReport(pattern) {
+    return this.shows(".editor-group-container.active .view-lines", pattern);
+  }
+
+  /** A row of the Sprint view, which is shown if it is hidden. */
   sprintRow(text, seconds = 40) {
-    const header = this.page.locator(".pane-header", { hasText: "Sprint" });
-    const row = this.page.locator(".customview-tree .monaco-list-row", { hasText: text });
+    const view = this.page.locator(".sidebar .customview-tree");
+    const row = view.locator(".monaco-list-row", { hasText: text });
     return eventually(async () => {
-      if ((await header.getAttribute("aria-expanded")) === "false") await header.click();
+      if (!(await view.isVisible())) await this.command("Callsheet: Show Sprint");
       // The tooltip of a row under the pointer would cover its neighbours.
       await this.page.mouse.move(0, 0);
       await row.waitFor({ timeout: 4000 }).catch(async () => {
@@ -143,6 +147,15 @@ export class VsCode {
       });
       return row;
     }, seconds);
+  }
+
+  /** Presses a button of a row of the Sprint view. Tries again, because the view is redrawn. */
+  onSprintRow(text, name) {
+    return eventually(async () => {
+      const row = await this.sprintRow(text);
+      await row.hover({ timeout: 4000 });
+      await row.getByRole("button", { name }).click({ timeout: 4000 });
+    });
   }
 
   /** Types into the input box, once that shows `prompt`. */

@@ -56,12 +56,16 @@ fn the_values_in_a_file_name_are_asked_for_or_worked_out() {
 }
 
 #[test]
-fn a_tracker_shows_its_progress_and_a_story_has_no_lens() {
+fn a_tracker_shows_its_progress_and_a_finished_story_only_verifies() {
     let project = sprint();
     let mut client = Client::start(&project);
     let lenses = client.request("textDocument/codeLens", client.document(TRACKER));
     assert_eq!(lenses[0]["command"]["title"], "1 of 2 stories done · next: 1.2 Count jars");
-    assert_eq!(client.request("textDocument/codeLens", client.document(STORY)), json!([]));
+    let lenses = client.request("textDocument/codeLens", client.document(STORY));
+    assert_eq!(
+        (&lenses[0]["command"]["title"], &lenses[1]),
+        (&json!("Verify story 1.1"), &json!(null))
+    );
 }
 
 #[test]

@@ -173,3 +173,19 @@ fn the_sprint_view_shows_and_sets_tickets() {
     assert_has(&ferry.read("epic-fares/bug-rounding-plan.md"), "ticket: 2a\nstatus: built");
     assert_eq!((client.path_of(&bug["uri"]), &bug["line"]), (ferry.path(FARES), &json!(13)));
 }
+
+#[test]
+fn a_planned_ticket_can_be_started_and_a_plan_has_lenses() {
+    let ferry = Ferry::new(false);
+    let mut client = Client::start(&ferry.project);
+    let request = json!({ "command": "callsheet.sprintStatus", "arguments": [{}] });
+    let fares =
+        client.request("workspace/executeCommand", request)["products"][0]["epics"][1].take();
+    assert_eq!(fares["stories"][0]["can"], json!(["start", "set"]));
+    assert_eq!(fares["end"], "epic-fares");
+    let plan = ferry.path(PLAN);
+    let lenses = client.request("textDocument/codeLens", client.document(&plan));
+    assert_has(&lenses.to_string(), "Verify story 1.10");
+    client.run_action(&plan, "§ticket", "Set story 1.10 to done");
+    assert_has(&ferry.read(PLAN), "status: 'done'");
+}

@@ -3,6 +3,7 @@
 
 mod changes;
 mod checks;
+mod editor;
 mod fix;
 mod interfaces;
 

@@ -28,13 +28,7 @@ end
 ---@param words string[]
 function M.upgrade_check(client, uri, words)
   local release = words[1] and vim.uri_from_fname(vim.fn.fnamemodify(words[1], ':p'))
-  local report, failure = server.ask(client, 'callsheet.upgradeCheck', { uri = uri, new = release })
-  if not report then
-    return server.report(failure)
-  end
-  vim.cmd('new')
-  vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split(report.text, '\n', { trimempty = true }))
-  vim.bo.buftype, vim.bo.bufhidden, vim.bo.modifiable = 'nofile', 'wipe', false
+  server.show_answer(client, 'callsheet.upgradeCheck', { uri = uri, new = release })
 end
 
 return M

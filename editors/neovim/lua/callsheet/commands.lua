@@ -70,6 +70,7 @@ local subcommands = {
   ['create-doc'] = in_project(create_doc),
   ['sprint'] = in_project(sprint.command),
   ['stories'] = in_project(sprint.stories_of_buffer),
+  ['verify'] = in_project(sprint.verify),
   ['new'] = in_project(authoring.new),
   ['upgrade-check'] = in_project(authoring.upgrade_check),
   ['shard-doc'] = on_current_file('callsheet.shardDoc'),
@@ -106,6 +107,8 @@ function M.complete(lead, line)
     end, (server.templates(client, uri)))
   elseif client and subcommand == 'sprint' then
     choices = sprint.complete(client, uri, vim.list_slice(words, 3))
+  elseif client and subcommand == 'verify' then
+    choices = vim.list_extend(sprint.complete(client, uri, { 'verify' }), { '--fix' })
   elseif client and subcommand == 'new' and #words == 2 then
     choices = authoring.kinds(client, uri)
   end

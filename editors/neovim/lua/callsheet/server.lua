@@ -32,6 +32,59 @@ local function ask(questions, values, on_done)
   end, default)
 end
 
+--- Shows a report in a new window.
+---@param text string
+function M.show(text)
+  vim.cmd('new')
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split(text, '\n', { trimempty = true }))
+  vim.bo.buftype, vim.bo.bufhidden, vim.bo.modifiable = 'nofile', 'wipe', false
+end
+
+--- Puts the buffer of each moved file at its new path, where saving it makes no second file.
+---@param moves { from: string, to: string }[]
+local function follow(moves)
+  local stale = {}
+  for _, buffer in ipairs(vim.fn.getbufinfo({ buflisted = 1 })) do
+    for _, move in ipairs(moves) do
+      local from = vim.uri_to_fname(move.from)
+      if buffer.changed == 0 and vim.startswith(buffer.name .. '/', from .. '/') then
+        buffer.to = vim.uri_to_fname(move.to) .. buffer.name:sub(#from + 1)
+        table.insert(stale, buffer)
+      end
+    end
+  end
+  -- All go first, since a file may take the old name of another.
+  for _, buffer in ipairs(stale) do
+    for _, window in ipairs(buffer.windows) do
+      vim.fn.win_execute(window, 'enew | setlocal bufhidden=wipe')
+    end
+    vim.api.nvim_buf_delete(buffer.bufnr, {})
+  end
+  for _, buffer in ipairs(stale) do
+    local name = vim.fn.fnameescape(buffer.to)
+    vim.cmd.badd({ name })
+    for _, window in ipairs(buffer.windows) do
+      vim.fn.win_execute(window, ('edit +%d %s'):format(buffer.lnum, name))
+    end
+  end
+end
+
+--- Opens the quickfix list on a change's notes, if any of them leads somewhere.
+---@param result { message: string, notes: { text: string, uri: string?, line: integer? }[]? }
+local function list_notes(result)
+  local items, has_place = {}, false
+  for _, note in ipairs(result.notes or {}) do
+    local file = type(note.uri) == 'string' and vim.uri_to_fname(note.uri) or nil
+    local text = file and note.text:gsub('^.-:%d+: ', '') or note.text
+    table.insert(items, { filename = file, lnum = file and note.line + 1, text = text })
+    has_place = has_place or file ~= nil
+  end
+  if has_place then
+    vim.fn.setqflist({}, ' ', { title = result.message:match('[^\n]*'), items = items })
+    vim.cmd('botright copen | wincmd p')
+  end
+end
+
 --- Runs a command that writes files. It asks for what a name lacks, and before overwriting.
 ---@param client vim.lsp.Client
 ---@param command string
@@ -39,8 +92,10 @@ end
 function M.run(client, command, argument)
   argument = vim.tbl_extend('force', argument, { ask = true })
   local request = { command = command, arguments = { argument } }
-  client:request('workspace/executeCommand', request, function(failure)
+  client:request('workspace/executeCommand', request, function(failure, result)
     if not failure then
+      follow(result.moved or {})
+      list_notes(result)
       -- One by one, since a bare :checktime leaves hidden buffers with their old text.
       for _, buffer in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
         vim.cmd('checktime ' .. buffer.bufnr)
@@ -83,6 +138,18 @@ end
 function M.templates(client, uri)
   local templates, failure = M.ask(client, 'callsheet.templates', { uri = uri })
   return templates or {}, failure
+end
+
+--- Shows the report that a command answers with.
+---@param client vim.lsp.Client
+---@param command string
+---@param argument table
+function M.show_answer(client, command, argument)
+  local answer, failure = M.ask(client, command, argument)
+  if not answer then
+    return M.report(failure)
+  end
+  M.show(answer.text)
 end
 
 --- Calls `on_answer` with what the user types, unless that is blank.

@@ -1,4 +1,4 @@
---- :Callsheet sprint and :Callsheet stories.
+--- :Callsheet sprint, stories and verify.
 local server = require('callsheet.server')
 
 ---@class callsheet.Product
@@ -10,6 +10,9 @@ local server = require('callsheet.server')
 
 ---@class callsheet.Story
 ---@field id string
+---@field name string
+---@field can string[]
+---@field failures string[]
 ---@field title string
 ---@field status string
 ---@field drift string?
@@ -53,6 +56,7 @@ local function pick_story(stories, on_pick)
       .. row
       .. (story.id == story.product.next and '  <- next' or '')
       .. (story.drift and '  ! ' .. story.drift or '')
+      .. (story.failures[1] and '  ! claims fail' or '')
   end, on_pick)
 end
 
@@ -119,7 +123,7 @@ function M.command(client, uri, words, force)
     M.run(client, commands[verb], {
       uri = uri,
       tracker = story.product and story.product.tracker,
-      id = story.id,
+      id = story.name or story.id,
       status = verb == 'set' and text or nil,
       title = verb == 'insert' and text or nil,
       titles = verb == 'split' and text and titles_in(text) or nil,
@@ -159,13 +163,32 @@ function M.complete(client, uri, words)
   return #words == 2 and words[1] == 'set' and products[1] and products[1].statuses or {}
 end
 
---- Offers the stories whose File List has the current file.
+--- :Callsheet verify [ID]... [--fix]
+---@param client vim.lsp.Client
+---@param uri string
+---@param words string[]
+function M.verify(client, uri, words)
+  local ids = vim.tbl_filter(function(word)
+    return word ~= '--fix'
+  end, words)
+  local is_here = vim.iter((read_sprint(client, uri))):any(function(story)
+    return story.uri == uri and vim.list_contains(story.can, 'verify')
+  end)
+  -- The server takes the file at `uri` for the story, unless it is given a list.
+  local argument = { uri = uri, stories = (#ids > 0 or not is_here) and ids or nil }
+  if #ids < #words then
+    return server.run(client, 'callsheet.fixFileList', argument)
+  end
+  server.show_answer(client, 'callsheet.verify', argument)
+end
+
+--- Offers the stories that list or changed the current file.
 ---@param client vim.lsp.Client
 function M.stories_of_buffer(client)
   local argument = { uri = vim.uri_from_bufnr(0) }
   local stories, failure = server.ask(client, 'callsheet.storiesOfFile', argument)
   if not stories or #stories == 0 then
-    return server.report(failure or 'no story has this file in its File List')
+    return server.report(failure or 'no story lists or changed this file')
   end
   server.pick('Stories of this file', stories, function(story)
     return story.id .. ' ' .. story.title

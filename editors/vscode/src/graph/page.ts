@@ -64,7 +64,7 @@ const SCRIPT = `
   drawing.querySelector(".node.hub")?.scrollIntoView({ block: "center", inline: "center" });`;
 
 /** The graph as a page that loads nothing, with each resource to the left of what it uses. */
-export function drawPage(graph: Graph): string {
+export function drawPage(graph: Graph, focus?: string): string {
   const indexes = new Map(graph.nodes.map(({ id }, index) => [id, index]));
   const edges = graph.edges.flatMap((edge) => {
     const [from, to] = [indexes.get(edge.from), indexes.get(edge.to)];
@@ -79,7 +79,11 @@ export function drawPage(graph: Graph): string {
   }));
   const joined = entries.filter(({ degree }) => degree > 0);
   const alone = entries.filter(({ degree }) => degree === 0);
-  const hub = [...joined].sort((a, b) => b.degree - a.degree)[0];
+  // The page opens on the file in focus, or on the skill that it is part of, which nothing uses.
+  const isUnused = (index: number) => edges.every(({ to }) => to !== index);
+  const own =
+    joined.find(({ node }) => node.path === focus) ?? joined.find(({ index }) => isUnused(index));
+  const hub = (focus ? own : undefined) ?? [...joined].sort((a, b) => b.degree - a.degree)[0];
   for (const { node, index } of joined) {
     layout.setNode(String(index), { width: widthOf(node), height: BOX_HEIGHT });
   }

@@ -24,7 +24,7 @@ export async function showGraph(server: Server, uri: string, focus: boolean): Pr
       localResourceRoots: [],
     },
   );
-  panel.webview.html = drawPage(graph);
+  panel.webview.html = drawPage(graph, focus ? vscode.Uri.parse(uri).fsPath : undefined);
   // The page sends a position in the list, so it can open nothing but a file of the graph.
   panel.webview.onDidReceiveMessage(async (index: number) => {
     const path = graph.nodes[index]?.path;

@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { openAt } from "../places";
+import { askForText } from "../remedies";
 import type { Reports } from "../reports";
 import type { Server } from "../server";
-import { type Product, productsInView, type Row } from "./model";
+import { plain, type Product, productsInView, type Row, type Step, storiesOf } from "./model";
 
 const DIRECTIONS = [
-  { label: "Add what is missing", description: "No status changes" },
+  { label: "Add what is missing", description: "No story's status changes" },
   {
     label: "Trust the tracker",
     description: "Also changes story files that disagree",
@@ -14,6 +15,14 @@ const DIRECTIONS = [
   { label: "Trust the stories", description: "Also changes keys that disagree", from: "stories" },
 ];
 
+const NOTHING_TO: Record<Step, string> = {
+  start: "every open story has a file.",
+  set: "no story has a status to set.",
+  verify: "no story is in progress, in review or done.",
+  fix: "no story in review lacks a changed file in its File List.",
+  letter: "no story here has an id that takes a letter.",
+};
+
 export class SprintCommands {
   constructor(
     private readonly server: Server,
@@ -21,12 +30,30 @@ export class SprintCommands {
   ) {}
 
   /** Runs a command on the row that was clicked, or else on a story that the user picks. */
-  async onStory(command: string, clicked: unknown): Promise<void> {
-    const row = (clicked as Row | undefined)?.story
-      ? (clicked as Row)
-      : await this.pickStory(command === "callsheet.sprintStart");
-    if (row) {
-      await this.server.run(command, { ...placeOf(row.product), id: row.story?.id });
+  async onStory(command: string, clicked: unknown, step?: Step): Promise<void> {
+    const row = await this.storyOf(clicked, step);
+    if (row?.story) {
+      const { name, lettered } = row.story;
+      const named =
+        step === "verify" || step === "fix"
+          ? { stories: [name] }
+          : { id: step === "letter" ? lettered : name };
+      await this.server.run(command, { ...placeOf(row.product), ...named });
+    }
+  }
+
+  /** Adds a story at the end of the epic that was clicked, or else of one that the user picks. */
+  async addStory(clicked: unknown): Promise<void> {
+    const row = (clicked as Row | undefined)?.epic ? (clicked as Row) : await this.pickEpic();
+    if (row?.epic) {
+      const argument = { ...placeOf(row.product), id: row.epic.end };
+      const title = await askForText(
+        "Add Story",
+        `The title of the last story of epic ${row.epic.id}`,
+      );
+      if (title) {
+        await this.server.run("callsheet.sprintInsert", { ...argument, title });
+      }
     }
   }
 
@@ -42,10 +69,10 @@ export class SprintCommands {
     }
   }
 
-  async showContext(): Promise<void> {
-    const row = await this.pickStory(false);
+  async showContext(clicked: unknown): Promise<void> {
+    const row = await this.storyOf(clicked);
     if (row?.story) {
-      const argument = { ...placeOf(row.product), id: row.story.id };
+      const argument = { ...placeOf(row.product), id: row.story.name };
       const text = await this.server.ask<string>("callsheet.storyContext", argument);
       await this.reports.show(`Context of ${row.story.id}.md`, text);
     }
@@ -66,7 +93,7 @@ export class SprintCommands {
       { uri },
     );
     if (stories.length === 0) {
-      void vscode.window.showInformationMessage("No story has this file in its File List.");
+      void vscode.window.showInformationMessage("No story lists or changed this file.");
       return;
     }
     const items = stories.map(({ id, title, uri }) => ({ label: `${id} ${title}`, uri }));
@@ -87,18 +114,30 @@ export class SprintCommands {
     return chosen?.product;
   }
 
-  /** The story in the open file comes first, then the next one. */
-  private async pickStory(backlogOnly: boolean): Promise<Row | undefined> {
+  private async pickEpic(): Promise<Row | undefined> {
+    const product = await this.pickProduct("Add Story");
+    const items = (product?.epics ?? [])
+      .filter(({ end }) => end)
+      .map((epic) => ({ label: `Epic ${epic.id}`, description: plain(epic.title), epic }));
+    const options = { placeHolder: "Choose an epic", matchOnDescription: true };
+    const picked = product && (await vscode.window.showQuickPick(items, options));
+    return picked && { product, epic: picked.epic };
+  }
+
+  /** Unless one was clicked, it asks: the story in the open file comes first, then the next one. */
+  private async storyOf(clicked: unknown, step?: Step): Promise<Row | undefined> {
+    if ((clicked as Row | undefined)?.story) {
+      return clicked as Row;
+    }
     const products = await productsInView(this.server);
     const open = vscode.window.activeTextEditor?.document.uri.fsPath;
     const items = products.flatMap((product) =>
-      product.epics
-        .flatMap(({ stories }) => stories)
-        .filter(({ status }) => !backlogOnly || status === "backlog")
+      storiesOf(product)
+        .filter(({ can }) => !step || can.includes(step))
         .map((story) => {
           const isOpen = story.uri !== null && vscode.Uri.parse(story.uri).fsPath === open;
           return {
-            label: `${story.id} ${story.title}`,
+            label: `${story.id} ${plain(story.title)}`,
             description: products.length > 1 ? `${story.status} · ${product.name}` : story.status,
             rank: 2 * Number(isOpen) + Number(story.id === product.next),
             product,
@@ -107,7 +146,7 @@ export class SprintCommands {
         }),
     );
     if (items.length === 0) {
-      throw new Error(backlogOnly ? "no story is in the backlog." : "this project has no stories.");
+      throw new Error(step ? NOTHING_TO[step] : "this project has no stories.");
     }
     items.sort((a, b) => b.rank - a.rank);
     return vscode.window.showQuickPick(items, {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { askForText } from "../remedies";
-import { type Asker, productsAt } from "./model";
+import { type Asker, type Product, productsAt, storiesOf } from "./model";
 
 interface Argument {
   uri?: string;
@@ -17,12 +17,16 @@ export async function askForSprint(
   command: string,
   argument: Argument,
 ): Promise<object | undefined> {
-  const { uri, id = "" } = argument;
-  if (command === "callsheet.sprintSet" && !argument.status && uri) {
-    const products = await productsAt(server, uri);
-    const product = products.find(({ tracker }) => tracker === argument.tracker) ?? products[0];
+  const { id = "" } = argument;
+  if (command === "callsheet.sprintSet" && !argument.status) {
+    const product = await productOf(server, argument);
+    const present = storiesOf(product).find(({ name }) => name === id)?.status;
+    const items = (product?.statuses ?? []).map((label) => ({
+      label,
+      description: label === present ? "now" : "",
+    }));
     const options = { title: `Status of Story ${id}`, placeHolder: "Choose a status" };
-    const status = await vscode.window.showQuickPick(product?.statuses ?? [], options);
+    const status = (await vscode.window.showQuickPick(items, options))?.label;
     return status ? { status } : undefined;
   } else if (command === "callsheet.sprintInsert" && !argument.title) {
     const title = await askForText("Insert Story", `The title of the new story ${id}`);
@@ -42,4 +46,18 @@ export async function askForSprint(
       : undefined;
   }
   return {};
+}
+
+/** The id with a letter that puts a new story in the same place, and renumbers nothing. */
+export async function letteredFor(server: Asker, argument: Argument): Promise<string | undefined> {
+  const epics = (await productOf(server, argument))?.epics ?? [];
+  const before = epics.flatMap(({ stories }) =>
+    stories.filter((_, index) => stories[index + 1]?.id === argument.id),
+  );
+  return before[0]?.lettered ?? undefined;
+}
+
+async function productOf(server: Asker, argument: Argument): Promise<Product | undefined> {
+  const products = argument.uri ? await productsAt(server, argument.uri) : [];
+  return products.find(({ tracker }) => tracker === argument.tracker) ?? products[0];
 }

@@ -1,8 +1,18 @@
 import * as vscode from "vscode";
 import { afterDiskChanges } from "../disk";
 import { messageOf } from "../errors";
+import { noteItem } from "../notes";
+import { opening } from "../places";
 import type { Server } from "../server";
-import { type Epic, type Product, productsInView, type Row, type Story } from "./model";
+import {
+  type Epic,
+  plain,
+  type Product,
+  productsInView,
+  type Row,
+  storiesOf,
+  type Story,
+} from "./model";
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -13,6 +23,9 @@ const ICONS: Record<string, [string, string?]> = {
   "in-progress": ["play-circle", "charts.blue"],
   review: ["eye", "charts.purple"],
   done: ["pass-filled", "charts.green"],
+  blocked: ["lock", "charts.orange"],
+  deferred: ["history"],
+  closed: ["circle-slash"],
 };
 
 /** Products, epics and stories, as they are on disk. */
@@ -47,13 +60,22 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
         ? this.getChildren({ product: only })
         : this.products.map((product) => ({ product }));
     }
-    const { product, epic } = row;
-    return epic
-      ? epic.stories.map((story) => ({ product, epic, story }))
-      : product.epics.map((epic) => ({ product, epic }));
+    const { product, epic, deferred } = row;
+    if (deferred) {
+      return product.deferred.map((item) => ({ product, deferred: item }));
+    } else if (epic) {
+      return epic.stories.map((story) => ({ product, epic, story }));
+    }
+    const rest: Row[] = product.deferred.length > 0 ? [{ product, deferred: "all" }] : [];
+    return [...product.epics.map((epic) => ({ product, epic })), ...rest];
   }
 
-  getTreeItem({ product, epic, story }: Row): vscode.TreeItem {
+  getTreeItem({ product, epic, story, deferred }: Row): vscode.TreeItem {
+    if (deferred === "all") {
+      return new vscode.TreeItem(`Deferred work · ${product.deferred.length}`, Collapsed);
+    } else if (deferred) {
+      return noteItem({ ...deferred, text: plain(deferred.text) });
+    }
     const item = story
       ? storyItem(story, product)
       : epic
@@ -92,6 +114,9 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     this.products = products;
     const [only, second] = this.products;
     this.tree.description = only && !second ? progress(only) : "";
+    const failing = products.flatMap(storiesOf).filter(({ failures }) => failures.length > 0);
+    const tooltip = `Claims fail: ${failing.map(({ id }) => id).join(", ")}`;
+    this.tree.badge = failing.length > 0 ? { value: failing.length, tooltip } : undefined;
     // Once shown it stays, so that a tracker that breaks gives its cause here.
     if (only) {
       await vscode.commands.executeCommand("setContext", "callsheet.hasSprint", true);
@@ -118,41 +143,37 @@ function productItem(product: Product): vscode.TreeItem {
 }
 
 function epicItem(epic: Epic, product: Product): vscode.TreeItem {
-  const drifting = epic.stories.some(({ drift }) => drift);
+  const needsALook = epic.stories.some(({ drift, failures }) => drift ?? failures[0]);
   const isCurrent =
     epic.stories.some(({ id }) => id === product.next) || (epic.done > 0 && epic.done < epic.total);
   return Object.assign(new vscode.TreeItem(""), {
     // First, since a narrow view cuts the end of a row.
     label: `Epic ${epic.id} · ${epic.done}/${epic.total}`,
-    description: epic.title,
-    tooltip: `Epic ${epic.id}: ${epic.title}\n${progress(epic)}`,
-    collapsibleState: isCurrent || drifting ? Expanded : Collapsed,
+    description: plain(epic.title),
+    tooltip: `Epic ${epic.id}: ${plain(epic.title)}\n${progress(epic)}`,
+    collapsibleState: isCurrent || needsALook ? Expanded : Collapsed,
+    contextValue: epic.end ? "epic add" : "epic",
     command: opening(epic.uri, epic.line),
   });
 }
 
-function storyItem(
-  { id, title, status, drift, uri, line }: Story,
-  product: Product,
-): vscode.TreeItem {
-  const isNext = id === product.next;
-  const [icon, colour] = drift
-    ? ["warning", "list.warningForeground"]
-    : (ICONS[status] ?? ["circle-slash"]);
-  const mark = isNext ? "Next: " : "";
+function storyItem(story: Story, product: Product): vscode.TreeItem {
+  const { id, status, meaning, remark, failures, drift } = story;
+  const [icon, colour] =
+    failures.length > 0
+      ? ["error", "list.errorForeground"]
+      : drift
+        ? ["warning", "list.warningForeground"]
+        : (ICONS[meaning ?? ""] ?? ["question"]);
+  const [mark, title] = [id === product.next ? "Next: " : "", plain(story.title)];
+  const remarks = [failures.length > 0 && "claims fail", drift && "drift", remark].filter(Boolean);
+  const details = [`Story ${id}: ${title}`, drift ?? status, remark, ...failures];
   return Object.assign(new vscode.TreeItem(""), {
     label: { label: `${mark}${id} ${title}`, highlights: [[0, mark.trimEnd().length]] },
-    description: drift ? `${status} (drift)` : status,
-    tooltip: `Story ${id}: ${title}\n${drift ?? status}`,
+    description: remarks.length > 0 ? `${status} (${remarks.join(", ")})` : status,
+    tooltip: details.filter(Boolean).join("\n"),
     iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
-    contextValue: `story.${status}`,
-    command: opening(uri, line),
+    contextValue: ["story", ...story.can].join(" "),
+    command: opening(story.uri, story.line),
   });
-}
-
-function opening(uri: string | null, line: number | null): vscode.Command | undefined {
-  const selection = new vscode.Range(line ?? 0, 0, line ?? 0, 0);
-  return uri
-    ? { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] }
-    : undefined;
 }

@@ -89,3 +89,28 @@ fn hover_on_a_requirement_says_what_covers_it() {
         assert_has(&hover.to_string(), said);
     }
 }
+
+#[test]
+fn the_sprint_view_says_what_can_be_done_and_shows_what_is_only_planned() {
+    let project = project(APIARY);
+    project.write("work/deferred-work.md", "# Deferred work\n\n- Round the weights\n");
+    let mut client = Client::start(&project);
+    let product = |client: &mut Client| {
+        execute(client, "callsheet.sprintStatus", json!({}))["products"][0].take()
+    };
+    let before = product(&mut client);
+    assert_eq!(before["deferred"][0]["text"], "Round the weights");
+    let (epic, story) = (&before["epics"][0], &before["epics"][0]["stories"][1]);
+    assert_eq!((&story["can"][0], &story["lettered"]), (&json!("start"), &json!("1.2a")));
+
+    execute(&mut client, "callsheet.sprintStart", json!({ "id": story["name"] }));
+    let added = json!({ "id": epic["end"], "title": "Sell honey" });
+    assert_eq!(execute(&mut client, "callsheet.sprintInsert", added)["moved"], json!([]));
+    let stories = product(&mut client)["epics"][0]["stories"].take();
+    assert_eq!(stories[1]["can"], json!(["set", "letter"]));
+    assert_eq!(stories.as_array().unwrap().last().unwrap()["title"], "Sell honey");
+
+    project.replace(TRACKER, "  1-2-weigh-a-hive: backlog", "");
+    let story = product(&mut Client::start(&project))["epics"][0]["stories"][1].take();
+    assert_eq!([&story["id"], &story["remark"]], ["1.2", "not in the tracker"]);
+}
