@@ -171,16 +171,15 @@ impl Steps {
                 found.insert(step, FoundBy::Subject);
             }
         }
+        let mut end = found.keys().next().copied();
         if history.roster.sole_under_way() == Some(story) {
             found.entry(WORKING_TREE).or_insert(FoundBy::UnderWay);
+            // Work on it goes on, until another story moves.
+            if self.advances[..end.unwrap_or(0)].iter().all(BTreeMap::is_empty) {
+                end = Some(WORKING_TREE);
+            }
         }
-        let recorded_end = member.last_revision.as_deref().and_then(|it| self.step_of(it));
-        let is_in_progress = member.status == Some(Status::InProgress);
-        let is_last = |(step, by): &(&usize, &FoundBy)| {
-            **by != FoundBy::UnderWay || is_in_progress && **step == WORKING_TREE
-        };
-        let end = recorded_end.or(found.iter().find(is_last).map(|(&step, _)| step));
-        let end = end.or(found.keys().next().copied());
+        let end = member.last_revision.as_deref().and_then(|it| self.step_of(it)).or(end);
         let baseline = member.baseline.as_deref().and_then(|it| self.step_of(it));
         let range = baseline.zip(end).and_then(|(start, end)| self.between(history, start, end));
         for step in range.into_iter().flatten() {

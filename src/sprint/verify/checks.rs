@@ -92,11 +92,19 @@ impl<'a> Subject<'a> {
         if self.changes.unknown.is_some() {
             return check.cannot_tell("its changes were not found");
         }
-        let unlisted =
-            self.unlisted().into_iter().filter(|it| self.files.role(&it.path) == Role::Source);
+        let (sources, others): (Vec<_>, Vec<_>) =
+            self.unlisted().into_iter().partition(|it| self.files.role(&it.path) == Role::Source);
+        let shown = if sources.is_empty() { &others } else { &sources };
         let items: Vec<_> =
-            unlisted.map(|file| self.item(self.files.shown(&file.path), None)).collect();
-        match items.len() {
+            shown.iter().map(|file| self.item(self.files.shown(&file.path), None)).collect();
+        match sources.len() {
+            0 if !others.is_empty() => {
+                let message = format!(
+                    "the File List lacks {}, but no source file",
+                    counted(others.len(), "changed file")
+                );
+                Check { verdict: Verdict::Noted, items, ..check.passed(message) }
+            }
             0 if self.changes.shared.is_empty() => {
                 check.passed("it names each changed source file")
             }

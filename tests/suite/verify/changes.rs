@@ -48,6 +48,18 @@ fn commits_after_the_baseline_count_unless_another_story_was_built_among_them() 
 }
 
 #[test]
+fn work_after_the_baseline_goes_on_while_the_story_is_in_review() {
+    let project = committed();
+    let base = project.script("git rev-parse HEAD");
+    hand_in(&project, FIRST, "review", "- src/a.js");
+    project.write(FIRST, format!("---\nbaseline_commit: {base}---\n{}", project.read(FIRST)));
+    project.script("echo 1 > src/a.js; commit; echo 1 > notes.txt; commit");
+    let story = verify(&project, "1.1");
+    assert_eq!(story.found_by(), ["progress", "baseline"]);
+    assert_eq!(story.verdict("changed-files-listed"), "noted");
+}
+
+#[test]
 fn a_commit_of_two_stories_proves_nothing() {
     let project = committed();
     hand_in(&project, FIRST, "done", "- src/a.js");
