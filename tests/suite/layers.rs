@@ -8,9 +8,24 @@ use regex::Regex;
 
 use crate::support::files_below;
 
-const LAYERS: [&str; 8] = ["syntax", "project", "check", "ide", "commands", "lsp", "mcp", "cli"];
-const FRONT_ENDS: [&str; 7] =
-    ["project", "write", "coding_agents", "commands", "lsp", "mcp", "cli"];
+const LAYERS: [&str; 16] = [
+    "syntax",
+    "project",
+    "language",
+    "write",
+    "check",
+    "ide",
+    "links",
+    "documents",
+    "method",
+    "sprint",
+    "dialects",
+    "coding_agents",
+    "commands",
+    "lsp",
+    "mcp",
+    "cli",
+];
 /// A command declares its own flags.
 const PROTOCOLS: [(&str, &[&str]); 3] =
     [("tower_lsp_server", &["lsp"]), ("rmcp", &["mcp"]), ("clap", &["cli", "commands"])];
@@ -105,14 +120,13 @@ fn misplaced_imports(files: &[File]) -> BTreeSet<String> {
     faults
 }
 
-/// The modules that reach themselves through their siblings: in
-/// every folder of a front end. A folder counts as one module beside its own siblings.
+/// The modules that reach themselves through their siblings, at any depth. A folder counts as one
+/// module beside its own siblings.
 fn circles(files: &[File]) -> BTreeSet<String> {
     let mut uses: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();
     for (from, to) in imports(files) {
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-        let is_checked = shared > 0 && FRONT_ENDS.contains(&from[0].as_str());
-        if is_checked && shared < from.len().min(to.len()) {
+        if shared < from.len().min(to.len()) {
             uses.entry(from[..=shared].to_vec()).or_default().insert(to[..=shared].to_vec());
         }
     }
@@ -146,6 +160,10 @@ fn assert_finds(detect: fn(&[File]) -> BTreeSet<String>, files: &[(&str, &str)],
 #[test]
 fn a_layer_knows_only_those_below_it_and_protocols_stay_in_their_front_end() {
     assert_eq!(misplaced_imports(&source()), BTreeSet::new());
+    let tops: BTreeSet<_> =
+        source().iter().filter_map(|file| file.module().into_iter().next()).collect();
+    let known = LAYERS.into_iter().chain(["fuzz"]).map(str::to_owned);
+    assert_eq!(tops, known.collect());
     let planted = [
         ("check/a.rs", "use crate::{syntax::Span, commands::{self, x}};"),
         ("ide/mod.rs", "fn f() { super::lsp::serve() }"),
@@ -163,7 +181,10 @@ fn modules_do_not_import_each_other_in_a_circle() {
         ("lsp/b/inner.rs", "use crate::lsp::c;"),
         ("lsp/c.rs", "fn f() { super::a::g() }"),
         ("lsp/outside.rs", "use crate::project::Plan;"),
+        ("sprint/read/tickets/a.rs", "use super::b;"),
+        ("sprint/read/tickets/b.rs", "use super::a;"),
     ];
-    let faults = ["lsp::a", "lsp::b", "lsp::c"];
+    let faults =
+        ["lsp::a", "lsp::b", "lsp::c", "sprint::read::tickets::a", "sprint::read::tickets::b"];
     assert_finds(circles, &planted, &faults);
 }

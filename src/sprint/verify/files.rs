@@ -102,6 +102,7 @@ impl<'a> Files<'a> {
         if is_lock
             || is_tools
             || is_in(&folders.implementation)
+            || name.contains("qa/gates/")
             || self.snapshot.place(&path).is_some()
             || path.is_dir()
             || is_generated(name, &path)
