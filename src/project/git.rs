@@ -178,7 +178,11 @@ impl Repository {
         // A command line has room for a few hundred ids on every system.
         let (ids, mut commits) = (Vec::from_iter(ids), Vec::new());
         for ids in ids.chunks(500) {
-            commits.extend(self.log(&[&["--no-walk", "--end-of-options"], ids, &["--"]].concat())?);
+            let log = |renames| {
+                self.log(&[&["--no-walk", renames, "--end-of-options"], ids, &["--"]].concat())
+            };
+            // A partial clone lacks the texts by which git tells a move.
+            commits.extend(log("--find-renames").or_else(|_| log("--no-renames"))?);
         }
         Ok(commits)
     }

@@ -96,6 +96,17 @@ fn without_history_it_neither_fails_nor_passes() {
 }
 
 #[test]
+fn a_file_that_the_clone_lacks_does_not_hide_the_changes() {
+    let project = committed();
+    hand_in(&project, FIRST, "done", "- src/a.js");
+    project.script(
+        "rm src/shelf.js; echo 'export const shelf = {};' > src/a.js; commit
+        rm -f .git/objects/$(git rev-parse HEAD~1:src/shelf.js | sed 's|..|&/|')",
+    );
+    assert_eq!(verify(&project, "1.1").files(), ["src/a.js", "src/shelf.js"]);
+}
+
+#[test]
 fn documents_that_git_does_not_hold_leave_the_working_tree_and_the_subjects() {
     let own_repository = "(cd _bmad-output; git init -q; commit)";
     for script in ["", own_repository] {
