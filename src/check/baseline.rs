@@ -99,9 +99,17 @@ impl Baseline {
     }
 
     /// Takes the findings that it holds out of `diagnostics`, and counts them. An echo goes if
-    /// the finding that it repeats is held.
-    pub fn remove_known(&self, checked: &Checked, diagnostics: &mut Vec<Diagnostic>) -> usize {
+    /// the finding that it repeats is held. The faults that the file `shipped` with use up their entries first.
+    pub fn remove_known(
+        &self,
+        checked: &Checked,
+        shipped: &[Diagnostic],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> usize {
         let mut left = self.entries.get(&checked.path).cloned().unwrap_or_default();
+        for fault in shipped {
+            left.entry(key(checked, fault)).and_modify(|count| *count = count.saturating_sub(1));
+        }
         let before = diagnostics.len();
         diagnostics.retain(|diagnostic| match left.get_mut(&key(checked, diagnostic)) {
             Some(count @ 1..) => {
@@ -118,10 +126,13 @@ impl Baseline {
         counts.flat_map(Counts::keys).any(|(rule, _)| rule == echo.rule.name)
     }
 
-    /// How many findings it holds at or below `paths`.
-    pub fn count_below(&self, paths: &[Utf8PathBuf]) -> usize {
+    /// How many findings it holds for each file at or below `paths`.
+    pub fn counts_below(
+        &self,
+        paths: &[Utf8PathBuf],
+    ) -> impl Iterator<Item = (&Utf8PathBuf, usize)> {
         let below = self.entries.iter().filter(|(path, _)| is_below(path, paths));
-        below.flat_map(|(_, counts)| counts.values()).fold(0, |sum, it| sum.saturating_add(*it))
+        below.map(|(path, counts)| (path, counts.values().copied().fold(0, usize::saturating_add)))
     }
 
     pub fn file(&self) -> Option<&Utf8Path> {
@@ -188,7 +199,7 @@ pub(super) fn key(checked: &Checked, diagnostic: &Diagnostic) -> (String, String
 }
 
 /// The start of what `diagnostic` marks in `text`, on one line.
-pub fn marked_text(text: &str, diagnostic: &Diagnostic) -> String {
+fn marked_text(text: &str, diagnostic: &Diagnostic) -> String {
     let marked = text.get(diagnostic.span.range()).unwrap_or_default();
     let words = marked.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars()));
     words.skip(1).take(MAX_TEXT_CHARACTERS).collect()

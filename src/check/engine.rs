@@ -1,4 +1,4 @@
-//! Runs the rules, at the severities that the user chose, on what the user has not suppressed.
+//! Runs the rules on a file, apart from what the user has suppressed or turned off.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::rules::unreadable_file;
-use super::{Check, Diagnostic, baseline, policy, suppression};
+use super::{Check, Diagnostic, Rule, baseline, policy, suppression};
 use crate::project::{Document, Lookup, Query, ReadError, Snapshot, Upkeep, settings};
 
 /// What the rules found in one file.
@@ -34,28 +34,42 @@ impl Query for Checked {
     const UPKEEP: Upkeep = Upkeep::Bulky;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Self> {
-        let mut checked = Checked { path: path.to_owned(), ..Checked::default() };
-        // A fault of ours in one file must not cost the user the others.
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            checked.document = snapshot.document(path);
-            checked.diagnostics = match &checked.document {
-                Some(document) => run_rules(snapshot, document),
-                None => read_failure(snapshot, path).into_iter().collect(),
-            };
-        }));
-        if outcome.is_err() {
-            checked.diagnostics =
-                vec![unreadable_file::diagnostic("Callsheet failed on it; please report this")];
-        }
-        Arc::new(checked)
+        run(snapshot, path, |_| true)
     }
 }
 
-/// Checks files and whole folders on every core. An identical copy is left to its original
-/// if that is checked too.
+/// Runs the rules that `is_wanted` accepts, and remembers nothing.
+pub(super) fn run(
+    snapshot: &Snapshot,
+    path: &Utf8Path,
+    is_wanted: fn(&Rule) -> bool,
+) -> Arc<Checked> {
+    let mut checked = Checked { path: path.to_owned(), ..Checked::default() };
+    // A fault of ours in one file must not cost the user the others.
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        checked.document = snapshot.document(path);
+        checked.diagnostics = match &checked.document {
+            Some(document) => run_rules(snapshot, document, is_wanted),
+            None => read_failure(snapshot, path).into_iter().collect(),
+        };
+    }));
+    if outcome.is_err() {
+        checked.diagnostics =
+            vec![unreadable_file::diagnostic("Callsheet failed on it; please report this")];
+    }
+    Arc::new(checked)
+}
+
+/// All that the rules find in files and whole folders, before the policy.
+#[cfg(test)]
 pub fn check_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Arc<Checked>> {
-    let mut files = Vec::new();
-    let mut checked = Vec::new();
+    snapshot.map_files(&files_of(snapshot, paths), |path| check_file(snapshot, path))
+}
+
+/// BMad's files among and below `paths`, and its folders that cannot be listed. An identical copy
+/// is left to its original if that is among them too.
+pub(super) fn files_of(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
+    let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
             files.push(path.clone());
@@ -64,36 +78,28 @@ pub fn check_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Arc<Checke
         let below = snapshot.files_under(path);
         files.extend_from_slice(&below.paths);
         let in_project = |folder: &&Utf8PathBuf| folder.iter().any(|part| part.contains("bmad"));
-        checked.extend(below.unreadable_folders.iter().filter(in_project).map(|folder| {
-            let cause = snapshot.listing(folder).error.as_ref().map(ToString::to_string);
-            let diagnostics = vec![unreadable_file::diagnostic(&cause.unwrap_or_default())];
-            Arc::new(Checked { path: folder.clone(), document: None, diagnostics })
-        }));
+        unreadable.extend(below.unreadable_folders.iter().filter(in_project).cloned());
     }
     files.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     files.dedup();
-    let is_checked =
+    let is_among =
         |path: Utf8PathBuf| files.binary_search_by_key(&path.as_str(), |it| it.as_str()).is_ok();
-    // Rules wait for values that take in many files, so first every core reads its share.
-    let read = |path: &Utf8PathBuf| {
+    let wanted = snapshot.map_files(&files, |path| {
         let is_wanted =
-            snapshot.place(path).is_some() && !snapshot.original_of(path).is_some_and(is_checked);
-        if is_wanted {
-            // A fault of ours comes again in `check_file`, which reports it.
-            let _ = catch_unwind(AssertUnwindSafe(|| snapshot.document(path)));
-        }
+            snapshot.place(path).is_some() && !snapshot.original_of(path).is_some_and(is_among);
         is_wanted.then(|| path.clone())
-    };
-    let wanted: Vec<_> = snapshot.map_files(&files, read).into_iter().flatten().collect();
-    checked.extend(snapshot.map_files(&wanted, |path| check_file(snapshot, path)));
-    checked
+    });
+    unreadable.into_iter().chain(wanted.into_iter().flatten()).collect()
 }
 
 fn read_failure(snapshot: &Snapshot, path: &Utf8Path) -> Option<Diagnostic> {
     if baseline::is_file(path) {
         return baseline::damage(snapshot, path).map(|cause| unreadable_file::diagnostic(&cause));
     }
-    snapshot.place(path)?;
+    if snapshot.place(path).is_none() {
+        let error = snapshot.is_folder(path).then(|| snapshot.listing(path).error.clone())??;
+        return Some(unreadable_file::diagnostic(&error.to_string()));
+    }
     let error = snapshot.source(path).err().filter(|error| *error != ReadError::NotFound)?;
     let mut diagnostic = unreadable_file::diagnostic(&error.to_string());
     let settings = settings::governing(snapshot, path.parent()?);
@@ -101,14 +107,18 @@ fn read_failure(snapshot: &Snapshot, path: &Utf8Path) -> Option<Diagnostic> {
     Some(diagnostic)
 }
 
-fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
+fn run_rules(
+    snapshot: &Snapshot,
+    document: &Document,
+    is_wanted: fn(&Rule) -> bool,
+) -> Vec<Diagnostic> {
     let settings = settings::governing(snapshot, document.folder());
     let resolutions = snapshot.resolutions(document);
     let (text, facts) = (document.text(), &*document.facts);
     let suppressions = suppression::find(document);
     let lookup = Lookup::new(snapshot, document);
     let mut diagnostics = Vec::new();
-    for rule in super::all() {
+    for rule in super::all().filter(|rule| is_wanted(rule)) {
         if policy::level(rule, rule.evidence, &settings).is_none() {
             continue;
         }
@@ -131,6 +141,9 @@ fn run_rules(snapshot: &Snapshot, document: &Document) -> Vec<Diagnostic> {
         for diagnostic in &mut found {
             diagnostic.severity =
                 policy::level(rule, diagnostic.evidence, &settings).unwrap_or(diagnostic.severity);
+            diagnostic.is_level_set = settings.rules.contains_key(rule.name);
+            diagnostic.is_reference =
+                facts.references.binary_search_by_key(&diagnostic.span, |it| it.span).is_ok();
         }
         diagnostics.append(&mut found);
     }

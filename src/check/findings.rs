@@ -8,8 +8,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::visibility::{self, Known, View};
-use super::{Diagnostic, Severity, baseline, check_paths, grouping};
+use super::visibility::{self, Known, View, Visible};
+use super::{Diagnostic, Severity, baseline, grouping};
 use crate::project::{Snapshot, Source, paths};
 use crate::syntax::Span;
 use crate::syntax::lines::{Position, Unit};
@@ -37,7 +37,9 @@ pub struct Summary {
     pub warnings: usize,
     pub infos: usize,
     pub hints: usize,
-    /// Findings that are BMad's and not the team's, and so not shown.
+    /// Files that are installed or not in force, and so were left alone.
+    pub unchecked: usize,
+    /// Findings in the checked files that are BMad's, or of finished work.
     pub hidden: usize,
     pub fixable: usize,
     /// Findings that the baseline, or the revision compared with, has too.
@@ -73,32 +75,25 @@ impl Findings {
         least: Severity,
     ) -> Result<Self> {
         let (mut all, mut placed) = (Self::default(), Vec::new());
-        let checked = check_paths(snapshot, paths);
-        for checked in &checked {
-            let visible = visibility::each_place(snapshot, checked, view);
+        let files = visibility::of_paths(snapshot, paths, view);
+        all.summary.unchecked = files.iter().filter(|file| file.is_none()).count();
+        let files: Vec<_> = files.into_iter().flatten().collect();
+        for visible in &files {
             all.summary.files += 1;
-            all.summary.hidden += visible.stock;
+            all.summary.hidden += visible.hidden;
             all.summary.known += visible.known;
+            let mut wanted =
+                visible.diagnostics.iter().filter(|it| it.severity >= least).peekable();
             if let Known::Before(earlier) = view.known
-                && earlier.uncompared.contains(&checked.path)
-                && visible.diagnostics.iter().any(|it| it.severity >= least)
+                && earlier.uncompared.contains(&visible.checked.path)
+                && wanted.peek().is_some()
             {
                 all.summary.uncompared += 1;
             }
-            let wanted = visible.diagnostics.into_iter().filter(|it| it.severity >= least);
-            placed.extend(wanted.map(|it| (&**checked, it)));
+            placed.extend(wanted.map(|it| (&*visible.checked, it.clone())));
         }
         if matches!(view.known, Known::InBaseline) {
-            let mut recorded = BTreeMap::new();
-            let tops = paths.iter().map(|it| &**it);
-            for folder in tops.chain(checked.iter().filter_map(|it| it.path.parent())) {
-                let baseline = baseline::governing(snapshot, folder)?;
-                recorded
-                    .entry(baseline.file().map(Utf8Path::to_owned))
-                    .or_insert_with(|| baseline.count_below(paths));
-            }
-            all.summary.outdated =
-                recorded.values().sum::<usize>().saturating_sub(all.summary.known);
+            all.summary.outdated = outdated(snapshot, paths, &files)?;
         }
         let mut placed = grouping::by_cause(placed);
         visibility::cap(&mut placed, |(checked, it)| (&checked.path, it));
@@ -133,19 +128,38 @@ impl Findings {
         rows.into_iter().map(|(_, row)| row).collect()
     }
 
-    pub fn to_json(&self) -> Value {
-        let diagnostics: Vec<_> = self.findings.iter().map(Finding::to_json).collect();
+    pub fn to_json(&self, with_why: bool) -> Value {
+        let diagnostics: Vec<_> = self.findings.iter().map(|it| it.to_json(with_why)).collect();
         json!({ "diagnostics": diagnostics, "summary": self.summary })
     }
 }
 
+/// The entries of the baselines for files that are gone, or whose every finding was looked for.
+fn outdated(snapshot: &Snapshot, paths: &[Utf8PathBuf], files: &[Visible]) -> Result<usize> {
+    let mut baselines = BTreeMap::new();
+    let tops = paths.iter().map(|it| &**it);
+    for folder in tops.chain(files.iter().filter_map(|it| it.checked.path.parent())) {
+        let baseline = baseline::governing(snapshot, folder)?;
+        baselines.insert(baseline.file().map(Utf8Path::to_owned), baseline);
+    }
+    let whole = files.iter().filter(|file| file.is_whole);
+    let found: BTreeMap<_, _> = whole.map(|it| (&it.checked.path, it.known + it.hidden)).collect();
+    let entries = baselines.values().flat_map(|baseline| baseline.counts_below(paths));
+    let unneeded = entries.map(|(path, count)| match found.get(path) {
+        Some(found) => count.saturating_sub(*found),
+        None if snapshot.place(path).is_some() && snapshot.is_file(path) => 0,
+        None => count,
+    });
+    Ok(unneeded.fold(0, usize::saturating_add))
+}
+
 impl Finding {
-    fn to_json(&self) -> Value {
+    fn to_json(&self, with_why: bool) -> Value {
         let Self { region: Region { path, start, end }, diagnostic, related, .. } = self;
         let related = related.iter().map(|(Region { path, start, .. }, message)| {
             json!({ "path": path, "line": start.line, "column": start.column, "message": message })
         });
-        json!({
+        let mut json = json!({
             "path": path,
             "line": start.line,
             "column": start.column,
@@ -155,7 +169,11 @@ impl Finding {
             "rule": diagnostic.rule.name,
             "message": diagnostic.message,
             "related": related.collect::<Vec<_>>(),
-        })
+        });
+        if with_why {
+            json["why"] = json!(diagnostic.why());
+        }
+        json
     }
 }
 

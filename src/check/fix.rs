@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8PathBuf;
 
-use super::visibility::{self, View};
-use super::{Diagnostic, check_paths};
+use super::owner::Owner;
+use super::visibility::{self, View, Visible};
+use super::{Diagnostic, Severity};
 use crate::project::{Document, Edit, Fix, Plan, Snapshot};
 use crate::syntax::Span;
 use crate::write::{self, Bounds};
@@ -25,12 +26,21 @@ pub struct Fixes {
 
 pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> Fixes {
     let mut snapshot = disk.afresh();
+    // When a document has moved, the links of finished work follow it too.
+    let view = View { with_history: true, ..view };
+    let may_edit = |found: &&Diagnostic| {
+        view.with_stock
+            || found.severity > Severity::Hint
+            || matches!(found.grounds.owner, Owner::Team | Owner::Edited)
+    };
     let Fixes { mut plan, mut count, mut refusals } = Fixes::default();
     for _ in 0..MAX_PASSES {
         let (mut changed, mut whole) = (Vec::new(), BTreeMap::new());
-        for checked in check_paths(&snapshot, paths) {
+        for Visible { checked, diagnostics, .. } in
+            visibility::of_paths(&snapshot, paths, view).into_iter().flatten()
+        {
             let (mut chosen, mut fixed) = (Vec::<Edit>::new(), 0);
-            for diagnostic in visibility::each_place(&snapshot, &checked, view).diagnostics {
+            for diagnostic in diagnostics.iter().filter(may_edit) {
                 let fix = diagnostic.fixes.iter().find(|fix| fix.safe);
                 let Some(edits) = fix.and_then(|fix| fix.plan.edits.get(&checked.path)) else {
                     continue;
@@ -78,10 +88,13 @@ pub fn of_cause(snapshot: &Snapshot, document: &Document, diagnostic: &Diagnosti
     let is_alike =
         |it: &&Diagnostic| it.rule.name == diagnostic.rule.name && it.cause.as_ref() == Some(cause);
     let (mut plan, mut count) = (Plan::default(), 0);
-    for checked in check_paths(snapshot, std::slice::from_ref(&document.place.project)) {
-        let visible = visibility::each_place(snapshot, &checked, View::default()).diagnostics;
+    let view = View { with_history: true, ..View::default() };
+    for file in visibility::of_paths(snapshot, std::slice::from_ref(&document.place.project), view)
+        .iter()
+        .flatten()
+    {
         for (path, edits) in
-            visible.iter().filter(is_alike).filter_map(safe).flat_map(|it| it.edits)
+            file.diagnostics.iter().filter(is_alike).filter_map(safe).flat_map(|it| it.edits)
         {
             plan.edits.entry(path).or_default().extend(edits);
             count += 1;

@@ -1,19 +1,15 @@
 //! One cause, one finding.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Checked, Diagnostic, Severity};
 use crate::project::Location;
 
 type Placed<'a> = (&'a Checked, Diagnostic);
 
-/// With this many different causes, the wider one that they share is the likelier.
-const MANY: usize = 5;
-
 /// Of the errors and warnings that share a cause, the first of the gravest stays, and has the
 /// others as related locations. Hints stay where they are, since nobody works through them.
-pub fn by_cause(mut all: Vec<Placed>) -> Vec<Placed> {
-    widen(&mut all);
+pub fn by_cause(all: Vec<Placed>) -> Vec<Placed> {
     let mut groups = FxHashMap::<_, Vec<usize>>::default();
     for (index, (checked, diagnostic)) in all.iter().enumerate() {
         if let Some(cause) = &diagnostic.cause
@@ -39,24 +35,6 @@ pub fn by_cause(mut all: Vec<Placed>) -> Vec<Placed> {
 
 fn project_of(checked: &Checked) -> Option<&str> {
     checked.document.as_ref().map(|it| it.place.project.as_str())
-}
-
-fn widen(all: &mut [Placed]) {
-    let mut sharing = FxHashMap::<_, (FxHashSet<&str>, Vec<usize>)>::default();
-    for (index, (checked, it)) in
-        all.iter().enumerate().filter(|(_, it)| it.1.severity > Severity::Hint)
-    {
-        if let Some(wider) = &it.wider_cause {
-            let (causes, members) =
-                sharing.entry((project_of(checked), it.rule.name, &wider.key)).or_default();
-            causes.insert(it.cause.as_ref().map_or(&it.message, |cause| &cause.key));
-            members.push(index);
-        }
-    }
-    let wide = sharing.into_values().filter(|(causes, _)| causes.len() >= MANY);
-    for index in wide.flat_map(|(_, members)| members).collect::<Vec<_>>() {
-        all[index].1.cause = all[index].1.wider_cause.take();
-    }
 }
 
 fn absorb(leader: &mut Diagnostic, others: Vec<Placed>) {

@@ -44,7 +44,7 @@ mod tests {
     fn the_rule_reference_is_current() {
         dialects::snapshot();
         let mut page = "# Rules\n\nGenerated from the source. `callsheet explain RULE` prints the same text.\n\
-            The default is the highest severity a rule reports at; a finding that is less sure gets a lower one.\n"
+            The default is the highest level that a rule has; [the policy](checking.md#levels) gives a weaker finding a lower one.\n"
             .to_owned();
         for check::RuleGroup { title: group, rules } in check::groups() {
             page += &format!("\n## {group}\n");
@@ -58,7 +58,7 @@ mod tests {
     #[test]
     fn the_settings_schema_is_current() {
         dialects::snapshot();
-        let [exclude, roots, levels, statuses] = KEYS.map(|(_, meaning)| meaning);
+        let [exclude, history, roots, levels, statuses] = KEYS.map(|(_, meaning)| meaning);
         let rules: serde_json::Map<_, _> = check::all()
             .map(|rule| {
                 let schema = json!({ "description": rule.summary, "allOf": [{ "$ref": "#/definitions/level" }] });
@@ -72,6 +72,7 @@ mod tests {
             "additionalProperties": false,
             "properties": {
                 "exclude": { "description": exclude, "type": "array", "items": { "type": "string" } },
+                "history": { "description": history, "type": "array", "items": { "type": "string" } },
                 "roots": { "description": roots, "type": "array", "items": { "type": "string" } },
                 "rules": { "description": levels, "type": "object", "additionalProperties": false, "properties": rules },
                 "statuses": { "description": statuses, "type": "object", "additionalProperties": { "enum": MEANINGS } },

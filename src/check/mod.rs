@@ -9,19 +9,23 @@ pub mod fix;
 mod freshness;
 mod grouping;
 pub mod manual;
+pub mod owner;
 pub mod policy;
 pub mod recording;
 mod report;
 mod rules;
-mod shipped_faults;
+
 pub mod since;
 mod suggest;
 pub mod suppression;
 #[cfg(test)]
 pub mod testing;
 pub mod visibility;
+mod why;
 
-pub use engine::{Checked, check_file, check_paths};
+#[cfg(test)]
+pub use engine::check_paths;
+pub use engine::{Checked, check_file};
 pub use policy::Evidence;
 pub use report::{Broken, Check, Diagnostic, Report};
 pub use suggest::{closest, did_you_mean};

@@ -6,18 +6,19 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::baseline::{Baseline, governing, is_below, key};
-use super::check_paths;
+
 use super::visibility::{self, Known, View};
 use crate::project::walk::BASELINE_FILE;
 use crate::project::{NewFile, Plan, Snapshot};
 
 impl Baseline {
-    /// All that `check` shows below `paths` when nothing is known.
+    /// All that `check` can show below `paths` when nothing is known, in force or not.
     pub fn of(snapshot: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> Self {
         let mut baseline = Self::default();
-        for checked in check_paths(snapshot, paths) {
-            let view = View { with_stock, known: Known::Nothing };
-            for diagnostic in visibility::each_place(snapshot, &checked, view).diagnostics {
+        let view = View { with_stock, with_history: true, known: Known::Nothing };
+        for file in visibility::of_paths(snapshot, paths, view).into_iter().flatten() {
+            let checked = file.checked;
+            for diagnostic in file.diagnostics.into_iter().chain(file.shipped) {
                 let counts = baseline.entries.entry(checked.path.clone()).or_default();
                 *counts.entry(key(&checked, &diagnostic)).or_default() += 1;
             }
@@ -45,7 +46,7 @@ pub fn plan(
         old
     };
     let today = Baseline::of(snapshot, paths, with_stock);
-    let count = today.count_below(paths);
+    let count = today.counts_below(paths).map(|(_, count)| count).sum();
     let homes = paths.iter().map(|path| home_of(path));
     let mut baselines: BTreeMap<_, _> = homes.map(|home| (home.clone(), kept(&home))).collect();
     for (path, counts) in today.entries {

@@ -2,6 +2,7 @@
 
 use camino::Utf8Path;
 
+use super::policy::Grounds;
 use super::suppression::Suppressions;
 use super::{Evidence, Rule, Severity, suggest};
 use crate::project::{
@@ -27,15 +28,20 @@ pub struct Diagnostic {
     /// The best one first.
     pub fixes: Vec<Fix>,
     pub related: Vec<(Location, String)>,
-    /// Shown even in a stock file, because the cause lies in something the user did.
-    pub is_users_doing: bool,
+    /// Whether `callsheet.toml` gives its rule a level.
+    pub is_level_set: bool,
+    /// The policy fills it in.
+    pub grounds: Grounds,
+    /// It marks a path or a name, and not the file's own syntax.
+    pub is_reference: bool,
+    /// The team caused it in another file, so it is theirs even in an installed one.
+    pub is_caused_elsewhere: bool,
     /// It repeats a finding of another file, and so shows only while this one is open.
     pub is_echo: bool,
     /// It is about a story that is finished, though its file may be in force.
     pub is_of_finished_work: bool,
     pub cause: Option<Cause>,
-    /// It takes the place of `cause` where many different ones have it in common.
-    pub wider_cause: Option<Cause>,
+
     /// The stretch of the file in which every other finding only follows from this one.
     pub explains: Option<Span>,
 }
@@ -59,11 +65,14 @@ impl Diagnostic {
             message,
             fixes,
             related,
-            is_users_doing: false,
+            is_level_set: false,
+            grounds: Grounds::default(),
+            is_reference: false,
+            is_caused_elsewhere: false,
             is_echo: false,
             is_of_finished_work: false,
             cause: None,
-            wider_cause: None,
+
             explains: None,
         }
     }
@@ -149,19 +158,19 @@ impl<'a> Check<'a> {
         };
         let mut report = self.report(reference.span, format!("{problem}{advice}"));
         report = report.evidence(Evidence::of_need(reference.need));
-        report.diagnostic.is_users_doing = was_installed;
+        report.diagnostic.is_caused_elsewhere = was_installed;
         if let Some(file) = expected {
-            report = report.caused_by(file.as_str());
-            if was_installed {
-                report = report
-                    .caused_by_missing_folder(snapshot, project, file)
-                    .or_by_many("much of the install is gone");
-            }
+            // One reinstall mends all that was removed.
+            report = report.caused_by(if was_installed { "removed" } else { file.as_str() });
         }
         match suggestion {
-            Some(it) => {
-                report.replacement(it.text, it.is_certain() && reference.need > Need::Likely)
+            // One `--fix` mends a whole list that has the wrong extension.
+            Some(it) if it.is_certain() && reference.need > Need::Likely && !was_installed => {
+                report
+                    .caused_by(format!("spelling in {}", document.path))
+                    .replacement(it.text, true)
             }
+            Some(it) => report.replacement(it.text, false),
             None => report,
         }
     }
@@ -175,7 +184,9 @@ impl<'a> Check<'a> {
         }
         let report = self.report_broken(broken, &format!("there is no file `{}`", broken.written));
         Some(match broken.expected {
-            Some(file) if report.diagnostic.fixes.is_empty() => {
+            Some(file)
+                if report.diagnostic.fixes.is_empty() && !report.diagnostic.is_caused_elsewhere =>
+            {
                 report.caused_by_missing_folder(snapshot, project, file)
             }
             _ => report,
@@ -207,8 +218,8 @@ impl Report<'_> {
         if is_guess { self.evidence(Evidence::Guess) } else { self }
     }
 
-    pub fn users_doing(self) -> Self {
-        self.diagnostic.is_users_doing = true;
+    pub fn caused_elsewhere(self) -> Self {
+        self.diagnostic.is_caused_elsewhere = true;
         self
     }
 
@@ -220,13 +231,6 @@ impl Report<'_> {
     /// Findings of this rule with the same `key` are shown as one.
     pub fn caused_by(self, key: impl Into<String>) -> Self {
         self.diagnostic.cause = Some(Cause { key: key.into(), summary: None });
-        self
-    }
-
-    /// Where many findings of this rule have the same `summary`, they are shown as one.
-    pub fn or_by_many(self, summary: impl Into<String>) -> Self {
-        let summary = summary.into();
-        self.diagnostic.wider_cause = Some(Cause { key: summary.clone(), summary: Some(summary) });
         self
     }
 
@@ -243,12 +247,6 @@ impl Report<'_> {
             self.diagnostic.cause = Some(Cause { key: folder.to_string(), summary: Some(summary) });
         }
         self
-    }
-
-    /// `caused_by`, unless it has a wider cause already.
-    pub fn also_caused_by(self, key: &str) -> Self {
-        let is_wider = self.diagnostic.cause.as_ref().is_some_and(|it| it.summary.is_some());
-        if is_wider { self } else { self.caused_by(key) }
     }
 
     pub fn explaining(self, stretch: Span) -> Self {

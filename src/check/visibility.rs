@@ -1,13 +1,16 @@
-//! Whether a finding shows, and how loudly. After suppression come ownership, history, the
-//! baseline, grouping, and last the cap.
+//! Checks the files that the policy wants, and gives what shows of each. After suppression come
+//! the policy, the baseline, grouping, and last the cap.
 
-use camino::Utf8Path;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::baseline::{self, Baseline};
-use super::{Checked, Diagnostic, Severity, grouping, policy, shipped_faults};
-use crate::project::stock::Provenance;
-use crate::project::{Document, Snapshot};
+use super::policy::{self, Asked, Depth, Grounds};
+use super::{Checked, Diagnostic, check_file, engine, grouping, owner};
+use crate::project::Snapshot;
 
 /// How many findings of one rule show in one file.
 const MAX_PER_RULE: usize = 500;
@@ -37,94 +40,131 @@ impl<'a> Known<'a> {
 pub struct View<'a> {
     /// Whether to show what is BMad's fault and not the team's.
     pub with_stock: bool,
+    /// Whether files that are not in force get hints.
+    pub with_history: bool,
     pub known: Known<'a>,
 }
 
-#[derive(Default)]
+impl View<'_> {
+    fn asks_of(&self, path: &Utf8Path, is_named: bool) -> Asked {
+        let is_new =
+            matches!(self.known, Known::Before(earlier) if !earlier.uncompared.contains(path));
+        Asked { stock: self.with_stock, history: self.with_history, is_named, is_new }
+    }
+}
+
+/// What shows of one file, before findings are grouped.
 pub struct Visible {
+    pub checked: Arc<Checked>,
     pub diagnostics: Vec<Diagnostic>,
-    /// How many are BMad's.
-    pub stock: usize,
+    /// The findings that an edited file had as it was installed.
+    pub shipped: Vec<Diagnostic>,
+    /// Whether every rule ran, and not only those on ids and statuses.
+    pub is_whole: bool,
+    /// How many findings the policy left out.
+    pub hidden: usize,
     pub known: usize,
 }
 
-/// What an editor shows for one file. A closed file has one finding for each cause, and an open
-/// one has each place marked.
-pub fn shown(snapshot: &Snapshot, checked: &Checked, view: View) -> Vec<Diagnostic> {
-    let mut diagnostics = each_place(snapshot, checked, view).diagnostics;
-    if !snapshot.is_open(&checked.path) {
-        let placed = diagnostics.into_iter().map(|it| (checked, it)).collect();
+/// What an editor shows for one file. A closed file has one finding for each cause. An open one
+/// has each place marked, whoever owns it.
+pub fn shown(snapshot: &Snapshot, path: &Utf8Path, with_stock: bool) -> Vec<Diagnostic> {
+    let is_open = snapshot.is_open(path);
+    let view = View { with_stock: with_stock || is_open, with_history: is_open, ..View::default() };
+    let asked = view.asks_of(path, false);
+    let Some(Visible { checked, mut diagnostics, .. }) =
+        of_file(snapshot, path, view, asked, prepare(snapshot, path, asked))
+    else {
+        return Vec::new();
+    };
+    if !is_open {
+        let placed = diagnostics.into_iter().map(|it| (&*checked, it)).collect();
         diagnostics = grouping::by_cause(placed).into_iter().map(|(_, it)| it).collect();
     }
-    cap(&mut diagnostics, |it| (&checked.path, it));
+    cap(&mut diagnostics, |it| (path, it));
     diagnostics
 }
 
-/// The findings of one file before they are grouped.
-pub fn each_place(snapshot: &Snapshot, checked: &Checked, view: View) -> Visible {
-    let mut visible = Visible::default();
-    if checked.diagnostics.is_empty() {
-        return visible;
-    }
-    let (is_open, document) = (snapshot.is_open(&checked.path), checked.document.as_deref());
-    let provenance = match document {
-        Some(document) if !view.with_stock => document.kind().provenance(snapshot, document),
-        _ => Provenance::Team,
-    };
-    let is_history = checked.diagnostics.iter().any(|it| it.severity > Severity::Hint)
-        && document.is_some_and(|it| it.kind().is_history(snapshot, it));
-    let is_put_away = document.is_some_and(|it| lies_in_an_archive(snapshot, &it.place.project));
-    for diagnostic in checked.diagnostics.iter().filter(|it| is_open || !it.is_echo) {
-        if document.is_some_and(|it| is_bmads(it, provenance, diagnostic)) {
-            visible.stock += 1;
-            continue;
+/// Checks files and whole folders on every core. Each file that is left unchecked gives `None`.
+pub fn of_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf], view: View) -> Vec<Option<Visible>> {
+    let named: rustc_hash::FxHashSet<_> = paths.iter().map(|path| path.as_str()).collect();
+    let files = engine::files_of(snapshot, paths);
+    // Rules wait for values that take in many files, so first every core reads its share.
+    let prepared = snapshot.map_files(&files, |path| {
+        let asked = view.asks_of(path, named.contains(path.as_str()));
+        (path.clone(), asked, prepare(snapshot, path, asked))
+    });
+    snapshot.map_files(&prepared, |(path, asked, grounds)| {
+        of_file(snapshot, path, view, *asked, *grounds)
+    })
+}
+
+/// Asks the policy about a file, and reads it if it is to be checked.
+fn prepare(snapshot: &Snapshot, path: &Utf8Path, asked: Asked) -> (Grounds, Depth) {
+    let prepared = catch_unwind(AssertUnwindSafe(|| {
+        let (grounds, depth) = Grounds::of(snapshot, path, asked);
+        if depth != Depth::Nothing {
+            snapshot.document(path);
         }
-        let is_past = is_put_away
-            || diagnostic.is_of_finished_work
-            || is_history && !policy::is_on_records(diagnostic.rule);
-        let is_doubtful = provenance == Provenance::Presumed
-            && !diagnostic.is_users_doing
-            && (diagnostic.rule.name == "missing-file" || diagnostic.severity < Severity::Error);
-        let is_foreign = provenance == Provenance::ThirdParty;
-        let severity =
-            if is_past || is_doubtful || is_foreign { Severity::Hint } else { diagnostic.severity };
-        visible.diagnostics.push(Diagnostic { severity, ..diagnostic.clone() });
+        (grounds, depth)
+    }));
+    // A fault of ours comes again in the check, which reports it.
+    prepared.unwrap_or((Grounds::default(), Depth::Whole))
+}
+
+fn of_file(
+    snapshot: &Snapshot,
+    path: &Utf8Path,
+    view: View,
+    asked: Asked,
+    (grounds, depth): (Grounds, Depth),
+) -> Option<Visible> {
+    let checked = match depth {
+        Depth::Nothing => return None,
+        Depth::Records => engine::run(snapshot, path, policy::is_on_records),
+        Depth::Whole => check_file(snapshot, path),
+    };
+    let (mut diagnostics, mut shipped, mut hidden) = (Vec::new(), Vec::new(), 0);
+    let mut original = None;
+    let is_open = snapshot.is_open(path);
+    for found in checked.diagnostics.iter().filter(|it| is_open || !it.is_echo) {
+        let was_shipped = || {
+            let original = original.get_or_insert_with(|| shipped_faults(snapshot, path));
+            let at = original.iter().position(|it| *it == fingerprint(&checked, found));
+            at.map(|at| original.swap_remove(at)).inspect(|_| shipped.push(found.clone())).is_some()
+        };
+        match grounds.judge(found, asked, was_shipped) {
+            Some(severity) => diagnostics.push(Diagnostic { severity, grounds, ..found.clone() }),
+            None => hidden += 1,
+        }
     }
-    visible.known = match view.known {
+    let known = match view.known {
         Known::Nothing => 0,
-        Known::Before(earlier) => earlier.remove_known(checked, &mut visible.diagnostics),
-        Known::InBaseline => {
-            baseline::governing(snapshot, checked.path.parent().unwrap_or(&checked.path))
-                .map_or(0, |it| it.remove_known(checked, &mut visible.diagnostics))
-        }
+        Known::Before(earlier) => earlier.remove_known(&checked, &shipped, &mut diagnostics),
+        Known::InBaseline => baseline::governing(snapshot, path.parent().unwrap_or(path))
+            .map_or(0, |it| it.remove_known(&checked, &shipped, &mut diagnostics)),
     };
-    visible
+    Some(Visible { checked, diagnostics, shipped, is_whole: depth == Depth::Whole, hidden, known })
 }
 
-/// Whether a whole project was put away inside its repository, as in `archive/v1/`.
-fn lies_in_an_archive(snapshot: &Snapshot, project: &Utf8Path) -> bool {
-    let is_archive = |name: &str| {
-        let name = name.trim_start_matches(['_', '.']);
-        ["archive", "archives", "archived"].iter().any(|it| name.eq_ignore_ascii_case(it))
-    };
-    let top = || project.ancestors().find(|it| snapshot.entry(&it.join(".git")).is_some());
-    project.iter().any(is_archive)
-        && top()
-            .and_then(|top| project.strip_prefix(top).ok())
-            .is_some_and(|it| it.iter().any(is_archive))
+/// The fingerprints of the findings in the text that was installed.
+fn shipped_faults(snapshot: &Snapshot, path: &Utf8Path) -> Vec<(&'static str, String)> {
+    let Some(original) = owner::original(snapshot, path) else { return Vec::new() };
+    let mut installed = snapshot.afresh();
+    installed.suppose(path, Some(original.into_bytes()));
+    // A thread computes the values of one snapshot at a time.
+    let checked = std::thread::scope(|scope| scope.spawn(|| check_file(&installed, path)).join());
+    let checked = checked.unwrap_or_default();
+    checked.diagnostics.iter().map(|found| fingerprint(&checked, found)).collect()
 }
 
-fn is_bmads(document: &Document, provenance: Provenance, diagnostic: &Diagnostic) -> bool {
-    match provenance {
-        Provenance::Team | Provenance::ThirdParty => false,
-        // The finding that says so explains the whole file.
-        Provenance::Leftover => diagnostic.explains.is_none(),
-        _ if diagnostic.is_users_doing => false,
-        Provenance::Stock => true,
-        Provenance::Altered | Provenance::Presumed => {
-            shipped_faults::has_fault(document, diagnostic)
-        }
-    }
+/// The rule and the words that follow. They tell one `[[LLM:` from another, and outlast a formatter.
+fn fingerprint(checked: &Checked, found: &Diagnostic) -> (&'static str, String) {
+    const LETTERS: usize = 60;
+    let rest = checked.text().get(found.span.start..).unwrap_or_default();
+    let end = rest.trim_start_matches(|it: char| !it.is_whitespace()).trim_start();
+    let near = &rest[..rest.len() - end.len() + end.find('\n').unwrap_or(end.len())];
+    (found.rule.name, near.chars().filter(|it| it.is_alphanumeric()).take(LETTERS).collect())
 }
 
 /// Keeps the first findings of each rule in each file, and has the last of them say so.

@@ -48,6 +48,7 @@ impl Scope {
     fn in_view<T>(
         &self,
         call: &mut Call,
+        with_history: bool,
         work: impl FnOnce(&Call, &[Utf8PathBuf], View) -> Result<T>,
     ) -> Result<T> {
         let paths = self.enter(call)?;
@@ -55,7 +56,7 @@ impl Scope {
             |revision: &String| since::findings_at(&call.snapshot, revision, &paths, self.stock);
         let earlier = self.since.as_ref().map(at).transpose()?;
         let known = Known::choose(earlier.as_ref(), !self.no_baseline);
-        work(call, &paths, View { with_stock: self.stock, known })
+        work(call, &paths, View { with_stock: self.stock, with_history, known })
     }
 }
 
@@ -67,19 +68,28 @@ pub struct Check {
     #[command(flatten)]
     #[serde(flatten)]
     pub scope: Scope,
-    /// Leave out what is less grave than `error`, `warning`, `info` or `hint`.
+    /// Leave out what is less grave than this level; `hint` adds the files that are not in force.
     #[arg(long, value_name = "LEVEL", value_parser = PossibleValuesParser::new(Severity::ALL.map(Severity::name)))]
     pub min_severity: Option<String>,
+    /// Say why each finding has its level: its evidence, and its file's owner and standing.
+    #[arg(long)]
+    #[serde(default)]
+    pub why: bool,
 }
 
 impl Check {
-    /// The findings, with their paths from `base`.
-    pub fn findings(&self, call: &mut Call, base: &Utf8Path) -> Result<Findings> {
+    /// The findings, with their paths from `base`. Unless a level is asked for, hints are left out
+    /// where `is_brief` and no file is named.
+    pub fn findings(&self, call: &mut Call, base: &Utf8Path, is_brief: bool) -> Result<Findings> {
+        let with_history = self.min_severity.as_deref() == Some("hint");
         let least = self.min_severity.as_deref().unwrap_or("hint");
         let least = Severity::named(least).with_context(|| {
             format!("there is no severity `{least}`; use error, warning, info or hint")
         })?;
-        self.scope.in_view(call, |call, paths, view| {
+        self.scope.in_view(call, with_history, |call, paths, view| {
+            let is_brief =
+                is_brief && self.min_severity.is_none() && paths.iter().all(|it| it.is_dir());
+            let least = if is_brief { Severity::Info } else { least };
             let all = Findings::of(&call.snapshot, paths, base, view, least)?;
             // A write that was interrupted in a project further down may be the cause of its faults.
             let files: BTreeSet<_> = all.findings.iter().map(|it| &it.region.path).collect();
@@ -97,7 +107,7 @@ impl Check {
 impl Command for Check {
     fn run(self, call: &mut Call) -> Result<Answer> {
         let base = call.base().to_owned();
-        Ok(Answer::of(self.findings(call, &base)?.to_json()))
+        Ok(Answer::of(self.findings(call, &base, false)?.to_json(self.why)))
     }
 }
 
@@ -114,7 +124,7 @@ impl Command for Fix {
     const EFFECT: Effect = Effect::Replaces;
 
     fn run(self, call: &mut Call) -> Result<Answer> {
-        self.scope.in_view(call, |call, paths, view| {
+        self.scope.in_view(call, true, |call, paths, view| {
             call.write(|snapshot| {
                 let fix::Fixes { plan, count, refusals } = fix::all_safe(snapshot, paths, view);
                 refusals.into_iter().for_each(|refusal| call.note(refusal));

@@ -3,6 +3,7 @@ use std::fmt::Write;
 
 use super::names::Names;
 use super::navigation;
+use crate::check::visibility;
 use crate::project::{Document, Location, Lookup, Snapshot, paths};
 use crate::syntax::markup::{Block, Form};
 use crate::syntax::{Span, lines, markdown};
@@ -10,7 +11,17 @@ use crate::syntax::{Span, lines, markdown};
 const MAX_USERS: usize = 8;
 
 /// Markdown about what is under the cursor, and the text it is about.
+/// What is under the cursor, and why each finding there has its level.
 pub fn hover(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<(Span, String)> {
+    let findings = visibility::shown(snapshot, &document.path, false).into_iter();
+    let reasons = findings.filter(|found| found.span.contains(cursor));
+    let reasons =
+        reasons.map(|found| (found.span, format!("`{}`: {}", found.rule.name, found.why().text)));
+    let parts = subject(snapshot, document, cursor).into_iter().chain(reasons);
+    parts.reduce(|(span, text), (_, reason)| (span, format!("{text}\n\n{reason}")))
+}
+
+fn subject(snapshot: &Snapshot, document: &Document, cursor: usize) -> Option<(Span, String)> {
     if let Some(reference) = document.facts.reference_at(cursor)
         && let Some(explanation) = Lookup::new(snapshot, document).explain(reference)
     {

@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "来源, 來源",
     example: "例如, 示例, 范例, 範例, 比如",
     to_come: "待生成, 待创建, 待补充",
+    fallback: "如果存在, 若存在, 不存在, 可选",
 };

@@ -40,4 +40,5 @@ pub(super) const WORDS: Language = Language {
     source: "source, sources",
     example: "example, e.g., for instance, such as, sample",
     to_come: "to be generated, to be created, to be written, to be added, coming soon, not yet, tbd, (planned, (future, if exists, if it exists",
+    fallback: "exists, if it exists, not exist, n't exist, if present, when present, is present, if available, if installed, if found, if any, if absent, if missing, if it is missing, if not found, fall back, fallback, first that, optional",
 };

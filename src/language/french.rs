@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "source, sources",
     example: "exemple, p. ex.",
     to_come: "à générer, à créer, à venir",
+    fallback: "s'il existe, si présent, facultatif",
 };

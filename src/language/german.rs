@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "quelle, quellen",
     example: "beispiel, z. b., z.b.",
     to_come: "wird noch, folgt noch, (geplant",
+    fallback: "falls vorhanden, wenn vorhanden",
 };

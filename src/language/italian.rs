@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "fonte, fonti",
     example: "esempio, ad es.",
     to_come: "da generare, da creare, in arrivo",
+    fallback: "se esiste, se presente, facoltativo",
 };

@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "出典, ソース, 参照元",
     example: "例えば, 例:, 例：, サンプル",
     to_come: "作成予定, 未作成",
+    fallback: "存在する場合, 存在しない, あれば",
 };

@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "출처, 소스",
     example: "예시, 예를 들어, 예:",
     to_come: "작성 예정, 생성 예정",
+    fallback: "있으면, 없으면, 있는 경우",
 };

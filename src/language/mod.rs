@@ -1,8 +1,9 @@
 //! The words that teams write their artifacts with. A human language is one table.
 
 mod chinese;
+pub mod cues;
 mod english;
-pub mod examples;
+
 mod french;
 mod german;
 mod id;
@@ -85,6 +86,8 @@ pub struct Language {
     pub example: Words,
     /// After a link: its target is yet to be written.
     pub to_come: Words,
+    /// Near a path in instructions: the file may be absent.
+    pub fallback: Words,
 }
 
 /// The words for `topic` in every language.
@@ -156,6 +159,7 @@ mod tests {
                 it.source,
                 it.example,
                 it.to_come,
+                it.fallback,
             ];
             for word in ids.iter().chain(&labels).chain(&it.statuses).flat_map(|it| it.split(", "))
             {

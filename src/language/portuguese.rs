@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "fonte, fontes",
     example: "exemplo, p. ex.",
     to_come: "a ser gerado, a ser criado, em breve",
+    fallback: "se existir, se não existir, opcional",
 };

@@ -35,4 +35,5 @@ pub(super) const WORDS: Language = Language {
     source: "источник, источники",
     example: "пример, напр.",
     to_come: "будет создан, планируется",
+    fallback: "если существует, если есть, при наличии",
 };

@@ -36,4 +36,5 @@ pub(super) const WORDS: Language = Language {
     source: "fuente, fuentes",
     example: "ejemplo, p. ej.",
     to_come: "por generar, por crear, próximamente",
+    fallback: "si existe, si no existe, opcional",
 };

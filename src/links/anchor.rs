@@ -66,12 +66,6 @@ impl ReferenceKind for Anchor {
         candidates
     }
 
-    fn similar(&self, at: &Lookup, reference: &Reference) -> Vec<String> {
-        let (written, documents) = (at.written(reference), self.documents(at));
-        let similar = documents.iter().flat_map(|it| it.lexicon(self.cited).similar(written));
-        similar.filter(|it| !it.is_empty()).map(str::to_owned).collect()
-    }
-
     fn explain(&self, at: &Lookup, reference: &Reference) -> Option<String> {
         let location = self.resolve(at, reference).found()?.location.clone();
         let target = at.snapshot.document(&location.path)?;

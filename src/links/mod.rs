@@ -5,11 +5,10 @@ mod citation;
 mod folders;
 mod link;
 pub mod method_path;
-pub mod missing;
+mod missing;
 pub mod moved;
 pub mod scan;
 pub mod sections;
-mod wording;
 
 pub use self::anchor::{Anchor, excerpt};
 pub use self::citation::Citation;

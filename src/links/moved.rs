@@ -72,9 +72,7 @@ pub fn new_place(at: &Lookup, written: &str, expected: &Utf8Path) -> Option<NewP
     if most == 1 && !is_telling(name) {
         return None;
     }
-    let is_shelved = path.iter().skip(project.iter().count()).any(|it| {
-        ["archive", "backup", "old", "legacy"].iter().any(|word| it.to_lowercase().contains(word))
-    });
+    let is_shelved = paths::is_archived(project, path);
     let is_another_projects = at.snapshot.place(path).is_some_and(|it| it.project != *project);
     // `flutter/standards.md` and `react/standards.md` are more likely twins than one file that moved.
     let is_twin =

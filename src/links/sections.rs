@@ -6,12 +6,10 @@ use std::sync::{Arc, OnceLock};
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
-use super::wording::Wording;
 use crate::language::prose::squashed;
 use crate::language::{mentions, requirement_ids};
 use crate::project::{Document, Query, Snapshot, paths};
 use crate::syntax::Span;
-use crate::syntax::letters::{Letters, Lexicon};
 
 /// A document's headings, ready to compare.
 pub struct Sections {
@@ -20,12 +18,9 @@ pub struct Sections {
     titles: Vec<(String, String)>,
     /// The headings that have each of those forms, in order.
     by_title: [FxHashMap<String, Vec<usize>>; 2],
-    /// The letters of each of `titles`.
-    letters: Vec<[Letters; 2]>,
+
     by_number: FxHashMap<String, Vec<usize>>,
-    body: OnceLock<Wording>,
-    /// Its anchors for a link, and for a citation.
-    lexicons: [OnceLock<Lexicon>; 2],
+    body: OnceLock<String>,
 }
 
 /// A title without its number, or a remark in brackets.
@@ -59,15 +54,15 @@ impl Query for Sections {
                 known.entry(title.clone()).or_insert_with(Vec::new).push(index);
             }
         }
-        let letters = titles.iter().map(|it| [Letters::of(&it.0), Letters::of(&it.1)]).collect();
+
         let mut by_number = FxHashMap::<_, Vec<_>>::default();
         for (index, heading) in document.headings().iter().enumerate() {
             if let Some(number) = section_number(&heading.title) {
                 by_number.entry(number.to_owned()).or_default().push(index);
             }
         }
-        let (body, lexicons) = Default::default();
-        Some(Arc::new(Self { document, titles, by_title, letters, by_number, body, lexicons }))
+
+        Some(Arc::new(Self { document, titles, by_title, by_number, body: OnceLock::new() }))
     }
 }
 
@@ -80,11 +75,6 @@ impl Sections {
     pub fn anchors(&self, cited: bool) -> impl Iterator<Item = String> {
         let titles = self.document.headings().iter().map(|it| &it.title);
         titles.map(move |it| if cited { it.replace(['[', ']', '`', ';'], "") } else { slug(it) })
-    }
-
-    pub fn lexicon(&self, cited: bool) -> &Lexicon {
-        self.lexicons[usize::from(cited)]
-            .get_or_init(|| Lexicon::new(self.anchors(cited).collect()))
     }
 
     /// The heading or the definition that `anchor` names. Only a cited one may name it in part.
@@ -102,7 +92,7 @@ impl Sections {
     pub fn mentions(&self, anchor: &str) -> bool {
         let wanted = squashed(anchor);
         let numbers = ["lines", "line", "l"].iter().find_map(|it| wanted.strip_prefix(it));
-        let body = || self.body.get_or_init(|| Wording::new(squashed(self.document.text())));
+        let body = || self.body.get_or_init(|| squashed(self.document.text()));
         let first = || squashed(anchor.split([',', '(', ':']).next().unwrap_or(anchor));
         numbers.is_some_and(|it| it.starts_with(char::is_numeric)) || body().contains(&first())
     }
@@ -143,12 +133,9 @@ impl Sections {
             .filter(|it| it != "and")
             .collect();
         let title = |index: usize| &self.titles[index].1;
-        let of_words = words.iter().map(|it| Letters::of(it)).fold(Letters::of(""), Letters::with);
-        let longer = (within.clone().filter(|&it| of_words.beyond(&self.letters[it][0]) == 0))
-            .filter(|&it| words.iter().all(|word| self.titles[it].0.contains(word)));
-        let of_wanted = Letters::of(&wanted);
-        let shorter = (within.filter(|&it| self.letters[it][1].beyond(&of_wanted) == 0))
-            .filter(|&it| title(it).len() > SHORTEST && wanted.contains(title(it)));
+        let longer =
+            within.clone().filter(|&it| words.iter().all(|word| self.titles[it].0.contains(word)));
+        let shorter = within.filter(|&it| title(it).len() > SHORTEST && wanted.contains(title(it)));
         let best = longer
             .min_by_key(|&it| title(it).len())
             .or_else(|| shorter.max_by_key(|&it| title(it).len()));

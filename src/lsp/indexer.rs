@@ -9,8 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::check::visibility::{self, View};
-use crate::check::{self, Diagnostic, baseline};
+use crate::check::{Diagnostic, baseline, visibility};
 use crate::ide::names::Names;
 use crate::project::walk::BASELINE_FILE;
 use crate::project::{Query, Snapshot, Targets, Upkeep, Walk};
@@ -36,9 +35,7 @@ impl<const WITH_STOCK: bool> Query for Reported<WITH_STOCK> {
         if !is_ours || (!is_open && snapshot.is_copy(path)) {
             return Arc::default();
         }
-        let checked = check::check_file(snapshot, path);
-        let view = View { with_stock: is_open || WITH_STOCK, ..View::default() };
-        visibility::shown(snapshot, &checked, view).into()
+        visibility::shown(snapshot, path, WITH_STOCK).into()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::language::cues;
 use crate::links::method_path::MethodPath;
 use crate::project::{Dialect, Facts, FileKind, Need, Place, Reference, Snapshot};
 use crate::syntax::{Format, Parsers, Span, paths};
@@ -54,7 +55,7 @@ impl FileKind for AgentNotes {
             }
             let is_loose = !paths::has_extension(path)
                 || paths::is_stand_in(path)
-                || paths::is_hedged(text, span);
+                || cues::is_excused(text, span);
             let need = if is_demanded || !is_loose { Need::Expected } else { Need::Optional };
             facts.references.push(Reference::new(span, MethodPath, need));
         }

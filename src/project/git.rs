@@ -12,6 +12,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use sha1::Sha1;
+use sha2::{Digest, Sha256};
 
 use super::paths;
 
@@ -320,6 +322,17 @@ impl Commit {
 }
 
 impl Object {
+    /// Whether it is a blob of exactly this text.
+    pub fn holds(&self, text: &str) -> bool {
+        let blob = format!("blob {}\0{text}", text.len());
+        let digest = if self.id.len() == 64 {
+            Sha256::digest(blob).to_vec()
+        } else {
+            Sha1::digest(blob).to_vec()
+        };
+        digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>() == self.id
+    }
+
     fn new(mode: &str, id: &str) -> Option<Self> {
         let kind = match mode {
             "000000" => return None,

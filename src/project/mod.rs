@@ -23,8 +23,8 @@ pub use plan::{Edit, Fix, Move, NewFile, Offer, Plan};
 pub use resolver::Resolutions;
 pub use snapshot::{
     Candidate, Dialect, Dialects, Document, Facts, FileKind, Hint, Homes, Location, Lookup,
-    MarkupUse, Need, Overlay, PROBE, Place, Query, Reference, ReferenceKind, Resolution, Resource,
-    Sharded, Snapshot, Source, Symbol, settings, stock,
+    MarkupUse, Need, Origin, Overlay, PROBE, Place, Query, Reference, ReferenceKind, Resolution,
+    Resource, Sharded, Snapshot, Source, Standing, Symbol, settings, stock,
 };
 pub use uses::{Targets, Use};
 pub use walk::Walk;

@@ -9,7 +9,7 @@ use super::read::tickets::{self, Container, leftovers};
 use super::read::{Catalog, classify};
 use super::{describe, edit, in_force, references};
 use crate::links::Folders;
-use crate::project::stock::Provenance;
+use crate::project::Standing;
 use crate::project::{
     Candidate, Dialect, Document, Facts, FileKind, Hint, Offer, Place, Snapshot, paths,
 };
@@ -60,8 +60,8 @@ impl FileKind for Artifact {
         describe::statuses(snapshot, document)
     }
 
-    fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
-        !in_force::artifact(snapshot, document, *self)
+    fn standing(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+        in_force::artifact(snapshot, &place.project, path, *self)
     }
 
     fn is_record(&self, document: &Document) -> bool {
@@ -113,12 +113,14 @@ impl FileKind for TicketFile {
         describe::tickets::hints(snapshot, document)
     }
 
-    fn provenance(&self, _: &Snapshot, _: &Document) -> Provenance {
-        if *self == Self::Leftover { Provenance::Leftover } else { Provenance::Team }
-    }
-
-    fn is_history(&self, snapshot: &Snapshot, document: &Document) -> bool {
-        !in_force::ticket_file(snapshot, document)
+    fn standing(&self, snapshot: &Snapshot, _: &Place, path: &Utf8Path) -> Standing {
+        match self {
+            Self::Leftover => Standing::Unused,
+            _ if snapshot.document(path).is_none_or(|it| in_force::ticket_file(snapshot, &it)) => {
+                Standing::InForce
+            }
+            _ => Standing::Finished,
+        }
     }
 
     fn is_record(&self, _: &Document) -> bool {

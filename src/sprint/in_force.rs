@@ -1,5 +1,7 @@
 //! Which of a team's documents a workflow will load. The list is closed: what is not on it is not.
 
+use camino::Utf8Path;
+
 use super::facts::outline::Item;
 use super::facts::record::Role as PageRole;
 use super::facts::tickets::TicketFile;
@@ -10,55 +12,67 @@ use super::read::tickets::{Ticket, Tree};
 use super::read::{Catalog, Planned, Sources, StoryFile, Tracked, classify};
 use crate::language::{Id, Status, WrittenId};
 use crate::links::Folders;
-use crate::project::{Document, Homes, Snapshot};
+use crate::project::{Document, Homes, Snapshot, Standing};
 
-pub fn artifact(snapshot: &Snapshot, document: &Document, kind: Artifact) -> bool {
-    let (project, path) = (&document.place.project, &document.path);
-    if classify::is_archived(project, path) {
-        return false;
-    } else if snapshot.get::<Homes>(project).always_loaded.contains(path) {
-        return true;
-    }
-    let catalog = Catalog::of(snapshot, project);
-    let tracked = || Tracked::of(snapshot, &Sources::of(snapshot, document));
-    match kind {
+pub fn artifact(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    path: &Utf8Path,
+    kind: Artifact,
+) -> Standing {
+    let is_archived = classify::is_archived(project, path);
+    let is_loaded = match kind {
+        _ if is_archived && kind != Artifact::Story => false,
+        _ if snapshot.get::<Homes>(project).always_loaded.iter().any(|it| it == path) => true,
         Artifact::Prd | Artifact::Architecture | Artifact::Ledger | Artifact::StoryList => true,
         Artifact::Memlog => false,
-        Artifact::Tracker => catalog.is_in_force(path),
-        Artifact::Proposal => details(document).is_some_and(|it| !it.proposal.is_approved),
-        Artifact::Epics => has_open_work(snapshot, &tracked(), document),
-        Artifact::Gate => WrittenId::in_name(document.file_name())
-            .first()
-            .is_some_and(|it| is_open(snapshot, &tracked(), it.id)),
-        Artifact::Story => {
-            let tracked = tracked();
-            let is_followed = tracked
-                .sources
-                .tracker
-                .as_ref()
-                .map_or(catalog.trackers.is_empty(), |it| catalog.is_in_force(it));
-            let own = details(document).and_then(|it| it.story.status());
-            match StoryFile::at(snapshot, path)
-                .filter(|file| !tracked.sources.named(file.id).is_empty())
-            {
-                Some(file) => {
-                    let row = tracked.row_of(snapshot, &file);
-                    let statuses = [file.status(), row.and_then(|row| row.status)];
-                    let is_story = || {
-                        tracked
-                            .sources
-                            .stories(snapshot, file.id)
-                            .iter()
-                            .any(|it| it.document.path == *path)
-                    };
-                    is_followed
-                        && (row.is_some() || is_story())
-                        && !statuses.into_iter().flatten().any(Status::is_finished)
-                }
-                None => own.is_some_and(|status| !status.is_finished()),
+        Artifact::Tracker => Catalog::of(snapshot, project).is_in_force(path),
+        Artifact::Note => is_loaded_by_name(snapshot, project, path),
+        // A file that cannot be read may be any open story's.
+        Artifact::Proposal | Artifact::Epics | Artifact::Gate | Artifact::Story => {
+            let Some(document) = snapshot.document(path) else { return Standing::InForce };
+            let tracked = || Tracked::of(snapshot, &Sources::of(snapshot, &document));
+            match kind {
+                Artifact::Story => return story(snapshot, &tracked(), &document, is_archived),
+                Artifact::Epics => return epics(snapshot, &tracked(), &document),
+                Artifact::Gate => WrittenId::in_name(document.file_name())
+                    .first()
+                    .is_some_and(|it| is_open(snapshot, &tracked(), it.id)),
+                _ => details(&document).is_some_and(|it| !it.proposal.is_approved),
             }
         }
-        Artifact::Note => is_loaded_by_name(snapshot, document),
+    };
+    if is_loaded { Standing::InForce } else { Standing::Unused }
+}
+
+fn story(
+    snapshot: &Snapshot,
+    tracked: &Tracked,
+    document: &Document,
+    is_archived: bool,
+) -> Standing {
+    let catalog = Catalog::of(snapshot, &document.place.project);
+    let tracker = tracked.sources.tracker.as_ref();
+    let is_followed = tracker.map_or(catalog.trackers.is_empty(), |it| catalog.is_in_force(it));
+    let file = StoryFile::at(snapshot, &document.path);
+    let Some(file) = file.filter(|file| !tracked.sources.named(file.id).is_empty()) else {
+        return match details(document).and_then(|it| it.story.status()) {
+            Some(status) if !is_archived && !status.is_finished() => Standing::InForce,
+            _ => Standing::Unused,
+        };
+    };
+    let row = tracked.row_of(snapshot, &file);
+    let is_own = |other: &StoryFile| other.document.path == document.path;
+    let is_story = row.is_some() || tracked.sources.stories(snapshot, file.id).iter().any(is_own);
+    let in_tracker = row.and_then(|row| row.status);
+    if !is_followed || !is_story || is_archived && in_tracker.is_none_or(Status::is_finished) {
+        Standing::Unused
+    } else if is_archived
+        || [file.status(), in_tracker].into_iter().flatten().any(Status::is_finished)
+    {
+        Standing::Finished
+    } else {
+        Standing::InForce
     }
 }
 
@@ -71,7 +85,7 @@ fn is_open(snapshot: &Snapshot, tracked: &Tracked, id: Id) -> bool {
 
 /// The one file of all epics is where the next one will be written. Any other is loaded while a
 /// story of it is open.
-fn has_open_work(snapshot: &Snapshot, tracked: &Tracked, document: &Document) -> bool {
+fn epics(snapshot: &Snapshot, tracked: &Tracked, document: &Document) -> Standing {
     let planned = Planned::of(snapshot, &tracked.sources);
     let outline = details(document).map_or(&[][..], |it| &it.outline);
     let is_own = |entry: Option<&Entry>| {
@@ -88,12 +102,19 @@ fn has_open_work(snapshot: &Snapshot, tracked: &Tracked, document: &Document) ->
         }
     };
     let name = document.file_name().to_lowercase();
-    !planned.foreign.contains(&document.path)
-        && (name == "epics.md" || name == "index.md" || outline.iter().any(is_open))
+    let is_shared_shard = name == "index.md"
+        || outline.is_empty() && snapshot.is_file(&document.folder().join("index.md"));
+    if planned.foreign.contains(&document.path) {
+        Standing::Unused
+    } else if name == "epics.md" || is_shared_shard || outline.iter().any(is_open) {
+        Standing::InForce
+    } else {
+        Standing::Finished
+    }
 }
 
 /// The UX documents, the project's context and the index of the documents.
-fn is_loaded_by_name(snapshot: &Snapshot, document: &Document) -> bool {
+fn is_loaded_by_name(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> bool {
     const NAMES: [&str; 6] = [
         "project-context",
         "front-end-spec",
@@ -102,8 +123,8 @@ fn is_loaded_by_name(snapshot: &Snapshot, document: &Document) -> bool {
         "DESIGN",
         "EXPERIENCE",
     ];
-    let folders = Folders::of(snapshot, &document.place.project);
-    let (stem, folder) = (document.path.file_stem().unwrap_or_default(), document.folder());
+    let folders = Folders::of(snapshot, project);
+    let (stem, folder) = (path.file_stem().unwrap_or_default(), path.parent().unwrap_or(path));
     NAMES.iter().any(|name| stem == *name || folder.ends_with(name))
         || stem == "index" && folders.bases.iter().any(|base| base == folder)
 }

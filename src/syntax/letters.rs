@@ -30,11 +30,6 @@ impl Letters {
         lacking.sum::<u16>().into()
     }
 
-    /// The least that a text must have to contain both.
-    pub fn with(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at].max(other.0[at])))
-    }
-
     fn may_resemble(&self, other: &Self) -> bool {
         let (more, fewer) = (self.beyond(other), other.beyond(self));
         more.min(fewer) == 0 || more.max(fewer) <= MAX_TYPOS

@@ -84,107 +84,6 @@ pub fn stem(name: &str) -> &str {
     }
 }
 
-/// Whether the sentence around `span` gives it as an example, an output or an option.
-pub fn is_hedged(text: &str, span: Span) -> bool {
-    is_hedged_between(lines::before(text, span.start), lines::after(text, span.end))
-}
-
-/// Whether the sentence up to `span` gives it as an illustration.
-pub fn is_example(text: &str, span: Span) -> bool {
-    let before = lines::before(text, span.start);
-    let sentence = before[sentence_ends(before).next_back().unwrap_or(0)..].to_lowercase();
-    let cues =
-        ["e.g.", "example", " like ", "such as", "never", "not ", "n't ", "avoid", "wrong", "❌"];
-    cues.iter().any(|cue| sentence.contains(cue))
-}
-
-/// Whether `span` is one of several places that are tried in turn.
-pub fn is_in_fallback_chain(text: &str, span: Span) -> bool {
-    const ONWARD: [&str; 9] = [
-        "if absent",
-        "if missing",
-        "if not found",
-        "if it is missing",
-        "if that fails",
-        "if not there",
-        "fall back",
-        "falling back",
-        "fallback",
-    ];
-    const LEADS: [&str; 6] =
-        ["first that", "first one that", "first existing", "first match", "try each", "fallback"];
-    let has = |line: &str, cues: &[&str]| {
-        let line = line.to_lowercase();
-        cues.iter().any(|cue| line.contains(cue))
-    };
-    let is_item =
-        |line: &&str| line.trim_start().starts_with(|it: char| it.is_ascii_digit() || it == '-');
-    let own = Span::new(
-        span.start - lines::before(text, span.start).len(),
-        span.end + lines::after(text, span.end).len(),
-    );
-    let next = lines::after(text, lines::with_ending(text, own).end)
-        .trim_start_matches(|it: char| !it.is_alphabetic());
-    // A cue that ends its line leads nowhere else: "create the folder if missing".
-    let rest = lines::after(text, span.end).trim_end_matches([' ', '.', ')']).to_lowercase();
-    let is_followed = has(&rest, &ONWARD)
-        && !ONWARD.iter().filter(|cue| cue.starts_with("if")).any(|cue| rest.ends_with(cue))
-        || has(&next[..next.floor_char_boundary(20)], &ONWARD);
-    let lead = || {
-        text[..own.start].lines().rev().take(12).find(|it| {
-            !it.trim().is_empty()
-                && (!is_item(it) || lines::indentation(it) != lines::indentation(&text[own]))
-        })
-    };
-    is_followed || is_item(&&text[own]) && lead().is_some_and(|it| has(it, &LEADS))
-}
-
-/// `is_hedged`, given the rest of the line on both sides.
-pub fn is_hedged_between(before: &str, after: &str) -> bool {
-    let before = &before[sentence_ends(before).next_back().unwrap_or(0)..];
-    let after = &after[..sentence_ends(after).next().unwrap_or(after.len())];
-    let mut sentence = [before, "\n", after].concat();
-    sentence.make_ascii_lowercase();
-    let is_break = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '-');
-    let words = sentence[..before.len()].rsplit(is_break);
-    let mut is_governing = true;
-    for (distance, word) in words.filter(|word| word.contains(char::is_alphabetic)).enumerate() {
-        match word {
-            "e.g." | "eg." | "eg" | "example" | "examples" => return true,
-            // "Save to X" hedges X, and "save the result using X" does not.
-            "using" | "use" | "from" | "with" | "per" | "load" | "read" => is_governing = false,
-            "like" | "such" | "never" | "optional" | "save" | "saves" | "saved" | "write"
-            | "writes" | "written" | "output" | "outputs" | "create" | "creates" | "created"
-            | "generate" | "generates" | "generated" | "produce" | "append" | "add" | "delete"
-                if is_governing && distance < 6 =>
-            {
-                return true;
-            }
-            _ => {}
-        }
-    }
-    has_guard(&sentence)
-}
-
-/// Whether a lower-case sentence allows for a file not being there.
-fn has_guard(sentence: &str) -> bool {
-    const GUARDS: [(&str, &[&str]); 4] = [
-        ("exist", &[" exists", "not exist", "n't exist"]),
-        ("present", &["if present", "when present", "is present"]),
-        ("if ", &["if installed", "if available", "if found", "if any"]),
-        ("(", &["(optional"]),
-    ];
-    GUARDS.iter().any(|(shared, guards)| {
-        sentence.contains(shared) && guards.iter().any(|guard| sentence.contains(guard))
-    })
-}
-
-/// The offset after each full stop that a space follows.
-fn sentence_ends(line: &str) -> impl DoubleEndedIterator<Item = usize> {
-    let after_stops = memchr::memchr_iter(b'.', line.as_bytes()).map(|at| at + 1);
-    after_stops.filter(|&at| line[at..].starts_with(' ') && !line[..at].ends_with("e.g."))
-}
-
 /// `path/to/x.md`, `step-NN-name.md` and the like.
 pub fn is_stand_in(path: &str) -> bool {
     let is_filler =
@@ -210,22 +109,6 @@ mod tests {
             ("a/b.py --out c.md`", "a/b.py"),
         ] {
             assert_eq!(&text[path_from(text, 0, Some('`'))], path);
-        }
-    }
-
-    #[test]
-    fn examples_outputs_and_options_are_hedged() {
-        let hedged = |text: &str| is_hedged(text, Span::at(text.find('X').unwrap(), 1));
-        for text in ["a guide (e.g. X)", "Save it to X", "Read X if it exists", "If X exists, go"] {
-            assert!(hedged(text), "{text}");
-        }
-        for text in [
-            "Load X",
-            "Load the existing plan from X",
-            "Create the story using X",
-            "See the example. Then run X",
-        ] {
-            assert!(!hedged(text), "{text}");
         }
     }
 }

@@ -94,9 +94,9 @@ fn call(root: &Path, arguments: &[String]) -> std::process::Output {
 }
 
 fn diagnostics(root: &Path, only_serious: bool) -> Vec<Value> {
-    let output = call(root, &["check", "--format", "json"].map(String::from));
+    let least = if only_serious { "warning" } else { "hint" };
+    let arguments = ["check", "--format", "json", "--min-severity", least];
+    let output = call(root, &arguments.map(String::from));
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let mut all = report["diagnostics"].as_array().unwrap().clone();
-    all.retain(|it| !only_serious || it["severity"] == "error" || it["severity"] == "warning");
-    all
+    report["diagnostics"].as_array().unwrap().clone()
 }

@@ -91,7 +91,7 @@ fn stock_findings_are_hidden_until_the_user_is_the_cause() {
         (".bmad-core/tasks/shipped.md", "# S"),
     ]);
     project.write(".bmad-core/agents/a.md", agent.replace('\n', "\r\n"));
-    assert!(project.succeed(&["check"]).contains("1 finding in stock files hidden"));
+    assert_eq!(project.succeed(&["check"]), "Checked 1 file: no faults.\n");
     assert_eq!(summary(&project, &["--stock"]).len(), 1);
 
     std::fs::remove_file(project.path(".bmad-core/tasks/shipped.md")).unwrap();

@@ -3,6 +3,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::check::{Check, Evidence, Rule};
+use crate::language::cues;
 use crate::project::MarkupUse;
 use crate::syntax::{Span, lines, paths};
 
@@ -43,11 +44,9 @@ fn check(cx: &mut Check) {
             cx.facts.embedded.is_none() && cx.facts.data.is_some() && before.contains('#');
         let is_example = NOBODY.contains(&person.to_lowercase().as_str())
             || paths::is_pattern(path)
-            || paths::is_example(text, span);
-        let line = text[lines::line_at(text, span.start)].to_lowercase();
-        let is_in_container = path.starts_with("/home/")
-            && ["container", "docker"].iter().any(|it| line.contains(it));
-        if !is_part && !is_quoted && !is_comment && !is_example && !is_in_container {
+            || cues::is_example(text, span);
+
+        if !is_part && !is_quoted && !is_comment && !is_example {
             let message = format!(
                 "`{}` exists on one machine only; write it from the project's root",
                 &text[span]
@@ -63,8 +62,8 @@ mod tests {
 
     #[test]
     fn examples_addresses_and_code_are_left_alone() {
-        let files = "=== .bmad-core/tasks/a.md\nNever write a path like /Users/ada/a.md. See \
-            https://seeds.example/home/ada/a.md and /home/user/a.md.\nIn the container it is /home/node/a.md.\n```\n/home/ada/a.md\n```\nRead /home/ada/b.md.\n";
+        let files = "=== .bmad-core/tasks/a.md\nA path such as /Users/ada/a.md. See \
+            https://seeds.example/home/ada/a.md and /home/user/a.md.\n```\n/home/ada/a.md\n```\nRead /home/ada/b.md.\n";
         assert_finds(&super::RULE, files, &[("/home/ada/b.md", "one machine")]);
     }
 }

@@ -1,5 +1,4 @@
 use crate::check::{Check, Evidence, Rule};
-use crate::project::paths;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-key",
@@ -14,12 +13,8 @@ two entries.",
 fn check(cx: &mut Check) {
     let path = &cx.document.path;
     for &(repeat, first) in cx.facts.data.iter().flat_map(|tree| &tree.duplicate_keys) {
-        let shown = paths::relative(path, &cx.document.place.project);
         let message = format!("`{}` is set twice in this mapping; merge the two", &cx.text[repeat]);
-        cx.report(repeat, message)
-            .caused_by(format!("{path} {}", first.start))
-            .or_by_many(format!("{} repeats many keys", shown))
-            .related(path, first, "first set here");
+        cx.report(repeat, message).caused_by(path.as_str()).related(path, first, "first set here");
     }
 }
 

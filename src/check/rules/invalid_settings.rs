@@ -27,7 +27,7 @@ fn check(cx: &mut Check) {
             name @ ("rules" | "statuses") => {
                 _ = cx.report(entry.value.span, format!("`{name}` must be a table"))
             }
-            "exclude" | "roots" => check_paths(cx, entry),
+            "exclude" | "history" | "roots" => check_paths(cx, entry),
             _ => unknown(cx, &entry.key, "setting", settings::KEYS.map(|(key, _)| key)),
         }
     }
@@ -56,7 +56,7 @@ fn check_paths(cx: &mut Check, entry: &Entry) {
             cx.report(item.span, format!("expected a string, found {}", item.describe()));
             continue;
         };
-        if entry.name() == "exclude" {
+        if entry.name() != "roots" {
             if let Err(error) = settings::glob(written) {
                 cx.report(item.span, format!("invalid glob: {}", error.kind()));
             }

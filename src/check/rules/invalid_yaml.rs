@@ -7,8 +7,7 @@ pub static RULE: Rule = Rule {
     evidence: Evidence::Broken,
     summary: "YAML does not parse",
     explanation: "Installers, builders and scripts stop at invalid YAML, or skip the file. Only the first error is
-reported, at its cause. References after it are not demanded until it is fixed. In front matter
-that only a model reads, and in the gate of a finished story, it is a warning.
+reported, at its cause. References after it are not demanded until it is fixed. Front matter that only a model reads is a warning in a step, and a hint in a team's document.
 
 Where a value only lacks quotes, a fix adds them.",
     check,
@@ -27,7 +26,11 @@ fn check(cx: &mut Check) {
     }
     let in_front_matter =
         cx.facts.markdown.front_matter.is_some_and(|it| it.span.covers(error.span));
-    let is_parsed_by_tools = !in_front_matter || cx.document.file_name() == "SKILL.md";
+    let evidence = match cx.document.file_name() {
+        name if !in_front_matter || name == "SKILL.md" => Evidence::Broken,
+        _ if cx.document.kind().instructs() => Evidence::Contradiction,
+        _ => Evidence::Guess,
+    };
 
     // A template's front matter becomes YAML only once its slots are filled.
     let is_slot = cx.text[lines::line_at(cx.text, error.span.start)].contains('{')
@@ -39,11 +42,7 @@ fn check(cx: &mut Check) {
         .quotable
         .map(|span| Edit::replace(span, format!("'{}'", cx.text[span].replace('\'', "''"))));
     let report = cx.report(error.span, format!("invalid YAML: {}", error.message));
-    let report = report.evidence(if is_parsed_by_tools {
-        Evidence::Broken
-    } else {
-        Evidence::Contradiction
-    });
+    let report = report.evidence(evidence);
 
     if let Some(edit) = quoted {
         report.edit("Put the value in quotes", edit, false);

@@ -33,7 +33,6 @@ fn check(cx: &mut Check) {
             if is_data { Span::at(0, text.len()) } else { Span::new(first.start, last.end) };
         cx.report(first, "a merge conflict was left here; keep one side and delete the markers")
             .explaining(stretch)
-            .users_doing()
             .caused_by(path);
     }
 }

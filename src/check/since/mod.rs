@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::links::Links;
-use super::baseline::Baseline;
+use super::baseline::{Baseline, is_below};
 use crate::project::git::{Object, ObjectKind, Repository};
 use crate::project::{Move, Snapshot, paths};
 use crate::syntax::Format;
@@ -25,10 +25,13 @@ pub fn findings_at(
     paths: &[Utf8PathBuf],
     with_stock: bool,
 ) -> Result<Baseline> {
-    let Earlier { snapshot: mut earlier, moves, uncompared } =
+    let Earlier { snapshot: mut earlier, moves, uncompared, changed } =
         Earlier::at(snapshot, revision, paths, |_| true)?;
     let old_names = moves.iter().filter(|moved| paths.iter().any(|top| moved.to.starts_with(top)));
-    let paths: Vec<_> = paths.iter().chain(old_names.map(|it| &it.from)).cloned().collect();
+    // Naming an installed file that was edited since records the faults that it came with.
+    let changed = changed.iter().filter(|path| is_below(path, paths) && earlier.is_file(path));
+    let paths: Vec<_> =
+        paths.iter().chain(old_names.map(|it| &it.from)).chain(changed).cloned().collect();
     let mut known = Baseline::of(&earlier, &paths, with_stock);
 
     // An ignored tracker can cause a finding in a committed story. An install has to stay, since
@@ -51,6 +54,7 @@ pub struct Earlier {
     /// The files of which git has no old text, which `snapshot` shows as they are today. They are
     /// ignored, filtered, in another repository or in none.
     pub uncompared: BTreeSet<Utf8PathBuf>,
+    changed: Vec<Utf8PathBuf>,
 }
 
 impl Earlier {
@@ -93,7 +97,7 @@ impl Earlier {
             from.zip(to).map(|(from, to)| Move { from, to }).collect::<Vec<_>>()
         };
         let moves = past.moves.iter().flat_map(under_each_name).collect();
-        Ok(Self { snapshot, moves, uncompared: files })
+        Ok(Self { snapshot, moves, uncompared: files, changed: past.texts.into_keys().collect() })
     }
 }
 

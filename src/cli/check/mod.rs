@@ -60,7 +60,11 @@ impl Arguments {
             self.apply_fixes(context)?;
         }
         let base = self.base(context);
-        let findings = self.check.findings(context, &base)?;
+        let findings = self.check.findings(
+            context,
+            &base,
+            matches!(self.format, Format::Text) && !self.statistics,
+        )?;
         if !self.dry_run {
             self.print(context, &findings)?;
         }
@@ -88,7 +92,7 @@ impl Arguments {
     fn print(&self, context: &Context, findings: &Findings) -> Result<Status> {
         match self.format {
             Format::Json => {
-                let mut json = findings.to_json();
+                let mut json = findings.to_json(self.check.why);
                 if self.statistics {
                     json["statistics"] = serde_json::to_value(findings.by_rule())?;
                 }
@@ -97,9 +101,7 @@ impl Arguments {
             Format::Sarif => context.print(format!("{:#}\n", sarif::render(findings))),
             _ if self.statistics => context.print(text::statistics(findings)),
             Format::Github => context.print(github::render(findings)),
-            Format::Text => {
-                context.print_styled(&text::render(findings, self.check.min_severity.is_some()))
-            }
+            Format::Text => context.print_styled(&text::render(findings, self.check.why)),
         }
     }
 

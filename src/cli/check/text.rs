@@ -7,12 +7,10 @@ use crate::check::findings::{Finding, Findings, Region, RuleCount, Summary};
 use crate::commands::check::counted;
 use crate::syntax::lines;
 
-/// More hints than this are only counted, unless they are asked for.
-const MAX_HINTS: usize = 10;
 const MAX_RELATED: usize = 3;
 
 /// Errors come first, and hints last with a line each.
-pub fn render(findings: &Findings, lists_all_hints: bool) -> String {
+pub fn render(findings: &Findings, with_why: bool) -> String {
     let mut out = String::new();
     let (hints, mut faults): (Vec<_>, Vec<_>) =
         findings.findings.iter().partition(|finding| finding.diagnostic.severity == Severity::Hint);
@@ -24,15 +22,14 @@ pub fn render(findings: &Findings, lists_all_hints: bool) -> String {
         let notes = related.map(|(at, note)| {
             Level::NOTE.no_name().message(format!("{}: {}", place(at), one_line(note)))
         });
+        let why =
+            with_why.then(|| Level::NOTE.with_name("why").message(finding.diagnostic.why().text));
+        let notes = notes.chain(why);
         out +=
             &Renderer::styled().render(&[with_excerpt(finding, &path, &message).elements(notes)]);
         out += "\n\n";
     }
-    if hints.len() > MAX_HINTS && !lists_all_hints {
-        return out
-            + summary(&findings.summary).trim_end()
-            + " --min-severity hint lists the hints.\n";
-    }
+
     for Finding { region, diagnostic, .. } in &hints {
         out += &format!(
             "{}: hint[{}]: {}\n",
@@ -40,6 +37,9 @@ pub fn render(findings: &Findings, lists_all_hints: bool) -> String {
             diagnostic.rule.name,
             one_line(&diagnostic.message)
         );
+        if with_why {
+            out += &format!("  why: {}\n", diagnostic.why().text);
+        }
     }
     if !hints.is_empty() {
         out.push('\n');
@@ -92,8 +92,14 @@ fn with_excerpt<'a>(finding: &'a Finding, path: &'a str, message: &'a str) -> Gr
 }
 
 pub fn summary(summary: &Summary) -> String {
-    if summary.files == 0 {
+    if summary.files + summary.unchecked == 0 {
         return "No BMad files found.\n".to_owned();
+    }
+    if summary.files == 0 {
+        return format!(
+            "Nothing to check: {} installed, not in force or not BMad's. Name one to check it.\n",
+            counted(summary.unchecked, "file")
+        );
     }
     let counts = [
         (summary.errors, "error"),
@@ -108,12 +114,7 @@ pub fn summary(summary: &Summary) -> String {
     if summary.fixable > 0 {
         line += &format!(" --fix mends {}.", summary.fixable);
     }
-    if summary.hidden > 0 {
-        line += &format!(
-            " {} in stock files hidden; --stock shows them.",
-            counted(summary.hidden, "finding")
-        );
-    }
+
     if summary.known > 0 {
         line += &format!(" {} known before.", counted(summary.known, "finding"));
     }

@@ -21,8 +21,9 @@ use self::event::Event;
 use self::notes::Notes;
 use self::turn::{Turn, new_faults};
 use super::clients::{Client, Moment};
+use crate::check::Severity;
 use crate::check::baseline::Baseline;
-use crate::check::{Severity, check_paths};
+use crate::check::visibility::{self, Known, View};
 use crate::project::{Move, Place, Snapshot};
 use crate::sprint::{Artifact, Catalog};
 
@@ -173,7 +174,9 @@ fn undone(snapshot: &Snapshot, changes: &[Change]) -> (Snapshot, Vec<Move>) {
 
 /// Only these need a second look, as they were before.
 fn with_faults(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
-    let mut checked = check_paths(snapshot, paths);
-    checked.retain(|file| file.diagnostics.iter().any(|it| it.severity >= Severity::Warning));
-    checked.iter().map(|file| file.path.clone()).collect()
+    let view = View { known: Known::Before(&Baseline::default()), ..View::default() };
+    let files = visibility::of_paths(snapshot, paths, view).into_iter().flatten();
+    let faulty =
+        files.filter(|file| file.diagnostics.iter().any(|it| it.severity >= Severity::Warning));
+    faulty.map(|file| file.checked.path.clone()).collect()
 }

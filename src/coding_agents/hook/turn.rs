@@ -193,7 +193,7 @@ pub fn new_faults(
     known: &Baseline,
     folder: &Utf8Path,
 ) -> Result<Vec<Finding>> {
-    let view = View { with_stock: false, known: Known::Before(known) };
+    let view = View { known: Known::Before(known), ..View::default() };
     Ok(Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::check::{Check, Evidence, Rule};
 use crate::method::{v4, v6};
-use crate::project::stock::Provenance;
+use crate::project::stock;
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
@@ -17,13 +17,11 @@ editor; `callsheet upgrade-check` lists all such files.",
 
 fn check(cx: &mut Check) {
     let (snapshot, document) = (cx.snapshot, cx.document);
-    if !snapshot.is_open(&document.path)
-        || Provenance::recorded(snapshot, document) != Some(Provenance::Altered)
-    {
+    if !snapshot.is_open(&document.path) || !stock::is_edited(snapshot, document) {
         return;
     }
     let notice = v4::upgrade::notice(snapshot, document);
     if let Some(message) = notice.or_else(|| v6::upgrade::notice(snapshot, document)) {
-        cx.report(lines::line_at(cx.text, 0), message).users_doing();
+        cx.report(lines::line_at(cx.text, 0), message);
     }
 }

@@ -8,34 +8,20 @@ use rustc_hash::FxHashSet;
 
 use crate::project::Snapshot;
 
-/// Official modules that are installed from their repositories, and so often between releases.
-const UNPINNED: [&str; 8] = [
-    "gds-",
-    "wds-",
-    "bmad-cis-",
-    "bmad-testarch-",
-    "bmad-bmb-",
-    "bmad-agent-builder",
-    "bmad-module-builder",
-    "bmad-workflow-builder",
-];
-const UNPINNED_MODULES: [&str; 6] = ["gds", "bmgd", "wds", "cis", "tea", "bmb"];
+/// How the names start in official modules that are often installed between releases.
+const PREFIXES: [&str; 5] = ["gds-", "wds-", "bmad-cis-", "bmad-testarch-", "bmad-bmb-"];
+const MODULES: [&str; 8] = ["core", "bmm", "gds", "bmgd", "wds", "cis", "tea", "bmb"];
 
-/// The skills, workflows, agents and tasks of the method and its official modules.
+/// The skills, workflows, agents, tasks and v4 resources of the method and its official modules.
 static NAMES: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("names.txt").lines().collect());
 
 pub fn has_name(name: &str) -> bool {
-    NAMES.contains(name) || is_unpinned(name)
+    NAMES.contains(name) || PREFIXES.iter().any(|start| name.starts_with(start))
 }
 
-/// Whether the skill may have shipped with faults that the table lacks.
-pub fn is_unpinned(name: &str) -> bool {
-    UNPINNED.iter().any(|start| name.starts_with(start))
-}
-
-pub fn is_unpinned_module(code: &str) -> bool {
-    UNPINNED_MODULES.contains(&code)
+pub fn is_module(code: &str) -> bool {
+    MODULES.contains(&code)
 }
 
 /// Whether the source tree at `top` is a copy inside someone else's project.

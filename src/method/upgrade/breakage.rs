@@ -2,11 +2,12 @@
 
 use camino::Utf8Path;
 
-use crate::check::visibility::{self, Known, View};
-use crate::check::{Checked, Diagnostic, Severity, check_file, check_paths};
+use crate::check::owner::{self, Owner};
+use crate::check::visibility::{self, Known, View, Visible};
+use crate::check::{Checked, Diagnostic, Severity, check_file};
 use crate::method::survey::{Fate, Item, Release, RiskKind, files};
-use crate::project::stock::Provenance;
 use crate::project::{Document, Snapshot};
+use crate::project::{Origin, Standing};
 use crate::syntax::lines::Unit;
 
 pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Item> {
@@ -19,17 +20,18 @@ pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Ite
             && is_teams(snapshot, path)
     });
     let mut items = Vec::new();
-    for checked in check_paths(&after, &paths) {
+    let view = View { with_stock: true, with_history: true, known: Known::Nothing };
+    for Visible { checked, diagnostics, .. } in
+        visibility::of_paths(&after, &paths, view).into_iter().flatten()
+    {
         let Some(document) = &checked.document else { continue };
-        if document.kind().provenance(&after, document) == Provenance::Leftover {
+        if document.kind().origin(&after, &document.place, &document.path) == Origin::Leftover {
             items.push(files::left_dead(&document.path));
             continue;
         }
         let before = check_file(snapshot, &checked.path);
-        let view = View { with_stock: true, known: Known::Nothing };
-        let found = visibility::each_place(&after, &checked, view).diagnostics;
-        let new = found.iter().filter(|it| !is_known(&before, it));
-        items.extend(new.filter_map(|it| item(snapshot, document, it, release)));
+        let new = diagnostics.iter().filter(|it| !is_known(&before, it));
+        items.extend(new.filter_map(|it| item(document, it, release)));
     }
     items
 }
@@ -51,8 +53,8 @@ fn upgraded(snapshot: &Snapshot, release: &Release) -> Snapshot {
 }
 
 fn is_teams(snapshot: &Snapshot, path: &Utf8Path) -> bool {
-    snapshot.document(path).is_some_and(|it| {
-        matches!(it.kind().provenance(snapshot, &it), Provenance::Team | Provenance::Altered)
+    snapshot.place(path).is_some_and(|place| {
+        matches!(owner::of(snapshot, &place, path), Owner::Team | Owner::Edited)
     })
 }
 
@@ -61,17 +63,12 @@ fn is_known(before: &Checked, found: &Diagnostic) -> bool {
     before.diagnostics.iter().any(is_same)
 }
 
-fn item(
-    snapshot: &Snapshot,
-    document: &Document,
-    found: &Diagnostic,
-    release: &Release,
-) -> Option<Item> {
+fn item(document: &Document, found: &Diagnostic, release: &Release) -> Option<Item> {
     let text = document.text();
     let is_reference = document.facts.references.iter().any(|it| it.span == found.span);
     let fate = match found.severity {
         Severity::Warning | Severity::Error => Fate::Broken,
-        _ if is_reference && !document.kind().is_history(snapshot, document) => Fate::Outdated,
+        _ if is_reference && found.grounds.standing == Standing::InForce => Fate::Outdated,
         _ => return None,
     };
     // An override is named after its skill.

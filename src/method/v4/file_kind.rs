@@ -5,10 +5,12 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::{Folder, V4File, folder_of, root_of};
-use super::{Root, facts, keys, manifest, outline, provenance};
-use crate::project::stock::Provenance;
+use super::{Root, facts, keys, manifest, origin, outline};
+
+use crate::method::in_force;
 use crate::project::{
-    Candidate, Document, Facts, FileKind, Location, MarkupUse, Place, Resource, Snapshot, paths,
+    Candidate, Document, Facts, FileKind, Location, MarkupUse, Origin, Place, Resource, Snapshot,
+    Standing, paths,
 };
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Parsers};
@@ -25,8 +27,16 @@ impl FileKind for V4File {
         }
     }
 
-    fn provenance(&self, snapshot: &Snapshot, document: &Document) -> Provenance {
-        provenance::of(snapshot, document)
+    fn origin(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Origin {
+        origin::of(snapshot, *self, place, path)
+    }
+
+    fn is_disturbed(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> bool {
+        origin::is_disturbed(snapshot, place, path)
+    }
+
+    fn standing(&self, _: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+        in_force::standing(place, path)
     }
 
     fn instructs(&self) -> bool {

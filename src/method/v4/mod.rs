@@ -8,8 +8,9 @@ mod keys;
 mod kinds;
 mod lookup;
 mod manifest;
+mod origin;
 mod outline;
-mod provenance;
+
 mod references;
 mod root;
 mod rules;

@@ -6,13 +6,13 @@ use super::details::is_step_file;
 use super::facts;
 use super::{
     Context, SKILL_FILE, Scope, catalog, context, copies, customize, is_bmad, layers, manifest,
-    provenance, scope,
+    origin, scope,
 };
 use super::{V6File, kind_of, skill_name_fault, upgrade};
-use crate::project::stock::Provenance;
+use crate::method::in_force;
 use crate::project::{
-    Candidate, Document, Facts, FileKind, Hint, Lookup, MarkupUse, Offer, Place, Reference,
-    Resource, Snapshot, paths,
+    Candidate, Document, Facts, FileKind, Hint, Lookup, MarkupUse, Offer, Origin, Place, Reference,
+    Resource, Snapshot, Standing, paths,
 };
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Parsers, Span};
@@ -32,8 +32,21 @@ impl FileKind for V6File {
         })
     }
 
-    fn provenance(&self, snapshot: &Snapshot, document: &Document) -> Provenance {
-        provenance::of(snapshot, document)
+    fn origin(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Origin {
+        origin::of(snapshot, *self, place, path)
+    }
+
+    fn is_disturbed(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> bool {
+        origin::is_disturbed(snapshot, place, path)
+    }
+
+    fn standing(&self, _: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+        let is_report = path.file_name().is_some_and(|it| it.starts_with("validation-report-"));
+        if *self == Self::Guide || is_report {
+            Standing::Unused
+        } else {
+            in_force::standing(place, path)
+        }
     }
 
     fn instructs(&self) -> bool {
@@ -105,15 +118,6 @@ impl FileKind for V6File {
         path: &Utf8Path,
     ) -> Option<String> {
         manifest::hash(snapshot, &place.project, path)
-    }
-
-    fn is_history(&self, _: &Snapshot, document: &Document) -> bool {
-        let mut folders =
-            paths::below(document.folder(), &document.place.root).into_iter().flatten();
-        document.file_name().starts_with("validation-report-")
-            || folders.any(|it| {
-                matches!(it.trim_start_matches(['_', '.']), "archive" | "backup" | "legacy" | "old")
-            })
     }
 
     fn is_record(&self, document: &Document) -> bool {

@@ -138,10 +138,13 @@ fn is_sample_skill(snapshot: &Snapshot, skill: &Utf8Path) -> bool {
 
 /// Whether anything but a `SKILL.md`, which other methods have too, says that this is BMad's.
 pub fn is_bmad(snapshot: &Snapshot, scope: &Scope) -> bool {
-    let Some(skill) = &scope.skill else { return true };
-    let signs = [DEFAULTS_FILE, "bmad-skill-manifest.yaml", "workflow.md"];
     scope.install.is_some()
-        || scope.module.is_some()
+        || scope.skill.as_ref().is_none_or(|skill| has_signs_of_bmad(snapshot, scope, skill))
+}
+
+pub fn has_signs_of_bmad(snapshot: &Snapshot, scope: &Scope, skill: &Utf8Path) -> bool {
+    let signs = [DEFAULTS_FILE, "bmad-skill-manifest.yaml", "workflow.md"];
+    scope.module.is_some()
         || skill.file_name().is_some_and(|name| name.contains("bmad"))
         || bmod::is_packaged(snapshot, skill)
         || snapshot.first_file(skill, &signs).is_some()

@@ -99,7 +99,8 @@ impl Leftovers {
         Some(snapshot.get::<Self>(&current))
     }
 
-    /// An agent or a workflow that the team wrote stays the team's, wherever it lies.
+    /// An agent or a workflow that the team wrote stays the team's, wherever it lies. So does a
+    /// tool's first stale command, in which the others are reported.
     pub fn holds(&self, scope: &Scope, path: &Utf8Path) -> bool {
         let is_teams = || match &scope.workflow {
             Some(workflow) => !workflow.file_name().is_some_and(shipped::has_name),
@@ -109,7 +110,10 @@ impl Leftovers {
             }
         };
         self.0.iter().any(|it| {
-            it.paths.iter().any(|old| path.starts_with(old))
+            it.paths
+                .iter()
+                .skip((it.remains == Remains::Wrappers).into())
+                .any(|old| path.starts_with(old))
                 && !(it.remains == Remains::Layout && is_teams())
         })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::Scope;
@@ -37,6 +37,13 @@ impl Manifest {
         })
     }
 
+    /// Whether the installer moved the skill that `path` is in to the tools' folders.
+    fn was_moved(&self, snapshot: &Snapshot, install: &Utf8Path, path: &str) -> bool {
+        folders_of(path).any(|it| {
+            self.skills.contains(it) && !snapshot.is_file(&install.join(it).join("SKILL.md"))
+        })
+    }
+
     /// The hash of a file, by its path from a tool's `skills` folder.
     pub fn skill_file(&self, path: &str) -> Option<&str> {
         self.skill_files.get(path).map(String::as_str)
@@ -58,10 +65,29 @@ pub fn hash(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<
     if below == "_config/bmad-help.csv" {
         return merged_help_hash(snapshot, install, path);
     }
-    let was_moved = folders_of(&below).any(|it| {
-        manifest.skills.contains(it) && !snapshot.is_file(&install.join(it).join("SKILL.md"))
-    });
-    if was_moved { None } else { manifest.files.get(&below).cloned() }
+    if manifest.was_moved(snapshot, install, &below) {
+        None
+    } else {
+        manifest.files.get(&below).cloned()
+    }
+}
+
+/// Where each listed file should be: in the install, or in every tool that has BMad's skills.
+pub fn expected_files(snapshot: &Snapshot, install: &Utf8Path) -> Vec<Utf8PathBuf> {
+    let (manifest, project) =
+        (snapshot.get::<Manifest>(install), install.parent().unwrap_or(install));
+    let staying = manifest.files.keys().filter(|it| !manifest.was_moved(snapshot, install, it));
+    let mut expected: Vec<_> = staying.map(|below| paths::join(install, below)).collect();
+    for tool in
+        snapshot.listing(project).folders().filter(|name| name.starts_with('.') && *name != ".git")
+    {
+        let shelf = project.join(tool).join("skills");
+        let is_listed = |id: &str| manifest.skill_file(&format!("{id}/SKILL.md")).is_some();
+        if snapshot.is_folder(&shelf) && snapshot.listing(&shelf).folders().any(is_listed) {
+            expected.extend(manifest.skill_files.keys().map(|below| paths::join(&shelf, below)));
+        }
+    }
+    expected
 }
 
 fn folders_of(path: &str) -> impl Iterator<Item = &str> {

@@ -16,15 +16,16 @@ mod layers;
 mod leftovers;
 mod manifest;
 mod merge;
+mod origin;
 mod party;
-mod provenance;
+
 mod references;
 mod renames;
 pub mod resolve_json;
 mod rules;
 pub mod scaffold;
 mod scope;
-mod skill_origin;
+
 mod skill_rules;
 mod strict_toml;
 pub mod templates;

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{V7File, module};
 use crate::method::bmod::SKILL_FILE;
-use crate::project::stock::Provenance;
+use crate::project::Origin;
 use crate::project::{Candidate, Document, Facts, FileKind, Place, Snapshot};
 use crate::syntax::{Format, Parsers};
 
@@ -42,13 +42,11 @@ impl FileKind for V7File {
         (snapshot.source(&twin).ok()?.text == snapshot.source(path).ok()?.text).then_some(twin)
     }
 
-    fn provenance(&self, snapshot: &Snapshot, document: &Document) -> Provenance {
-        let skill = self.owner(snapshot, document).and_then(|it| snapshot.document(&it));
-        match skill.map_or(Provenance::Team, |it| it.kind().provenance(snapshot, &it)) {
-            // BMad validates these files before it ships them, so a fault is an edit's.
-            Provenance::Presumed => Provenance::Altered,
-            provenance => provenance,
-        }
+    /// A module's files came with the skill that they lie in.
+    fn origin(&self, snapshot: &Snapshot, place: &Place, _: &Utf8Path) -> Origin {
+        let skill = place.root.join(SKILL_FILE);
+        let theirs = snapshot.place(&skill).filter(|_| self.is_module_file());
+        theirs.map_or(Origin::Team, |it| it.kind.origin(snapshot, &it, &skill))
     }
 
     fn is_record(&self, _: &Document) -> bool {

@@ -71,3 +71,10 @@ pub fn percent_decoded(text: &str) -> Cow<'_, str> {
 pub fn real_path(path: &Utf8Path) -> Option<Utf8PathBuf> {
     dunce::canonicalize(path).ok()?.try_into().ok()
 }
+
+/// Whether a folder between `top` and `path` is called `archive` or `archived`.
+pub fn is_archived(top: &Utf8Path, path: &Utf8Path) -> bool {
+    let folders = below(path, top).into_iter().flat_map(|inside| inside.iter().rev().skip(1));
+    let mut names = folders.map(|folder| folder.trim_start_matches(['_', '.']));
+    names.any(|name| ["archive", "archived"].iter().any(|it| it.eq_ignore_ascii_case(name)))
+}

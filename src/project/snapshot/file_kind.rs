@@ -5,7 +5,6 @@ use std::fmt::Debug;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::stock::Provenance;
 use super::{Candidate, Document, Facts, Place, Snapshot};
 use crate::project::Offer;
 use crate::syntax::{Format, Parsers, Span};
@@ -34,6 +33,33 @@ pub enum MarkupUse {
     Placeholders,
     OutsideCode,
     Everywhere,
+}
+
+/// What a file's place and name say of where it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Team,
+    /// The installer wrote it for the team to edit, so no manifest makes it BMad's.
+    Configuration,
+    /// It lies in an install or a tool's folder, under a name that BMad ships.
+    Shipped,
+    /// It lies in a copy of BMad's sources inside another project, or is an installer's index.
+    Vendored,
+    /// An install that has since been replaced left it.
+    Leftover,
+    /// It is part of a skill that has nothing of BMad's in it.
+    Foreign,
+}
+
+/// How far workflows rely on a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// No workflow loads it.
+    Unused,
+    /// Only its ids and statuses count, as with a finished story.
+    Finished,
+    #[default]
+    InForce,
 }
 
 /// Equality between kinds of any dialect.
@@ -89,8 +115,14 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
         None
     }
 
-    fn provenance(&self, _: &Snapshot, _: &Document) -> Provenance {
-        Provenance::Team
+    /// It must not parse the file.
+    fn origin(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Origin {
+        Origin::Team
+    }
+
+    /// Whether the team may have broken this installed file from outside, as by deleting one that it names.
+    fn is_disturbed(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> bool {
+        false
     }
 
     /// Whether an agent acts on what this file says, which it does not on a guide or a note.
@@ -98,10 +130,8 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
         false
     }
 
-    /// Whether the document tells of the past, as a done story or a report does, so that what
-    /// has gone stale in it is only a hint.
-    fn is_history(&self, _: &Snapshot, _: &Document) -> bool {
-        false
+    fn standing(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Standing {
+        Standing::InForce
     }
 
     /// History and generated files, which a rename leaves alone.

@@ -35,7 +35,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use self::dialect::{Dialect, Dialects};
 pub use self::document::{Document, Overlay, Place};
 pub use self::facts::{Facts, PROBE, Symbol};
-pub use self::file_kind::{FileKind, Hint, MarkupUse, Resource};
+pub use self::file_kind::{FileKind, Hint, MarkupUse, Origin, Resource, Standing};
 pub use self::homes::{Homes, Sharded};
 pub use self::query::Query;
 pub use self::reference::{Candidate, Lookup, Need, Reference, ReferenceKind};

@@ -14,8 +14,12 @@ use crate::syntax::{Format, Parsers, toml};
 pub const FILE_NAME: &str = "callsheet.toml";
 
 /// Each top-level key with its meaning.
-pub const KEYS: [(&str, &str); 4] = [
+pub const KEYS: [(&str, &str); 5] = [
     ("exclude", "Globs of files and folders to leave out, from this file's folder"),
+    (
+        "history",
+        "Globs of files and folders that no workflow loads: only their ids and statuses count",
+    ),
     ("roots", "Further folders of resources or skills that references may resolve in"),
     ("rules", "A severity for each rule: off, hint, info, warning or error"),
     ("statuses", "The team's own statuses, each with the usual status that it means"),
@@ -44,6 +48,7 @@ pub struct Settings {
     /// Each status that the team declares, with its meaning.
     pub statuses: Vec<(String, String)>,
     exclude: GlobSet,
+    history: GlobSet,
 }
 
 pub fn governing(snapshot: &Snapshot, folder: &Utf8Path) -> Arc<Settings> {
@@ -97,18 +102,27 @@ impl Settings {
             rules: table("rules").collect(),
             statuses: table("statuses").filter(|(_, it)| MEANINGS.contains(&it.as_str())).collect(),
             exclude: GlobSet::new(excluded.filter_map(|it| glob(it).ok())).unwrap_or_default(),
+            history: GlobSet::new(strings("history").filter_map(|it| glob(it).ok()))
+                .unwrap_or_default(),
         }
     }
 
     pub fn excludes(&self, path: &Utf8Path) -> bool {
-        let Some(file) =
-            self.file.as_ref().filter(|file| !self.exclude.is_empty() && *file != path)
+        self.matches(&self.exclude, path)
+    }
+
+    pub fn is_history(&self, path: &Utf8Path) -> bool {
+        self.matches(&self.history, path)
+    }
+
+    fn matches(&self, globs: &GlobSet, path: &Utf8Path) -> bool {
+        let Some(file) = self.file.as_ref().filter(|file| !globs.is_empty() && *file != path)
         else {
             return false;
         };
         let below = file.parent().and_then(|folder| path.strip_prefix(folder).ok());
         let mut parts = below.into_iter().flat_map(Utf8Path::ancestors);
-        parts.any(|part| !part.as_str().is_empty() && self.exclude.is_match(part))
+        parts.any(|part| !part.as_str().is_empty() && globs.is_match(part))
     }
 }
 

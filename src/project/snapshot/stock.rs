@@ -1,4 +1,4 @@
-//! Whose a file is: the team's, or an installer's.
+//! What an installer's manifest says of a file.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -9,27 +9,9 @@ use sha2::{Digest, Sha256};
 use super::{Document, Query, Snapshot};
 use crate::project::Cutoff;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Provenance {
-    Team,
-    /// BMad's, and the team may have edited it.
-    Altered,
-    /// BMad's by its name, of a release that may be unknown, so only a sure fault is the team's.
-    Presumed,
-    /// BMad's: as it was installed, generated, or in a vendored copy of its source.
-    Stock,
-    /// Left by an install that has since been replaced.
-    Leftover,
-    /// Installed from elsewhere, and no part of the method.
-    ThirdParty,
-}
-
-impl Provenance {
-    /// What an installer's manifest says of `document`, if it lists it.
-    pub fn recorded(snapshot: &Snapshot, document: &Document) -> Option<Self> {
-        recorded_hash(snapshot, document)?;
-        Some(if is_unchanged(snapshot, &document.path) { Self::Stock } else { Self::Altered })
-    }
+/// Whether the manifest lists `document`, with another text.
+pub fn is_edited(snapshot: &Snapshot, document: &Document) -> bool {
+    recorded_hash(snapshot, &document.path).is_some() && !is_unchanged(snapshot, &document.path)
 }
 
 struct IsUnchanged;
@@ -39,14 +21,12 @@ impl Query for IsUnchanged {
     const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> bool {
-        let Some(document) = snapshot.document(path) else { return false };
-        let Some(hash) = recorded_hash(snapshot, &document) else { return false };
+        let Some(hash) = recorded_hash(snapshot, path) else { return false };
+        let Ok(source) = snapshot.source(path) else { return false };
         // Comparing with the saved file stops at the first difference, and hashing does not.
         let is_edited = snapshot.is_open(path)
-            && snapshot
-                .get::<Installed>(path)
-                .is_some_and(|it| it.lines().ne(document.text().lines()));
-        !is_edited && has_hash(document.text(), &hash)
+            && snapshot.get::<Installed>(path).is_some_and(|it| it.lines().ne(source.text.lines()));
+        !is_edited && has_hash(&source.text, &hash)
     }
 }
 
@@ -57,15 +37,17 @@ impl Query for Installed {
     type Value = Option<Arc<str>>;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
-        let (place, saved) = (snapshot.place(path)?, snapshot.saved_source(path).ok()?);
-        let hash = place.kind.installed_hash(snapshot, &place, path)?;
+        let (hash, saved) = (recorded_hash(snapshot, path)?, snapshot.saved_source(path).ok()?);
         has_hash(&saved.text, &hash).then(|| saved.text.as_str().into())
     }
 }
 
 /// Line ends do not count, since git changes them on checkout.
 pub fn has_hash(text: &str, recorded: &str) -> bool {
-    let matches = |text: &str| sha256(text.as_bytes()).starts_with(recorded);
+    with_any_line_ends(text, |text| sha256(text.as_bytes()).starts_with(recorded))
+}
+
+pub fn with_any_line_ends(text: &str, matches: impl Fn(&str) -> bool) -> bool {
     matches(text) || {
         let unix = text.replace("\r\n", "\n");
         let windows = unix.replace('\n', "\r\n");
@@ -77,10 +59,10 @@ pub fn is_unchanged(snapshot: &Snapshot, path: &Utf8Path) -> bool {
     snapshot.get::<IsUnchanged>(path)
 }
 
-/// The start of the SHA-256 that the installer noted for `document`.
-pub fn recorded_hash(snapshot: &Snapshot, document: &Document) -> Option<String> {
-    let recorded = document.kind().installed_hash(snapshot, &document.place, &document.path);
-    recorded.filter(|hash| !hash.is_empty())
+/// The start of the SHA-256 that the installer noted for `path`.
+pub fn recorded_hash(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
+    let place = snapshot.place(path)?;
+    place.kind.installed_hash(snapshot, &place, path).filter(|hash| !hash.is_empty())
 }
 
 /// Whether the install that `document` belongs to once had `path`.

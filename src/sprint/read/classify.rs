@@ -4,6 +4,7 @@ use camino::Utf8Path;
 
 use crate::language::WrittenId;
 use crate::links::{Folders, TRACKER};
+pub use crate::project::paths::is_archived;
 use crate::project::{Snapshot, paths};
 use crate::sprint::facts::{Artifact, story};
 use crate::syntax::Format;
@@ -17,12 +18,6 @@ fn folders_of<'a>(project: &Utf8Path, path: &'a Utf8Path) -> impl Iterator<Item 
 
 fn is_below(project: &Utf8Path, path: &Utf8Path, names: &[&str]) -> bool {
     folders_of(project, path).any(|folder| names.iter().any(|it| it.eq_ignore_ascii_case(folder)))
-}
-
-pub fn is_archived(project: &Utf8Path, path: &Utf8Path) -> bool {
-    let is_archive =
-        |name: &str| ["archive", "archived"].iter().any(|it| it.eq_ignore_ascii_case(name));
-    folders_of(project, path).any(|folder| is_archive(folder.trim_start_matches(['_', '.'])))
 }
 
 /// Whether `path` is where stories are kept, or is called one. A number that starts its name is

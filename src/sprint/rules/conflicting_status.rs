@@ -18,13 +18,11 @@ fn check(cx: &mut Check) {
     let (path, [in_body, in_matter]) =
         (&cx.document.path, [body, matter].map(|it| &cx.text[it.span]));
 
-    let is_archived = super::is_archived(cx.document);
     let (up, down) = (below.spelt_like(in_matter), above.spelt_like(in_body));
     cx.report(
         matter.span,
         format!("the front matter says `{in_matter}` and the body `{in_body}`; keep one status"),
     )
-    .of_finished_work(is_archived)
     .related(path, body.span, "the status in the body")
     .edit(format!("Set the front matter to `{up}`"), Edit::replace(matter.span, up), false)
     .edit(format!("Set the body to `{down}`"), Edit::replace(body.span, down), false);

@@ -1,14 +1,14 @@
 use camino::Utf8Path;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::check::{Broken, Check, Evidence, Rule, closest};
-use crate::language::{self, examples};
+use crate::language::{self, cues};
 use crate::links::method_path::MethodPath;
 use crate::links::moved::{self, NewPlace};
 use crate::links::{Citation, Link};
 use crate::project::spelling::{self, Style};
-use crate::project::{Document, Need, Resolution, paths};
-use crate::sprint::facts::Artifact;
+use crate::project::{Need, Resolution, paths};
+
 use crate::syntax::lines;
 
 pub static RULE: Rule = Rule {
@@ -21,52 +21,28 @@ shards. A link is tried from its file; one that works only from the project's ro
 fix.
 
 Only Markdown files and gates are demanded. A dead link to another kind of file is a hint, and cited
-code may be yet to be written. In finished work and archives a dead link is a hint. Pages that MkDocs
-generates, links marked as yet to be written, text that a story dictates for another page, and what git ignores are left alone. In
+code may be yet to be written. Examples, links marked as yet to be written, and what git ignores are left alone. In
 `CLAUDE.md`, `AGENTS.md` and `GEMINI.md` only paths to BMad's files and documents are checked.
 
 Where exactly one file of the project has the missing name, the safe fix leads the link there.",
     check,
 };
 
-/// A document that lacks this many files of one folder is an index that is out of date.
-const MANY: usize = 5;
-/// So is a list with this many dead items in a row.
-const SHORTEST_LIST: usize = 3;
-
 fn check(cx: &mut Check) {
-    let mut all = cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>());
+    let all = cx.broken(|it| it.is::<Link>() || it.is::<Citation>() || it.is::<MethodPath>());
     let announced: FxHashSet<_> =
         all.iter().filter(|it| is_announced(cx, it)).filter_map(|it| it.expected).collect();
-    all.retain(|&it| !is_excused(cx, it));
-    let mut lacking = FxHashMap::<_, FxHashSet<_>>::default();
-    for (folder, name) in all.iter().filter_map(|it| paths::split(it.expected?)) {
-        lacking.entry(folder).or_default().insert(name);
-    }
-    let stale_folder = |broken: &Broken| {
-        let (folder, names) = lacking.get_key_value(broken.expected?.parent()?)?;
-        (names.len() >= MANY).then_some(*folder)
-    };
-    let mut lost = Vec::new();
     for broken in all {
+        if is_announced(cx, &broken)
+            || cues::is_example(cx.text, broken.reference.span)
+            || may_be_elsewhere(cx, broken)
+        {
+            continue;
+        }
         match broken.expected.and_then(|it| moved::new_place(cx.lookup, broken.written, it)) {
-            // A template's links start from where its copies go.
-            Some(_) if broken.reference.is::<Link>() && is_template(cx.document) => {}
             Some(place) => report_moved(cx, broken, place),
             None if broken.expected.is_some_and(|it| announced.contains(it)) => {}
-            None => lost.push(broken),
-        }
-    }
-    let document = cx.document;
-    for list in lost.chunk_by(|a, b| are_next_in_a_list(document, a, b)) {
-        let stale_list = (list.len() >= SHORTEST_LIST)
-            .then(|| format!("{} {}", document.path, list[0].reference.span.start));
-        for broken in list {
-            report_lost(
-                cx,
-                *broken,
-                stale_folder(broken).map(Utf8Path::as_str).or(stale_list.as_deref()),
-            );
+            None => report_lost(cx, broken),
         }
     }
     for (reference, resolution) in cx.resolved(|it| it.is::<Link>() && it.need > Need::Optional) {
@@ -91,48 +67,21 @@ fn is_announced(cx: &Check, broken: &Broken) -> bool {
     language::occurs_in(|it| it.to_come, lines::after(cx.text, broken.reference.span.end))
 }
 
-fn is_excused(cx: &Check, broken: Broken) -> bool {
-    let Broken { reference, written, expected } = broken;
-    if is_announced(cx, &broken) || examples::is_in_example_column(cx.text, reference.span) {
-        return true;
-    }
-    // A bare name may live outside the project, unless it is nearly the name of a file here.
-    if reference.of_kind() == Some(&Citation::OfSource) && reference.need == Need::Likely {
-        let candidates = reference.kind.similar(cx.lookup, reference);
-        return closest(written, candidates.iter().map(String::as_str)).is_none();
-    }
-    reference.is::<Link>()
-        && (expected.is_some_and(|it| crate::links::missing::is_generated_page(cx.lookup, it))
-            || crate::links::missing::is_in_packed_page(cx.lookup, reference.span.start)
-            || cx.document.is(Artifact::Story)
-                && crate::links::missing::is_for_another_page(
-                    cx.lookup,
-                    written,
-                    reference.span.start,
-                ))
+/// A bare cited name may live outside the project, unless it is nearly the name of a file here.
+fn may_be_elsewhere(cx: &Check, Broken { reference, written, .. }: Broken) -> bool {
+    let similar = || reference.kind.similar(cx.lookup, reference);
+    reference.of_kind() == Some(&Citation::OfSource)
+        && reference.need == Need::Likely
+        && closest(written, similar().iter().map(String::as_str)).is_none()
 }
 
-fn is_template(document: &Document) -> bool {
-    document.is(Artifact::Note)
-        && document.path.file_stem().is_some_and(|it| it.to_lowercase().ends_with("template"))
-}
-
-fn are_next_in_a_list(document: &Document, first: &Broken, second: &Broken) -> bool {
-    let [first, second] = [first, second].map(|it| it.reference.span.start);
-    let is_item = |at| lines::before(document.text(), at).trim_start().starts_with(['-', '*', '|']);
-    let index = document.source.lines();
-    is_item(first) && is_item(second) && index.line_of(first) + 1 == index.line_of(second)
-}
-
-fn report_lost(cx: &mut Check, broken: Broken, stale_index: Option<&str>) {
-    let cause = match stale_index {
-        Some(index) => Some(index),
-        None if broken.reference.of_kind() == Some(&Citation::OfGate) => Some("gates"),
-        // A document that is nowhere has one cause, from whichever folder it is linked.
-        None => broken.expected.and_then(|it| it.file_name()).filter(|it| moved::is_telling(it)),
-    };
-    if let (Some(report), Some(cause)) = (cx.report_missing_file(broken), cause) {
-        report.also_caused_by(cause);
+fn report_lost(cx: &mut Check, broken: Broken) {
+    // A document that is nowhere has one cause, from whichever folder it is linked.
+    let has_folder = |path: &&Utf8Path| path.parent().is_some_and(|it| cx.snapshot.is_folder(it));
+    let name = broken.expected.filter(has_folder).and_then(Utf8Path::file_name);
+    let name = name.filter(|name| moved::is_telling(name));
+    if let (Some(report), Some(name)) = (cx.report_missing_file(broken), name) {
+        report.caused_by(name);
     }
 }
 
@@ -146,13 +95,10 @@ fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace) {
     };
     let is_whole =
         !reference.is::<Citation>() || !way.contains([' ', '#', ']', ',', ';', '(', ')']);
-    let is_gate = reference.of_kind() == Some(&Citation::OfGate);
-    let sought = expected
-        .and_then(Utf8Path::parent)
-        .map(|it| paths::relative(it, &cx.document.place.project));
+    // Documents mostly move together, and one `--fix` mends them all.
+    let old_folder = expected.and_then(Utf8Path::parent).unwrap_or(&path);
     cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
         .evidence(Evidence::of_need(reference.need))
-        .caused_by(if is_gate { "moved gates" } else { path.as_str() })
-        .or_by_many(format!("`{}/` lacks many linked documents", sought.unwrap_or_default()))
+        .caused_by(format!("moved from {old_folder}"))
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);
 }

@@ -39,17 +39,13 @@ fn in_story(cx: &mut Check, file: &StoryFile) {
     let Some(stated) = file.stated().filter(|it| it.status.is_none()) else { return };
     let written = &cx.text[stated.span];
 
-    let is_archived = super::is_archived(cx.document);
     let known = STORY_STATUSES.map(|it| it.spelt_like(written));
     let report = cx.report(
         stated.span,
         format!("`{written}` is not a story status; use one of {}", known.join(", ")),
     );
     match meant(written, known) {
-        Some(near) => report
-            .evidence(Evidence::Contradiction)
-            .of_finished_work(is_archived)
-            .replacement(near, false),
+        Some(near) => report.evidence(Evidence::Contradiction).replacement(near, false),
         None => report.evidence(Evidence::Guess),
     };
 }

@@ -14,8 +14,6 @@ title is fine, and so is a tracker that translates its titles. For finished work
     check,
 };
 
-const REPLANNED: &str = "the epics are of another plan than the stories";
-
 fn check(cx: &mut Check) {
     if let Some((tracked, file)) = super::story(cx) {
         in_story(cx, &tracked, &file);
@@ -43,9 +41,8 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
             "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
             entry.title().trim_matches('"')
         );
-        // A plan that was rewritten leaves all of an epic's files behind at once.
-        let epic = format!("{} {}", entry.document.path, id.epic());
-        cx.report(file.span(), message).caused_by(epic).or_by_many(REPLANNED).related(
+        // A plan that was rewritten leaves all of its files behind at once.
+        cx.report(file.span(), message).caused_by(entry.document.path.as_str()).related(
             &entry.document.path,
             entry.item.span,
             "the story in the epics",
@@ -75,18 +72,21 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
             Some((row, entry, likeness::of(tracked.slug(row), entry.title())))
         });
     let compared: Vec<_> = compared.collect();
-    let count = |likeness| compared.iter().filter(|it| it.2 == likeness).count();
-    // A key that fits another heading shows a shift; otherwise most keys differing shows a translation.
     let is_shifted = |row: &Row| {
         planned
             .stories
             .values()
             .any(|it| likeness::of(tracked.slug(row), it.title()) == Likeness::Same)
     };
-    let is_translated = count(Likeness::Different) > count(Likeness::Same);
+    // Keys that all differ may translate their titles. One that fits another heading shows a shift.
+    let is_alone = |row: &Row| {
+        let mut others = compared.iter().filter(|it| it.0.epic == row.epic && it.0.id != row.id);
+        others.clone().any(|it| it.2 == Likeness::Same)
+            && others.all(|it| it.2 != Likeness::Different)
+    };
     let differing = compared.iter().filter(|(row, _, likeness)| {
         *likeness == Likeness::Different
-            && (!is_translated || is_shifted(row))
+            && (is_alone(row) || is_shifted(row))
             && tracked.file_of(cx.snapshot, row).is_none()
     });
     let differing: Vec<_> = differing.collect();
@@ -101,7 +101,7 @@ fn in_tracker(cx: &mut Check, tracked: &Tracked) {
         let spans: Vec<_> = epic.iter().map(|it| it.0.key).collect();
         super::report_together(cx, &spans, message)
             .of_finished_work(!is_live)
-            .or_by_many(REPLANNED)
+            .caused_by(entry.document.path.as_str())
             .related(&entry.document.path, entry.item.span, "the story in the epics");
     }
 }

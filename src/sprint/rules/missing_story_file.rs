@@ -8,8 +8,7 @@ pub static RULE: Rule = Rule {
     evidence: Evidence::Contradiction,
     summary: "The tracker says that a story has begun, and it has no file",
     explanation: "`ready-for-dev` tells the developer agent to open the story's file, and `in-progress` and `review` to
-go on with it. Write the story, or set it back to `backlog`. It is a hint for stories that are done,
-and where most begun stories have no file, as when the files are not committed.",
+go on with it. Write the story, or set it back to `backlog`. It is a hint for stories that are done, and where no story has a file, as when the files are not committed.",
     check,
 };
 
@@ -26,7 +25,7 @@ fn check(cx: &mut Check) {
     };
     let begun: Vec<_> = tracked.stories().filter(has_begun).collect();
     let lacking: Vec<_> = begun.iter().copied().filter(has_nothing).collect();
-    let keeps_files = lacking.len() * 2 <= begun.len();
+    let keeps_files = lacking.len() < begun.len();
     let (done, open): (Vec<_>, Vec<_>) =
         lacking.into_iter().partition(|it| it.status == Some(Status::Done));
     let done = if keeps_files { done } else { Vec::new() };

@@ -34,9 +34,9 @@ mod withdrawn_requirement;
 use std::sync::Arc;
 
 use super::facts::{Artifact, kind_of};
-use super::read::{Catalog, Sources, StoryFile, Tracked, classify};
+use super::read::{Sources, StoryFile, Tracked};
 use crate::check::{Check, Report, RuleGroup};
-use crate::project::Document;
+
 use crate::syntax::Span;
 
 pub static RULES: RuleGroup = RuleGroup {
@@ -102,13 +102,4 @@ fn report_together<'a>(cx: &'a mut Check, spans: &[Span], message: String) -> Re
     let path = &cx.document.path;
     let report = cx.report(spans[0], message);
     spans[1..].iter().fold(report, |report, &span| report.related(path, span, "the same here"))
-}
-
-/// Nobody acts on the status or the order of a story that was put away.
-fn is_archived(document: &Document) -> bool {
-    classify::is_archived(&document.place.project, &document.path)
-}
-
-fn is_past_tracker(cx: &Check, tracker: &Document) -> bool {
-    !Catalog::of(cx.snapshot, &tracker.place.project).is_in_force(&tracker.path)
 }

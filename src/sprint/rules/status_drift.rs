@@ -11,8 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A story and the tracker give different statuses",
     explanation: "Agents choose their next story by the tracker and do their work by the story, so one of them acts on
 old news. Spellings are compared by meaning (`Ready for Review` is `review`). It is reported on the
-story, and in the editor also on an open tracker. It is a hint against a tracker that is archived, or was left
-in `docs/` when the team moved on, and in an archived story that the tracker has finished.
+story, and in the editor also on an open tracker. 
 
 A build leaves the key at `backlog` until it starts on the code, so a spec that is `ready-for-dev` gets a hint.
 
@@ -47,15 +46,13 @@ fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
         row.id,
         tracked.text(row.value)
     );
-    let is_past =
-        super::is_past_tracker(cx, tracker) || super::is_archived(story) && status.is_finished();
+
     let report = if story.path == cx.document.path {
         cx.report(stated.span, message).related(&tracker.path, row.value, "the tracker's status")
     } else {
         cx.report(row.value, message).related(&story.path, stated.span, "the story's status").echo()
     };
     report
-        .of_finished_work(is_past)
         .plan(
             format!("Set the story to `{}` in {}", status.spelt_like(written), story.file_name()),
             file.restate(status),

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     summary: "A citation names a section that its file does not have",
     explanation: "Anchors are matched loosely: a heading in any case and punctuation, a part of one, its number, a
 parent and a child, a story or requirement id, or words of the body. What matches none of these was
-probably renamed or never there.",
+probably renamed or never there. Few of its findings are useful, so the rule is off unless you turn it on.",
     check,
 };
 

@@ -55,9 +55,6 @@ fn report(cx: &mut Check, all: &[Broken], evidence: Evidence) {
         );
         let spans: Vec<_> = group.iter().flat_map(|(_, spans)| spans).copied().collect();
         let cause = if are_many { "a list" } else { &ids };
-        super::report_together(cx, &spans, message)
-            .evidence(evidence)
-            .caused_by(cause)
-            .or_by_many("the plans lack many requirements that are cited");
+        super::report_together(cx, &spans, message).evidence(evidence).caused_by(cause);
     }
 }

@@ -26,13 +26,14 @@ fn check(cx: &mut Check) {
                 && !it.status.is_some_and(Status::is_shelved)
                 && has_nothing(it)
         });
-        let is_mostly_planned = tracked.stories().filter(|it| planned.covers(it.id)).count() * 2
-            >= tracked.stories().count();
-        let is_live = |row: &&Row| {
-            row.status != Some(Status::Done)
-                && (is_laid_out(row)
-                    || (is_mostly_planned && !planned.epics.contains_key(&row.id.epic())))
+        // So is one that the plan lacks, if stories of it are written.
+        let is_unbacked = |row: &Row| {
+            let epic = row.id.epic();
+            !planned.epics.contains_key(&epic)
+                && !tracked.sources.named_ids().any(|it| it.epic() == epic)
         };
+        let is_live =
+            |row: &&Row| row.status != Some(Status::Done) && (is_laid_out(row) || is_unbacked(row));
         let (live, others): (Vec<_>, Vec<_>) = rows.partition(is_live);
         for (rows, evidence) in [(live, Evidence::Contradiction), (others, Evidence::Guess)]
             .into_iter()

@@ -3,7 +3,7 @@ use crate::language::{Status, prose};
 use crate::project::paths;
 use crate::sprint::edit::new_rows;
 use crate::sprint::facts::details;
-use crate::sprint::read::{Planned, Sources, Tracked, missing};
+use crate::sprint::read::{Catalog, Planned, Sources, Tracked, missing};
 
 pub static RULE: Rule = Rule {
     name: "untracked-story",
@@ -60,7 +60,7 @@ fn check(cx: &mut Check) {
     let message = format!(
         "{noun} {ids} {verb} no key in the tracker; add {them}, or run `callsheet sprint sync{choice}`"
     );
-    let is_past = is_over(first) || super::is_past_tracker(cx, tracker);
+    let is_past = is_over(first) || !Catalog::of(cx.snapshot, project).is_in_force(&tracker.path);
     let report = cx
         .report(first.place.1, message)
         .guess_if(is_proposed)

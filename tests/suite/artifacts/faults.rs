@@ -135,7 +135,6 @@ fn faults_in_stories_and_epics() {
             "architecure.md#caching",
             &["2-1-search.md: hint dead-link @ architecure.md"],
         ),
-        (STORY, "#caching", "#sharding", &["2-1-search.md: hint unknown-anchor @ sharding"]),
         (STORY, "# Story 2.1", "# Story 2.7", &["2-1-search.md: warning story-id-mismatch @ 2.7"]),
         (
             STORY,
@@ -206,12 +205,7 @@ fn faults_in_a_sharded_v4_project() {
         ("bed.yml", "PASS", "BLOCKED", &["1.1-plan-a-bed.yml: hint invalid-gate @ BLOCKED"]),
         ("bed.yml", "gate:", "decision:", &["1.1-plan-a-bed.yml: hint invalid-gate @ schema"]),
         ("bed.yml", "PASS", "FAIL", &["1.1.story.md: hint gate-verdict @ PASS**"]),
-        (
-            "bed.yml",
-            "\"1.1\"",
-            "\"1.10\"",
-            &["1.1-plan-a-bed.yml: warning story-id-mismatch @ 1.10"],
-        ),
+        ("bed.yml", "\"1.1\"", "\"1.10\"", &["1.1-plan-a-bed.yml: hint story-id-mismatch @ 1.10"]),
         (
             "1.1.story.md",
             "docs/qa/gates/1.1-plan-a-bed",
@@ -309,6 +303,15 @@ fn a_key_that_differs_from_its_title_is_reported_on_request() {
     let project = project(CHINESE);
     project.write("callsheet.toml", "[rules]\nstale-key = \"hint\"\n");
     assert_findings(&project, &["sprint-status.yaml: hint stale-key @ 1-1-yong"]);
+}
+
+#[test]
+fn a_cited_section_that_is_gone_is_reported_on_request() {
+    let project = project(TRACKED);
+    project.replace(STORY, "#caching", "#sharding");
+    assert_findings(&project, &[]);
+    project.write("callsheet.toml", "[rules]\nunknown-anchor = \"hint\"\n");
+    assert_findings(&project, &["2-1-search.md: hint unknown-anchor @ sharding"]);
 }
 
 #[test]

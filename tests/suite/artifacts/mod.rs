@@ -38,7 +38,7 @@ fn with_line_ends(fixture: &str, ending: &str) -> Project {
 
 /// Each finding as `file name: severity rule @ the rest of its line`.
 fn findings(project: &Project) -> Vec<String> {
-    let described = project.check(&[]).into_iter().map(|it| {
+    let described = project.check(&["--min-severity", "hint"]).into_iter().map(|it| {
         let text = project.read(&it.path);
         let rest: String =
             text.lines().nth(it.line - 1).unwrap().chars().skip(it.column - 1).collect();

@@ -5,7 +5,7 @@ use crate::support::Client;
 
 fn hints(project: &Project) -> Vec<String> {
     project
-        .check(&[])
+        .check(&["--min-severity", "hint"])
         .into_iter()
         .filter(|it| it.path.contains("proposal"))
         .map(|it| it.message)

@@ -118,7 +118,7 @@ fn a_read_only_file_does_not_stop_the_other_fixes() {
 #[test]
 fn excluded_files_follow_a_rename_a_fix_and_a_sharding() {
     let [skill, copy] = [".agents/skills/s/SKILL.md", ".claude/skills/s/SKILL.md"];
-    let text = "---\nname: s\ndescription: Use when lamps fail\n---\nRead `./Steps.md`.\n";
+    let text = "---\nname: s\ndescription: Use when BMad fails\n---\nRead `./Steps.md`.\n";
     let project = Project::new(&[("_bmad/config.toml", ""), (skill, text), (copy, text)]);
     [skill, copy].iter().for_each(|path| project.write(&path.replace("SKILL", "steps"), "Trim.\n"));
     for excluded in [".claude", ".agents"] {

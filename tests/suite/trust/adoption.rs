@@ -53,7 +53,34 @@ fn recording_one_folder_keeps_the_entries_of_the_others() {
     );
     assert_eq!(project.contents(), before);
     project.succeed(&["check", folder, "--write-baseline"]);
-    assert_eq!(report(&project, &[])["summary"]["known"], 3);
+    assert_eq!(report(&project, &["--min-severity", "hint"])["summary"]["known"], 3);
+    assert_eq!(report(&project, &[])["summary"]["outdated"], 0);
+}
+
+/// The file is as version 0.1 wrote it for this project.
+#[test]
+fn a_baseline_of_the_first_release_hides_what_it_hid() {
+    let project = Project::new(&[
+        (PRD, "# PRD\n\n- FR1: Lend\n\nSee FR7.\n\n- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n"),
+        ("docs/guide.md", "[Setup](setup.md)\n"),
+        (
+            ".bmad-core/install-manifest.yaml",
+            "files:\n- {path: .bmad-core/tasks/sow.md, hash: '0'}\n",
+        ),
+        (
+            ".bmad-core/agents/dev.md",
+            "```yaml\nagent: {id: dev}\ndependencies: {tasks: [sow.md]}\n```\n",
+        ),
+        (
+            ".claude/skills/bmad-lend/SKILL.md",
+            "---\nname: bmad-lend\ndescription: d\n---\nRead `./fees.md`.\n",
+        ),
+    ]);
+    assert_eq!(faults(&project, &[]).len(), 6);
+    project.write(BASELINE, include_str!("baseline-1.json"));
+    assert_eq!(project.succeed(&["check", "--strict"]).lines().count(), 1);
+    let summary = &report(&project, &["--min-severity", "hint"])["summary"];
+    assert_eq!([&summary["known"], &summary["outdated"], &summary["hints"]], [7, 0, 0]);
 }
 
 #[test]
@@ -109,11 +136,10 @@ fn since_shows_what_edits_additions_and_deletions_caused() {
 }
 
 #[test]
-fn text_leads_with_errors_and_counts_many_hints() {
+fn text_leads_with_errors_and_lists_hints_when_asked() {
     let project = with_two_dead_links();
-    project
-        .write("docs/pictures.md", (0..12).map(|n| format!("![]({n}a.png)\n")).collect::<String>());
-    project.write("docs/z.md", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n");
+    project.write("docs/index.md", (0..12).map(|n| format!("![]({n}a.png)\n")).collect::<String>());
+    project.write("docs/architecture.md", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n");
     let text = project.run(&["check"]).stdout;
     assert!(text.starts_with("error[merge-conflict]") && !text.contains("hint["), "{text}");
     assert_eq!(

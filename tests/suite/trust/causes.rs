@@ -8,11 +8,11 @@ const DONE: &str = "_bmad-output/implementation-artifacts/1-1-list-jars.md";
 
 #[test]
 fn a_moved_document_is_one_finding_and_fix_mends_every_link() {
-    let (prd, brief_path) = (format!("{PLANS}/prd.md"), format!("{PLANS}/brief.md"));
+    let (prd, architecture) = (format!("{PLANS}/prd.md"), format!("{PLANS}/architecture.md"));
     let project = Project::new(&[
         ("docs/deep dive/design.md", "# Design\n\n## Jars\n"),
         (&prd, "# PRD\r\n\r\n[Design](./design.md#jars)\r\n"),
-        (&brief_path, "[Design](design.md)\n"),
+        (&architecture, "[Design](design.md)\n"),
         (
             DONE,
             "# Story 1.1: List jars\n\nStatus: done\n\n[Design](../planning-artifacts/design.md)\n",
@@ -21,7 +21,7 @@ fn a_moved_document_is_one_finding_and_fix_mends_every_link() {
     let [fault] = &faults(&project, &[])[..] else { panic!() };
     assert_eq!(
         (&fault["path"], &fault["related"][0]["path"]),
-        (&brief_path.as_str().into(), &prd.as_str().into())
+        (&architecture.as_str().into(), &prd.as_str().into())
     );
     let sarif: Value = serde_json::from_str(&project.succeed(&[
         "check",
@@ -116,36 +116,6 @@ fn a_document_that_is_nowhere_is_one_finding_and_one_that_is_announced_is_none()
 }
 
 #[test]
-fn an_index_that_is_out_of_date_is_one_finding() {
-    let rows = [1, 2, 3, 4, 5].map(|it| format!("- [1.{it}](1.{it}.story.md)\n")).concat();
-    let project = Project::new(&[
-        (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
-        ("docs/stories/README.md", &rows),
-    ]);
-    let [fault] = &faults(&project, &[])[..] else { panic!() };
-    assert_eq!(fault["related"].as_array().unwrap().len(), 4);
-}
-
-#[test]
-fn logs_reviews_and_outdated_plans_are_history() {
-    let project = Project::new(&[]);
-    for name in [
-        "prds/prd-a/.decision-log",
-        "prds/prd-a/review-readiness",
-        "outdated/epics",
-        "prds/prd-a/prd",
-    ] {
-        project.write(
-            &format!("_bmad-output/planning-artifacts/{name}.md"),
-            "# A\n\n[Survey](survey.md)\n",
-        );
-    }
-    let [fault] = &faults(&project, &[])[..] else { panic!() };
-    assert_eq!(fault["path"], "_bmad-output/planning-artifacts/prds/prd-a/prd.md");
-    assert_eq!(fault["related"], serde_json::json!([]));
-}
-
-#[test]
 fn a_list_of_values_that_need_quotes_is_named_as_such() {
     let project = Project::new(&[(
         ".bmad-core/data/rules.yaml",
@@ -166,9 +136,7 @@ fn an_installed_folder_that_is_gone_is_one_finding_or_none_if_git_ignores_it() {
         ),
     ]);
     let [fault] = &faults(&project, &[])[..] else { panic!() };
-    assert!(
-        fault["message"].as_str().unwrap().starts_with("there is no folder `.bmad-core/data/`")
-    );
+    assert!(fault["message"].as_str().unwrap().ends_with("removed (and 1 more place)"));
     project.write(".gitignore", "data/\n");
     assert_eq!(brief(&project, &[]), [""; 0]);
 }
@@ -201,27 +169,19 @@ fn another_folder_of_stories_and_a_folder_of_reports_collide_with_nothing() {
 }
 
 #[test]
-fn a_group_of_requirements_a_dated_analysis_and_a_passed_story_raise_no_alarm() {
+fn a_group_of_requirements_and_a_gate_of_two_documents_raise_no_alarm() {
     let project = Project::new(&[
         (".bmad-core/core-config.yaml", "markdownExploder: true\n"),
         (
             "docs/prd.md",
             "# PRD\n\n## Requirements\n\n- FR1: Lend\n\n### Traceability & Security\n\n- FR2: Log loans\n\n## Scope\n\nFR2 comes first.\n",
         ),
-        (
-            "docs/epic1-gap-analysis-2026-01-05.md",
-            "# Epic 1\n\n## Story 1.1: Jars\n\n## Story 1.1: Two days\n",
-        ),
-        (
-            "docs/stories/1.1.jars.md",
-            "# Story 1.1: Jars\n\nStatus: Ready for Review\n\n[Source: docs/gone.md]\n",
-        ),
         ("docs/qa/gates/1.1-jars.yml", "gate: PASS\n"),
         ("docs/qa/gates/1.2-lids.yml", "title: Lids\n---\ngate: PASS\n"),
     ]);
     assert_eq!(brief(&project, &[]), [""; 0]);
-    project.write("docs/qa/gates/1.1-jars.yml", "gate: CONCERNS\n");
-    assert_eq!(brief(&project, &[]), ["dead-link docs/stories/1.1.jars.md"]);
+    project.write("docs/qa/gates/1.2-lids.yml", "title: Lids\n");
+    assert_eq!(brief(&project, &[]), ["invalid-gate docs/qa/gates/1.2-lids.yml"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod adoption;
 mod causes;
 mod ownership;
+mod policy;
 mod since;
 mod wild;
 

@@ -65,6 +65,7 @@ fn installs_pass_without_their_manifests() {
 #[ignore = "needs the corpus"]
 fn in_edited_stock_files_only_the_edit_is_blamed() {
     let project = Project::copy_of(&corpus("v4.44-installed"));
+    project.script("git init -q; commit");
     let stock = faults(&project, &["--stock"]);
     assert!(stock.len() > 3);
     for path in stock.iter().map(|it| it["path"].as_str().unwrap()) {
@@ -90,25 +91,6 @@ fn a_vendored_source_tree_is_bmads_and_the_same_tree_alone_is_its_authors() {
 }
 
 #[test]
-fn a_skill_that_was_installed_from_elsewhere_gets_only_hints() {
-    let project = skills_install();
-    let skill = |name: &str, more: &str| {
-        let text = format!("---\nname: {name}\ndescription: d\n{more}---\nRead `./rules.md`.\n");
-        project.write(&format!(".claude/skills/{name}/SKILL.md"), text);
-    };
-    skill("our-own", "");
-    skill("published", "license: MIT\n");
-    skill("locked", "");
-    skill("bmad-published", "license: MIT\n");
-    project.write("skills-lock.json", r#"{"skills": {"locked": {}}}"#);
-    project.write(".claude/skills/our-own/data/a.csv", "a,b\n1,2,3\n");
-    let expected = ["bmad-published", "our-own"]
-        .map(|it| format!("missing-file .claude/skills/{it}/SKILL.md"));
-    assert_eq!(brief(&project, &[]), expected);
-    assert_eq!(super::report(&project, &[])["summary"]["hints"], 3);
-}
-
-#[test]
 fn an_agent_that_the_release_has_dropped_is_a_leftover() {
     let project = Project::new(&[
         (MANIFEST, "modules:\n  - name: core\n"),
@@ -117,19 +99,4 @@ fn an_agent_that_the_release_has_dropped_is_a_leftover() {
     project.write("_bmad/core/agents/pm.md", agent("agents/pm.md"));
     project.write("_bmad/core/agents/tea.md", agent("workflows/testarch/workflow.md"));
     assert_eq!(brief(&project, &[]), [format!("leftover-install {MANIFEST}")]);
-}
-
-#[test]
-fn a_module_that_is_installed_between_releases_may_have_faults_of_its_own() {
-    let listed = "path,hash\ngds/workflows/a/workflow.md,0\nbmm/workflows/a/workflow.md,0\n";
-    let project = Project::new(&[
-        (MANIFEST, "modules:\n  - name: gds\n  - name: bmm\n"),
-        ("_bmad/_config/files-manifest.csv", listed),
-    ]);
-    for module in ["gds", "bmm"] {
-        project.write(&format!("_bmad/{module}/config.yaml"), "user_name: Ada\n");
-        project
-            .write(&format!("_bmad/{module}/workflows/a/workflow.md"), "Read `./steps/sow.md`.\n");
-    }
-    assert_eq!(brief(&project, &[]), ["missing-file _bmad/bmm/workflows/a/workflow.md"]);
 }

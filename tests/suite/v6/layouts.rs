@@ -62,15 +62,17 @@ fn extra_roots_are_searched_for_skills() {
 }
 
 #[test]
-fn a_skill_that_is_not_bmads_gets_only_certain_faults() {
+fn a_skill_that_is_not_bmads_gets_hints_when_it_is_named() {
     let text = "---\nname: pdf\ndescription: d\n---\n<step n=\"1\">\nThere may be a ./notes.md. See [forms](forms.md).";
     let project = Project::new(&[
         ("skills/pdf/SKILL.md", text),
         ("skills/pdf/a.csv", "a\n1,2"),
         ("module.yaml", "a: ["),
     ]);
-    let found = project.check(&[]);
-    assert!(matches!(&found[..], [only] if only.message.contains("forms.md")), "{found:?}");
+    assert_eq!(project.check(&[]), []);
+    let found = project.check(&["skills/pdf/SKILL.md"]);
+    assert!(found.iter().any(|it| it.message.contains("forms.md")), "{found:?}");
+    assert!(!found.iter().any(|it| it.is_fault()), "{found:?}");
 }
 
 #[test]

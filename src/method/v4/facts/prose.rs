@@ -1,6 +1,6 @@
 //! The references in running text: `tasks#name`, `{root}/...`, links and bare names.
 
-use crate::language::examples;
+use crate::language::cues;
 use crate::method::v4::references::{Mention, Named, PlainPath, RootedPath};
 use crate::method::v4::{Folder, V4File};
 use crate::project::{Facts, Need, Reference};
@@ -127,7 +127,7 @@ impl<'a> Scanner<'a> {
             paths::has_extension(written) || written.trim_end_matches('/').contains('/');
         let need = if !names_a_file || written.ends_with('/') {
             Need::Optional
-        } else if is_loose(self.text, Span::new(lead, span.end)) {
+        } else if cues::is_excused(self.text, Span::new(lead, span.end)) {
             need.min(Need::Likely)
         } else {
             need
@@ -169,7 +169,7 @@ impl<'a> Scanner<'a> {
         if !is_named || is_command || is_id || after.starts_with('/') {
             return None;
         }
-        let need = if !is_resource_name(written) || is_loose(self.text, word) {
+        let need = if !is_resource_name(written) || cues::is_excused(self.text, word) {
             Need::Optional
         } else if self.commands.is_some_and(|commands| commands.covers(word)) {
             Need::Expected
@@ -194,12 +194,6 @@ impl<'a> Scanner<'a> {
             need
         }
     }
-}
-
-fn is_loose(text: &str, span: Span) -> bool {
-    paths::is_hedged(text, span)
-        || examples::is_in_example_column(text, span)
-        || paths::is_in_fallback_chain(text, span)
 }
 
 /// Only a template is named `-tmpl`, so such a word is no project document.

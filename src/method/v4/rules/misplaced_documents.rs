@@ -51,7 +51,7 @@ fn check_folder(cx: &mut Check, value: Option<&Node>, usual: &str) {
         let span = value.content(cx.text);
         let message =
             format!("there is no folder `{}`; these documents are in `{other}`", &cx.text[span]);
-        cx.report(span, message).users_doing().replacement(&other, false);
+        cx.report(span, message).replacement(&other, false);
     }
 }
 
@@ -74,7 +74,7 @@ fn check_epics(cx: &mut Check, prd: &Node) -> Option<()> {
         let message = format!(
             "`{written}` matches none of the epics, such as `{epic}`; change the pattern or their names"
         );
-        cx.report(pattern.content(cx.text), message).users_doing();
+        cx.report(pattern.content(cx.text), message);
     }
     Some(())
 }

@@ -34,12 +34,10 @@ fn check(cx: &mut Check) {
         let advice = near.as_ref().map_or("write it, or take it off the list".to_owned(), |it| {
             format!("did you mean `{it}`?")
         });
-        let report = cx
-            .report(
-                item.content(cx.text),
-                format!("there is no file `{written}` for the developer to load; {advice}"),
-            )
-            .users_doing();
+        let report = cx.report(
+            item.content(cx.text),
+            format!("there is no file `{written}` for the developer to load; {advice}"),
+        );
         match near {
             Some(near) => report.replacement(&near, false),
             None => report.caused_by(folder.as_str()),

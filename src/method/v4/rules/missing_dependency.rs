@@ -4,6 +4,7 @@ use crate::method::shipped;
 use crate::method::v4::references::{Named, RootedPath};
 use crate::method::v4::{Folder, Root, root_of};
 use crate::project::paths;
+
 use crate::syntax::paths::stem;
 use camino::Utf8Path;
 
@@ -41,12 +42,7 @@ fn check(cx: &mut Check) {
             continue;
         }
         let creation = skeleton::creation(cx.document, broken.expected);
-        // Every pack that lists a name of the core lacks the same file.
-        let name = format!("{} {}", folder.name(), stem(broken.written));
-        let mut report = cx.report_broken(broken, &problem);
-        if shipped::has_name(stem(broken.written)) {
-            report = report.also_caused_by(&name);
-        }
+        let report = cx.report_broken(broken, &problem);
         if let Some((title, plan)) = creation {
             report.plan(title, plan);
         }

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     evidence: Evidence::Broken,
     summary: "A team, a workflow or prose names a resource that does not exist",
     explanation: "A name in a YAML field or after `tasks#` is an error. A `{root}/...` or `.bmad-core/...` path in
-prose is a warning, as is a template that an agent's command names. An example, an output, a link
+prose is a warning, as is a template that an agent's command names. An example, a path with a stated fallback, a link
 in a guide or a template named in passing is a hint. `various`, `pm/architect` and `creates:` are prose.
 
 The fixes take the nearest name or create the file. Correcting letter case or the extension is safe.",
@@ -69,7 +69,7 @@ mod tests {
         let files = "
             === .bmad-core/tasks/real.md
             Apply `tasks#real`, then tasks#gone. Read {root}/tasks/real and {root}/data/gone.md.
-            Save it to .bmad-core/agents/new.md. Fill in lost-tmpl.yaml.
+            Load .bmad-core/agents/new.md if it exists. Fill in lost-tmpl.yaml.
             Not references: tasks#, `[[LLM: run tasks#other]]`, {root}/{type}/{name}, {root}/utils/, prd.md";
         let expected = [
             ("gone", "error"),

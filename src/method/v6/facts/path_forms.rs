@@ -1,9 +1,7 @@
 //! The forms that a path takes, and whether it must exist.
 
-use std::borrow::Cow;
-
 use super::{Finder, is_step_file};
-use crate::language::examples;
+use crate::language::cues;
 use crate::method::v6::references::{Base, FilePath};
 use crate::project::Need;
 use crate::syntax::{Span, lines, paths};
@@ -57,13 +55,7 @@ impl<'a> Finder<'a> {
                     lines::before(self.text, whole.start).trim_start().starts_with("uv run");
                 if runs && (in_shell || is_command) { Need::Expected } else { Need::Optional }
             }
-            _ if self.is_example(whole)
-                || is_hedged(self.text, whole)
-                || paths::is_in_fallback_chain(self.text, whole)
-                || is_from_memory(self.text, whole) =>
-            {
-                Need::Optional
-            }
+            _ if self.is_printed(whole) || cues::is_excused(self.text, whole) => Need::Optional,
             Base::Name => Need::Expected,
             _ if is_commanded(self.text, whole.start) => Need::Required,
             Base::Bare if self.speaks_of_skills => Need::Likely,
@@ -78,9 +70,9 @@ impl<'a> Finder<'a> {
             }
             _ => {}
         }
-        let is_doubtful = base == Base::Bare && !is_own_format;
-        let need = if is_doubtful { need.min(Need::Expected) } else { need };
-        self.add_path(path, base, false, need.min(ceiling));
+
+        // Only a field declares a file. A sentence may not mean it.
+        self.add_path(path, base, false, need.min(Need::Expected).min(ceiling));
     }
 
     pub fn link(&mut self, destination: Span) {
@@ -89,7 +81,7 @@ impl<'a> Finder<'a> {
         // `[text](url)` and `[x](link)` show the form of a link.
         let is_filler = base == Base::Name && !path.contains('.');
         let is_loose = is_filler || base == Base::Project && !path.starts_with("_bmad/");
-        let is_example = self.is_example(span) || is_in_quoted_template(self.text, span);
+        let is_example = self.is_printed(span) || cues::is_example(self.text, span);
         let need = if is_loose || is_example { Need::Optional } else { Need::Expected };
         let base = if matches!(base, Base::Bare | Base::Name) { Base::Near } else { base };
         self.add_path(path, base, false, need);
@@ -106,6 +98,17 @@ impl<'a> Finder<'a> {
         if folder.contains(char::is_alphanumeric) {
             self.add(folder, FilePath { base, bound: false }, Need::Optional);
         }
+    }
+
+    /// Whether `span` is in text that an agent prints or writes out: an output, a template or JSON.
+    fn is_printed(&self, span: Span) -> bool {
+        const REACH: usize = 250;
+        let (text, line) = (self.text, lines::before(self.text, span.start).trim_start());
+        let near = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))
+            ..text.floor_char_boundary(span.end + REACH)];
+        let is_in_template = line.contains("](") && (near.contains("{{#") || near.contains("{{/"));
+        let is_json = line.starts_with('"') && line.contains("\": \"");
+        is_in_template || is_json || Span::find(&self.outputs, span.start).is_some()
     }
 
     /// Where `written` starts, and the rest of it.
@@ -134,60 +137,6 @@ impl<'a> Finder<'a> {
         };
         (!path.is_empty() && !path.contains([':', '\n', '\\'])).then_some((base, path))
     }
-
-    /// Whether `span` is in text that an agent prints, or in a list of examples.
-    pub fn is_example(&self, span: Span) -> bool {
-        const LOOK_BACK: usize = 600;
-        let start = self.text.ceil_char_boundary(span.start.saturating_sub(LOOK_BACK));
-        let is_item =
-            |line: &str| line.is_empty() || line.starts_with("- ") || line.starts_with("* ");
-        let own = lines::before(self.text, span.start).trim_start();
-        let mut above = self.text[start..span.start].rsplit('\n').skip(1).map(str::trim_start);
-        let is_listed = !own.is_empty() && is_item(own);
-        let lead = is_listed.then(|| above.find(|line| !is_item(line))).flatten();
-        let lead = lead.unwrap_or_default().trim_end_matches(['*', ' ', '\r']);
-        let is_json = own.starts_with('"') && own.contains("\": \"");
-        is_json
-            || own.contains("Example:")
-            || examples::is_in_example_column(self.text, span)
-            || Span::find(&self.outputs, span.start).is_some()
-            || lead
-                .strip_suffix(':')
-                .is_some_and(|it| it.contains("xample") || it.ends_with("e.g."))
-    }
-}
-
-/// `paths::is_hedged`, without the parts of a long sentence that are about something else.
-pub fn is_hedged(text: &str, span: Span) -> bool {
-    let line = lines::before(text, span.start);
-    let cell = &line[memchr::memrchr(b'|', line.as_bytes()).map_or(0, |at| at + 1)..];
-    let mut before = Cow::Borrowed(cell);
-    for (open, close) in [(b'(', b')'), (b'{', b'}')] {
-        while let Some(end) = memchr::memrchr(close, before.as_bytes())
-            && let Some(start) = memchr::memrchr(open, &before.as_bytes()[..end])
-        {
-            before.to_mut().replace_range(start..=end, "");
-        }
-    }
-    let after = lines::after(text, span.end);
-    let end = memchr::memchr2_iter(b'(', b'|', after.as_bytes())
-        .find(|&at| ["(and ", "(+ ", "|"].iter().any(|it| after[at..].starts_with(it)));
-    paths::is_hedged_between(&before, &after[..end.unwrap_or(after.len())])
-}
-
-/// Whether the path starts in an agent's memory, which is made when the agent first runs.
-fn is_from_memory(text: &str, span: Span) -> bool {
-    let words = lines::after(text, span.end).split(|c: char| !c.is_alphabetic());
-    let mut words = words.filter(|it| !["", "the", "your"].contains(it));
-    matches!((words.next(), words.next()), (Some("from" | "in"), Some("sanctum" | "sidecar")))
-}
-
-/// Whether `{{#if}}` or the like stand close by, so that the text describes a generated document.
-fn is_in_quoted_template(text: &str, span: Span) -> bool {
-    const REACH: usize = 250;
-    let start = text.ceil_char_boundary(span.start.saturating_sub(REACH));
-    let near = &text[start..text.floor_char_boundary(span.end + REACH)];
-    near.contains("{{#") || near.contains("{{/")
 }
 
 /// Whether the words just before `offset` tell an agent to open what follows.

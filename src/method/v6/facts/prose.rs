@@ -2,7 +2,8 @@
 
 use super::Finder;
 use super::finder::leading_name;
-use super::path_forms::is_hedged;
+
+use crate::language::cues;
 use crate::method::v6::V6File;
 use crate::method::v6::references::{
     Base, FilePath, PlainVariable, Rendered, SkillName, SkillSetting, SourcedKey,
@@ -109,7 +110,11 @@ impl<'a> Finder<'a> {
             let is_quoted =
                 self.is_in_fence_or_comment(start) || Span::find(&self.code_spans, start).is_some();
             let is_whole = self.text[span.end..].starts_with(')');
-            if is_whole && !is_quoted && !is_hedged(self.text, span) && ceiling > Need::Optional {
+            if is_whole
+                && !is_quoted
+                && !cues::is_excused(self.text, span)
+                && ceiling > Need::Optional
+            {
                 self.link(span);
             }
         } else if leading_name(name).len() == name.len() {
@@ -150,7 +155,7 @@ impl<'a> Finder<'a> {
         let is_demand = (is_invoked && (is_skill || is_bmad)) || (is_command && is_bmad);
         let need = if !is_demand
             || self.is_in_fence_or_comment(span.start)
-            || is_hedged(self.text, span)
+            || cues::is_excused(self.text, span)
         {
             Need::Optional
         } else if is_invoked {
@@ -179,7 +184,7 @@ impl<'a> Finder<'a> {
         if let Some((table, key)) = in_table("workflow").or_else(|| in_table("agent")) {
             let span = self.span(name);
             let is_loose =
-                !is_tight || self.is_in_fence_or_comment(open) || is_illustration(self.text, span);
+                !is_tight || self.is_in_fence_or_comment(open) || cues::is_example(self.text, span);
             let need = if is_loose { Need::Optional } else { Need::Expected };
             self.add(key, SkillSetting(table), need);
         } else if is_double
@@ -226,10 +231,4 @@ impl<'a> Finder<'a> {
             inside.for_each(|it| it.need = it.need.min(Need::Optional));
         }
     }
-}
-
-fn is_illustration(text: &str, span: Span) -> bool {
-    let before = lines::before(text, span.start);
-    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(24))..];
-    ["e.g.", "xample", "such as", " like "].iter().any(|lead| near.contains(lead))
 }

@@ -204,10 +204,12 @@ impl Context<'_> {
                 .filter(|it| !paths::is_same(it, folder))
                 .map(|it| Style::From(it.to_owned())),
         );
-        // A path that climbs out of a lone skill leads to neighbours that are not here.
-        let is_alone = scope.source.is_some() && scope.source == scope.skill;
-        let leaves =
-            is_alone && !paths::join(folder, written).starts_with(&self.document.place.root);
+        // A path that climbs out of a lone skill or module leads to neighbours that are not here.
+        let is_lone_module =
+            || scope.module.as_ref().filter(|_| scope.source.is_some() && !self.sees_core());
+        let alone =
+            scope.skill.as_ref().filter(|_| scope.source == scope.skill).or_else(is_lone_module);
+        let leaves = alone.is_some_and(|own| !paths::join(folder, written).starts_with(own));
         Search { skip: 0, bases, is_closed: is_closed && !leaves }
     }
 

@@ -39,7 +39,7 @@ fn check(cx: &mut Check) {
         {
             let message =
                 format!("the module `{name}` is listed, but its folder is gone; install it again");
-            cx.report(module.content(cx.text), message).users_doing();
+            cx.report(module.content(cx.text), message);
         }
     }
     let is_variable = |name: &&str| {
@@ -55,7 +55,7 @@ fn check(cx: &mut Check) {
         let message = format!(
             "documents were written into a folder that is literally named `{name}`; move them to where that variable leads"
         );
-        cx.report(lines::line_at(cx.text, 0), message).users_doing().related(
+        cx.report(lines::line_at(cx.text, 0), message).related(
             &first,
             Span::default(),
             "written here",

@@ -56,7 +56,7 @@ fn check_folder(
         let message = format!(
             "`{key}` needs `{{{name}}}`, which nothing defines; write the folder in its place"
         );
-        cx.report(setting.span, message).users_doing().caused_by(name);
+        cx.report(setting.span, message).caused_by(name);
         return;
     }
     let Some(folder) = config.locate(&setting.value, project) else { return };
@@ -74,11 +74,7 @@ fn check_folder(
         let message = format!(
             "`{key}` is `{shown}` here but `{other}` in {file}, which some skills read; make them agree"
         );
-        cx.report(setting.span, message).users_doing().related(
-            &copy.path,
-            copy.span,
-            "the other value",
-        );
+        cx.report(setting.span, message).related(&copy.path, copy.span, "the other value");
     } else if key != "output_folder"
         && !default.is_empty()
         && folder.starts_with(project)
@@ -88,11 +84,7 @@ fn check_folder(
     {
         let message =
             format!("there is no folder `{shown}`; the documents of `{key}` are in `{default}`");
-        cx.report(setting.span, message).users_doing().related(
-            first,
-            Span::default(),
-            "one of them",
-        );
+        cx.report(setting.span, message).related(first, Span::default(), "one of them");
     }
 }
 

@@ -110,7 +110,9 @@ fn compare_listings(cx: &mut Check, own: &Utf8Path, other: &Utf8Path) {
     if let Some(missing) = lacking(own, other).or_else(|| lacking(other, own)) {
         let shown = paths::relative(&missing, &cx.document.place.project);
         let message = format!("the copies of this skill differ: there is no {shown}");
-        cx.report(lines::line_at(cx.text, 0), message).users_doing().caused_by(tools(own, other));
+        cx.report(lines::line_at(cx.text, 0), message)
+            .caused_elsewhere()
+            .caused_by(tools(own, other));
     }
 }
 

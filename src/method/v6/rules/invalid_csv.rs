@@ -1,7 +1,7 @@
 use crate::check::{Check, Evidence, Rule};
 use crate::method::v6::V6File;
 use crate::method::v6::details::details;
-use crate::method::v6::skill_origin::SkillOrigin;
+
 use crate::syntax::Span;
 use crate::syntax::csv::Table;
 
@@ -17,12 +17,9 @@ what to run, and `true` or `false` under `required`.",
 
 fn check(cx: &mut Check) {
     let Some(table) = details(cx.facts).and_then(|it| it.table.as_ref()) else { return };
-    // Only its own scripts read the data of a skill that is no part of the method.
-    let is_of_the_method =
-        SkillOrigin::around(cx.snapshot, &cx.context().scope) == SkillOrigin::Method;
-    let evidence = if is_of_the_method { Evidence::Contradiction } else { Evidence::Guess };
+
     if let Some(quote) = table.unclosed_quote {
-        cx.report(quote, "this quote is never closed").evidence(evidence);
+        cx.report(quote, "this quote is never closed");
         return;
     }
     // A comment above the header would be taken for it.
@@ -35,7 +32,7 @@ fn check(cx: &mut Check) {
             && !row[0].text.starts_with('#')
         {
             let (cells, columns) = (row.len(), table.header.len());
-            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).evidence(evidence).caused_by(file);
+            cx.report(cell.span, format!("this row has {cells} cells under {columns} columns; quote the value that holds a comma")).caused_by(file);
         }
     }
     if cx.v6_kind() == Some(V6File::Catalog) && cx.document.file_name().ends_with("-help.csv") {

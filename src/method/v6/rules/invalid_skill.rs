@@ -1,7 +1,7 @@
 use crate::check::{Check, Evidence, Rule};
 use crate::method::shipped;
-use crate::method::v6::skill_origin::SkillOrigin;
-use crate::method::v6::{DEFAULTS_FILE, V6File, skill_name_fault};
+
+use crate::method::v6::{V6File, skill_name_fault};
 use crate::project::Edit;
 use crate::syntax::data::Node;
 use crate::syntax::{Span, encoding, lines};
@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A `SKILL.md` lacks what tools need to load it",
     explanation: "A skill needs front matter with a `name` that equals its folder's and a `description` of at most
 1024 characters, then a body. The name is lower-case words joined by single hyphens, 64 characters at
-most. Outside BMad, where some tools are more lenient, a fault in the name is a warning.",
+most. ",
     check,
 };
 
@@ -73,14 +73,10 @@ fn missing(cx: &mut Check, root: &Node, key: &str, first_line: Span, body: usize
     }
     let folder = cx.document.folder().file_name().unwrap_or_default();
     let line = format!("name: {}{}", yaml_text(folder), lines::ending(cx.text));
-    let evidence = name_evidence(cx);
+
     let report = cx.report(first_line, format!("the front matter has no `{key}`"));
     if key == "name" {
-        report.evidence(evidence).edit(
-            "Name the skill after its folder",
-            Edit::insert(body, line),
-            false,
-        );
+        report.edit("Name the skill after its folder", Edit::insert(body, line), false);
     }
 }
 
@@ -92,36 +88,19 @@ fn check_name(cx: &mut Check, value: &Node, folder: &str) {
     let is_copy = !cx.context().scope.in_tool
         && cx.context().scope.module.is_none()
         && folder.strip_prefix(name).is_some_and(|it| it.starts_with(['-', '.', '_', ' ']));
-    let evidence = if is_checkout || is_copy || !is_of_the_method(cx) {
-        Evidence::Guess
-    } else {
-        name_evidence(cx)
-    };
+
     let span = value.content(cx.text);
     if name != folder {
         let edit = Edit::replace(value.span, yaml_text(folder));
         cx.report(span, format!("the skill is named `{name}`, but its folder is `{folder}`"))
-            .evidence(evidence)
+            .guess_if(is_checkout || is_copy)
             .edit(format!("Change to `{folder}`"), edit, false);
     } else if let Some(fault) = skill_name_fault(name) {
         // The installer names a skill after an official module's workflow, spaces and all.
         let module = name.strip_prefix("bmad-").and_then(|it| it.split('-').next());
-        let is_generated = name.contains(' ') && module.is_some_and(shipped::is_unpinned_module);
-        cx.report(span, fault).evidence(if is_generated { Evidence::Guess } else { evidence });
+        let is_generated = name.contains(' ') && module.is_some_and(shipped::is_module);
+        cx.report(span, fault).guess_if(is_generated || is_checkout);
     }
-}
-
-fn is_of_the_method(cx: &Check) -> bool {
-    SkillOrigin::around(cx.snapshot, &cx.context().scope) == SkillOrigin::Method
-}
-
-/// BMad finds a skill by its name. Some tools load other skills whatever it is.
-fn name_evidence(cx: &Check) -> Evidence {
-    let folder = cx.document.folder();
-    let is_bmads = cx.context().scope.module.is_some()
-        || folder.file_name().is_some_and(|name| name.contains("bmad"))
-        || cx.snapshot.is_file(&folder.join(DEFAULTS_FILE));
-    if is_bmads { Evidence::Broken } else { Evidence::Contradiction }
 }
 
 fn yaml_text(name: &str) -> String {
@@ -161,10 +140,9 @@ mod tests {
     }
 
     #[test]
-    fn a_missing_name_is_added_and_is_a_warning_outside_bmad() {
+    fn a_missing_name_is_added() {
         let text = "SKILL.md\n---\ndescription: d\n---\nGo";
         let (_, text_after) = fixed(&RULE, &format!("=== bmad-a/{text}"), "Name the skill");
         assert_eq!(text_after, "---\nname: bmad-a\ndescription: d\n---\nGo");
-        assert_finds(&RULE, &format!("=== other/{text}"), &[("---", "warning")]);
     }
 }

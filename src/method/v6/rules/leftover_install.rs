@@ -67,8 +67,7 @@ fn check(cx: &mut Check) {
         let files: Vec<_> =
             leftover.paths.iter().filter_map(|it| first_file(cx, it)).take(MAX_RELATED).collect();
         let whole = Span::at(0, cx.text.len());
-        let mut report =
-            cx.report(lines::line_at(cx.text, 0), message).evidence(evidence).users_doing();
+        let mut report = cx.report(lines::line_at(cx.text, 0), message).evidence(evidence);
         if is_inside {
             report = report.explaining(whole);
         }

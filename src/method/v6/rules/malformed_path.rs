@@ -1,4 +1,5 @@
 use crate::check::{Check, Evidence, Rule};
+use crate::language::cues;
 use crate::project::Edit;
 use crate::syntax::{Span, paths};
 
@@ -27,7 +28,7 @@ fn check(cx: &mut Check) {
             .starts_with(|it: char| it.is_ascii_alphabetic() || it == '_' || it == '.')
             && text[path].contains('/');
         let whole = Span::new(end - variable.len(), path.end);
-        if is_path && !paths::is_example(text, whole) {
+        if is_path && !cues::is_example(text, whole) {
             cx.report(whole, format!("a `/` is missing after `{variable}`")).caused_by(file).edit(
                 "Add the slash",
                 Edit::insert(end, "/"),

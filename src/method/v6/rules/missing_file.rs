@@ -1,7 +1,7 @@
 use crate::check::{Broken, Check, Evidence, Rule};
+use crate::method::v6::SKILL_FILE;
 use crate::method::v6::references::{Base, FilePath};
-use crate::method::v6::{SKILL_FILE, provenance};
-use crate::project::{Need, NewFile, Plan, paths};
+use crate::project::{NewFile, Plan, paths};
 use crate::syntax::{Format, Span};
 
 pub static RULE: Rule = Rule {
@@ -9,9 +9,7 @@ pub static RULE: Rule = Rule {
     evidence: Evidence::Broken,
     summary: "A skill, a workflow or an override names a file that does not exist",
     explanation: "The agent stops, or improvises the step. A relative path is tried from the file, its workflow, its
-skill and its module; `_bmad/<module>/` is mapped to the sources in a source tree. It is an error in a
-key that is loaded or after \"read\", \"load\" or \"follow\", and otherwise a warning. Examples, outputs,
-optional files, fallbacks, what git ignores and modules that are not installed are left alone.
+skill and its module; `_bmad/<module>/` is mapped to the sources in a source tree. It is an error in a key that is loaded, and a warning in prose. Examples, paths with a stated fallback, what git ignores and modules that are not installed are left alone.
 
 The fixes take the nearest name or create the file. Correcting letter case or the extension is safe.",
     check,
@@ -23,11 +21,7 @@ fn check(cx: &mut Check) {
     }
     for broken in cx.broken(|it| it.is::<FilePath>()) {
         let Broken { reference, written, expected } = broken;
-        let is_link = Span::find(&cx.facts.markdown.links, reference.span.start).is_some()
-            || cx.text[..reference.span.start].ends_with("](");
-        if !is_link && reference.need < Need::Required && cx.is_foreign_skill() {
-            continue;
-        }
+
         let context = cx.context();
         if let Some(current) = context.current_install_name(written) {
             let old = Span::at(reference.span.start, written.find('/').unwrap_or(0));
@@ -44,7 +38,7 @@ fn check(cx: &mut Check) {
         }
         let is_snapshot =
             matches!(reference.of_kind(), Some(FilePath { base: Base::Snapshot, .. }));
-        let (document, is_wrapper) = (cx.document, provenance::is_wrapper(&context.scope));
+        let document = cx.document;
         if is_snapshot && expected.is_none() {
             cx.report_broken(
                 broken,
@@ -56,9 +50,7 @@ fn check(cx: &mut Check) {
         }
         let same_name = same_name(cx, broken);
         let Some(mut report) = cx.report_missing_file(broken) else { continue };
-        if is_wrapper {
-            report = report.users_doing();
-        }
+
         if let Some(path) = same_name {
             report = report.replacement(&path, false);
         }
@@ -112,19 +104,19 @@ mod tests {
             === m/s/steps/two.md
             Read ../s/SKILL.md";
         let expected = [
-            ("references/c.md", "error"),
+            ("references/c.md", "warning"),
             ("d.md", "warning"),
             ("guide.md", "warning"),
-            ("../s/SKILL.md", "error"),
+            ("../s/SKILL.md", "warning"),
         ];
         assert_finds(&RULE, files, &expected);
     }
 
     #[test]
-    fn examples_outputs_and_the_users_files_need_not_exist() {
+    fn examples_printed_text_and_the_users_files_need_not_exist() {
         let files = install("
             === .claude/skills/bmad-build/references/a.md
-            Paths (e.g. `references/guide.md`) are bare. Save it to ./out.md. Load ./notes.md if it exists.
+            Paths (e.g. `references/guide.md`) are bare. Load ./notes.md if it exists.
             Read prd.md, src/main.md, {output_folder}/x.md, references/{x}.md, references/<name>.md,
             {project-root}/docs/x.md, {project-root}/_bmad/custom/x.toml and {project-root}/_bmad/cis/x.md.
             <output>See [the index](./index.md)</output> <!-- Read ./old.md --> <example>[a](./a.txt)</example>
@@ -142,7 +134,7 @@ mod tests {
             === bmad-a/SKILL.md
             For an existing plan (e.g. last week's), load ./a.md (and ./b.md if present).
             | Final output | ./c.md |";
-        assert_finds(&RULE, files, &[("./a.md", "error"), ("./c.md", "warning")]);
+        assert_finds(&RULE, files, &[("./a.md", "warning"), ("./c.md", "warning")]);
     }
 
     #[test]

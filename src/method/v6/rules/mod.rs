@@ -29,7 +29,7 @@ mod unrenderable;
 mod unsupported_toml;
 mod wrong_override_type;
 
-use super::{Context, V6File, is_bmad, kind_of};
+use super::{Context, V6File, kind_of};
 use crate::check::{Check, Report, RuleGroup, closest};
 use crate::syntax::Span;
 
@@ -75,13 +75,6 @@ impl<'a> Check<'a> {
 
     fn context(&self) -> Context<'a> {
         Context::of(self.lookup)
-    }
-
-    /// Whether this is a skill with no sign of BMad, which gets only what is certainly a fault.
-    fn is_foreign_skill(&self) -> bool {
-        let signs = ["{project-root}", "{skill-root}", "bmad", "BMad", "BMAD"];
-        !is_bmad(self.snapshot, &self.context().scope)
-            && !signs.iter().any(|sign| self.text.contains(sign))
     }
 
     /// Reports `problem` at `span`, with the nearest of `names` as advice and as a fix.

@@ -43,7 +43,7 @@ fn check_skill(cx: &mut Check) {
         (Some(_), successor) if successor.as_deref().is_none_or(|it| !takes_overrides(it)) => {
             let message =
                 format!("this file is never read: the skill `{id}` has no {DEFAULTS_FILE}");
-            cx.report(first_content(cx.text), message).or_by_many(format!("many overrides are for skills with no {DEFAULTS_FILE}, as in a release that takes none"));
+            cx.report(first_content(cx.text), message).caused_by(DEFAULTS_FILE);
             return;
         }
         (_, Some(successor)) => (format!("the skill `{id}` is now `{successor}`"), Some(successor)),

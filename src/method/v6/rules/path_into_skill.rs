@@ -21,7 +21,6 @@ fn check(cx: &mut Check) {
             && let Some(folder) = found.location.path.parent()
             && let Some(other) = &Scope::of(cx.snapshot, folder).skill
             && !cx.document.path.starts_with(other)
-            && !cx.is_foreign_skill()
         {
             let id = other.file_name().unwrap_or_default();
             cx.report(

@@ -16,7 +16,7 @@ are judged, and not where prose or code names them. For `<action>`, `<ask>`, `<o
 
 fn check(cx: &mut Check) {
     let problems = details(cx.facts).map_or(&[][..], |it| &it.tag_problems);
-    if problems.is_empty() || cx.is_foreign_skill() || cx.facts.fences.unclosed.is_some() {
+    if problems.is_empty() || cx.facts.fences.unclosed.is_some() {
         return;
     }
     let (text, path) = (cx.text, &cx.document.path);

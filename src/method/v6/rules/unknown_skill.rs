@@ -15,7 +15,7 @@ sources may name BMad's own skills and other modules', so there an unfamiliar na
 
 fn check(cx: &mut Check) {
     let broken = cx.broken(|it| it.is::<SkillName>());
-    if broken.is_empty() || cx.is_foreign_skill() {
+    if broken.is_empty() {
         return;
     }
     let context = cx.context();

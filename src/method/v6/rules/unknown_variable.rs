@@ -111,10 +111,7 @@ fn judge(cx: &Check, name: &str, starts_output: bool) -> Option<(Option<String>,
     // Only in an install is all of the configuration in sight.
     let is_folder =
         starts_output && context.scope.source.is_none() && config.get("output_folder").is_some();
-    if meant.is_none() && !is_pointer && !is_folder
-        || is_set_in(cx.text, name)
-        || cx.is_foreign_skill()
-    {
+    if meant.is_none() && !is_pointer && !is_folder || is_set_in(cx.text, name) {
         return None;
     }
     let steps = match home {

@@ -43,7 +43,7 @@ fn check(cx: &mut Check) {
                     let message = format!(
                         "`{key}` is in both `[{first}]` and `[{second}]`; write `{{{{config.{first}.{key}}}}}`"
                     );
-                    cx.report(span, message).users_doing().caused_by(key);
+                    cx.report(span, message).caused_elsewhere().caused_by(key);
                 } else if cx.document.file_name().contains("template") {
                     let message =
                         format!("this bakes a local value into the template; write `{{{key}}}`");

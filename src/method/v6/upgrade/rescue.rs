@@ -1,41 +1,20 @@
 //! Moves an edit of a stock skill to an override, where an upgrade leaves it alone.
 
-use std::sync::Arc;
-
 use camino::Utf8Path;
 
 use crate::method::survey::files;
-use crate::method::v6::catalog::Catalog;
+
+use crate::check::owner;
 use crate::method::v6::customize::{self, Addition, identity_of};
 use crate::method::v6::{DEFAULTS_FILE, Scope, V6File};
-use crate::project::git::Repository;
-use crate::project::stock::{self, Provenance};
-use crate::project::{Document, Edit, Offer, Query, Snapshot, paths};
+use crate::project::stock;
+use crate::project::{Document, Edit, Offer, Snapshot, paths};
 use crate::syntax::data::{Node, Value};
 use crate::syntax::{Span, toml};
 
-/// The text as installed, if one of a file's recent commits has it.
-struct Committed;
-
-impl Query for Committed {
-    type Value = Option<Arc<str>>;
-
-    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
-        // Not by its document, which each keystroke would outdate.
-        let place = snapshot.place(path)?;
-        let hash = place.kind.installed_hash(snapshot, &place, path)?;
-        let repository = Repository::containing(path).ok()?;
-        let commits = repository.log(&["--max-count=10", "--", &repository.name(path)?]).ok()?;
-        let changes = commits.iter().flat_map(|commit| &commit.changes);
-        let ids: Vec<_> = changes.filter_map(|it| Some(it.new.as_ref()?.id.as_str())).collect();
-        let texts = repository.blobs(&ids).ok()?.into_iter().flatten().map(String::from_utf8);
-        texts.flatten().find(|text| stock::has_hash(text, &hash)).map(Arc::from)
-    }
-}
-
 /// The offer in an edited file of a skill whose team override is `file`.
 pub fn rescue(snapshot: &Snapshot, document: &Document, file: &Utf8Path) -> Option<Offer> {
-    if Provenance::recorded(snapshot, document) != Some(Provenance::Altered) {
+    if !stock::is_edited(snapshot, document) {
         return None;
     }
     let shown = paths::relative(file, &document.place.project);
@@ -58,7 +37,9 @@ pub fn rescue(snapshot: &Snapshot, document: &Document, file: &Utf8Path) -> Opti
 
 /// What an override needs so as to say the same as `document`, and the text as installed.
 fn additions(snapshot: &Snapshot, document: &Document) -> Result<(Vec<Addition>, String), String> {
-    let original = original(snapshot, document).ok_or("the installed text is in no other tool's folder and no recent commit; override each key instead")?;
+    let original = owner::original(snapshot, &document.path).ok_or(
+        "the installed text is in no other tool's folder and no commit; override each key instead",
+    )?;
     let edited = document.facts.sound_root().ok_or("this file has a syntax error")?;
     let mut additions = Vec::new();
     compare(&[], Some(&toml::parse(&original).root), edited, document.text(), &mut additions)?;
@@ -66,18 +47,6 @@ fn additions(snapshot: &Snapshot, document: &Document) -> Result<(Vec<Addition>,
         return Err("only comments or layout were edited".to_owned());
     }
     Ok((additions, original))
-}
-
-/// The manifest holds only a hash, so the text must be found elsewhere.
-fn original(snapshot: &Snapshot, document: &Document) -> Option<String> {
-    let hash = stock::recorded_hash(snapshot, document)?;
-    let is_original = |text: &String| stock::has_hash(text, &hash);
-    let (folder, install) =
-        (document.folder(), Scope::of(snapshot, document.folder()).install.clone()?);
-    let catalog = Catalog::installed(snapshot, &install);
-    let copies = catalog.copies(snapshot, folder.file_name()?).into_iter();
-    let mut saved = copies.map(|it| files::text(snapshot, &it.join(DEFAULTS_FILE)));
-    saved.find(is_original).or_else(|| Some(snapshot.get::<Committed>(&document.path)?.to_string()))
 }
 
 /// Follows BMad's merge: a value wins, a list is appended to, and a keyed item is replaced whole.

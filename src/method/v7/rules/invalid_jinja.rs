@@ -44,21 +44,18 @@ fn check(cx: &mut Check) {
     }
     // BMad renders its templates before it ships them, so a fault inside the skill is an edit's.
     if let Some((span, problem)) = syntax_error(cx.text) {
-        cx.report(span, format!("invalid Jinja: {problem}")).users_doing();
+        cx.report(span, format!("invalid Jinja: {problem}"));
     }
     for broken in cx.broken(|it| it.is::<ModuleFile>()) {
-        cx.report_broken(broken, &format!("this skill has no template `{}`", broken.written))
-            .users_doing();
+        cx.report_broken(broken, &format!("this skill has no template `{}`", broken.written));
     }
     for broken in cx.broken(|it| it.is::<Setting>()) {
         let key = broken.written;
         match broken.reference.of_kind() {
-            Some(Setting::Own(table)) => cx
-                .report_broken(
-                    broken,
-                    &format!("the skill's customize.toml has no `{key}` in `[{table}]`"),
-                )
-                .users_doing(),
+            Some(Setting::Own(table)) => cx.report_broken(
+                broken,
+                &format!("the skill's customize.toml has no `{key}` in `[{table}]`"),
+            ),
             _ => cx
                 .report_broken(broken, &format!("the central configuration has no `{key}`"))
                 .evidence(Evidence::Contradiction),

@@ -27,10 +27,7 @@ fn check(cx: &mut Check) {
             .replacement(&actual.text, false);
         }
     }
-    let broken = cx.broken(|it| it.is::<SourcePath>());
-    if !broken.is_empty() && !cx.document.kind().is_history(cx.snapshot, cx.document) {
-        for broken in broken {
-            cx.report_missing_file(broken);
-        }
+    for broken in cx.broken(|it| it.is::<SourcePath>()) {
+        cx.report_missing_file(broken);
     }
 }
