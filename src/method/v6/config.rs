@@ -180,7 +180,11 @@ pub fn config_value(snapshot: &Snapshot, folder: &Utf8Path, keys: &[&str]) -> Op
 /// The place that a key such as `planning_artifacts` names in the install around `folder`.
 pub fn config_path(snapshot: &Snapshot, folder: &Utf8Path, key: &str) -> Option<Utf8PathBuf> {
     let (config, project) = installed(snapshot, folder)?;
-    config.locate(&config.get(key)?.value, &project)
+    let mut places =
+        config.0.get(key).into_iter().flatten().filter_map(|it| config.locate(&it.value, &project));
+    // Older skills read `config.yaml`, so a team may have changed only that.
+    let first = config.locate(&config.get(key)?.value, &project)?;
+    Some(places.find(|place| snapshot.entry(place).is_some()).unwrap_or(first))
 }
 
 impl Setting {
