@@ -72,6 +72,12 @@ pub fn of_story(
     if let (StoreKind::Tickets(..), Some(goal)) = (&store.kind, &goal) {
         cited::add_citations(&mut gathered, goal);
     }
+    // An initiative's constraints bind each of its tickets.
+    if let StoreKind::Tickets(top, _) = &store.kind
+        && let Some(envelope) = snapshot.document(&top.envelope())
+    {
+        gathered.add_outline(&envelope, 24);
+    }
     design::add_architecture(&mut gathered);
     design::add_epic_context(&mut gathered, &store, &sprint, story);
     open_items::add(&mut gathered, &store, story);
