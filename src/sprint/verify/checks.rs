@@ -18,6 +18,8 @@ use crate::syntax::paths::{has_extension, is_pattern};
 pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
     pub story: &'a Story,
+    /// Those before it in the order of work.
+    pub earlier: &'a [Story],
     pub file: &'a StoryText,
     pub changes: &'a Changes,
     pub files: &'a Files<'a>,
@@ -94,6 +96,10 @@ impl<'a> Subject<'a> {
         }
         let (sources, others): (Vec<_>, Vec<_>) =
             self.unlisted().into_iter().partition(|it| self.files.role(&it.path) == Role::Source);
+        if let Some((file, other)) = self.added_for_another(&sources) {
+            return check
+                .cannot_tell(format!("its changes add {file}, which story {} lists", other.id));
+        }
         let shown = if sources.is_empty() { &others } else { &sources };
         let items: Vec<_> =
             shown.iter().map(|file| self.item(self.files.shown(&file.path), None)).collect();
@@ -117,6 +123,20 @@ impl<'a> Subject<'a> {
                 items,
             ),
         }
+    }
+
+    /// A new file that an earlier story lists shows that this one's changes hold that one's work.
+    fn added_for_another(&self, files: &[&ChangedFile]) -> Option<(String, &Story)> {
+        let added = files.iter().filter(|file| file.change == ChangeKind::Added);
+        added.map(|file| self.files.shown(&file.path)).find_map(|path| {
+            let lists_it = |file: &StoryText| {
+                let mut entries = file.record().file_lists.iter().flat_map(|list| &list.entries);
+                entries.any(|entry| file.document.text()[entry.path] == path)
+            };
+            let mut claimed = self.earlier.iter().filter(|story| story.is_claimed());
+            let other = claimed.rfind(|story| story.file.as_ref().is_some_and(lists_it))?;
+            Some((path, other))
+        })
     }
 
     fn listed_files_exist(&self) -> Check {
@@ -157,8 +177,9 @@ impl<'a> Subject<'a> {
             match self.files.presence(&path, self.file.document.folder(), is_recent) {
                 Presence::Known => {}
                 // A task plans a place, and the developer may choose another.
-                Presence::Absent { namesakes, .. }
-                    if check.name == CheckName::TickedWorkExists && !namesakes.is_empty() => {}
+                Presence::Absent { .. }
+                    if check.name == CheckName::TickedWorkExists
+                        && self.files.has_namesake(&path) => {}
                 Presence::Absent { has_folder: false, .. }
                     if !is_uncommitted || is_absolute || !self.is_alone(&path) =>
                 {

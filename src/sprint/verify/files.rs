@@ -151,6 +151,13 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Whether a file of this name is or was anywhere, also as `.cjs` for `.js`.
+    pub fn has_namesake(&self, written: &str) -> bool {
+        let stem = |name: &str| Utf8Path::new(name).file_stem().map(str::to_lowercase);
+        let (names, wanted) = (self.names.get_or_init(|| self.list()), stem(written));
+        names.files.keys().any(|name| name.contains('.') && stem(name) == wanted)
+    }
+
     fn list(&self) -> Names {
         let repository = Repository::containing(&self.top).ok();
         let past = repository.as_ref().and_then(|it| it.names_ever().ok());

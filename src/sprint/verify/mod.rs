@@ -112,7 +112,7 @@ pub fn stories(
     let found = changes::find(snapshot, &Roster::of(store, sprint), wanted);
     let (files, ledger) = (Files::new(snapshot, &store.project), store.ledger(snapshot));
     let verify = |(&index, changes): (&usize, Changes)| {
-        Verification::of(snapshot, &sprint.stories[index], changes, &files, ledger.as_ref())
+        Verification::of(snapshot, &sprint.stories[..=index], changes, &files, ledger.as_ref())
     };
     wanted.iter().zip(found).map(verify).collect()
 }
@@ -140,13 +140,15 @@ pub fn touching(
 }
 
 impl Verification {
+    /// Of the last of `stories`.
     fn of(
         snapshot: &Snapshot,
-        story: &Story,
+        stories: &[Story],
         mut changes: Changes,
         files: &Files,
         ledger: Option<&Utf8PathBuf>,
     ) -> Self {
+        let (story, earlier) = stories.split_last().expect("there is one to verify");
         changes.files.retain(|file| files.role(&file.path) != Role::Exempt);
         if changes.files.is_empty() && changes.unknown.is_none() {
             let reason = match (changes.shared.is_empty(), changes.sources.is_empty()) {
@@ -159,6 +161,7 @@ impl Verification {
         let subject = story.file.as_ref().map(|file| Subject {
             snapshot,
             story,
+            earlier,
             file,
             changes: &changes,
             files,

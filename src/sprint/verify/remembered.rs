@@ -26,7 +26,13 @@ pub fn claimed_in(snapshot: &Snapshot, document: &Document) -> Option<Verificati
         _ => snapshot.get::<Found<false>>(&place),
     };
     let (files, ledger) = (Files::new(snapshot, &store.project), store.ledger(snapshot));
-    Some(Verification::of(snapshot, story, found.get(&index)?.clone(), &files, ledger.as_ref()))
+    Some(Verification::of(
+        snapshot,
+        &sprint.stories[..=index],
+        found.get(&index)?.clone(),
+        &files,
+        ledger.as_ref(),
+    ))
 }
 
 impl Query for Roster {

@@ -70,6 +70,15 @@ fn a_commit_of_two_stories_proves_nothing() {
 }
 
 #[test]
+fn a_file_that_an_earlier_story_left_uncommitted_shows_that_the_work_is_mixed() {
+    let project = committed();
+    hand_in(&project, FIRST, "done", "- src/a.js");
+    project.script("commit; echo 1 | tee src/a.js src/b.js");
+    hand_in(&project, SECOND, "review", "- src/b.js");
+    assert_eq!(verify(&project, "1.2").verdict("changed-files-listed"), "cannot-tell");
+}
+
+#[test]
 fn moving_a_finished_story_to_another_folder_is_no_work_on_it() {
     let project = committed();
     hand_in(&project, FIRST, "done", "- src/a.js");

@@ -117,7 +117,7 @@ fn a_task_is_ticked_or_struck_out_and_what_it_created_exists() {
         after("Test it", "Create `src/test.js`").failures(),
         ["ticked-work-exists: src/test.js"]
     );
-    assert_eq!(after("Test it", "Create `lib/shelf.js`").verdict("ticked-work-exists"), "passed");
+    assert_eq!(after("Test it", "Create `lib/shelf.cjs`").verdict("ticked-work-exists"), "passed");
 }
 
 #[test]
