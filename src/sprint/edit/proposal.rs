@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::language::{Id, prose};
+use crate::language::{Id, Status, prose};
 use crate::links::Folders;
 use crate::links::sections::Sections;
 use crate::project::{Document, Edit, Offer, Plan, Snapshot, paths};
 use crate::sprint::facts::proposal::Change;
 use crate::sprint::facts::{Artifact, details};
-use crate::sprint::read::{Catalog, Planned, Sources};
+use crate::sprint::model::Story;
+use crate::sprint::read::{Catalog, Planned, Sources, markdown};
 use crate::syntax::{Span, lines};
 
 /// A stretch of a document in which OLD is sought.
@@ -25,16 +26,46 @@ pub fn offers(snapshot: &Snapshot, document: &Document, span: Span) -> Vec<Offer
     let sources = Sources::of(snapshot, document);
     let plan =
         scopes(snapshot, document, &sources, change).and_then(|it| apply(snapshot, &it, change));
-    let mut offers = vec![Offer { title: "Apply this change".to_owned(), plan }];
+    let warning = |plan: &Plan| match done_story(snapshot, &sources, plan) {
+        Some(id) => format!(", though story {id} is done"),
+        None => String::new(),
+    };
+    let title = format!("Apply this change{}", plan.as_ref().map(warning).unwrap_or_default());
+    let mut offers = vec![Offer { title, plan }];
     // A story that has a file is in the epics too, often in the same words.
     if let Some(id) =
         change.story.filter(|&id| change.file.is_none() && sources.story(snapshot, id).is_some())
         && let Some(scope) = in_epics(snapshot, &sources, id)
         && let Ok(plan) = apply(snapshot, &[scope], change)
     {
-        offers.push(Offer { title: "Apply this change to the epics".to_owned(), plan: Ok(plan) });
+        let title = format!("Apply this change to the epics{}", warning(&plan));
+        offers.push(Offer { title, plan: Ok(plan) });
     }
     offers
+}
+
+/// The id of the story that is done and that `change` would rewrite.
+pub fn rewritten_done_story(
+    snapshot: &Snapshot,
+    proposal: &Document,
+    change: &Change,
+) -> Option<String> {
+    let sources = Sources::of(snapshot, proposal);
+    let scopes = scopes(snapshot, proposal, &sources, change).ok()?;
+    done_story(snapshot, &sources, &apply(snapshot, &scopes, change).ok()?)
+}
+
+/// The id of the story that is done and whose file or entry `plan` edits.
+fn done_story(snapshot: &Snapshot, sources: &Arc<Sources>, plan: &Plan) -> Option<String> {
+    let (path, edits) = plan.edits.first_key_value()?;
+    let is_edited = |story: &&Story| {
+        let entry = story.entry.as_ref().filter(|entry| entry.path == *path).and_then(|it| it.span);
+        story.path() == Some(path)
+            || edits.iter().any(|it| entry.is_some_and(|entry| entry.covers(it.span)))
+    };
+    let sprint = markdown::sprint(snapshot, sources);
+    let story = sprint.stories.iter().find(is_edited)?;
+    (story.status == Some(Status::Done)).then(|| story.id.clone())
 }
 
 fn whole(document: Arc<Document>) -> Scope {

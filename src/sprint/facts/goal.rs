@@ -56,6 +56,7 @@ pub fn criteria(text: &str) -> Vec<String> {
 
 /// A tag counts only alone on its line and outside a fence, since prose often mentions it.
 pub fn frozen(text: &str, is_in_fence: impl Fn(usize) -> bool) -> Option<Frozen> {
+    FROZEN_TAGS.iter().find(|tag| text.contains(*tag))?;
     let mut tags = lines::spans(text).filter_map(|line| {
         let written = text[line].trim();
         let name = written.strip_prefix('<')?.strip_suffix('>')?.split(' ').next()?;

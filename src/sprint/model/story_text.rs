@@ -54,7 +54,6 @@ impl StoryText {
 
     /// How the file belies `status`, which is its own or its tracker's.
     pub fn contradiction(&self, status: Status) -> Option<String> {
-        let record = self.record();
         let own: Vec<_> = self.statuses.iter().filter_map(|stated| stated.status).collect();
         let belies = |own: &Status| match own {
             _ if *own == status => false,
@@ -65,11 +64,15 @@ impl StoryText {
             None
         } else if let Some(own) = own.into_iter().find(belies) {
             Some(format!("its file says {}", own.name()))
-        } else if status.is_unbegun() && record.has_ticked_tasks && record.open_tasks.is_empty() {
+        } else if status.is_unbegun() && self.is_all_ticked() {
             Some("all its tasks are ticked".to_owned())
         } else {
             None
         }
+    }
+
+    pub fn is_all_ticked(&self) -> bool {
+        self.record().has_ticked_tasks && self.record().open_tasks.is_empty()
     }
 
     pub fn stem(&self) -> &str {

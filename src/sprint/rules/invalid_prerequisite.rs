@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
 the epics. Stories that wait for each other in a circle are never the next story, and one that waits for a
 cancelled story may have lost its ground. BMad's agents take stories in the order of their ids or keys, so a
 prerequisite that comes later is reported too: as a warning within an epic, and as a hint across epics,
-which teams often build out of order, or where there is no tracker and both are written. Only stories that have not begun are checked.",
+which teams often build out of order, or where there is no tracker and both are written. A story in
+progress is reported only if one that it waits for has not begun.",
     check,
 };
 
@@ -23,7 +24,7 @@ fn check(cx: &mut Check) {
     // This spares most stories a reading of the whole sprint.
     if let Some((tracked, file)) = super::story(cx) {
         let status = tracked.row_of(cx.snapshot, &file).map_or(file.standing(), |row| row.status);
-        if !status.is_some_and(Status::is_unbegun) {
+        if !status.is_some_and(|it| it <= Status::InProgress) {
             return;
         }
     }
@@ -34,14 +35,19 @@ fn check(cx: &mut Check) {
     for (wait, on) in sprint.waits_in(document) {
         let (Target::Story(waiter), Target::Story(awaited)) = (wait.waiter, on) else { continue };
         let (story, other) = (&sprint.stories[waiter], &sprint.stories[awaited]);
-        let (Some(own), Some(id), true) = (story.number, other.number, story.is_unbegun()) else {
-            continue;
-        };
+        let (Some(own), Some(id)) = (story.number, other.number) else { continue };
         let is_split =
             || sprint.stories.iter().any(|it| it.number.and_then(Id::parent) == Some(id));
         let keys = story.key.as_ref().zip(other.key.as_ref());
         let mut is_guess = false;
-        let message = if other.status == Some(Status::Closed) && !is_split() {
+        let is_untouched = other.is_unbegun() && other.contradiction.is_none() && !is_split();
+        let message = if story.status == Some(Status::InProgress) && is_untouched {
+            format!(
+                "story {own} is in progress, but it depends on story {id}, which has not begun; build that first, or remove the prerequisite"
+            )
+        } else if !story.is_unbegun() {
+            continue;
+        } else if other.status == Some(Status::Closed) && !is_split() {
             format!(
                 "story {own} depends on story {id}, which was cancelled or replaced; name the story that does its work, or remove it"
             )

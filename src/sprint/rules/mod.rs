@@ -1,9 +1,11 @@
 mod buried_key;
+mod change_to_done_story;
 mod conflicting_status;
 mod dead_link;
 mod duplicate_requirement;
 mod duplicate_story;
 mod empty_shard;
+mod empty_story;
 mod epic_status;
 mod false_claim;
 mod gate_verdict;
@@ -20,9 +22,11 @@ mod open_tasks;
 mod repeated_story;
 mod shard_drift;
 mod stale_key;
+mod stale_status;
 mod status_drift;
 mod story_id_mismatch;
 pub mod tickets;
+mod unclosed_frozen_block;
 mod unknown_anchor;
 mod unknown_criterion;
 mod unknown_requirement;
@@ -44,6 +48,7 @@ pub static RULES: RuleGroup = RuleGroup {
     rules: &[
         &status_drift::RULE,
         &conflicting_status::RULE,
+        &stale_status::RULE,
         &invalid_status::RULE,
         &invalid_tracker::RULE,
         &buried_key::RULE,
@@ -58,6 +63,8 @@ pub static RULES: RuleGroup = RuleGroup {
         &invalid_prerequisite::RULE,
         &story_id_mismatch::RULE,
         &open_tasks::RULE,
+        &empty_story::RULE,
+        &unclosed_frozen_block::RULE,
         &invalid_gate::RULE,
         &gate_verdict::RULE,
         &false_claim::RULE,
@@ -72,6 +79,7 @@ pub static RULES: RuleGroup = RuleGroup {
         &empty_shard::RULE,
         &unmet_halt::RULE,
         &incomplete_change::RULE,
+        &change_to_done_story::RULE,
     ],
 };
 

@@ -116,3 +116,16 @@ fn a_change_that_cannot_be_applied_says_why() {
         assert!(refusal.contains(reason), "{refusal}");
     }
 }
+
+#[test]
+fn a_change_to_a_done_story_says_so_before_it_is_applied() {
+    let project = project(TRACKED);
+    let warnings = || {
+        let actions = Client::start(&project).code_actions(PROPOSAL, "§OLD");
+        let titles = actions.iter().filter_map(|it| it["title"].as_str());
+        titles.filter(|title| title.ends_with("though story 2.1 is done")).count()
+    };
+    assert_eq!(warnings(), 0);
+    project.succeed(&["sprint", "set", "2.1", "done"]);
+    assert_eq!(warnings(), 2);
+}
