@@ -31,7 +31,7 @@ pub const EVENTS: &[(Moment, &str)] = &[
 ];
 
 pub fn reply(moment: Moment, event: &str, text: &str) -> Value {
-    if moment == Moment::Stop {
+    if moment.is_stop() {
         return json!({ "decision": "block", "reason": text });
     }
     json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })

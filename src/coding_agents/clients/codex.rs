@@ -7,7 +7,7 @@ use super::{Client, ConfigFile, Content, claude};
 pub static CLIENT: Client = Client {
     name: "codex",
     title: "Codex",
-    events: claude::EVENTS,
+    events: claude::CLIENT.events,
     reply: claude::reply,
     awaits_consent: false,
     command: "callsheet hook --agent codex",

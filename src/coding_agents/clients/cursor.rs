@@ -12,6 +12,7 @@ pub static CLIENT: Client = Client {
         (Moment::Start, "sessionStart"),
         (Moment::Prompt, "beforeSubmitPrompt"),
         (Moment::Edit, "postToolUse"),
+        (Moment::SubagentStop, "subagentStop"),
         (Moment::Stop, "stop"),
     ],
     reply,
@@ -23,7 +24,7 @@ pub static CLIENT: Client = Client {
 };
 
 fn reply(moment: Moment, _: &str, text: &str) -> Value {
-    let field = if moment == Moment::Stop { "followup_message" } else { "additional_context" };
+    let field = if moment.is_stop() { "followup_message" } else { "additional_context" };
     json!({ field: text })
 }
 

@@ -49,6 +49,12 @@ pub enum Moment {
     Stop,
 }
 
+impl Moment {
+    fn is_stop(self) -> bool {
+        matches!(self, Self::Stop | Self::SubagentStop)
+    }
+}
+
 pub struct ConfigFile {
     /// From the project. The first that exists is used, and else the first is created.
     pub paths: &'static [&'static str],

@@ -39,8 +39,20 @@ impl Event {
 
     /// The same for a subagent's events as for its parent's. With no id, the folder stands in.
     pub fn conversation(&self) -> &str {
-        let id = text(&self.fields, &["conversation_id", "session_id", "sessionId"]);
+        let names = ["parent_conversation_id", "conversation_id", "session_id", "sessionId"];
+        let id = text(&self.fields, &names);
         id.filter(|id| !id.is_empty()).unwrap_or(self.folder.as_str())
+    }
+
+    /// The id of the subagent that caused it; empty for the main agent.
+    pub fn agent(&self) -> &str {
+        text(&self.fields, &["agent_id"]).unwrap_or_default()
+    }
+
+    /// The files that a subagent has changed, if its stop names them.
+    pub fn modified_files(&self) -> impl Iterator<Item = Utf8PathBuf> {
+        let names = self.fields["modified_files"].as_array().into_iter().flatten();
+        names.filter_map(|name| Some(ProjectPath::new(&self.folder, name.as_str()?).into()))
     }
 
     /// Whether the user caused this start or prompt. Agents send them in the middle of a turn too:
@@ -48,8 +60,7 @@ impl Event {
     pub fn is_from_user(&self) -> bool {
         let is_start = self.name().eq_ignore_ascii_case("SessionStart");
         let is_users = |source| matches!(source, "user" | "sdk") || is_start && source != "compact";
-        text(&self.fields, &["agent_id"]).is_none_or(str::is_empty)
-            && text(&self.fields, &["source"]).is_none_or(is_users)
+        self.agent().is_empty() && text(&self.fields, &["source"]).is_none_or(is_users)
     }
 
     /// What is the same each time that several configurations run the hook for one event.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::lapses::Lapse;
 use crate::check::findings::Finding;
 use crate::project::Snapshot;
 use crate::sprint;
@@ -12,25 +13,48 @@ use crate::sprint::Status;
 use crate::sprint::report::{Report, StoryRow};
 use crate::write;
 
-const MAX_FINDINGS: usize = 10;
+const MAX_ITEMS: usize = 10;
 const MAX_RELATED: usize = 3;
 const MAX_UNDER_WAY: usize = 5;
 const MAX_LINE_BYTES: usize = 500;
-/// For all findings. With the lines around them, that is under the smallest limit of any agent:
+/// For all items. With the lines around them, that is under the smallest limit of any agent:
 /// 10 KB, or 2,500 tokens. An agent cuts a longer text, or gives the model a file's name for it.
 const MAX_LIST_BYTES: usize = 5000;
 
-pub fn after_edit(projects: &[Utf8PathBuf], caused: &[Finding]) -> String {
-    let headline = format!("Callsheet: this edit caused {}.", counted(caused));
-    joined(&[vec![headline], listed(caused), interrupted_writes(projects)].concat())
+pub fn after_edit(projects: &[Utf8PathBuf], caused: &[Finding], moved: &[Lapse]) -> Option<String> {
+    let of_faults = format!("Callsheet: this edit caused {}.", counted(caused));
+    let lines = both(("Callsheet: this edit moved a story's goal.", moved), (&of_faults, caused))?;
+    Some(joined(&[lines, interrupted_writes(projects)].concat()))
 }
 
-pub fn before_stop(projects: &[Utf8PathBuf], left: &[Finding]) -> String {
-    let headline = format!("Callsheet: this turn leaves {} in the BMad documents.", counted(left));
+pub fn before_stop(projects: &[Utf8PathBuf], left: &[Finding], lapses: &[Lapse]) -> Option<String> {
+    let of_faults = format!("Callsheet: this turn leaves {} in the BMad documents.", counted(left));
+    let lines = both(("Callsheet: look at this before you stop.", lapses), (&of_faults, left))?;
     let advice = "Mend what you caused, or tell the user why it stays. This is said only once.";
-    joined(
-        &[vec![headline], listed(left), interrupted_writes(projects), vec![advice.into()]].concat(),
-    )
+    Some(joined(&[lines, interrupted_writes(projects), vec![advice.into()]].concat()))
+}
+
+/// Each list that is not empty, under its headline.
+fn both(lapses: (&str, &[Lapse]), findings: (&str, &[Finding])) -> Option<Vec<String>> {
+    let mut lines = Vec::new();
+    if let (headline, lapses @ [_, ..]) = lapses {
+        let items = lapses.iter().map(|lapse| lapse.lines.clone()).collect();
+        lines.push(headline.to_owned());
+        lines.extend(listed(
+            items,
+            MAX_LIST_BYTES * 3 / 4,
+            "`callsheet verify` or `git diff` shows",
+        ));
+    }
+    if let (headline, findings @ [_, ..]) = findings {
+        let mut gravest: Vec<_> = findings.iter().collect();
+        gravest.sort_by_key(|it| Reverse(it.diagnostic.severity));
+        let room = MAX_LIST_BYTES.saturating_sub(joined(&lines).len());
+        lines.push(headline.to_owned());
+        let items = gravest.into_iter().map(lines_of).collect();
+        lines.extend(listed(items, room, "`callsheet check` lists"));
+    }
+    (!lines.is_empty()).then_some(lines)
 }
 
 /// The hook writes nothing, so it can only tell of them.
@@ -74,19 +98,22 @@ fn counted(findings: &[Finding]) -> String {
     }
 }
 
-fn listed(findings: &[Finding]) -> Vec<String> {
-    let mut gravest: Vec<_> = findings.iter().collect();
-    gravest.sort_by_key(|it| Reverse(it.diagnostic.severity));
-    let mut bytes = 0;
-    let fits = |lines: &Vec<String>| {
-        bytes += joined(lines).len() + 1;
-        bytes <= MAX_LIST_BYTES
-    };
-    let shown: Vec<_> =
-        gravest.into_iter().take(MAX_FINDINGS).map(lines_of).take_while(fits).collect();
-    let mut lines = shown.concat();
-    if let more @ 1.. = findings.len() - shown.len() {
-        lines.push(format!("- and {more} more, which `callsheet check` lists"));
+/// As many items as fit in `room` bytes, or the start of the first. `rest` says where the others are.
+fn listed(items: Vec<Vec<String>>, room: usize, rest: &str) -> Vec<String> {
+    let (mut lines, mut shown) = (Vec::new(), 0);
+    for item in items.iter().take(MAX_ITEMS) {
+        let fits = |count: &usize| joined(&lines).len() + joined(&item[..*count]).len() < room;
+        let count = (1..=item.len()).take_while(fits).count();
+        if count == item.len() || shown == 0 {
+            lines.extend_from_slice(&item[..count]);
+        }
+        if count < item.len() {
+            break;
+        }
+        shown += 1;
+    }
+    if let more @ 1.. = items.len() - shown {
+        lines.push(format!("- and {more} more, which {rest}"));
     }
     lines
 }

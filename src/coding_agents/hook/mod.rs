@@ -2,15 +2,18 @@
 
 mod change;
 mod event;
+mod lapses;
 mod message;
 mod notes;
 mod patch;
 mod projects;
 mod reach;
+mod records;
 mod turn;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -18,6 +21,7 @@ use serde_json::{Value, json};
 
 use self::change::Change;
 use self::event::Event;
+use self::lapses::Interval;
 use self::notes::Notes;
 use self::turn::{Turn, new_faults};
 use super::clients::{Client, Moment};
@@ -26,6 +30,20 @@ use crate::check::baseline::Baseline;
 use crate::check::visibility::{self, Known, View};
 use crate::project::{Move, Place, Snapshot};
 use crate::sprint::{Artifact, Catalog};
+
+/// What these rules find is usual between two edits of one change, such as a story's and the
+/// tracker's. They wait for the stop.
+const HALFWAY: [&str; 9] = [
+    "conflicting-status",
+    "epic-status",
+    "gate-verdict",
+    "missing-story-file",
+    "stale-status",
+    "status-drift",
+    "ticket-drift",
+    "unplanned-story",
+    "untracked-story",
+];
 
 /// `None` where there is nothing to say. `folder` stands in for an event that names none.
 pub fn answer(
@@ -42,11 +60,7 @@ pub fn answer(
     let text = match moment {
         Moment::Start | Moment::Prompt => at_start(snapshot, &event, moment)?,
         Moment::Edit => after_edit(snapshot, &event)?,
-        // It may have had a worktree of its own, of which no other event tells.
-        Moment::SubagentStop => {
-            notes_with_visit(snapshot, &event).save();
-            None
-        }
+        Moment::SubagentStop => before_subagent_stop(snapshot, &event),
         Moment::Stop => before_stop(snapshot, &event)?,
     };
     if moment == Moment::Prompt && client.awaits_consent {
@@ -93,14 +107,31 @@ fn after_edit(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
             by_project.entry(place.project.clone()).or_default().push(change);
         }
     }
-    let mut caused = Vec::new();
+    let (mut caused, mut moved) = (Vec::new(), Vec::new());
     for (project, changes) in &by_project {
-        let (faulty, known) = before_changes(snapshot, &mut notes.turn, project, changes)?;
+        read_plans(snapshot, changes);
+        let (then, moves) = undone(snapshot, changes);
+        let (faulty, known) =
+            before_changes(snapshot, &mut notes.turn, project, changes, (&then, &moves))?;
         caused.extend(new_faults(snapshot, &faulty, &known, &event.folder)?);
+
+        let edited: Vec<_> = changes.iter().map(|change| &*change.path).collect();
+        // Otherwise `then` is a guess, and the stop will tell.
+        if changes.iter().all(|change| change.is_exact(snapshot)) {
+            let (now, began, folder) = (snapshot, SystemTime::now(), &*event.folder);
+            moved
+                .extend(Interval { then: &then, now, began, project, folder }.moved_goals(&edited));
+        }
+        if !event.agent().is_empty() {
+            let own = notes.turn.edited.entry(event.agent().to_owned()).or_default();
+            own.extend(edited.into_iter().map(Utf8Path::to_owned));
+        }
     }
+    caused.retain(|fault| !HALFWAY.contains(&fault.diagnostic.rule.name));
+    let moved = notes.turn.news(event.agent(), moved);
     notes.save();
     let projects: Vec<_> = by_project.into_keys().collect();
-    Ok((!caused.is_empty()).then(|| message::after_edit(&projects, &caused)))
+    Ok(message::after_edit(&projects, &caused, &moved))
 }
 
 /// The files with faults that `changes` can have caused, and the findings that they had before.
@@ -109,10 +140,9 @@ fn before_changes(
     turn: &mut Turn,
     project: &Utf8Path,
     changes: &[Change],
+    (earlier, moves): (&Snapshot, &[Move]),
 ) -> Result<(Vec<Utf8PathBuf>, Baseline)> {
-    read_plans(snapshot, changes);
-    let (earlier, moves) = undone(snapshot, changes);
-    let reached = reach::of(snapshot, &earlier, changes);
+    let reached = reach::of(snapshot, earlier, changes);
     let faulty = with_faults(snapshot, &reached);
 
     let is_vague = changes.iter().any(|change| !change.is_exact(snapshot));
@@ -120,7 +150,7 @@ fn before_changes(
     let known = at_prompt.unwrap_or_else(|| {
         let old_names = moves.iter().map(|moved| moved.from.clone());
         let paths: Vec<_> = faulty.iter().cloned().chain(old_names).collect();
-        Baseline::of(&earlier, &paths, false).moved(&moves)
+        Baseline::of(earlier, &paths, false).moved(moves)
     });
     turn.note_edit(project, &reached, &known)?;
     Ok((faulty, known))
@@ -143,13 +173,30 @@ fn before_stop(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
     }
     let mut notes = notes_with_visit(snapshot, event);
     let (left, projects) = (notes.turn.faults(snapshot, &event.folder)?, notes.turn.projects());
-    if left.is_empty() {
-        return Ok(None);
-    }
-    let text = message::before_stop(&projects, &left);
+    let lapses = notes.turn.lapses(snapshot, &event.folder);
+    let lapses = notes.turn.news(event.agent(), lapses);
+    let Some(text) = message::before_stop(&projects, &left, &lapses) else { return Ok(None) };
     // Unless they are on record as told, they would be told again.
     notes.turn = Turn::begin(snapshot, projects)?;
     Ok(notes.save().then_some(text))
+}
+
+/// A subagent answers only for the files that it edited, since others may be at work beside it.
+/// Its parent hears of all that is left.
+fn before_subagent_stop(snapshot: &Snapshot, event: &Event) -> Option<String> {
+    // It may have had a worktree of its own, of which no other event tells.
+    let mut notes = notes_with_visit(snapshot, event);
+    let mut own = notes.turn.edited.remove(event.agent()).unwrap_or_default();
+    own.extend(event.modified_files());
+    let mut lapses = Vec::new();
+    if !own.is_empty() && !event.must_not_be_held() {
+        lapses = notes.turn.lapses(snapshot, &event.folder);
+        lapses.retain(|lapse| lapse.files.iter().any(|file| own.contains(file)));
+    }
+    let text = message::before_stop(&[], &[], &notes.turn.news(event.agent(), lapses));
+    let text = text.filter(|text| !notes.is_repeat(&format!("{}{text}", event.identity(&[]))));
+    let is_on_record = notes.save();
+    text.filter(|_| is_on_record)
 }
 
 fn notes_with_visit(snapshot: &Snapshot, event: &Event) -> Notes {

@@ -7,6 +7,8 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
+use super::lapses::{Interval, Lapse, is_touched};
+use super::records::Records;
 use crate::check::Severity;
 use crate::check::baseline::Baseline;
 use crate::check::findings::{Finding, Findings};
@@ -21,6 +23,10 @@ pub struct Turn {
     start: Option<Start>,
     /// By the project's folder. A worktree is a project of its own.
     projects: BTreeMap<Utf8PathBuf, Watch>,
+    /// The files that each subagent has edited, by its id.
+    pub edited: BTreeMap<String, BTreeSet<Utf8PathBuf>>,
+    /// The wordings of goals that each agent has been shown.
+    shown: BTreeSet<(String, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +42,7 @@ enum Watch {
     FromStart {
         head: Option<String>,
         known: String,
+        records: Records,
     },
     /// The agent came later. These are the files that each edit reached first, with their findings.
     FromEdits(Vec<(Vec<Utf8PathBuf>, String)>),
@@ -47,11 +54,16 @@ impl Turn {
         let mut start = Start { time: SystemTime::now(), tips: BTreeSet::new() };
         let mut turn = Self::default();
         for project in projects {
-            let (tips, known) = rayon::join(
-                || Repository::containing(&project).and_then(|it| it.tips()).unwrap_or_default(),
+            let ((tips, records), known) = rayon::join(
+                || {
+                    let tips = Repository::containing(&project).and_then(|it| it.tips());
+                    let tips = tips.unwrap_or_default();
+                    let records = Records::take(snapshot, &project, tips.first().map(|it| &**it));
+                    (tips, records)
+                },
                 || Baseline::of(snapshot, std::slice::from_ref(&project), false).to_text(&project),
             );
-            let watch = Watch::FromStart { head: tips.first().cloned(), known: known? };
+            let watch = Watch::FromStart { head: tips.first().cloned(), known: known?, records };
             turn.projects.insert(project, watch);
             start.tips.extend(tips);
         }
@@ -101,7 +113,7 @@ impl Turn {
     ) -> Option<Baseline> {
         let project = self.watched_from_start(project).unwrap_or(project);
         let (known, head) = match self.projects.get(project)? {
-            Watch::FromStart { head, known } => (known, head.as_deref()),
+            Watch::FromStart { head, known, .. } => (known, head.as_deref()),
             Watch::FromEdits(edits) => {
                 let has_all = |seen| files.iter().all(|file| covers(seen, file));
                 (&edits.iter().find(|(seen, _)| has_all(seen))?.1, None)
@@ -147,18 +159,58 @@ impl Turn {
         Ok(faults)
     }
 
+    /// What shows only beside the start of the turn, with paths from `folder`.
+    pub fn lapses(&self, now: &Snapshot, folder: &Utf8Path) -> Vec<Lapse> {
+        let Some(Start { time: began, .. }) = self.start else { return Vec::new() };
+        let mut all = Vec::new();
+        for (project, watch) in self.projects.iter().filter(|(project, _)| project.is_dir()) {
+            let since = |then: &Snapshot| Interval { then, now, began, project, folder }.lapses();
+            let (then, seen) = match watch {
+                Watch::FromStart { head, records, .. } => {
+                    (records.put_back(now, project, head.as_deref()), head.clone())
+                }
+                Watch::FromEdits(_) => {
+                    let base = self.bases(project).into_iter().next();
+                    let earlier = base.as_ref().and_then(|base| self.untouched(now, project, base));
+                    (earlier.map(|it| it.snapshot), base)
+                }
+            };
+            let mut lapses = then.as_ref().map(since).unwrap_or_default();
+            let bases = if lapses.is_empty() { Vec::new() } else { self.bases(project) };
+            // What another branch or a pull has brought does not show beside its commit.
+            for base in bases.iter().filter(|base| seen.as_ref().is_some_and(|it| it != *base)) {
+                if let Ok(earlier) = Earlier::at(now, base, std::slice::from_ref(project), |_| true)
+                {
+                    let own = since(&earlier.snapshot);
+                    lapses.retain(|lapse| own.iter().any(|it| it.lines[0] == lapse.lines[0]));
+                }
+            }
+            all.extend(lapses);
+        }
+        all
+    }
+
+    /// Those of `lapses` that are news to `agent`. To undo a change of a goal is none.
+    pub fn news(&mut self, agent: &str, mut lapses: Vec<Lapse>) -> Vec<Lapse> {
+        lapses.retain(|lapse| {
+            let note = |words: &String| self.shown.insert((agent.to_owned(), words.clone()));
+            lapse.wordings.iter().map(note).collect::<Vec<_>>().first() != Some(&false)
+        });
+        lapses
+    }
+
+    /// The project with each file that was touched during the turn put back as in `base`.
+    fn untouched(&self, now: &Snapshot, project: &Utf8PathBuf, base: &str) -> Option<Earlier> {
+        let began = self.start.as_ref()?.time;
+        Earlier::at(now, base, std::slice::from_ref(project), |path| is_touched(path, began)).ok()
+    }
+
     /// The findings of a project that was not looked at in time: those that it has once each file
     /// that was touched during the turn is put back as committed.
     fn known_by_git(&self, snapshot: &Snapshot, project: &Utf8PathBuf) -> Option<Baseline> {
-        let (began, whole) = (self.start.as_ref()?.time, std::slice::from_ref(project));
-        let is_touched = |path: &Utf8Path| {
-            // A file's removal touches its folder.
-            let time = path.ancestors().find_map(|it| it.metadata().ok()?.modified().ok());
-            time.is_some_and(|time| time >= began)
-        };
-        let bases = self.bases(project);
+        let (bases, whole) = (self.bases(project), std::slice::from_ref(project));
         let (base, merged) = bases.split_first()?;
-        let earlier = Earlier::at(snapshot, base, whole, is_touched).ok()?;
+        let earlier = self.untouched(snapshot, project, base)?;
         let mut known = Baseline::of(&earlier.snapshot, whole, false).moved(&earlier.moves);
         merged.iter().for_each(|base| add_findings_at(snapshot, base, whole, &mut known));
         Some(known)
@@ -194,7 +246,10 @@ pub fn new_faults(
     folder: &Utf8Path,
 ) -> Result<Vec<Finding>> {
     let view = View { known: Known::Before(known), ..View::default() };
-    Ok(Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings)
+    let mut faults = Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings;
+    // A story's claims are a lapse of the turn that hands it in.
+    faults.retain(|fault| fault.diagnostic.rule.name != "false-claim");
+    Ok(faults)
 }
 
 fn add_findings_at(snapshot: &Snapshot, commit: &str, paths: &[Utf8PathBuf], known: &mut Baseline) {

@@ -48,8 +48,6 @@ fn an_edit_is_told_of_what_it_broke_elsewhere() {
     let agent = Agent::new("claude", &project);
     let heard = agent.edit(PRD, "FR1:", "FR3:");
     assert!(heard.contains(&format!("{STORY}:7")) && heard.contains("FR1"), "{heard}");
-    assert!(agent.edit(STORY, "in-progress", "review").contains("[status-drift]"));
-    assert_eq!(agent.edit(TRACKER, "lamp: in-progress", "lamp: review"), "");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod context;
 mod context_size;
 pub mod events;
 mod hook;
+mod lapses;
 mod setup;
 mod turn;
 mod wild;

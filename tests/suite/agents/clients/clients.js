@@ -1,11 +1,10 @@
 // How to run each real client with no account, telemetry or update check, against `url`.
-
-export const LINK = { old: "[the plan](../prd.md)", new: "[the plan](../prb.md)" };
+// Its `calls` make one `edit` to the story.
 
 const json = JSON.stringify;
 
 export const CLIENTS = {
-  claude: ({ url, project, story }) => ({
+  claude: ({ url, project, story, edit }) => ({
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: "none",
@@ -22,10 +21,10 @@ export const CLIENTS = {
     work: ["-p", "Edit the story.", "--permission-mode", "acceptEdits"],
     calls: [
       { name: "Read", input: { file_path: story } },
-      { name: "Edit", input: { file_path: story, old_string: LINK.old, new_string: LINK.new } },
+      { name: "Edit", input: { file_path: story, old_string: edit.old, new_string: edit.new } },
     ],
   }),
-  codex: ({ url, project, story }) => ({
+  codex: ({ url, project, story, edit }) => ({
     env: {},
     home: {
       ".codex/config.toml": `
@@ -52,11 +51,11 @@ export const CLIENTS = {
     calls: [
       {
         name: "apply_patch",
-        input: `*** Begin Patch\n*** Update File: ${story}\n@@\n-${LINK.old}\n+${LINK.new}\n*** End Patch\n`,
+        input: `*** Begin Patch\n*** Update File: ${story}\n@@\n-${edit.old}\n+${edit.new}\n*** End Patch\n`,
       },
     ],
   }),
-  gemini: ({ url, project, story }) => ({
+  gemini: ({ url, project, story, edit }) => ({
     env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "none", GEMINI_CLI_NO_RELAUNCH: "true" },
     home: {
       ".gemini/trustedFolders.json": json({ [project]: "TRUST_FOLDER" }),
@@ -82,13 +81,13 @@ export const CLIENTS = {
         input: {
           file_path: story,
           instruction: "Edit",
-          old_string: LINK.old,
-          new_string: LINK.new,
+          old_string: edit.old,
+          new_string: edit.new,
         },
       },
     ],
   }),
-  copilot: ({ url, project, story }) => ({
+  copilot: ({ url, project, story, edit }) => ({
     env: {
       COPILOT_OFFLINE: "true",
       COPILOT_AUTO_UPDATE: "false",
@@ -100,9 +99,9 @@ export const CLIENTS = {
     list: ["mcp", "list"],
     listed: /callsheet/,
     work: ["-p", "Edit the story.", "--allow-tool=write"],
-    calls: [{ name: "edit", input: { path: story, old_str: LINK.old, new_str: LINK.new } }],
+    calls: [{ name: "edit", input: { path: story, old_str: edit.old, new_str: edit.new } }],
   }),
-  opencode: ({ url, story }) => ({
+  opencode: ({ url, story, edit }) => ({
     env: {
       OPENCODE_DISABLE_AUTOUPDATE: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
@@ -122,9 +121,11 @@ export const CLIENTS = {
     list: ["mcp", "list"],
     listed: /callsheet.*connected/,
     work: ["run", "Edit the story."],
+    // `run` alone ends with the turn. Its terminal interface has such a server behind it.
+    server: ["serve", "--port=0"],
     calls: [
       { name: "read", input: { filePath: story } },
-      { name: "edit", input: { filePath: story, oldString: LINK.old, newString: LINK.new } },
+      { name: "edit", input: { filePath: story, oldString: edit.old, newString: edit.new } },
     ],
     hearsOnlyOfEdits: true,
   }),

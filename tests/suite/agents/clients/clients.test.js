@@ -1,18 +1,30 @@
 // Each real client loads what `callsheet setup` wrote, and passes the hook's words to its model.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-import { CLIENTS, LINK } from "./clients.js";
+import { CLIENTS } from "./clients.js";
 import { startModel } from "./model.js";
 
 const REPOSITORY = fileURLToPath(new URL("../../../..", import.meta.url));
 const STORY = "docs/stories/1.1.light-the-lamp.md";
+const LINK = { old: "[the plan](../prd.md)", new: "[the plan](../prb.md)" };
+const HAND_IN = { old: "InProgress", new: "Review" };
 const PROJECT = {
   ".bmad-core/core-config.yaml": "devStoryLocation: docs/stories\n",
   "docs/prd.md": "# PRD\n\n## Epic 1: Lamp\n\n### Story 1.1: Light the lamp\n",
@@ -27,10 +39,10 @@ function writeAll(folder, files) {
 }
 
 /** A project, an empty home folder and a scripted model for one client. */
-async function prepare(context, name) {
+async function prepare(context, name, edit = LINK) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), "callsheet-agents-")));
   const [project, home] = [join(top, "project"), join(top, "home")];
-  const places = { project, story: join(project, STORY) };
+  const places = { project, story: join(project, STORY), edit };
   const model = await startModel(CLIENTS[name](places).calls);
   context.after(() => {
     model.stop();
@@ -51,7 +63,7 @@ async function prepare(context, name) {
     return stdout + stderr;
   }
   await run("git", "init", "--quiet");
-  return { client, model, run, env };
+  return { client, model, run, env, project };
 }
 
 async function assertTheModelHears(name, { client, model, run }) {
@@ -64,7 +76,52 @@ async function assertTheModelHears(name, { client, model, run }) {
   assert.equal(Math.max(...times), 1);
 }
 
+const isHeld = (request) => request.includes("but its claims fail");
+
+function addressOf(server) {
+  return new Promise((resolve, reject) => {
+    server.stdout.on("data", (line) => /http:\S+/.exec(line)?.forEach(resolve));
+    server.on("exit", () => reject(new Error("the server ended")));
+  });
+}
+
+/** All that the model hears in a turn that hands in a story with this File List. */
+async function handIn(context, name, listed) {
+  const { client, model, run, env, project } = await prepare(context, name, HAND_IN);
+  await run("callsheet", "setup", name);
+  const record = `## Tasks\n\n- [x] Light it\n\n## Dev Agent Record\n\n### File List\n\n- ${listed}\n`;
+  writeAll(project, { [STORY]: `${PROJECT[STORY]}\n${record}`, "src/lamp.js": "light();\n" });
+  if (client.server) {
+    const server = spawn(name, client.server, { cwd: project, env });
+    const ended = once(server, "exit");
+    try {
+      await run(name, ...client.work, "--attach", await addressOf(server));
+      // The plugin speaks once the turn has ended, and the model's answer ends it again.
+      await setTimeout(10_000);
+    } finally {
+      server.kill("SIGKILL");
+      await ended;
+    }
+  } else {
+    await run(name, ...client.work);
+  }
+  assert.match(readFileSync(join(project, STORY), "utf8"), /^Review$/m);
+  return model.heard;
+}
+
 for (const name of Object.keys(CLIENTS)) {
+  test(`${name} is held once on a false claim`, async (context) => {
+    const heard = await handIn(context, name, "src/invented.js");
+    const held = heard.filter(isHeld);
+    assert.equal(held.length, 1);
+    assert.match(held[0], /claims fail.*src\/invented\.js/);
+  });
+
+  test(`${name} hears nothing of a true claim`, async (context) => {
+    const heard = await handIn(context, name, "src/lamp.js");
+    assert.doesNotMatch(heard.join(), /Callsheet: (this|look)/);
+  });
+
   test(`${name} lists the server, and its model hears of the link that it broke`, async (context) => {
     const session = await prepare(context, name);
     await session.run("callsheet", "setup", name);
