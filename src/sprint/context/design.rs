@@ -3,7 +3,8 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::part::{Gathered, PartKind};
-use crate::project::paths;
+use crate::links::Folders;
+use crate::project::{Homes, paths};
 use crate::sprint::facts::Artifact;
 use crate::sprint::model::{Sprint, Story};
 use crate::sprint::read::{Catalog, classify};
@@ -35,8 +36,15 @@ pub fn add_architecture(to: &mut Gathered) {
     }
     let has_shards =
         |whole: &Utf8Path| all.iter().any(|it| it.starts_with(whole.with_extension("")));
-    let files: Vec<_> =
-        all.iter().filter(|it| !has_shards(it) && !it.ends_with("index.md")).collect();
+    let loaded = &to.snapshot.get::<Homes>(to.project).always_loaded;
+    let mut files = all.clone();
+    files.retain(|it| !has_shards(it) && !it.ends_with("index.md"));
+    // What lies outside the planning folder is then a copy, or describes the code as it was.
+    let planning = &Folders::of(to.snapshot, to.project).planning;
+    if files.iter().any(|it| it.starts_with(planning)) {
+        files.retain(|it| it.starts_with(planning));
+    }
+    files.retain(|it| !loaded.contains(it));
     for document in files.iter().filter_map(|path| to.snapshot.document(path)) {
         to.add_outline(&document, MAX_HEADINGS / files.len());
     }
@@ -46,7 +54,7 @@ pub fn add_architecture(to: &mut Gathered) {
 pub fn plans(from: &Gathered) -> Vec<String> {
     let catalog = Catalog::of(from.snapshot, from.project);
     let is_ux = |name: &str| {
-        ["ux-", "front-end-spec", "DESIGN.md", "EXPERIENCE.md"]
+        ["ux-", "ui-ux-", "front-end-spec", "DESIGN.md", "EXPERIENCE.md"]
             .iter()
             .any(|it| name.starts_with(it))
     };
@@ -58,17 +66,18 @@ pub fn plans(from: &Gathered) -> Vec<String> {
         }
         _ => false,
     });
-    let plans: Vec<_> = plans.map(|(path, _)| &**path).collect();
+    let planning = &Folders::of(from.snapshot, from.project).planning;
     let is_sharded = |folder: &&Utf8Path| {
-        let mut inside = catalog.files.iter().filter(|(path, _)| path.parent() == Some(folder));
-        inside.clone().count() > 3 && inside.all(|(path, _)| plans.contains(&&**path))
+        !planning.starts_with(folder) && from.snapshot.is_file(&folder.join("index.md"))
     };
-    let named = plans.iter().map(|path| match path.parent().filter(is_sharded) {
+    let named = plans.map(|(path, _)| match path.parent().filter(is_sharded) {
         Some(folder) => paths::relative(folder, from.project) + "/",
         None => paths::relative(path, from.project),
     });
-    let mut named: Vec<_> = named.collect();
-    named.sort_by_key(|it| (it.trim_end_matches('/').matches('/').count(), it.clone()));
+    let (mut named, home): (Vec<_>, _) = (named.collect(), paths::relative(planning, from.project));
+    named.sort_by_key(|it| {
+        (!it.starts_with(&home), it.trim_end_matches('/').matches('/').count(), it.clone())
+    });
     named.dedup();
     named.truncate(12);
     named
