@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::language::{Id, WrittenId};
 use crate::links::Folders;
@@ -20,7 +20,27 @@ pub fn like(model: &str, own: Id, id: Id, title: &str) -> Option<String> {
     Some(format!("{lead}{id}{}{tail}", slug.unwrap_or_default()))
 }
 
-/// BMad finds a story by its tracker `key`. With no key, it is named like the one before it.
+/// v4 knows no tracker, even where the project has one.
+pub fn is_v4(snapshot: &Snapshot, project: &Utf8Path) -> bool {
+    let homes = snapshot.get::<Homes>(project);
+    homes.stories.is_some() && homes.implementation.is_none()
+}
+
+/// `bmad-build` looks for specs beside the tracker.
+pub fn of_spec(
+    snapshot: &Snapshot,
+    sources: &Sources,
+    id: Id,
+    title: &str,
+    key: Option<&str>,
+) -> Result<Utf8PathBuf> {
+    let usual = format!("{}-{}", id.spelt_like("1-1"), missing::slug(title));
+    let story = path(snapshot, sources, id, title, key.or(Some(&usual)))?;
+    let name = format!("spec-{}", story.file_name().unwrap_or_default());
+    Ok(sources.tracker.as_ref().unwrap_or(&story).with_file_name(name))
+}
+
+/// BMad v6 finds a story by its tracker `key`. Otherwise it is named like the one before it.
 pub fn path(
     snapshot: &Snapshot,
     sources: &Sources,
@@ -38,16 +58,17 @@ pub fn path(
         .collect();
     let homes = snapshot.get::<Homes>(&sources.project);
     let model = files.iter().rfind(|it| it.id < id).or(files.first());
-    let stem = match key.filter(|it| !it.contains(['/', '\\'])) {
-        Some(key) => key.to_owned(),
-        None => model.and_then(|it| like(it.stem(), it.id, id, title)).unwrap_or_else(|| {
-            if homes.stories.is_none() && !folders.implementation.ends_with("stories") {
-                format!("{}-{}", id.spelt_like("1-1"), missing::slug(title))
-            } else {
-                format!("{id}.story")
-            }
-        }),
-    };
+    let stem =
+        match key.filter(|it| !it.contains(['/', '\\']) && !is_v4(snapshot, &sources.project)) {
+            Some(key) => key.to_owned(),
+            None => model.and_then(|it| like(it.stem(), it.id, id, title)).unwrap_or_else(|| {
+                if homes.stories.is_none() && !folders.implementation.ends_with("stories") {
+                    format!("{}-{}", id.spelt_like("1-1"), missing::slug(title))
+                } else {
+                    format!("{id}.story")
+                }
+            }),
+        };
     let catalog = Catalog::of(snapshot, &sources.project);
     let folder = match catalog.trackers.iter().find(|it| it.path == sources.key()) {
         Some(tracker) if tracker.stories == sources.project => {

@@ -8,6 +8,7 @@ pub mod new_rows;
 mod pick;
 pub mod proposal;
 pub mod renumber;
+mod spec;
 mod start;
 mod status;
 mod story_list;

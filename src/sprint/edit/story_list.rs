@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 use serde_json::json;
 
+use super::spec;
 use crate::language::Status;
 use crate::project::{Document, Edit, NewFile, Plan, Snapshot, paths};
 use crate::sprint::model::{Sprint, Story};
@@ -72,11 +73,9 @@ pub fn start(
         None => spec_folder(list).join(name),
     };
     let intent = item(&document, id)?.text_at(&["description"]).unwrap_or(title).trim();
-    let (today, quoted) = (jiff::ZonedDateTime::now().strftime("%Y-%m-%d"), yaml::scalar(title));
-    let text = format!(
-        "---\ntitle: {quoted}\ntype: 'feature'\ncreated: '{today}'\nstatus: 'draft'\n---\n\n## Intent\n\n{intent}\n"
-    );
-    let message = format!("Wrote {} for story {id}, as `draft`", paths::relative(&path, project));
+    let (text, name) = (spec::text(title, Status::Draft, intent), paths::relative(&path, project));
+    let next = spec::next_step(snapshot, project, &name);
+    let message = format!("Wrote {name} for story {id}, as `draft`{next}");
     let file = NewFile::new(path.clone(), text.replace('\n', lines::ending(document.text())));
     Ok(Outcome { plan: Plan::creating(file), message, show: Some(path) })
 }

@@ -4,6 +4,11 @@ use crate::language::prose;
 use crate::project::Facts;
 use crate::syntax::{Span, lines};
 
+/// The task of a draft that has no other. Sprint planning calls any story with a file ready, and
+/// dev-story takes one with no open task for finished.
+pub const FIRST_TASK: &str =
+    "- [ ] Replace this line with the tasks that meet the acceptance criteria";
+
 /// The developer fills this one in.
 pub const MODEL: &str = "agent_model_name_version";
 

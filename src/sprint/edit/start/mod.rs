@@ -1,4 +1,4 @@
-//! Writes a story's first draft: the project's template, filled with what the epics say.
+//! Writes a story's first draft: a spec or the project's template, with all that the epics say.
 
 mod parts;
 mod skeleton;
@@ -8,13 +8,13 @@ use camino::Utf8Path;
 
 use self::parts::Parts;
 use super::status::rows;
-use super::{UNTITLED, file_name, pick};
+use super::{UNTITLED, file_name, pick, spec};
 use crate::language::{Id, Status};
 use crate::method::create_doc::{self, Request};
 use crate::project::{Edit, NewFile, Plan, Snapshot, paths};
 use crate::sprint::facts::Artifact;
 use crate::sprint::model::{Sprint, Story};
-use crate::sprint::read::{Planned, Sources, Tracked, missing};
+use crate::sprint::read::{Planned, Sources, Tracked, lineage, missing};
 use crate::syntax::lines;
 use crate::write::Outcome;
 
@@ -63,7 +63,9 @@ pub fn start(
         }
         None => None,
     };
-    let path = file_name::path(snapshot, sources, id, title, key.as_deref())?;
+    let is_spec = spec::is_usual(snapshot, sprint);
+    let path_of = if is_spec { file_name::of_spec } else { file_name::path };
+    let path = path_of(snapshot, sources, id, title, key.as_deref())?;
     let name = paths::relative(&path, project);
     if snapshot.entry(&path).is_some() {
         bail!("{name} is there already, and is not read as story {id}; move it or give it a title");
@@ -73,17 +75,63 @@ pub fn start(
     let tracked_status = row.and_then(|it| it.status);
     let status = tracked_status.filter(|&it| it > Status::Ready).unwrap_or(Status::Draft);
     let folder = path.parent().unwrap_or(project);
-    let parts = entry.as_ref().map(|it| Parts::of(it, folder)).unwrap_or_default();
-    plan.creates.push(draft(snapshot, sources, &path, (id, title), status, &parts)?);
+    let mut body = entry.as_ref().map(|it| parts::body(it, folder)).unwrap_or_default();
+    let mut parts = Parts::of(&body);
+    if parts.criteria.is_empty()
+        && let Some((parent, criteria)) = inherited_criteria(snapshot, sources, id, folder)
+    {
+        body += &format!("\n\n**Acceptance Criteria (of story {parent}):**\n\n{criteria}");
+        parts.criteria = criteria;
+    }
+    plan.creates.push(if is_spec {
+        let intent = format!("Story {id}: {title}\n\n{}", body.trim_start_matches('\n'));
+        new_file(snapshot, sources, &path, &spec::text(title, status, intent.trim_end()))
+    } else {
+        draft(snapshot, sources, &path, (id, title), status, &parts)?
+    });
 
     let message = format!("Wrote {name} for story {id}, as `{}`", status.name());
     let mut outcome = Outcome { plan, message, show: Some(path) };
+    if let Some(row) = row.filter(|it| it.status == Some(Status::Ready) && !is_spec) {
+        rows::reword(&mut outcome.plan, &tracked, row, "backlog");
+        outcome.message += "\nIts key is `backlog` again, so that no developer takes up a draft";
+    }
     rows::fit_epics(snapshot, &tracked, &[(id, status)].into(), &mut outcome);
+    rows::stamp(&mut outcome.plan, &tracked);
     if parts.criteria.is_empty() {
         outcome.message += "\nWarning: the epics give it no acceptance criteria";
     }
-
+    if is_spec && status < Status::Review {
+        outcome.message += &spec::next_step(snapshot, project, &name);
+    } else if status == Status::Draft {
+        outcome.message += &next_step(id, file_name::is_v4(snapshot, project));
+    }
     Ok(outcome)
+}
+
+fn next_step(id: Id, is_v4: bool) -> String {
+    let (check, or) = if is_v4 {
+        ("have the po agent run *validate-story-draft, and ", "")
+    } else {
+        ("", "\nBMad's create-story can do that too, but writes the file afresh")
+    };
+    format!(
+        "\nNext: add tasks and dev notes from `callsheet context {id}`; then {check}run \
+         `callsheet sprint set {id} ready-for-dev`{or}"
+    )
+}
+
+/// Those of the nearest story that it was split from and that has any.
+fn inherited_criteria(
+    snapshot: &Snapshot,
+    sources: &Sources,
+    id: Id,
+    folder: &Utf8Path,
+) -> Option<(Id, String)> {
+    lineage::parents(snapshot, sources, id).into_iter().find_map(|(parent, place)| {
+        let text = parts::copied(&*snapshot.document(&place.path)?, place.span?, folder);
+        Some((parent, Parts::of(&text).criteria)).filter(|(_, criteria)| !criteria.is_empty())
+    })
 }
 
 /// The file of a story that no plan tells of, which is then all that there is of it.
@@ -106,10 +154,20 @@ fn draft(
     parts: &Parts,
 ) -> Result<NewFile> {
     let template = render(snapshot, &sources.project, path, id, title)?;
-    let text = skeleton::fill(&template.replace("\r\n", "\n"), id, title, status, parts);
-    let plan = sources.plans.first().and_then(|it| snapshot.source(it).ok());
-    let newline = lines::ending(plan.as_ref().map_or(&template, |it| &it.text));
-    Ok(NewFile::new(path.to_owned(), text.replace('\n', newline)))
+    let is_tracked = sources.tracker.is_some();
+    let text =
+        skeleton::fill(&template.replace("\r\n", "\n"), (id, title), status, parts, is_tracked);
+    Ok(new_file(snapshot, sources, path, &text))
+}
+
+/// With the line ends of the plans.
+fn new_file(snapshot: &Snapshot, sources: &Sources, path: &Utf8Path, text: &str) -> NewFile {
+    let model =
+        sources.plans.iter().chain(&sources.tracker).find_map(|it| snapshot.source(it).ok());
+    NewFile::new(
+        path.to_owned(),
+        text.replace('\n', model.map_or("\n", |it| lines::ending(&it.text))),
+    )
 }
 
 fn render(

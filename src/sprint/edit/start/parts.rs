@@ -1,9 +1,9 @@
-//! The statement, criteria and tasks that a plan gives a story.
+//! The statement, criteria, tasks and notes that a plan gives a story.
 
 use camino::Utf8Path;
 
 use crate::language::{self, prose};
-use crate::project::{Edit, paths};
+use crate::project::{Document, Edit, paths};
 use crate::sprint::edit::layout;
 use crate::sprint::read::planned::Entry;
 use crate::syntax::markdown::tree::{Block, Line, Tree};
@@ -19,6 +19,8 @@ pub struct Parts {
     pub statement: String,
     pub criteria: String,
     pub tasks: String,
+    /// Every other line.
+    pub notes: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,32 +28,33 @@ enum Part {
     Statement,
     Criteria,
     Tasks,
-    Other,
+    Notes,
 }
 
 impl Parts {
-    /// With links that hold in `folder`.
-    pub fn of(entry: &Entry, folder: &Utf8Path) -> Self {
-        let body = body(entry, folder);
-        let (tree, mut parts) = (Tree::parse(&body).1, Self::default());
+    pub fn of(body: &str) -> Self {
+        let (tree, mut parts) = (Tree::parse(body).1, Self::default());
         let (mut part, mut level) = (Part::Statement, None);
-        for span in lines::spans(&body) {
+        for span in lines::spans(body) {
             let mut written = &body[span];
             let line = tree.within(span).first().filter(|it| it.depth == 0);
             if let Some((line, (label, value))) = line.zip(prose::labelled(written)) {
                 let own_level = if let Block::Heading(it) = line.block { Some(it) } else { None };
-                let is_inner = part != Part::Other && level.is_some() && own_level > level;
-                if language::is(|it| it.status, label) && !value.is_empty() {
-                    continue;
-                } else if !is_inner && let Some(next) = started_by(line, label, part) {
-                    (part, level, written) = (next, own_level, value);
+                let is_inner = part != Part::Notes && level.is_some() && own_level > level;
+                if !is_inner && let Some(next) = started_by(line, label, part) {
+                    (part, level) = (next, own_level);
+                    // A label that only names the part gives way to the template's heading.
+                    if part != Part::Notes && !label.contains(|c: char| c == '(' || c.is_numeric())
+                    {
+                        written = value;
+                    }
                 }
             }
             let text = match part {
                 Part::Statement => &mut parts.statement,
                 Part::Criteria => &mut parts.criteria,
                 Part::Tasks => &mut parts.tasks,
-                Part::Other => continue,
+                Part::Notes => &mut parts.notes,
             };
             text.extend([written, "\n"]);
         }
@@ -62,6 +65,7 @@ impl Parts {
             statement: trimmed(&parts.statement),
             criteria: numbered(&trimmed(&parts.criteria)),
             tasks: trimmed(&parts.tasks),
+            notes: trimmed(&parts.notes),
         }
     }
 }
@@ -82,7 +86,7 @@ fn started_by(line: &Line, label: &str, current: Part) -> Option<Part> {
     } else if is_statement(label) {
         Some(Part::Statement)
     } else {
-        (line.is_heading() || (is_aside && current != Part::Statement)).then_some(Part::Other)
+        (line.is_heading() || (is_aside && current != Part::Statement)).then_some(Part::Notes)
     }
 }
 
@@ -93,12 +97,17 @@ pub fn is_statement(title: &str) -> bool {
 }
 
 /// What stands under the story's title, short of any story that it was split into.
-fn body(entry: &Entry, folder: &Utf8Path) -> String {
+pub fn body(entry: &Entry, folder: &Utf8Path) -> String {
     let (document, text) = (&entry.document, entry.document.text());
     let start = lines::line_at(text, entry.item.span.start).end;
     let later = layout::items(document).map(|it| it.extent.start).filter(|&it| it > start);
     let end = later.fold(layout::piece(text, &entry.item).end, usize::min);
-    let span = Span::new(start, end.max(start));
+    copied(document, Span::new(start, end.max(start)), folder)
+}
+
+/// With `\n` for line ends, links that hold in `folder`, and no status, which the new file states.
+pub fn copied(document: &Document, span: Span, folder: &Utf8Path) -> String {
+    let text = document.text();
     let links = document.facts.markdown.links.iter().filter(|it| span.covers(**it));
     let rebased = links.filter_map(|&link| {
         let (offset, way) = match link_path(text, link) {
@@ -109,9 +118,20 @@ fn body(entry: &Entry, folder: &Utf8Path) -> String {
             }
             None => return None,
         };
-        (way != "/" && way != "./").then(|| Edit::insert(offset - start, way.replace(' ', "%20")))
+        (way != "/" && way != "./").then(|| Edit::insert(offset - span.start, way.replace(' ', "%20")))
     });
-    Edit::apply(&rebased.collect::<Vec<_>>(), &text[span]).unwrap_or_default()
+    let copy = Edit::apply(&rebased.collect::<Vec<_>>(), &text[span]).unwrap_or_default();
+    let tree = Tree::parse(&copy).1;
+    let is_status = |&line: &Span| {
+        let is_prose =
+            tree.within(line).first().is_some_and(|it| it.depth == 0 && it.block != Block::Code);
+        let field = prose::labelled(&copy[line]).filter(|(_, value)| is_prose && !value.is_empty());
+        field.is_some_and(|(label, _)| language::is(|it| it.status, label))
+    };
+    let kept: Vec<_> =
+        lines::spans(&copy).filter(|it| !is_status(it)).map(|it| &copy[it]).collect();
+    let kept = kept.join("\n");
+    kept[..layout::content_end(&kept, kept.len())].trim_matches('\n').to_owned()
 }
 
 /// Tasks cite criteria by number, so each `Given` paragraph gets one.

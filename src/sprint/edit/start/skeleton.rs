@@ -6,6 +6,8 @@ use regex::Regex;
 
 use super::parts::{self, Parts};
 use crate::language::{self, Id, Status, mentions, prose};
+use crate::project::Edit;
+use crate::sprint::facts::placeholders::FIRST_TASK;
 use crate::syntax::markdown::{self, Heading};
 use crate::syntax::{Span, lines};
 
@@ -15,23 +17,51 @@ static SAMPLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+type IsTitle = fn(&str) -> bool;
+
 /// `template` has `\n` for line ends.
-pub fn fill(template: &str, id: Id, title: &str, status: Status, parts: &Parts) -> String {
+pub fn fill(
+    template: &str,
+    (id, title): (Id, &str),
+    status: Status,
+    parts: &Parts,
+    is_tracked: bool,
+) -> String {
     let mut text = with_title(template, id, title);
     set_status(&mut text, status);
     let top = first_heading(&text).map_or(0, |it| it.span.start);
     let kept = lines::spans(&text).filter(|&it| it.start == top || !SAMPLE.is_match(&text[it]));
     let mut kept: Vec<_> = kept.map(|it| &text[it]).collect();
     kept.dedup_by(|later, earlier| later.is_empty() && earlier.is_empty());
-    let mut text = kept.join("\n");
+    let template = kept.join("\n");
 
-    put(&mut text, parts::is_statement, "Story", &parts.statement);
-    let is_criteria = |title: &str| language::occurs_in(|it| it.criteria, title);
-    put(&mut text, is_criteria, "Acceptance Criteria", &parts.criteria);
-    if !parts.tasks.is_empty() {
-        put(&mut text, |title| language::occurs_in(|it| it.tasks, title), "Tasks", &parts.tasks);
+    let is_tasks = |title: &str| language::occurs_in(|it| it.tasks, title);
+    let has_own = body(&template, is_tasks).is_some_and(|it| template[it].contains("[ ]"));
+    let is_bare = is_tracked && !has_own && !parts.tasks.contains("[ ]");
+    let tasks =
+        if is_bare { format!("{FIRST_TASK}\n\n{}", parts.tasks) } else { parts.tasks.clone() };
+    let sections: [(IsTitle, _, _); 4] = [
+        (parts::is_statement, "Story", &parts.statement),
+        (|it| language::occurs_in(|it| it.criteria, it), "Acceptance Criteria", &parts.criteria),
+        (is_tasks, "Tasks", &tasks.trim_end().to_owned()),
+        (|it| it.to_lowercase().contains("dev notes"), "Dev Notes", &parts.notes),
+    ];
+    // All are found before any is filled, since the plan's text may have such headings too.
+    let (mut edits, mut added) = (Vec::<Edit>::new(), String::new());
+    for (index, (is_it, title, content)) in sections.into_iter().enumerate() {
+        match body(&template, is_it).filter(|&span| edits.iter().all(|it| it.span != span)) {
+            Some(span) if !content.is_empty() => {
+                edits.push(Edit::replace(span, format!("\n\n{content}\n\n")));
+            }
+            // The template's own tasks and notes stay, but not its sample statement and criteria.
+            Some(span) if index < 2 => edits.push(Edit::replace(span, "\n\n")),
+            None if !content.is_empty() => added += &format!("\n## {title}\n\n{content}\n"),
+            _ => {}
+        }
     }
-    format!("{}\n", text.trim_end())
+    edits.sort_by_key(|it| it.span);
+    let text = Edit::apply(&edits, &template).unwrap_or(template);
+    format!("{}\n{added}", text.trim_end())
 }
 
 fn first_heading(text: &str) -> Option<Heading> {
@@ -64,8 +94,8 @@ fn set_status(text: &mut String, status: Status) {
     if let Some(value) = value {
         let word = status.spelt_like(text[value].trim_start_matches(|c: char| !c.is_alphabetic()));
         text.replace_range(value.range(), word);
-    } else if body(text, is_status).is_some() {
-        put(text, is_status, "Status", status.spelt_like("Draft"));
+    } else if let Some(section) = body(text, is_status) {
+        text.replace_range(section.range(), &format!("\n\n{}\n\n", status.spelt_like("Draft")));
     } else if let Some(title) = first_heading(text) {
         text.insert_str(title.span.end, &format!("\n\nStatus: {}", status.name()));
     }
@@ -77,14 +107,4 @@ fn body(text: &str, is_it: impl Fn(&str) -> bool) -> Option<Span> {
     let index = headings.iter().position(|it| it.level > 1 && is_it(&it.title))?;
     let end = headings.get(index + 1).map_or(text.len(), |it| it.span.start);
     Some(Span::new(headings[index].span.end, end))
-}
-
-/// Replaces the body of a section, which is added as `title` if the template has none.
-fn put(text: &mut String, is_it: impl Fn(&str) -> bool, title: &str, content: &str) {
-    match body(text, is_it) {
-        Some(span) if content.is_empty() => text.replace_range(span.range(), "\n\n"),
-        Some(span) => text.replace_range(span.range(), &format!("\n\n{content}\n\n")),
-        None if content.is_empty() => {}
-        None => *text = format!("{}\n\n## {title}\n\n{content}\n", text.trim_end()),
-    }
 }

@@ -6,16 +6,19 @@ mod wanted;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
 
 pub use self::wanted::{Wanted, words};
 use super::{Side, pick, story_list};
-use crate::language::{Id, Status};
+use crate::language::{self, Id, Status};
 use crate::project::{Edit, Plan, Snapshot};
 use crate::sprint::facts::Artifact;
+use crate::sprint::facts::placeholders::FIRST_TASK;
 use crate::sprint::facts::tracker::{Role, Row};
-use crate::sprint::model::{Sprint, StoryText};
-use crate::sprint::read::{Sources, Tracked, markdown};
+use crate::sprint::model::{Sprint, Story, StoryText};
+use crate::sprint::read::{Sources, Tracked, markdown, release};
 use crate::syntax::lines;
+use crate::syntax::markdown::Heading;
 use crate::write::Outcome;
 
 pub fn set(snapshot: &Snapshot, sources: &Sources, id: &str, status: &str) -> Result<Outcome> {
@@ -65,7 +68,9 @@ pub fn set(snapshot: &Snapshot, sources: &Sources, id: &str, status: &str) -> Re
         &number.map(|id| (id, wanted.status)).into_iter().collect(),
         &mut outcome,
     );
-    for warning in warnings(snapshot, &sprint, index, wanted.status) {
+    rows::stamp(&mut outcome.plan, &tracked);
+    let unknown = unknown_to_bmad(snapshot, &sources.project, story, &wanted, is_tracked);
+    for warning in warnings(snapshot, &sprint, index, wanted.status).into_iter().chain(unknown) {
         outcome.message += &format!("\nWarning: {warning}");
     }
     Ok(outcome)
@@ -97,6 +102,7 @@ pub fn settle(snapshot: &Snapshot, sources: &Sources, from: Side, outcome: &mut 
         Side::Stories => format!("\nChanged in the tracker:{told}"),
     };
     rows::fit_epics(snapshot, &tracked, &changed, outcome);
+    rows::stamp(&mut outcome.plan, &tracked);
 }
 
 /// A word that has the right meaning stays as the team wrote it.
@@ -104,8 +110,9 @@ fn restate(plan: &mut Plan, file: &StoryText, sources: &Sources, wanted: &Wanted
     for stated in file.stated_words() {
         let written = &file.document.text()[stated.span];
         let word = match wanted.in_story(written, sources) {
-            // The build that resumes a spec knows only its own word.
+            // The build that resumes a spec knows only its own words.
             word if word == "review" && file.is_spec() => "in-review".to_owned(),
+            word if word == "backlog" && file.is_spec() => "draft".to_owned(),
             word => word,
         };
         if word != written && (stated.status != Some(wanted.status) || wanted.is_own_word()) {
@@ -139,6 +146,7 @@ fn set_other(snapshot: &Snapshot, tracked: &Tracked, row: &Row, typed: &str) -> 
     ensure!(is_allowed, "{key} cannot be `{typed}`; its statuses are {}", usual.join(", "));
     let mut outcome = Outcome { message: format!("Set {key} to `{word}`"), ..Outcome::default() };
     rows::reword(&mut outcome.plan, tracked, row, word);
+    rows::stamp(&mut outcome.plan, tracked);
     let is_open = |it: &&Row| !it.status.is_some_and(|it| it.is_finished() || it.is_shelved());
     if let Some(open) = tracked.stories().filter(|it| it.epic == row.id).find(is_open)
         && (row.role, word) == (Role::Epic, "done")
@@ -148,11 +156,52 @@ fn set_other(snapshot: &Snapshot, tracked: &Tracked, row: &Row, typed: &str) -> 
     Ok(outcome)
 }
 
+/// What BMad will make of a word that is not its own.
+fn unknown_to_bmad(
+    snapshot: &Snapshot,
+    project: &Utf8Path,
+    story: &Story,
+    wanted: &Wanted,
+    is_tracked: bool,
+) -> Vec<String> {
+    let (word, mut warnings) = (wanted.in_tracker(), Vec::new());
+    if Role::Story.statuses().contains(&word) {
+        return warnings;
+    }
+    // The script came with `bmad-build`, which the manifest lists even if no skill is committed.
+    let has_script = release::has_sprint_script(snapshot, project)
+        || release::has_skill(snapshot, project, "bmad-build");
+    if is_tracked && has_script {
+        warnings.push(format!(
+            "BMad's sprint planning does not know `{word}`, and will reset it; \
+             to drop the story for good, remove it from the epics"
+        ));
+    }
+    if word != "blocked" && story.file.as_ref().is_some_and(StoryText::is_spec) {
+        warnings.push(format!("BMad's build will not resume a spec that is `{word}`"));
+    }
+    warnings
+}
+
+/// A spec's tasks need no boxes.
+fn lacks_tasks(file: &StoryText) -> bool {
+    let (record, document) = (file.record(), &file.document);
+    let is_tasks = |heading: &Heading| language::occurs_in(|it| it.tasks, &heading.title);
+    let has_any = record.has_ticked_tasks
+        || !record.open_tasks.is_empty()
+        || file.is_spec() && document.headings().iter().any(is_tasks);
+    !has_any || document.text().contains(FIRST_TASK)
+}
+
 fn warnings(snapshot: &Snapshot, sprint: &Sprint, index: usize, status: Status) -> Vec<String> {
     let story = &sprint.stories[index];
     let mut warnings = Vec::new();
     if story.file.is_none() && (Status::Draft..Status::Done).contains(&status) {
         warnings.push("it has no file yet; `callsheet sprint start` writes one".to_owned());
+    }
+    if status == Status::Ready && story.file.as_ref().is_some_and(lacks_tasks) {
+        warnings
+            .push("it has no tasks yet, so a developer agent has nothing to work from".to_owned());
     }
     if status == Status::InProgress {
         warnings.extend(sprint.waiting(index));

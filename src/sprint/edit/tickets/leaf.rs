@@ -7,6 +7,7 @@ use super::naming;
 use crate::project::{NewFile, Plan, Snapshot, paths};
 use crate::sprint::facts::record::{Record, is_integer};
 use crate::sprint::model::Target;
+use crate::sprint::read::release;
 use crate::sprint::read::tickets::{Container, Tree};
 use crate::syntax::data::Node;
 use crate::syntax::markdown::inert;
@@ -32,7 +33,16 @@ pub fn start(snapshot: &Snapshot, tree: &Tree, at: usize) -> Result<Outcome> {
     let parent = tree.groups[ticket.group].envelope.as_ref().map(|it| shown(&it.document.path));
     let text = format!("---\n{}---\n\n{}", front_matter(entry, container), body(entry, parent));
     let file = NewFile::new(path.clone(), text.replace('\n', lines::ending(entry.document.text())));
-    let message = format!("Wrote {} for ticket {label}", shown(&path));
+    let skill = if !ticket.needs_refining() {
+        "bmad-build"
+    } else if release::has_skill(snapshot, &container.project, "bmad-ticket") {
+        "bmad-ticket"
+    } else {
+        "bmad-agent-po"
+    };
+    let (name, aim) = (shown(&path), if ticket.needs_refining() { " to refine it" } else { "" });
+    let message =
+        format!("Wrote {name} for ticket {label}\nNext: have your agent run `{skill} {name}`{aim}");
 
     Ok(Outcome { plan: Plan::creating(file), message, show: Some(path) })
 }
@@ -79,8 +89,10 @@ fn body(entry: &Record, parent: Option<String>) -> String {
         ("Notes", list(labelled("Unknown", "unknown"), "notes")),
     ];
     let mut text = format!("# {}\n", inert(&entry.text("title").replace('\n', " ")));
-    for (heading, content) in sections.iter().filter(|(_, it)| !it.trim().is_empty()) {
-        text += &format!("\n## {heading}\n\n{}\n", content.trim());
+    // As in BMad's template, only the notes are cut when they are empty.
+    for (heading, content) in sections.iter().filter(|it| it.0 != "Notes" || !it.1.is_empty()) {
+        text += format!("\n## {heading}\n\n{}", content.trim()).trim_end();
+        text.push('\n');
     }
     text.replace("\r\n", "\n")
 }

@@ -2,6 +2,7 @@
 
 mod editor;
 mod replanning;
+mod starting;
 mod statuses;
 mod tracing;
 mod walk;
