@@ -19,7 +19,9 @@ use crate::commands::Call;
 const INSTRUCTIONS: &str = "Callsheet checks and maintains BMad Method documents. Call `check` \
     after editing an agent, task, template, skill, plan, story or sprint tracker, `rename` \
     to rename one, and `find_references` before removing one. Paths start at the project's folder. \
-    In a git worktree, give every tool your working directory as `folder`.";
+    In a git worktree, give every tool your working directory as `folder`. `since` is a git \
+    revision, `tracker` picks one of several trackers, `offset` reads on after a cut answer, and \
+    `stock` adds BMad's own files. Ask the user before `force`.";
 
 type Answer<T> = Result<T, ErrorData>;
 type Request = RequestContext<RoleServer>;

@@ -13,6 +13,7 @@ test("every tool has a schema and hints, and rejects arguments that it does not 
     tools.filter((tool) => tool.annotations?.readOnlyHint === readOnly).map((tool) => tool.name);
   assert.deepEqual(named(true), [
     "check",
+    "verify",
     "find_references",
     "resolve",
     "sprint_status",
@@ -24,6 +25,7 @@ test("every tool has a schema and hints, and rejects arguments that it does not 
   ]);
   assert.deepEqual(named(false), [
     "fix",
+    "fix_file_list",
     "rename",
     "create_doc",
     "shard_doc",
@@ -65,6 +67,14 @@ test("check sees the disk as it is at each call", async (t) => {
   assert.equal(missing.path, dev);
   assert.match(session.read(dev).split("\n")[missing.line - 1], /develop-stroy/);
   await session.refuses("check", { paths: ["nowhere"] }, /no file or folder/);
+});
+
+test("check gives hints only when asked", async (t) => {
+  const session = await Session.starter(t, { "docs/stories/1.1.story.md": "# Story 1.1: A\n\nStatus: Done\n\n[a](gone.md)\n" });
+  const hints = async (input: Record<string, unknown>) =>
+    (await session.json("check", input)).diagnostics.filter((it: { severity: string }) => it.severity === "hint");
+  assert.notDeepEqual(await hints({ min_severity: "hint" }), []);
+  assert.deepEqual(await hints({}), []);
 });
 
 test("find_references and resolve work by name, by path and by place", async (t) => {

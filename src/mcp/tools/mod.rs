@@ -1,15 +1,16 @@
 //! The commands as tools. None leaves the project, or overwrites without `force`.
 
+mod listing;
 mod size;
 
 use anyhow::{Result, ensure};
-use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool, ToolAnnotations};
-use serde_json::{Value, json};
+use rmcp::model::{CallToolResult, ContentBlock, ErrorData, JsonObject, Tool};
+use serde_json::Value;
 
 use self::size::Paging::{self, Findings, List, Text, Whole};
 use super::workspace::{self, NO_PROJECT};
 use crate::check::did_you_mean;
-use crate::commands::{self as all, Call, Effect, Entry, Signature, entry, sprint, take};
+use crate::commands::{self as all, Call, Entry, Signature, entry, sprint, take};
 use crate::method::create_doc::NeedsValues;
 use crate::project::checkouts;
 use crate::write::{self, WouldOverwrite};
@@ -55,29 +56,7 @@ fn signature(entry: &Entry, paging: Paging) -> Signature {
 }
 
 pub fn list() -> Vec<Tool> {
-    let describe = |(entry, paging): &(Entry, Paging)| {
-        let Signature { description, mut properties, required } = signature(entry, *paging);
-        properties.values_mut().filter_map(Value::as_object_mut).for_each(simplify);
-        let schema = rmcp::model::object(json!({
-            "type": "object", "properties": properties, "required": required, "additionalProperties": false,
-        }));
-        let hints = ToolAnnotations::new()
-            .read_only(entry.effect == Effect::ReadsOnly)
-            .destructive(entry.effect == Effect::Replaces)
-            .open_world(false);
-        Tool::new(entry.name, description, schema).with_annotations(hints)
-    };
-    ALL.iter().map(describe).collect()
-}
-
-/// Cursor and Gemini take one type for each argument, and no `format` of ours.
-fn simplify(argument: &mut JsonObject) {
-    argument.retain(|key, value| key != "format" && !value.is_null());
-    if let Some(Value::Array(types)) = argument.get("type")
-        && let Some(only) = types.iter().find(|it| *it != "null").cloned()
-    {
-        argument["type"] = only;
-    }
+    ALL.iter().map(|(entry, paging)| listing::tool(entry, signature(entry, *paging))).collect()
 }
 
 /// A failure is a result, which the model sees and can act on. Only an unknown tool is an error.
@@ -123,6 +102,9 @@ fn run(call: &mut Call, entry: &Entry, paging: Paging, mut arguments: JsonObject
         "the server was not started in a project; start it as `callsheet mcp DIR`"
     );
     folder.iter().try_for_each(|folder| workspace::move_to(call, folder))?;
+    if paging == Findings && arguments.get("min_severity").is_none_or(Value::is_null) {
+        arguments.insert("min_severity".to_owned(), "info".into());
+    }
     let answer = (entry.run)(arguments, call)?;
     let Some(written) = answer.written else {
         return paging.page(answer.json, offset.unwrap_or(0));
@@ -138,6 +120,12 @@ fn run(call: &mut Call, entry: &Entry, paging: Paging, mut arguments: JsonObject
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_list_leaves_a_model_room() {
+        let bytes = serde_json::to_string(&super::list()).unwrap().len();
+        assert!(bytes < 8_700, "the tools take {bytes} bytes");
+    }
+
     #[test]
     fn the_manual_lists_the_tools() {
         let row = |(entry, paging): &(super::Entry, _)| {

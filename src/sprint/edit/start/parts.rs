@@ -118,7 +118,8 @@ pub fn copied(document: &Document, span: Span, folder: &Utf8Path) -> String {
             }
             None => return None,
         };
-        (way != "/" && way != "./").then(|| Edit::insert(offset - span.start, way.replace(' ', "%20")))
+        (way != "/" && way != "./")
+            .then(|| Edit::insert(offset - span.start, way.replace(' ', "%20")))
     });
     let copy = Edit::apply(&rebased.collect::<Vec<_>>(), &text[span]).unwrap_or_default();
     let tree = Tree::parse(&copy).1;
