@@ -38,8 +38,9 @@ fn a_ticket_goes_from_next_to_done() {
         assert_has(&ferry.sprint(&["start"]), "for ticket 2.1");
         let expected = format!(
             "---\nid: 1\ntype: story\ntitle: \"Single fares\"\nparent: epic-fares\ncovers: [\"R1\"]\n\
-             after: [\"1.10\"]\nhitl: false\n---\n\n# Single fares\n\n## Acceptance Criteria\n\n\
-             Verify: Pay once.\n\n## References\n\n- parent — {}\n\n## Notes\n\n- Cash too\n",
+             after: [\"1.10\"]\nhitl: false\n---\n\n# Single fares\n\n## Description\n\n\
+             ## Acceptance Criteria\n\nVerify: Pay once.\n\n\
+             ## References\n\n- parent — {}\n\n## Notes\n\n- Cash too\n",
             ferry.path(FARES_ENVELOPE)
         );
         assert_eq!(ferry.read("epic-fares/story-single-fares.md"), expected);

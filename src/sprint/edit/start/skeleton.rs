@@ -33,7 +33,7 @@ pub fn fill(
     let kept = lines::spans(&text).filter(|&it| it.start == top || !SAMPLE.is_match(&text[it]));
     let mut kept: Vec<_> = kept.map(|it| &text[it]).collect();
     kept.dedup_by(|later, earlier| later.is_empty() && earlier.is_empty());
-    let template = kept.join("\n");
+    let template = kept.join("\n").trim_end().to_owned() + "\n\n";
 
     let is_tasks = |title: &str| language::occurs_in(|it| it.tasks, title);
     let has_own = body(&template, is_tasks).is_some_and(|it| template[it].contains("[ ]"));
@@ -55,13 +55,14 @@ pub fn fill(
             }
             // The template's own tasks and notes stay, but not its sample statement and criteria.
             Some(span) if index < 2 => edits.push(Edit::replace(span, "\n\n")),
-            None if !content.is_empty() => added += &format!("\n## {title}\n\n{content}\n"),
+            None if !content.is_empty() => added += &format!("## {title}\n\n{content}\n\n"),
             _ => {}
         }
     }
-    edits.sort_by_key(|it| it.span);
-    let text = Edit::apply(&edits, &template).unwrap_or(template);
-    format!("{}\n{added}", text.trim_end())
+    let is_record = |it: &Heading| it.level == 2 && language::occurs_in(|it| it.record, &it.title);
+    let record = markdown::headings(&template).into_iter().find(is_record);
+    edits.push(Edit::insert(record.map_or(template.len(), |it| it.span.start), added));
+    format!("{}\n", Edit::apply(&edits, &template).unwrap_or(template).trim_end())
 }
 
 fn first_heading(text: &str) -> Option<Heading> {

@@ -25,7 +25,7 @@ fn with_skills(skills: &[&str]) -> Project {
     let project = Project::new(&[(PLAN, &epics), (&at("sprint-status.yaml"), tracker)]);
     project.write("_bmad-output/planning-artifacts/prd.md", "# PRD\n");
     for skill in skills {
-        let text = format!("---\nname: {skill}\ndescription: Does it.\n---\n");
+        let text = format!("---\nname: {skill}\ndescription: Does it.\n---\n\nDo it.\n");
         project.write(&format!(".claude/skills/{skill}/SKILL.md"), text);
     }
     project
@@ -41,7 +41,7 @@ fn where_the_build_does_the_work_the_whole_entry_is_frozen_in_a_draft_spec() {
          {entry}\n</frozen-after-approval>\n"
     );
     assert_has(&project.read(&spec), &end);
-    assert_findings(&project, &[]);
+    assert_eq!(project.faults(), []);
 
     sprint(&project, &["set", "1.1", "in-progress"]);
     sprint(&project, &["set", "1.1", "backlog"]);

@@ -11,7 +11,8 @@ fn start_fills_the_projects_template_from_the_epics() {
             As a keeper, I want to weigh a hive, as [the PRD](../plans/prd.md) says (FR2).\n\n\
             ## Acceptance Criteria\n\n1. **Given** a scale\n   **Then** the weight is saved\n\n\
             2. **Given** no scale\n   **Then** I can type it\n\n\
-            ## Tasks / Subtasks\n\n- [ ] Ask a beekeeper\n\n## Dev Agent Record\n\n### File List\n";
+            ## Tasks / Subtasks\n\n- [ ] Ask a beekeeper\n\n## Dev Notes\n\n**Prerequisites:** 1.1\n\n\
+            ## Dev Agent Record\n\n### File List\n";
         assert_eq!(project.read(WEIGH), expected.replace('\n', ending));
         assert_has(&refusal(&project, &["start", "1.2"]), "has a file already");
         assert_has(&sprint(&project, &["start", "2.1"]), "Epic 2 is now `in-progress`");
