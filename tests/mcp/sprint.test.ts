@@ -27,7 +27,13 @@ test("a story goes from next to done", async (t) => {
     await session.call("sprint_set", { id, status });
     assert.match(session.read(tracker), new RegExp(`${key}: ${status}\n`));
     assert.deepEqual((await session.json("sprint_status")).drift, []);
-    assert.deepEqual((await session.json("check", { paths: ["out"] })).diagnostics, []);
+    const { diagnostics } = await session.json("check", { paths: ["out"] });
+    // No work is done here, which is a fault only once the story is handed in.
+    const isDue = (it: { rule: string }) => it.rule === "false-claim" && ["review", "done"].includes(status);
+    assert.deepEqual(
+      diagnostics.filter((it: { rule: string }) => !isDue(it)),
+      [],
+    );
   }
   assert.match(session.read(story), /\nDone\n/);
   const { done, next } = await session.json("sprint_status", { brief: true });

@@ -40,8 +40,14 @@ pub fn of_story(catalog: &Catalog, path: &Utf8Path) -> Vec<usize> {
     holding.retain(|&index| Some(depth(index)) == innermost);
 
     let mut keyed = those(catalog, |tracker| tracker.has_key_for(stem));
-    // A tracker with no story folder of its own follows its keys wherever they are.
-    narrow(&mut keyed, |index| holding.contains(&index) || all[index].stories == catalog.project);
+    // A tracker with no story folder of its own follows its keys wherever they are, and one that
+    // was copied to a new home still follows them in the old.
+    narrow(&mut keyed, |index| {
+        let tracker = &all[index];
+        let is_copy = is_archived(path) == is_archived(&tracker.path)
+            && holding.iter().any(|&holder| all[holder].stories == tracker.stories);
+        is_copy || tracker.stories == catalog.project
+    });
     if keyed.is_empty() { holding } else { keyed }
 }
 

@@ -72,6 +72,17 @@ fn a_draft_with_no_tasks_is_kept_from_the_developer() {
 }
 
 #[test]
+fn a_tracker_that_was_copied_to_a_new_home_finds_its_stories_in_the_old() {
+    let (project, main) = (with_skills(&["bmad-create-story"]), at("sprint-status.yaml"));
+    let tracker = format!("story_location: docs/sprint-artifacts\n{}", project.read(&main));
+    project.write(&main, &tracker);
+    project.write("docs/sprint-artifacts/sprint-status.yaml", &tracker);
+    sprint(&project, &["start", "1.1"]);
+    let file = &json(&project, "status")["epics"][0]["stories"][0]["file"];
+    assert_eq!(file, "docs/sprint-artifacts/1-1-weigh.md");
+}
+
+#[test]
 fn set_renews_the_stamp_in_its_own_form_and_only_with_a_change() {
     let (project, tracker) = (with_skills(&[]), at("sprint-status.yaml"));
     let original = project.read(&tracker);
