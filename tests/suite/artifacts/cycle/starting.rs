@@ -77,6 +77,8 @@ fn a_tracker_that_was_copied_to_a_new_home_finds_its_stories_in_the_old() {
     let tracker = format!("story_location: docs/sprint-artifacts\n{}", project.read(&main));
     project.write(&main, &tracker);
     project.write("docs/sprint-artifacts/sprint-status.yaml", &tracker);
+    project
+        .write("docs/sprint-artifacts/1-2-tare.md", "# Story 1.2: Tare\n\nStatus: ready-for-dev\n");
     sprint(&project, &["start", "1.1"]);
     let file = &json(&project, "status")["epics"][0]["stories"][0]["file"];
     assert_eq!(file, "docs/sprint-artifacts/1-1-weigh.md");
