@@ -145,6 +145,7 @@ describe("VS Code", () => {
     await editor.sprintRow(/1\.2 Timetable.*waits on 1\.1/);
     await editor.onSprintRow(/1\.1 Piers.*planned/, "Start Story");
     await editor.showsFile("story-piers.md");
+    await editor.sprintRow(/1\.1 Piers.*draft/);
     for (const status of ["in-progress", "done"]) {
       await editor.onSprintRow("1.1 Piers", "Set Story Status");
       await editor.shows(".quick-input-title", /Status of Story 1\.1/);

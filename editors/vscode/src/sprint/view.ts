@@ -113,7 +113,8 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     }
     this.products = products;
     const [only, second] = this.products;
-    this.tree.description = only && !second ? progress(only) : "";
+    // Alone in its container, the view shows no description.
+    this.tree.title = only && !second && only.total > 0 ? `Sprint · ${progress(only)}` : "Sprint";
     const failing = products.flatMap(storiesOf).filter(({ failures }) => failures.length > 0);
     const tooltip = `Claims fail: ${failing.map(({ id }) => id).join(", ")}`;
     this.tree.badge = failing.length > 0 ? { value: failing.length, tooltip } : undefined;
@@ -133,10 +134,17 @@ function progress({ done, total }: Product | Epic): string {
   return total > 0 ? `${done}/${total} done` : "";
 }
 
+/** Tells apart two trackers of one name. */
+function folderOf({ tracker }: Product): string {
+  return tracker
+    ? vscode.workspace.asRelativePath(vscode.Uri.joinPath(vscode.Uri.parse(tracker), ".."))
+    : "";
+}
+
 function productItem(product: Product): vscode.TreeItem {
   return Object.assign(new vscode.TreeItem(""), {
     label: product.name,
-    description: progress(product),
+    description: [progress(product), folderOf(product)].join(" "),
     collapsibleState: Expanded,
     command: opening(product.tracker, 0),
   });
@@ -159,12 +167,13 @@ function epicItem(epic: Epic, product: Product): vscode.TreeItem {
 
 function storyItem(story: Story, product: Product): vscode.TreeItem {
   const { id, status, meaning, remark, failures, drift } = story;
+  const isDrafted = meaning === "backlog" && !story.can.includes("start");
   const [icon, colour] =
     failures.length > 0
       ? ["error", "list.errorForeground"]
       : drift
         ? ["warning", "list.warningForeground"]
-        : (ICONS[meaning ?? ""] ?? ["question"]);
+        : (ICONS[isDrafted ? "draft" : (meaning ?? "")] ?? ["question"]);
   const [mark, title] = [id === product.next ? "Next: " : "", plain(story.title)];
   const remarks = [failures.length > 0 && "claims fail", drift && "drift", remark].filter(Boolean);
   const details = [`Story ${id}: ${title}`, drift ?? status, remark, ...failures];
