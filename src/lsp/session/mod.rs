@@ -168,7 +168,14 @@ impl Session {
         let Some((changes, _)) = self.disk.take() else { return };
         tracing::debug!(?changes.written, ?changes.replaced, changes.overflowed, "the disk changed");
         self.follow_open_files();
-        let journals = changes.replaced.iter().filter(|path| path.ends_with(write::JOURNAL));
+        // The search for a project also watches the folders beside it, which are other people's.
+        let folders = self.workspace.folders.clone();
+        let is_ours =
+            |home: &Utf8Path| folders.iter().any(|it| it.starts_with(home) || home.starts_with(it));
+        let journals = changes
+            .replaced
+            .iter()
+            .filter(|path| path.ends_with(write::JOURNAL) && path.parent().is_some_and(is_ours));
         journals.for_each(|journal| self.tell_pending(journal));
         if changes.overflowed {
             self.workspace.snapshot.refresh_all();
