@@ -30,6 +30,9 @@ export class Server implements vscode.Disposable {
   private readonly status = new Status();
   private readonly started = new vscode.EventEmitter<undefined>();
   readonly onDidStart = this.started.event;
+  private readonly wrote = new vscode.EventEmitter<undefined>();
+  /** VS Code's watcher can miss a file in a folder that is new. */
+  readonly onDidWrite = this.wrote.event;
   private client: LanguageClient | undefined;
   /** The latest launch. Each waits for the one before, so two servers never run at once. */
   private launched: Promise<void> | undefined;
@@ -95,6 +98,7 @@ export class Server implements vscode.Disposable {
       }
       return;
     }
+    this.wrote.fire(undefined);
     await followMoves(result?.moved ?? []);
     if ("force" in argument) {
       await reloadOverwritten(result?.written ?? []);
@@ -106,6 +110,7 @@ export class Server implements vscode.Disposable {
 
   dispose(): void {
     this.started.dispose();
+    this.wrote.dispose();
     this.status.dispose();
     this.notes.dispose();
     this.reports.dispose();

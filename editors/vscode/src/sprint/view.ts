@@ -45,6 +45,7 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
       this.changed,
       this.tree,
       server.onDidStart(refresh),
+      server.onDidWrite(refresh),
       afterDiskChanges("**/*.{md,yaml,yml,toml}", refresh),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
       vscode.window.onDidChangeActiveTextEditor(
