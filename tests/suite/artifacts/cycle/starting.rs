@@ -177,8 +177,9 @@ fn on_real_projects_start_breaks_no_link_and_loses_no_line() {
         let epics = report["epics"].as_array().into_iter().flatten();
         let stories: Vec<_> = epics.flat_map(|it| it["stories"].as_array().unwrap()).collect();
         let unwritten = stories.iter().find(|it| it["file"].is_null());
-        let written = stories.iter().filter(|it| it["file"].is_string());
-        let written = written.rev().find(|it| {
+        // The first stays, since it may be all that makes the folder a project.
+        let written: Vec<_> = stories.iter().filter(|it| it["file"].is_string()).skip(1).collect();
+        let written = written.into_iter().rev().find(|it| {
             let context =
                 project.succeed(&["context", it["id"].as_str().unwrap(), "--format=json"]);
             context.contains("\"planned-story\"")
