@@ -2,6 +2,7 @@
 //! These types have no doc comments, which would take the place of the command's own help.
 
 use anyhow::Result;
+use serde_json::json;
 
 use super::context::{Context, Status};
 use crate::commands::Command;
@@ -34,6 +35,33 @@ pub struct Writing<T: clap::Args> {
 impl<T: clap::Args + Command> Writing<T> {
     pub fn run(self, context: &mut Context) -> Result<Status> {
         context.run(self.command, self.dry_run)
+    }
+}
+
+// A command that writes, and may leave places for the user to judge.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Renumbering<T: clap::Args> {
+    #[command(flatten)]
+    writing: Writing<T>,
+    /// Answer with JSON, which lists the places left for you to judge
+    #[arg(long)]
+    json: bool,
+}
+
+impl<T: clap::Args + Command> Renumbering<T> {
+    pub fn run(self, context: &mut Context) -> Result<Status> {
+        context.begin(self.writing.dry_run);
+        let mut answer = self.writing.command.run(context)?;
+        if self.json {
+            let message = answer.written.as_ref().map(|it| &it.outcome.message);
+            let mut fields = json!({ "message": message, "left": answer.left });
+            if self.writing.dry_run {
+                fields["diff"] = answer.json;
+            }
+            answer.json = fields;
+        }
+        context.show(answer)
     }
 }
 

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::context::{Context, Status};
-use super::shared::{Reading, Writing};
+use super::shared::{Reading, Renumbering, Writing};
 use crate::commands::{self as all, sprint};
 
 #[derive(clap::Args)]
@@ -18,10 +18,10 @@ commands! {
     Status(Reading<all::sprint_status::SprintStatus>),
     Start(Writing<sprint::Start>),
     Set(Writing<sprint::Set>),
-    Insert(Writing<sprint::Insert>),
-    Split(Writing<sprint::Split>),
+    Insert(Renumbering<sprint::Insert>),
+    Split(Renumbering<sprint::Split>),
     Sync(Writing<sprint::Sync>),
-    Renumber(Writing<sprint::Renumber>),
+    Renumber(Renumbering<sprint::Renumber>),
     Coverage(Reading<all::coverage::Coverage>),
     Touched(Reading<all::stories_of_file::StoriesOfFile>),
 }

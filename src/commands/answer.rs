@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::syntax::encoding::Encoding;
-use crate::write::Outcome;
+use crate::write::{Leftover, Outcome};
 
 pub struct Answer {
     /// For programs. An answer that is only text is a string.
@@ -16,6 +16,8 @@ pub struct Answer {
     /// Whether the command line exits with 1.
     pub has_faults: bool,
     pub written: Option<Written>,
+    /// The places that the change leaves for the user to judge.
+    pub left: Vec<Leftover>,
 }
 
 /// A change that was made or, in a dry run, would be.
@@ -28,7 +30,7 @@ pub struct Written {
 impl Answer {
     pub fn of(value: impl Serialize) -> Self {
         let (json, encoding) = (json!(value), Encoding::Utf8);
-        Self { json, text: None, encoding, has_faults: false, written: None }
+        Self { json, text: None, encoding, has_faults: false, written: None, left: Vec::new() }
     }
 
     pub fn with_text(self, text: String) -> Self {

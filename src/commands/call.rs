@@ -8,14 +8,18 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::answer::{Answer, Written};
+use super::proof::prove;
 use crate::ide::file_uri;
 use crate::project::{Document, ProjectPath, Snapshot, paths};
 use crate::sprint;
-use crate::write::{self, Bounds, Outcome, preview};
+use crate::write::{self, Bounds, Leftover, Outcome, preview};
 
 /// The longest answer for a model. Claude Code warns at 10,000 tokens, and JSON takes about three
 /// bytes for each.
 pub const MAX_AGENT_BYTES: usize = 28_000;
+
+/// How many places a message in an editor names.
+pub const MOST_IN_A_NOTICE: usize = 10;
 
 pub enum Caller<'a> {
     /// Its paths start at the working directory.
@@ -24,6 +28,17 @@ pub enum Caller<'a> {
     Editor(&'a dyn Fn(&Utf8Path) -> Option<String>),
     /// Its paths start at the project, and may not leave it.
     Agent,
+}
+
+impl Caller<'_> {
+    /// How many leftovers a message lists. An editor also gets them all as data.
+    fn most_listed(&self) -> usize {
+        match self {
+            Self::Terminal => usize::MAX,
+            Self::Editor(_) => MOST_IN_A_NOTICE,
+            Self::Agent => MAX_AGENT_BYTES / 350,
+        }
+    }
 }
 
 /// The editor lends its snapshot, and the others read the disk anew.
@@ -175,20 +190,35 @@ impl<'a> Call<'a> {
         self.notices.take()
     }
 
-    /// Makes a plan in turn with other writers, and writes it. A dry run answers with its diff.
+    /// Makes a plan in turn with other writers, proves it and writes it. A dry run answers with
+    /// its diff.
     pub fn write(&self, mut plan: impl FnMut(&Snapshot) -> Result<Outcome>) -> Result<Answer> {
-        let (outcome, receipt) = if self.dry_run {
-            (plan(&self.snapshot)?, None)
+        let mut left = Vec::new();
+        let mut proven = |snapshot: &Snapshot| {
+            let mut outcome = plan(snapshot)?;
+            let had_changes = !outcome.plan.is_empty();
+            self.bounds.admit(snapshot, &outcome.plan)?;
+            left = prove(snapshot, &self.bounds.project, &mut outcome.plan)?;
+            if had_changes && outcome.plan.is_empty() {
+                self.note("No file had to change.".to_owned());
+            }
+            Ok(outcome)
+        };
+        let (mut outcome, receipt) = if self.dry_run {
+            (proven(&self.snapshot)?, None)
         } else {
-            let outcome = write::write(&self.snapshot, &self.bounds, plan)?;
+            let outcome = write::write(&self.snapshot, &self.bounds, proven)?;
             let receipt = self.bounds.receipt(&outcome.plan);
             (outcome, receipt)
         };
+        let notice = Leftover::notice(&left, self.caller.most_listed());
         let text = if self.dry_run && !outcome.plan.is_empty() {
+            notice.into_iter().for_each(|it| self.note(it));
             preview::describe(&self.snapshot, &self.bounds, &outcome.plan, self.base())?
         } else {
+            outcome.message.extend(notice.map(|it| format!("\n{it}")));
             outcome.message.clone()
         };
-        Ok(Answer { written: Some(Written { outcome, receipt }), ..Answer::of(text) })
+        Ok(Answer { written: Some(Written { outcome, receipt }), left, ..Answer::of(text) })
     }
 }

@@ -18,6 +18,7 @@ pub mod memlog;
 pub mod new;
 mod places;
 pub mod prompts;
+mod proof;
 pub mod rename;
 pub mod resolve;
 pub mod search_queries;

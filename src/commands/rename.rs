@@ -40,7 +40,7 @@ impl Command for Rename {
         };
         call.write(|snapshot| {
             let Some(document) = snapshot.document(&path) else { bail!("{path} is gone") };
-            let (plan, notice) = actions::rename(snapshot, &document, cursor, &new_name)?;
+            let (plan, notice) = actions::plan_rename(snapshot, &document, cursor, &new_name)?;
             notice.into_iter().for_each(|notice| call.note(notice));
             Ok(Outcome { plan, message: format!("Renamed to `{}`", new_name.trim()), show: None })
         })

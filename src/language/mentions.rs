@@ -60,7 +60,8 @@ pub fn find(text: &str) -> Vec<Mention> {
         let introduced = |start: usize| {
             let (at, keyword) = keyword_before(text, start)?;
             let first = read(text, start, keyword.is_epic)?;
-            Some((Mention { keyword: Some(at), ..first }, keyword.is_plural))
+            let mention = Mention { keyword: Some(at), ..first };
+            (!is_estimate(text, at, first.span)).then_some((mention, keyword.is_plural))
         };
         if let Some((first, is_plural)) =
             introduced(number).or_else(|| introduced(series_start(text, number)?))
@@ -69,6 +70,18 @@ pub fn find(text: &str) -> Vec<Mention> {
         }
     }
     found
+}
+
+/// "Per story: 1.2 days" is an amount, though "per Story 1.2" is a story.
+fn is_estimate(text: &str, keyword: usize, number: Span) -> bool {
+    const UNITS: [&str; 7] = ["minute", "hour", "day", "week", "month", "sprint", "point"];
+    let is_rate =
+        ["per ", "each ", "/"].iter().any(|it| strip_suffix(&text[..keyword], it).is_some());
+    let word = text[number.end..]
+        .strip_prefix(' ')
+        .and_then(|it| it.split(|c: char| !c.is_alphabetic()).next());
+    (is_rate || text[keyword..number.start].contains(':'))
+        && word.is_some_and(|it| UNITS.contains(&it.strip_suffix('s').unwrap_or(it)))
 }
 
 /// Those of `find`, and the bare ids in a column headed "Story" or "Epic".
@@ -237,6 +250,7 @@ mod tests {
             ("Story | Days\n--|--\n2.1 | 2.2\n\n| 2.3 |", "2.1"),
             ("Driver | Depends on\n--|--\nInk | 2.2", ""),
             ("Stories 4.5-1 and 4.5-2a; Story 2.1-2.3", "4.5-1 4.5-2a 2.1 2.3"),
+            ("Per story: 1.2 days, per epic 1 week, per Story 1.3, Story 1.4 points at", "1.3 1.4"),
             ("Story 3 and Story 1.2.3.4.5 and epic 2026", ""),
         ] {
             let found = find_with_tables(text, &Tree::parse(text).1);

@@ -39,6 +39,23 @@ impl Edit {
         edited.push_str(text.get(offset..)?);
         Some(edited)
     }
+
+    /// Where `span` is after `edits`, with any edit that reaches into it; `None` if it is deleted.
+    pub fn follow(edits: &[Self], span: Span) -> Option<Span> {
+        let (mut whole, mut before, mut inside) = (span, 0, 0);
+        for edit in edits {
+            let growth = edit.text.len() as isize - edit.span.len() as isize;
+            if edit.span.end <= span.start {
+                before += growth;
+            } else if edit.text.is_empty() && edit.span.covers(span) {
+                return None;
+            } else if edit.span.start < span.end {
+                whole = Span::new(whole.start.min(edit.span.start), whole.end.max(edit.span.end));
+                inside += growth;
+            }
+        }
+        Some(Span::new(whole.start, whole.shifted(inside).end).shifted(before))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,6 +81,19 @@ pub struct Move {
 }
 
 impl Move {
+    /// `moves`, which are made one after another, each with the place where its file ends up.
+    pub fn direct(moves: &[Self]) -> Vec<Self> {
+        let onward = |path: Utf8PathBuf, next: &Self| match super::paths::below(&path, &next.from) {
+            Some(below) => super::paths::join(&next.to, below),
+            None => path,
+        };
+        let direct = |(index, it): (usize, &Self)| Self {
+            from: it.from.clone(),
+            to: moves[index + 1..].iter().fold(it.to.clone(), onward),
+        };
+        moves.iter().enumerate().map(direct).collect()
+    }
+
     /// Where `path` is after `moves`.
     pub fn apply(moves: &[Self], path: &Utf8Path) -> Utf8PathBuf {
         let moved = moves.iter().find_map(|it| Some((it, path.strip_prefix(&it.from).ok()?)));
@@ -81,6 +111,10 @@ pub struct Plan {
     pub creates: Vec<NewFile>,
     /// The file whose text the new ones hold. They get its owner and mode, so it stays as private.
     pub made_from: Option<Utf8PathBuf>,
+    /// What it leaves for the user to judge, each with the rest of a sentence: "is the end of a range".
+    pub left: BTreeMap<Utf8PathBuf, Vec<(Span, &'static str)>>,
+    /// Whether it gives things other names or numbers, and so must break and lose nothing.
+    pub is_refactoring: bool,
 }
 
 impl Plan {
@@ -96,6 +130,10 @@ impl Plan {
 
     pub fn edit(&mut self, path: &Utf8Path, edit: Edit) {
         self.edits.entry(path.to_owned()).or_default().push(edit);
+    }
+
+    pub fn leave(&mut self, path: &Utf8Path, span: Span, why: &'static str) {
+        self.left.entry(path.to_owned()).or_default().push((span, why));
     }
 
     /// The paths that get a new or a moved file.

@@ -23,6 +23,7 @@ pub use self::describe::graph::draw as draw_tickets;
 pub use self::dialect::{Artifacts, Tickets};
 pub use self::edit::renumber::{prepare_rename, rename};
 pub use self::edit::{Side, UNTITLED, insert, renumber, set, split, start, statuses, sync};
+pub use self::facts::tickets::TicketFile;
 pub use self::facts::{Artifact, details, goal, kind_of};
 pub use self::questions::{coverage, definitions, stories_of_file};
 pub use self::read::Catalog;

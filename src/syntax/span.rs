@@ -56,6 +56,11 @@ impl Span {
         self.start <= other.end && other.start <= self.end
     }
 
+    /// Like `meets`, but two that only adjoin do not count.
+    pub const fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
     pub const fn shifted(self, by: isize) -> Self {
         Self::new(self.start.wrapping_add_signed(by), self.end.wrapping_add_signed(by))
     }

@@ -5,6 +5,7 @@ mod bounds;
 mod files;
 mod interrupt;
 mod journal;
+mod leftover;
 mod lock;
 mod outcome;
 mod prepare;
@@ -12,17 +13,20 @@ pub mod preview;
 mod recovery;
 mod step;
 mod transaction;
+mod trial;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use self::bounds::{Bounds, ensure_inside};
 pub use self::journal::FILE_NAME as JOURNAL;
+pub use self::leftover::Leftover;
 use self::lock::Lock;
 pub use self::outcome::{Outcome, WouldOverwrite};
 use self::prepare::Prepared;
 pub use self::prepare::ensure_editable;
 pub use self::recovery::pending;
+pub use self::trial::{Trial, drop_idle};
 use crate::project::{Plan, Snapshot};
 
 /// How often a plan is made before a file that keeps changing is given up on.

@@ -10,7 +10,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 pub use self::named_doc::{Questions, create_doc};
 pub use self::progress::progress;
-pub use self::rename::{after_moves, prepare_rename, rename};
+pub use self::rename::{after_moves, plan_rename, prepare_rename, rename};
 use crate::documents::shard;
 use crate::ide::navigation;
 use crate::method::create_doc::is_template;

@@ -160,7 +160,7 @@ pub fn contents(parts: &[Part], anchors: &Anchors, eol: &str) -> String {
 }
 
 /// Brackets become entities, since md-tree drops an entry that has them even escaped.
-fn label(title: &str) -> String {
+pub fn label(title: &str) -> String {
     let mut label = String::new();
     for (at, character) in title.char_indices() {
         let next = title[at..].chars().nth(1);
@@ -190,7 +190,7 @@ fn contents_heading(text: &str) -> Span {
 }
 
 /// The destination of the link that a list item starts with.
-fn listed_link(line: &str) -> Option<&str> {
+pub fn listed_link(line: &str) -> Option<&str> {
     let is_marker = |character: char| character.is_ascii_digit() || "-*+.)".contains(character);
     let (marker, item) = line.trim_start().split_once(' ')?;
     let link = item.trim_start_matches([' ', '*']).strip_prefix('[')?;

@@ -16,6 +16,7 @@ mod part;
 mod split;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use self::index::{Entry, INDEX, Index};
 use self::manifest::Manifest;
+pub use self::names::md_tree_slug;
+pub use self::upkeep::{Listed, keep_sums};
 use crate::project::{Edit, Homes, NewFile, Plan, ReadError, Snapshot, Source, paths};
 use crate::syntax::encoding::{self, Encoding};
 use crate::syntax::lines;

@@ -95,7 +95,7 @@ fn run(session: &mut Session, name: &str, argument: Option<Value>) -> Result<Val
     }
     if let Some(written) = answer.written.filter(|_| !call.dry_run) {
         let project = call.bounds.project;
-        return Ok(report::written(session, &project, written.outcome));
+        return Ok(report::written(session, &project, written.outcome, &answer.left));
     }
     if let Some(text) = answer.text.as_deref().or(answer.json.as_str()).filter(|_| is_shown) {
         report::show(session, name.trim_start_matches("callsheet."), text)?;

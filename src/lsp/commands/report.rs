@@ -9,12 +9,17 @@ use crate::lsp::outbox::Outgoing;
 use crate::lsp::session::Session;
 use crate::lsp::workspace::Workspace;
 use crate::project::{Plan, paths};
-use crate::write::Outcome;
+use crate::write::{Leftover, Outcome};
 
 /// A message of up to this many lines fits in a notification.
 const SHORT: usize = 2;
 
-pub fn written(session: &mut Session, project: &Utf8Path, outcome: Outcome) -> Value {
+pub fn written(
+    session: &mut Session,
+    project: &Utf8Path,
+    outcome: Outcome,
+    left: &[Leftover],
+) -> Value {
     let (Outcome { plan, message, show }, snapshot) = (outcome, &session.workspace.snapshot);
     let written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
     let moved = plan.moves.iter().flat_map(|it| [&it.from, &it.to]);
@@ -29,6 +34,13 @@ pub fn written(session: &mut Session, project: &Utf8Path, outcome: Outcome) -> V
 
     let (workspace, lines) = (&session.workspace, Vec::from_iter(message.lines().map(str::trim)));
     let notes = if lines.len() > SHORT { &lines[1..] } else { &[] };
+    // The message ends with only the first of the places.
+    let words = notes.split_inclusive(|it| *it == Leftover::HEADING).next().unwrap_or_default();
+    let places = left.iter().map(|Leftover { file, path, line, reason, text, .. }| {
+        let text = format!("{path}:{line}: {reason}: {text}");
+        json!({ "text": text, "uri": workspace.uri(file), "line": line - 1 })
+    });
+    let notes: Vec<_> = words.iter().map(|it| note(workspace, project, it)).chain(places).collect();
     let told = match &workspace.client {
         client if client.lists_notes && !notes.is_empty() => lines[0].to_owned(),
         client if client.has_one_line => lines.join(" | "),
@@ -46,7 +58,7 @@ pub fn written(session: &mut Session, project: &Utf8Path, outcome: Outcome) -> V
         moved.map(|it| json!({ "from": workspace.uri(&it.from), "to": workspace.uri(&it.to) }));
     json!({
         "message": message,
-        "notes": Vec::from_iter(notes.iter().map(|text| note(workspace, project, text))),
+        "notes": notes,
         "project": workspace.uri(project),
         "written": written,
         "moved": moved.collect::<Vec<_>>(),

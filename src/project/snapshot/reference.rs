@@ -33,6 +33,11 @@ impl Reference {
     pub fn is<K: ReferenceKind>(&self) -> bool {
         self.of_kind::<K>().is_some()
     }
+
+    /// Whether `other` is of the same kind.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&*self.kind as &dyn Any).type_id() == (&*other.kind as &dyn Any).type_id()
+    }
 }
 
 /// What it means when a reference has no target.

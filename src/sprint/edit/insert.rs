@@ -5,14 +5,15 @@ use camino::Utf8PathBuf;
 
 use super::renumber::{self, Room};
 use super::{layout, new_rows, pick, start};
+use crate::documents::shard::Listed;
 use crate::language::{Id, Status};
-use crate::project::{Move, Plan, Snapshot, paths};
+use crate::project::{Document, Move, Plan, Snapshot, paths};
 use crate::sprint::facts::Artifact;
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::model::Story;
 use crate::sprint::read::missing::{self, NewRow};
 use crate::sprint::read::{Planned, Sources, Tracked, classify, markdown};
-use crate::write::Outcome;
+use crate::write::{Outcome, WouldOverwrite};
 
 pub fn insert(
     snapshot: &Snapshot,
@@ -39,6 +40,12 @@ pub fn split(
     let id = pick::settled(snapshot, sources, story, &[Artifact::Epics, Artifact::Story])?;
     let titles: Vec<_> = titles.iter().map(String::as_str).collect();
     let (own, new) = titles.split_at(usize::from(titles.len() > 1));
+    if !force && !own.is_empty() && story.status == Some(Status::Done) {
+        let why = format!(
+            "story {id} is `done`, and would get another title; give one title to keep its own"
+        );
+        return Err(WouldOverwrite(why).into());
+    }
     let room = Room::after(snapshot, sources, id, new.len(), force)?;
     let mut outcome = add(snapshot, sources, &room, new, own.first().map(|&it| (id, it)))?;
     let ids: Vec<_> = room.ids.iter().map(Id::to_string).collect();
@@ -69,7 +76,7 @@ fn add(
         outcome.message += &new_rows::reopenings(&tracked, &rows);
     }
     if let Some(home) = add_to_plans(snapshot, sources, &stories, &mut outcome.plan) {
-        outcome.show = Some(Move::apply(&outcome.plan.moves, &home));
+        outcome.show = Some(Move::apply(&Move::direct(&outcome.plan.moves), &home));
         return Ok(outcome);
     }
     let epic = first.epic().to_string();
@@ -101,15 +108,21 @@ fn add_to_plans(
     let nearest = earlier.into_iter().rev().chain(later).min_by_key(|it| !it.is_binding);
     let beside = nearest.or(planned.epics.get(&first.epic()))?;
     let home = &beside.document.path;
-    plan.edit(home, layout::add(&beside.document, stories)?);
+    let mut add_to = |document: &Document| {
+        let insertion = layout::add(document, stories)?;
+        Listed::of(snapshot, document).inspect(|it| it.add(&insertion, plan));
+        plan.edit(&document.path, insertion);
+        Some(())
+    };
+    add_to(&beside.document)?;
     // A whole document and its shards must stay alike.
     let others = sources.plans.iter().filter(|it| *it != home);
     let live = others.filter(|it| !classify::is_archived(&sources.project, it));
     for document in live.filter_map(|it| snapshot.document(it)) {
         let is_copy = layout::items(&document)
             .any(|it| it.id == beside.item.id && document.text()[it.title] == *beside.title());
-        if is_copy && let Some(edit) = layout::add(&document, stories) {
-            plan.edit(&document.path, edit);
+        if is_copy {
+            add_to(&document);
         }
     }
     Some(home.clone())

@@ -6,6 +6,7 @@ mod editor;
 mod faults;
 mod model;
 mod products;
+mod proof;
 mod proposals;
 mod renumber;
 mod sprint;

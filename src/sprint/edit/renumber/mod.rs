@@ -1,6 +1,8 @@
 //! Gives an epic or a story another number, everywhere in its product at once.
 
+mod bare;
 mod names;
+mod outside;
 mod padding;
 mod possible;
 mod relocate;
@@ -9,6 +11,7 @@ mod room;
 mod scope;
 mod text;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -17,7 +20,8 @@ use camino::Utf8Path;
 use self::names::Names;
 use self::possible::{ensure_possible, holder};
 pub use self::room::Room;
-use self::scope::Scope;
+use self::scope::{Meaning, Scope};
+use crate::documents::references;
 use crate::language::Id;
 use crate::project::{Document, Plan, Snapshot, paths};
 use crate::sprint::facts::outline::{Form, Item};
@@ -26,9 +30,6 @@ use crate::sprint::facts::{Artifact, details};
 use crate::sprint::read::{Catalog, Planned, Sources, Tracked, readable};
 use crate::syntax::{Format, Span, lines};
 use crate::write::Outcome;
-
-/// How many of the places that were left alone are listed.
-const MOST_LISTED: usize = 30;
 
 #[derive(Clone, Copy)]
 struct Renumbering {
@@ -87,23 +88,10 @@ pub fn within(snapshot: &Snapshot, sources: &Sources, from: &str, to: &str) -> R
         && (holder(snapshot, sources, from, false).is_some()
             || !is_an_epic(snapshot, sources, from));
     let change = Renumbering::new(snapshot, sources, from, to, !is_story);
-    let (plan, left) = plan(snapshot, sources, change)?;
+    let plan = plan(snapshot, sources, change)?;
     let (noun, edited, moved) = (change.noun(), plan.edits.len(), plan.moves.len());
     let message = format!("Renumbered {noun} {from} to {to}: {edited} edited, {moved} renamed");
-    Ok(Outcome { plan, message: message + &listed(&left), show: None })
-}
-
-/// The lines of a message on the places that were left alone.
-fn listed(left: &[String]) -> String {
-    let mut lines = String::new();
-    if !left.is_empty() {
-        lines += "\nLeft for you to judge:";
-        lines.extend(left.iter().take(MOST_LISTED).map(|it| format!("\n  {it}")));
-    }
-    if left.len() > MOST_LISTED {
-        lines += &format!("\n  and {} more", left.len() - MOST_LISTED);
-    }
-    lines
+    Ok(Outcome { plan, message, show: None })
 }
 
 /// The id in the epic or story heading at `offset`.
@@ -120,7 +108,7 @@ pub fn rename(
     let item = heading_at(document, offset).context("there is no epic or story heading here")?;
     let sources = Sources::of(snapshot, document);
     let change = Renumbering::new(snapshot, &sources, item.id, parse(new_name)?, item.is_epic);
-    Ok(plan(snapshot, &sources, change)?.0)
+    plan(snapshot, &sources, change)
 }
 
 fn heading_at(document: &Document, offset: usize) -> Option<Item> {
@@ -138,29 +126,24 @@ pub fn parse(typed: &str) -> Result<Id> {
     })
 }
 
-fn plan(
-    snapshot: &Snapshot,
-    sources: &Sources,
-    change: Renumbering,
-) -> Result<(Plan, Vec<String>)> {
+fn plan(snapshot: &Snapshot, sources: &Sources, change: Renumbering) -> Result<Plan> {
     let scope = Scope::new(snapshot, sources, change);
     ensure_possible(snapshot, sources, &scope, change)?;
     let names = Names::gather(snapshot, sources, &scope, change);
-    let (mut plan, left) = carry_out(snapshot, sources, &scope, names, change)?;
+    let mut plan = carry_out(snapshot, sources, &scope, names, change)?;
     if !change.is_epic && !change.from.shares_epic_with(change.to) {
         relocate::add_to(&mut plan, snapshot, sources, &scope, change);
     }
-    Ok((plan, left))
+    Ok(plan)
 }
 
-/// With a line on each place that it leaves, though the old id may be meant there.
 fn carry_out(
     snapshot: &Snapshot,
     sources: &Sources,
     scope: &Scope,
     mut names: Names,
     change: Renumbering,
-) -> Result<(Plan, Vec<String>)> {
+) -> Result<Plan> {
     let project = &sources.project;
     let catalog = Catalog::of(snapshot, project);
     catalog
@@ -200,31 +183,49 @@ fn carry_out(
         );
     }
     names.order_moves();
-    let documents = documents(snapshot, project);
-    let live = documents.iter().filter(|it| !it.kind().is_record(it)).map(|it| &it.path);
     let is_text =
         |path: &Utf8Path| path.file_name().and_then(Format::of).is_some() && snapshot.is_file(path);
-    let companions =
-        names.moves.iter().map(|it| &it.from).filter(|it| is_text(it) && !catalog.tracks(it));
-    let (mut plan, mut left) = (Plan::default(), Vec::new());
-    for path in live.chain(companions) {
-        let name = paths::relative(path, project);
-        let source = snapshot.source(path).with_context(|| format!("cannot read {name}"))?;
-        let changes =
-            text::changes(snapshot, path, &source.text, &names, change, scope.meaning(path));
-        let line = |span: Span| source.lines().line_of(span.start) + 1;
-        left.extend(
-            changes
-                .left
-                .iter()
-                .map(|&(span, why)| format!("{name}:{}: {} {why}", line(span), &source.text[span])),
-        );
-        if !changes.edits.is_empty() {
-            plan.edits.insert(path.clone(), changes.edits.into_values().collect());
+    let moved = names.moves.iter().map(|it| &it.from);
+    let artifacts =
+        catalog.files.iter().map(|(path, _)| path).filter(|it| snapshot.document(it).is_some());
+    let own: BTreeSet<_> = artifacts.chain(moved.filter(|it| is_text(it))).collect();
+    let mut files: Vec<_> =
+        own.iter().map(|&path| (path.clone(), scope.meaning_of_text(path))).collect();
+    let others = outside::files(snapshot, project).into_iter().filter(|it| !own.contains(it));
+    files.extend(others.map(|path| (path, Meaning::Outside)));
+
+    let reader = text::Reader::new(snapshot, sources, &names, change);
+    let changes = snapshot.map_files(&files, |(path, meaning)| match snapshot.source(path) {
+        Ok(source) => Ok(reader.changes(path, &source.text, *meaning)),
+        Err(_) if *meaning == Meaning::Outside => Ok(text::Changes::default()),
+        Err(cause) => {
+            Err(cause).with_context(|| format!("cannot read {}", paths::relative(path, project)))
         }
+    });
+    let mut plan = Plan { moves: names.moves.clone(), is_refactoring: true, ..Plan::default() };
+    for ((path, _), changes) in files.iter().zip(changes) {
+        let text::Changes { edits, left } = changes?;
+        edits.into_values().for_each(|edit| plan.edit(path, edit));
+        left.into_iter().for_each(|(span, why)| plan.leave(path, span, why));
     }
-    left.dedup();
-    Ok((Plan { moves: names.moves, ..plan }, left))
+    references::follow(snapshot, &referrers(snapshot, project, &plan), &names.moves, &mut plan);
+    for (path, left) in &mut plan.left {
+        let edits = plan.edits.get(path).map_or(&[][..], Vec::as_slice);
+        left.retain(|(span, _)| edits.iter().all(|it| !it.span.overlaps(*span)));
+        // The resolver's reason came last, and is the surest.
+        left.reverse();
+        left.sort_by_key(|(span, _)| *span);
+        left.dedup_by_key(|(span, _)| *span);
+    }
+    Ok(plan)
+}
+
+/// The documents and pages that may refer to what `plan` changes. A memlog is only added to.
+fn referrers(snapshot: &Snapshot, project: &Utf8Path, plan: &Plan) -> Vec<Arc<Document>> {
+    let changed = plan.edits.keys().chain(plan.leaving()).map(|it| &**it).collect();
+    let mut documents = references::referrers(snapshot, project, &changed);
+    documents.retain(|it| !it.is(Artifact::Memlog));
+    documents
 }
 
 fn documents(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Arc<Document>> {

@@ -80,7 +80,11 @@ impl Names {
                 let readings = WrittenId::in_name(name);
                 let is_work = story_folders.contains(*folder)
                     || classify::is_among_stories(snapshot, &folders, &from)
-                    || classify::is_among_reviews(&sources.project, &from);
+                    || classify::is_among_reviews(&sources.project, &from)
+                    || snapshot.document(&from).is_some_and(|document| {
+                        let title = details(&document).and_then(|it| it.story.title);
+                        title.is_some_and(|title| readings.iter().any(|it| it.id == title.id))
+                    });
                 let known = readings.iter().find(|it| is_known(it.id));
                 // `2.4.1-summary.md` goes with its epic, though only story 2.4 is known.
                 let part = || readings.iter().find(|it| it.id.parent().is_some_and(is_known));

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use super::Renumbering;
 use super::scope::{Meaning, Scope};
+use crate::documents::references;
+use crate::documents::shard::Listed;
 use crate::links::Anchor;
-use crate::project::{Document, Edit, Plan, Snapshot};
+use crate::project::{Document, Edit, Location, Plan, Snapshot};
 use crate::sprint::edit::layout;
+use crate::sprint::facts::Artifact;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::read::{Catalog, Planned, Sources, Tracked};
+use crate::sprint::read::{Planned, Sources, Tracked};
 use crate::syntax::{Span, lines};
 
 /// `plan` has given the story its new id already.
@@ -34,8 +37,21 @@ pub(super) fn add_to(
             .any(|it| it.is_binding && moves(it.item.id) && Arc::ptr_eq(&it.document, &source));
         // Links in the text hold only while it stays in its folder.
         let is_beside = is_binding && home.document.folder() == source.folder();
-        let has_epic = layout::spot(&source, change.to).is_some();
-        let target = if is_beside && !has_epic { &home.document } else { &source };
+        let sibling = || {
+            let plans = sources.plans.iter().filter(|it| it.parent() == Some(source.folder()));
+            let mut shards = plans.filter_map(|it| snapshot.document(it));
+            Listed::of(snapshot, &source)?;
+            shards.find(|it| {
+                Listed::of(snapshot, it).is_some()
+                    && layout::spot(it, change.to).is_some()
+                    && layout::items(it).all(|item| item.id.epic() == change.to.epic())
+            })
+        };
+        let target = &match layout::spot(&source, change.to) {
+            None if is_beside => Arc::clone(&home.document),
+            None => sibling().unwrap_or_else(|| Arc::clone(&source)),
+            Some(_) => Arc::clone(&source),
+        };
         let Some((offset, _)) = layout::spot(target, change.to) else { continue };
         let mut end = 0;
         for item in layout::items(&source).filter(|it| !it.is_epic && moves(it.id)) {
@@ -45,6 +61,7 @@ pub(super) fn add_to(
                 if target.path != source.path {
                     follow(plan, snapshot, (&source, piece), target);
                 }
+                carry_entries(plan, snapshot, (&source, piece), (target, offset));
                 carry(plan, (&source, piece), (target, offset));
             }
         }
@@ -74,6 +91,27 @@ pub(super) fn add_to(
     }
 }
 
+/// Moves the lines that the index of some shards has for a piece of one.
+fn carry_entries(
+    plan: &mut Plan,
+    snapshot: &Snapshot,
+    (source, piece): (&Document, Span),
+    (target, offset): (&Document, usize),
+) {
+    let [Some(from), Some(to)] = [source, target].map(|it| Listed::of(snapshot, it)) else {
+        return;
+    };
+    let Some(entries) = from.lines_of(piece) else { return };
+    let (index, name) = (&from.index, source.file_name());
+    for (at, _) in index.text()[entries].match_indices(name) {
+        plan.edit(
+            &index.path,
+            Edit::replace(Span::at(entries.start + at, name.len()), target.file_name()),
+        );
+    }
+    carry(plan, (index, entries), (&to.index, to.spot(offset)));
+}
+
 /// Moves a piece of text, with the edits that `plan` makes in it.
 fn carry(
     plan: &mut Plan,
@@ -97,18 +135,30 @@ fn carry(
 
 /// Leads the links and citations of a piece's headings to the file that it moves to.
 fn follow(plan: &mut Plan, snapshot: &Snapshot, (source, piece): (&Document, Span), to: &Document) {
-    let catalog = Catalog::of(snapshot, &source.place.project);
-    let documents = catalog.files.iter().filter_map(|(path, _)| snapshot.document(path));
-    for document in documents.filter(|it| !it.kind().is_record(it)) {
-        snapshot.each_found(&document, |reference, found| {
-            if let Some(Anchor { file, .. }) = reference.of_kind()
-                && found.location.path == source.path
-                && found.location.span.is_some_and(|it| piece.covers(it))
-                && document.text()[*file].ends_with(source.file_name())
-            {
+    let project = &source.place.project;
+    // `carry_entries` sees to an index that lists the piece.
+    let listed = Listed::of(snapshot, source)
+        .filter(|it| it.lines_of(piece).is_some() && Listed::of(snapshot, to).is_some());
+    let documents = references::referrers(snapshot, project, &[&*source.path].into());
+    let is_followed = |it: &&Arc<Document>| {
+        !it.is(Artifact::Memlog)
+            && listed.as_ref().is_none_or(|listed| listed.index.path != it.path)
+    };
+    for document in documents.iter().filter(is_followed) {
+        for reference in &document.facts.references {
+            let Some(&Anchor { file, cited }) = reference.of_kind() else { continue };
+            let resolution = snapshot.resolve(document, reference);
+            let Some(Location { path, span: Some(span) }) =
+                resolution.found().map(|it| &it.location)
+            else {
+                continue;
+            };
+            let leaves = *path == source.path && piece.covers(*span);
+            let keeps_words = cited && document.kind().is_record(document);
+            if leaves && !keeps_words && document.text()[file].ends_with(source.file_name()) {
                 let name = Span::new(file.end - source.file_name().len(), file.end);
                 plan.edit(&document.path, Edit::replace(name, to.file_name()));
             }
-        });
+        }
     }
 }

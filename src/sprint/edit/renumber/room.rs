@@ -20,7 +20,7 @@ pub struct Room {
 }
 
 /// Every id in use, and each that one of them was split from.
-fn taken(snapshot: &Snapshot, sources: &Sources) -> BTreeSet<Id> {
+pub fn taken(snapshot: &Snapshot, sources: &Sources) -> BTreeSet<Id> {
     let mut ids = Vec::new();
     for kin in Sources::all(snapshot, &sources.project).iter().filter(|it| sources.is_kin(it)) {
         let tracked = Tracked::of(snapshot, kin);
@@ -135,14 +135,14 @@ impl Room {
             ensure_unshared(snapshot, sources, id)?;
             names.retitle(snapshot, sources, id, &title);
         }
-        let (plan, left) = super::carry_out(snapshot, sources, &scope, names, change)?;
+        let plan = super::carry_out(snapshot, sources, &scope, names, change)?;
         let (from, to) = (change.from, change.to);
         let moved = match change.steps().last() {
             None => String::new(),
             Some((last, _)) if last == from => format!("; story {from} is now {to}"),
             Some((last, new)) => format!("; stories {from} to {last} are now {to} to {new}"),
         };
-        Ok(Outcome { plan, message: moved + &super::listed(&left), show: None })
+        Ok(Outcome { plan, message: moved, show: None })
     }
 }
 

@@ -8,6 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::{Renumbering, holder};
 use crate::language::Id;
 use crate::project::Snapshot;
+use crate::sprint::edit::layout;
 use crate::sprint::facts::kinds::StoryId;
 use crate::sprint::read::{Planned, Sources, Tracked};
 
@@ -21,6 +22,25 @@ pub enum Meaning {
     /// The file may be about either of two products that both use the id.
     Unsure,
     Theirs,
+    /// It is ours, in a file that tells how things were.
+    Record,
+    /// It is ours, in a summary that BMad's build compiles again once the epics are newer.
+    Compiled,
+    /// The file is no artifact: a README, or code.
+    Outside,
+}
+
+impl Meaning {
+    /// Why an id in such a file is not changed.
+    pub fn reason_to_stay(self) -> Option<&'static str> {
+        match self {
+            Self::Ours => None,
+            Self::Unsure | Self::Theirs => Some("may be another product's"),
+            Self::Record => Some("is in a record of the past"),
+            Self::Compiled => Some("is in a summary that BMad will compile again"),
+            Self::Outside => Some("is outside the sprint's documents"),
+        }
+    }
 }
 
 pub struct Scope<'a> {
@@ -32,6 +52,7 @@ pub struct Scope<'a> {
     rivals: Vec<Arc<Sources>>,
     planned: Arc<Planned>,
     estranged: Vec<Utf8PathBuf>,
+    change: Renumbering,
 }
 
 impl<'a> Scope<'a> {
@@ -49,7 +70,44 @@ impl<'a> Scope<'a> {
         let ids = || change.steps().flat_map(|(from, to)| [from, to]).chain([change.from]);
         rivals.retain(|it| ids().any(|id| uses(it, id)));
         let estranged = estranged(snapshot, &sources.project, &all);
-        Self { snapshot, sources, kin, rivals, planned: Planned::of(snapshot, sources), estranged }
+        Self {
+            snapshot,
+            sources,
+            kin,
+            rivals,
+            planned: Planned::of(snapshot, sources),
+            estranged,
+            change,
+        }
+    }
+
+    /// Like `meaning`, but for the words of a file, which may stay though it is ours.
+    pub fn meaning_of_text(&self, path: &Utf8Path) -> Meaning {
+        let name = path.file_name().unwrap_or_default();
+        let epic = name.strip_prefix("epic-").and_then(|it| it.strip_suffix("-context.md"));
+        let is_outdated =
+            !self.change.is_epic && epic.and_then(Id::parse) == Some(self.change.from.epic());
+        match self.meaning(path) {
+            Meaning::Ours
+                if self.snapshot.document(path).is_some_and(|it| it.kind().is_record(&it)) =>
+            {
+                Meaning::Record
+            }
+            Meaning::Ours if is_outdated => Meaning::Compiled,
+            meaning => meaning,
+        }
+    }
+
+    /// Whether the file lays out a story under the id and the title that the product gives it.
+    fn repeats_our_plan(&self, path: &Utf8Path) -> bool {
+        self.snapshot.document(path).is_some_and(|document| {
+            layout::items(&document).filter(|it| !it.is_epic && !it.title.is_empty()).any(|item| {
+                self.planned.stories.get(&item.id).is_some_and(|ours| {
+                    !self.planned.foreign.contains(&ours.document.path)
+                        && *ours.title() == document.text()[item.title]
+                })
+            })
+        })
     }
 
     pub fn meaning(&self, path: &Utf8Path) -> Meaning {
@@ -63,6 +121,7 @@ impl<'a> Scope<'a> {
         };
         let is_by = |plan: &Utf8Path| {
             plan.parent().is_some_and(|it| path.starts_with(it) && !holds_our_plan(it))
+                && !self.repeats_our_plan(path)
         };
         if self.planned.foreign.iter().any(|it| it == path || is_by(it)) {
             return Meaning::Unsure;

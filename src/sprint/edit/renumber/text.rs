@@ -1,14 +1,14 @@
 //! The edits that a new number needs in one document.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use camino::Utf8Path;
 use regex::Regex;
 
-use super::Renumbering;
 use super::names::{Names, is_break};
 use super::scope::Meaning;
+use super::{Renumbering, bare, room};
 use crate::language::mentions::{self, Mention};
 use crate::language::{Id, WrittenId};
 use crate::project::{Document, Edit, Snapshot};
@@ -54,60 +54,118 @@ impl Changes {
     }
 }
 
-pub fn changes(
-    snapshot: &Snapshot,
-    path: &Utf8Path,
-    text: &str,
-    names: &Names,
+/// What is the same for every file of one change.
+pub struct Reader<'a> {
+    snapshot: &'a Snapshot,
+    names: &'a Names,
     change: Renumbering,
-    meaning: Meaning,
-) -> Changes {
-    let mut changes = Changes::default();
-    // Another product's documents follow only the files that move.
-    let is_meant = |name: &str| {
-        meaning == Meaning::Ours || (has_extension(name) && !names.kept.contains(name))
-    };
-    for (old, new) in names.respelt.iter().rev().filter(|(old, _)| is_meant(old)) {
-        for start in memchr::memmem::find_iter(text.as_bytes(), old) {
-            let span = Span::at(start, old.len());
-            if stands_alone(text, span) && !names.is_elsewhere(old, lines::before(text, start)) {
-                changes.add(span, new);
+    stories: BTreeSet<Id>,
+    /// Whether a tracker has taught the team to write `2-1`.
+    has_keys: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        sources: &Sources,
+        names: &'a Names,
+        change: Renumbering,
+    ) -> Self {
+        let (stories, has_keys) = (room::taken(snapshot, sources), sources.tracker.is_some());
+        Self { snapshot, names, change, stories, has_keys }
+    }
+
+    pub fn changes(&self, path: &Utf8Path, text: &str, meaning: Meaning) -> Changes {
+        let mut changes = Changes::default();
+        self.respell_names(text, meaning, &mut changes);
+        if meaning == Meaning::Theirs {
+            return changes;
+        }
+        let document = self.snapshot.document(path);
+        let kind = document.as_deref().and_then(kind_of);
+        self.renumber_mentions(text, document.as_deref(), meaning, &mut changes);
+        if meaning == Meaning::Outside {
+            return changes;
+        } else if kind.is_none() {
+            context_ids(text, self.change, &mut changes);
+        }
+        let listed: BTreeSet<_> = changes.left.iter().map(|(span, _)| span.start).collect();
+        let bare = bare::find(text, kind == Some(Artifact::Story), |id| self.stories.contains(&id));
+        let bare = bare.into_iter().filter(|&span| {
+            let is_dashed = !text[span].contains('.') && !text[span.end..].starts_with('-');
+            (self.has_keys || !is_dashed)
+                && !listed.contains(&span.start)
+                && Id::parse(&text[span])
+                    .and_then(|id| self.change.respell(id, false, ""))
+                    .is_some()
+        });
+        changes.left.extend(bare.map(|span| (span, "may be the story, or another number")));
+        changes
+    }
+
+    fn respell_names(&self, text: &str, meaning: Meaning, changes: &mut Changes) {
+        let names = self.names;
+        for (old, new) in names.respelt.iter().rev() {
+            // Another product's documents follow only the files that move.
+            let is_followed = matches!(meaning, Meaning::Unsure | Meaning::Theirs)
+                && has_extension(old)
+                && !names.kept.contains(old);
+            for start in memchr::memmem::find_iter(text.as_bytes(), old) {
+                let span = Span::at(start, old.len());
+                if !stands_alone(text, span) || names.is_elsewhere(old, lines::before(text, start))
+                {
+                    continue;
+                }
+                match meaning.reason_to_stay().filter(|_| !is_followed) {
+                    None => changes.add(span, new),
+                    Some(_) if meaning == Meaning::Theirs => {}
+                    Some(_) if changes.left.iter().any(|(it, _)| it.start == start) => {}
+                    Some(why) => changes.left.push((span, why)),
+                }
             }
         }
     }
-    if meaning == Meaning::Theirs {
-        return changes;
-    }
-    let document = snapshot.document(path);
-    let mut ids = mentions::find_with_tables(text, &Tree::parse(text).1);
-    ids.retain(|it| !is_in_a_path(text, it));
-    ids.extend(document.as_deref().and_then(details).iter().flat_map(|it| &it.prerequisites));
-    ids.extend(derived_ids(text));
-    ids.extend(document.iter().flat_map(|it| tracker_ids(snapshot, it)));
-    let kept_title = document.as_deref().and_then(|it| title_of_unmoved(it, change));
-    for Mention { id, span, is_epic, other_end, .. } in ids {
-        let Some(new) = names.new_id(text, span, (id, is_epic), change) else { continue };
-        if meaning == Meaning::Unsure && changes.is_free(span) {
-            changes.left.push((span, "may be another product's"));
-        } else if Some(span) == kept_title {
-            changes.left.push((span, "titles a file whose number stays"));
-        } else if other_end.is_some_and(|it| change.respell(it, is_epic, "").is_none()) {
-            changes.left.push((span, "is the end of a range"));
-        } else {
-            changes.add(span, &new);
+
+    fn renumber_mentions(
+        &self,
+        text: &str,
+        document: Option<&Document>,
+        meaning: Meaning,
+        changes: &mut Changes,
+    ) {
+        let change = self.change;
+        let mut ids = match meaning {
+            Meaning::Outside => mentions::find(text),
+            _ => mentions::find_with_tables(text, &Tree::parse(text).1),
+        };
+        ids.extend(document.and_then(details).iter().flat_map(|it| &it.prerequisites));
+        ids.extend(derived_ids(text));
+        ids.extend(document.iter().flat_map(|it| tracker_ids(self.snapshot, it)));
+        let kept_title = document.and_then(|it| title_of_unmoved(it, change));
+        let back = Renumbering { from: change.to, to: change.from, ..change };
+        for mention @ Mention { id, span, is_epic, other_end, .. } in ids {
+            let Some(new) = self.names.new_id(text, span, (id, is_epic), change) else {
+                if meaning == Meaning::Ours && back.respell(id, is_epic, "").is_some() {
+                    changes.left.push((span, "was here before, and now names what was renumbered"));
+                }
+                continue;
+            };
+            let why = if is_in_a_path(text, &mention) {
+                Some("is in a path that stays")
+            } else if Some(span) == kept_title {
+                Some("titles a file whose number stays")
+            } else if other_end.is_some_and(|it| change.respell(it, is_epic, "").is_none()) {
+                Some("is the end of a range")
+            } else {
+                None
+            };
+            match meaning.reason_to_stay().or(why) {
+                Some(_) if changes.left.iter().any(|(it, _)| it.covers(span)) => {}
+                Some(why) => changes.left.push((span, why)),
+                None => changes.add(span, &new),
+            }
         }
     }
-    if document.as_deref().and_then(kind_of).is_none() {
-        context_ids(text, change, &mut changes);
-    } else if !change.is_epic
-        && matches!(
-            document.as_deref().and_then(kind_of),
-            Some(Artifact::Story | Artifact::Epics | Artifact::Tracker)
-        )
-    {
-        change.steps().for_each(|(from, _)| bare_ids(text, from, &mut changes));
-    }
-    changes
 }
 
 /// `2.1a.md` may be titled `Story 2.1`, and must go on agreeing with its name.
@@ -141,7 +199,16 @@ fn tracker_ids(snapshot: &Snapshot, document: &Document) -> Vec<Mention> {
             .filter(|it| it.id == row.id)
     });
     let items = document.facts.references.iter().filter(|it| it.is::<EpicId>());
-    keys.chain(items.filter_map(|it| mention(text, it.span, true))).collect()
+    // A key that was commented out or set apart keeps `sync` from adding its story again.
+    let dropped = details(document).map_or(&[][..], |it| it.tracker.dropped(text));
+    let retired = lines::spans(text).filter_map(|line| {
+        let word = text[line].trim_start_matches([' ', '#', '-', '"', '\'']).split(' ').next()?;
+        let written = WrittenId::in_name(word)
+            .into_iter()
+            .find(|it| it.id.depth() > 1 && dropped.contains(&it.id))?;
+        mention(text, written.span.shifted(Span::of(text, word).start as isize), false)
+    });
+    keys.chain(items.filter_map(|it| mention(text, it.span, true))).chain(retired).collect()
 }
 
 /// A `storyId` holds the whole id, or only what follows the epic's.
@@ -160,26 +227,6 @@ fn context_ids(text: &str, change: Renumbering, changes: &mut Changes) {
         };
         if let Some(new) = whole.and_then(|id| change.respell(id, is_epic, written)).or_else(half) {
             changes.add(value.range().into(), &new);
-        }
-    }
-}
-
-/// Lists each `2.3` that no keyword shows to be the story.
-fn bare_ids(text: &str, id: Id, changes: &mut Changes) {
-    let written = id.to_string();
-    for start in memchr::memmem::find_iter(text.as_bytes(), &written) {
-        let span = Span::at(start, written.len());
-        let (before, after) = (lines::before(text, start), &text[span.end..]);
-        let is_word = before.ends_with([' ', '('])
-            && !after.trim_start_matches('.').starts_with(char::is_alphanumeric);
-        let numbers_a_line = !before.contains(char::is_alphabetic)
-            || ["Task ", "task ", "] "].iter().any(|it| before.ends_with(it));
-        if is_word
-            && !numbers_a_line
-            && changes.is_free(span)
-            && changes.left.iter().all(|(it, _)| *it != span)
-        {
-            changes.left.push((span, "may be the story, or another number"));
         }
     }
 }
