@@ -183,7 +183,10 @@ impl Session {
         self.workspace.snapshot.refresh(&changes.replaced);
         changes.written.iter().for_each(|file| self.workspace.snapshot.refresh_file(file));
         self.absorb();
-        self.needs_refresh |= !self.affected.is_empty() || !self.indexer.is_idle();
+        // VS Code draws no lens for as long as refreshes keep coming, as from a busy folder above.
+        let mut changed = changes.replaced.iter().chain(&changes.written);
+        let is_near = changes.overflowed || changed.any(|path| is_ours(path));
+        self.needs_refresh |= is_near && (!self.affected.is_empty() || !self.indexer.is_idle());
     }
 
     fn absorb(&mut self) {
