@@ -4,6 +4,7 @@ import { fitSummaries } from "./completion";
 import { messageOf, reportingFailure } from "./errors";
 import { copyLog } from "./log";
 import { type Note, Notes } from "./notes";
+import { openAt } from "./places";
 import { findProgram, type Program } from "./program";
 import { askForRemedy } from "./remedies";
 import { Reports } from "./reports";
@@ -100,6 +101,10 @@ export class Server implements vscode.Disposable {
     }
     this.wrote.fire(undefined);
     await followMoves(result?.moved ?? []);
+    // The user sees the new lines, and a hidden tab does not keep its old text.
+    if (command === "callsheet.fixFileList" && result?.written?.[0]) {
+      await openAt(result.written[0]);
+    }
     if ("force" in argument) {
       await reloadOverwritten(result?.written ?? []);
     }
