@@ -193,6 +193,7 @@ mod real_projects_keep_their_links_and_list_old_ids {
 }
 
 /// Parts of the names of the files of nihonnohon's second product, which has the same ids.
+/// That of fest-grid-bmad has folders of its own.
 const SECOND_PRODUCT: [&str; 6] = [
     "1-1-project-setup",
     "-backend-",
@@ -235,8 +236,9 @@ fn assert_real_project(name: &str) {
         let old = Regex::new(&format!(r"(?i)\b(?:{old})(?:[^.\w]|\.\D|\.?$)")).unwrap();
         let mut unlisted = Vec::new();
         for (path, text) in texts(&project) {
-            let is_theirs =
-                name == "nihonnohon" && SECOND_PRODUCT.iter().any(|it| path.contains(it));
+            let is_theirs = name == "nihonnohon"
+                && SECOND_PRODUCT.iter().any(|it| path.contains(it))
+                || name == "fest-grid-bmad" && path.contains("ai-dev-orchestrator");
             if is_theirs
                 || path.starts_with('.')
                 || path.contains("/.")
