@@ -244,3 +244,29 @@ fn a_fault_is_not_forgotten_once_its_story_is_done() {
     let heard = after(&committed(), "echo '[See](gone.md)' >>$S; \"$0\" sprint set 1.2 done");
     assert!(heard.contains("[dead-link]"), "{heard}");
 }
+
+#[test]
+fn tickets_are_guarded_too() {
+    let plan = "---\ntitle: Lamp\ntype: feature\nticket: '1'\nstatus: in-progress\n---\n\n\
+        ## Tasks & Acceptance\n\n- [ ] Trim the wick\n";
+    for (script, expected) in [
+        ("rm tickets.toml", "the tracker was deleted"),
+        (": >tickets.toml", "most of it was cut away"),
+        (": >epic-tower/tickets.toml", "story 1.1 (in-progress) was dropped"),
+        ("rm epic-tower/*-plan.md", "the file of story 1.1 (in-progress) was deleted"),
+        ("change s/in-progress/done/ epic-tower/*-plan.md", "its claims fail"),
+    ] {
+        let project = Project::new(&[]);
+        for (name, text) in [
+            ("initiative-light.md", "---\ntype: initiative\ntitle: Light\n---\n"),
+            ("tickets.toml", "[[epic]]\nid = 1\nslug = \"epic-tower\"\ntitle = \"Tower\"\n"),
+            ("epic-tower/epic-tower.md", "---\ntype: epic\ntitle: Tower\n---\n"),
+            ("epic-tower/tickets.toml", "[[entry]]\nid = 1\ntype = \"story\"\ntitle = \"Lamp\"\n"),
+            ("epic-tower/story-lamp-plan.md", plan),
+        ] {
+            project.write(&format!("_bmad-output/initiative-light/{name}"), text);
+        }
+        let heard = after(&project, &format!("cd _bmad-output/initiative-light; {script}"));
+        assert!(heard.contains(expected), "{script}: {heard}");
+    }
+}

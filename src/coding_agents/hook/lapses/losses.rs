@@ -50,11 +50,15 @@ impl Search<'_> {
     fn in_tracker(&self, path: &Utf8Path, pairs: &[Pair]) -> Option<String> {
         let Interval { then, now, .. } = *self.interval;
         let successor = self.sprints.new_store.path.as_deref();
-        if !now.is_file(path) && successor.is_none_or(|it| then.is_file(it)) {
+        if !now.is_file(path) && successor.is_none_or(|it| then.entry(it).is_some()) {
             let is_lost = self.is_lost(path, &text(then, path));
             return is_lost.then(|| "the tracker was deleted".to_owned());
         }
         let is_migrated = successor != Some(path);
+        // An initiative's list holds epics, and no keys.
+        if !is_migrated && self.sprints.old.stories.iter().all(|story| story.key.is_none()) {
+            return self.cut(path, &text(then, path), &text(now, path));
+        }
         let is_dropped = |&(old, new): &(&Story, Option<&Story>)| {
             old.key.as_ref().is_some_and(|(key, _)| {
                 new.is_none_or(|new| new.key.is_none() && !is_migrated)
