@@ -118,7 +118,9 @@ fn run_rules(
     let suppressions = suppression::find(document);
     let lookup = Lookup::new(snapshot, document);
     let mut diagnostics = Vec::new();
-    for rule in super::all().filter(|rule| is_wanted(rule)) {
+    for rule in
+        super::all().filter(|rule| is_wanted(rule) && snapshot.skipped_rule != Some(rule.name))
+    {
         if policy::level(rule, rule.evidence, &settings).is_none() {
             continue;
         }

@@ -57,6 +57,10 @@ pub fn answer(
     let Some(&(moment, name)) = client.events.iter().find(|(_, name)| *name == event.name()) else {
         return Ok(None);
     };
+    // Only the stories that the turn hands in are verified, and not all at every event.
+    let mut snapshot = snapshot.afresh();
+    snapshot.skipped_rule = Some(lapses::CLAIMS_RULE);
+    let snapshot = &snapshot;
     let text = match moment {
         Moment::Start | Moment::Prompt => at_start(snapshot, &event, moment)?,
         Moment::Edit => after_edit(snapshot, &event)?,

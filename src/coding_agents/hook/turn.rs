@@ -246,10 +246,7 @@ pub fn new_faults(
     folder: &Utf8Path,
 ) -> Result<Vec<Finding>> {
     let view = View { known: Known::Before(known), ..View::default() };
-    let mut faults = Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings;
-    // A story's claims are a lapse of the turn that hands it in.
-    faults.retain(|fault| fault.diagnostic.rule.name != "false-claim");
-    Ok(faults)
+    Ok(Findings::of(snapshot, paths, folder, view, Severity::Warning)?.findings)
 }
 
 fn add_findings_at(snapshot: &Snapshot, commit: &str, paths: &[Utf8PathBuf], known: &mut Baseline) {

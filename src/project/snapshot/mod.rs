@@ -75,6 +75,8 @@ pub struct Snapshot {
     open: FxHashMap<ProjectPath, OpenFile>,
     before_listing: Option<FolderObserver>,
     pub on_progress: Option<ProgressObserver>,
+    /// The name of a rule that is not run, since its findings would be thrown away.
+    pub skipped_rule: Option<&'static str>,
     /// The real path of the folder that every file read must lie in.
     within: Option<std::path::PathBuf>,
     link_guard: Option<Arc<links::Guard>>,
@@ -109,6 +111,7 @@ impl Snapshot {
             accepted: self.accepted.clone(),
             texts: self.texts.sharing(),
             on_progress: self.on_progress.clone(),
+            skipped_rule: self.skipped_rule,
             ..Self::new(self.dialects)
         }
     }

@@ -189,6 +189,13 @@ fn a_false_claim_holds_the_stop_once() {
 }
 
 #[test]
+fn claims_are_not_checked_where_their_rule_is_off() {
+    let project = committed();
+    project.write("callsheet.toml", "[rules]\nfalse-claim = \"off\"\n");
+    assert_eq!(after(&project, HAND_IN), "");
+}
+
+#[test]
 fn files_that_were_dirty_before_the_turn_are_not_demanded() {
     let work = format!("echo 1 >src/horn.rs; change 's/\\[ \\]/[x]/' $S; {HAND_IN}");
     for (more, is_held) in [("true", false), ("echo 2 >>src/users.rs", true)] {

@@ -4,14 +4,18 @@ use std::collections::BTreeSet;
 
 use camino::Utf8PathBuf;
 
-use super::{Interval, Lapse, Sprints, is_touched};
+use super::{CLAIMS_RULE, Interval, Lapse, Sprints, is_touched};
 use crate::language::Status;
 use crate::project::git::Repository;
-use crate::project::paths;
+use crate::project::{paths, settings};
 use crate::sprint::model::Story;
 use crate::sprint::verify::{self, CheckName, Verdict, Verification};
 
 pub(super) fn find(interval: &Interval, sprints: &Sprints) -> Vec<Lapse> {
+    let settings = settings::governing(interval.now, interval.project);
+    if settings.rules.get(CLAIMS_RULE).is_some_and(|level| level == "off") {
+        return Vec::new();
+    }
     // `pair` keeps the order of the new sprint.
     let is_handed_in = |(old, new): &(Option<&Story>, Option<&Story>)| claim(*new) > claim(*old);
     let pairs = sprints.pairs().into_iter().enumerate();
