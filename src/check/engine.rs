@@ -144,8 +144,6 @@ fn run_rules(
             diagnostic.severity =
                 policy::level(rule, diagnostic.evidence, &settings).unwrap_or(diagnostic.severity);
             diagnostic.is_level_set = settings.rules.contains_key(rule.name);
-            diagnostic.is_reference =
-                facts.references.binary_search_by_key(&diagnostic.span, |it| it.span).is_ok();
         }
         diagnostics.append(&mut found);
     }

@@ -27,6 +27,8 @@ pub fn levels() -> impl Iterator<Item = &'static str> {
 mod tests {
     use serde_json::json;
 
+    use crate::check::policy;
+    use crate::check::precision::{COUNTS, Count};
     use crate::project::settings::{KEYS, MEANINGS};
     use crate::{check, dialects};
 
@@ -80,6 +82,45 @@ mod tests {
             "definitions": { "level": { "enum": super::levels().collect::<Vec<_>>() } },
         });
         assert_current("docs/callsheet.schema.json", &format!("{schema:#}\n"));
+    }
+
+    #[test]
+    fn the_measured_figures_are_current() {
+        let second = || COUNTS.iter().filter(|count| count.round == "second");
+        let row = |name: String, is_in: &dyn Fn(&&Count) -> bool| {
+            let sum = |of: fn(&Count) -> usize| second().filter(is_in).map(of).sum::<usize>();
+            let (useful, untrue) = (sum(|it| it.useful), sum(|it| it.untrue));
+            format!(
+                "| {name} | {useful} of {} | {untrue} |\n",
+                useful + sum(|it| it.useless) + untrue
+            )
+        };
+        let mut rows = row("**All**".into(), &|_| true);
+        for level in ["error", "warning"] {
+            rows += &row(format!("**All {level}s**"), &|count| count.level == level);
+        }
+        for rule in second().map(|count| count.rule).collect::<std::collections::BTreeSet<_>>() {
+            rows += &row(format!("`{rule}`"), &|count| count.rule == rule);
+        }
+        crate::testing::assert_table("docs/checking.md", "| Findings | Useful | False |", &rows);
+
+        let fallen = COUNTS.iter().filter(|count| count.falls_short()).map(|count| {
+            let Count { rule, form, useful, useless, untrue, .. } = count;
+            format!("| `{rule}` | {form} | {useful} of {} |\n", useful + useless + untrue)
+        });
+        crate::testing::assert_table(
+            "docs/checking.md",
+            "| Rule | Form | Useful |",
+            &fallen.collect::<String>(),
+        );
+    }
+
+    #[test]
+    fn the_policy_names_only_rules_that_exist() {
+        dialects::snapshot();
+        let listed = policy::OFF_BY_DEFAULT.iter().chain(policy::ON_RECORDS).copied();
+        let mut names = listed.chain(COUNTS.iter().map(|count| count.rule));
+        assert_eq!(names.find(|name| check::named(name).is_none()), None);
     }
 
     #[test]

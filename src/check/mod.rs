@@ -11,6 +11,7 @@ mod grouping;
 pub mod manual;
 pub mod owner;
 pub mod policy;
+mod precision;
 pub mod recording;
 mod report;
 mod rules;

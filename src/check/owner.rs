@@ -49,31 +49,52 @@ fn by_history(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Option<Own
     if !stock::with_any_line_ends(text, |text| brought.blob.holds(text)) {
         return Some(Owner::Edited);
     }
-    (!brought.hides_earlier_commits).then_some(Owner::Installed)
+    // The first commit of a shallow clone may hold any edit.
+    (brought.has_parent || !history.is_shallow).then_some(Owner::Installed)
 }
 
 /// The text of an edited file as it was installed, if the disk or git still has it.
 pub fn original(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
-    let hash = stock::recorded_hash(snapshot, path);
-    let is_original = |text: &String| hash.as_ref().is_some_and(|it| stock::has_hash(text, it));
+    let Some(hash) = stock::recorded_hash(snapshot, path) else {
+        return committed(snapshot, path, |version| version.is_of_large_commit)
+            .into_iter()
+            .next()?;
+    };
+    let is_original = |text: &String| stock::has_hash(text, &hash);
     let twins = snapshot.companions(&Move { from: path.to_owned(), to: path.to_owned() });
     let on_disk = twins.iter().map(|twin| &*twin.from).chain([path]);
     let mut saved = on_disk.filter_map(|it| Some(snapshot.saved_source(it).ok()?.text.clone()));
-    if let Some(text) = saved.find(is_original) {
-        return Some(text);
-    }
-    let history = History::around(snapshot, &*snapshot.place(path)?, path)?;
-    let versions = history.versions(path)?.iter();
-    let wanted = versions.filter(|version| hash.is_some() || version.is_of_large_commit);
-    let ids: Vec<_> = wanted.map(|version| version.blob.id.as_str()).collect();
-    let blobs = history.repository.blobs(&ids).ok()?.into_iter();
-    let mut texts = blobs.map(|bytes| Some(encoding::decode(bytes?).0));
-    if hash.is_some() { texts.flatten().find(is_original) } else { texts.next()? }
+    saved
+        .find(is_original)
+        .or_else(|| committed(snapshot, path, |_| true).into_iter().flatten().find(is_original))
+}
+
+/// The text that a large commit brought, though not the one in the manifest: another release's, or
+/// a formatter's. A repository's first commit may hold any edit, and does not count.
+pub fn likely_original(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
+    committed(snapshot, path, |version| version.is_of_large_commit && version.has_parent)
+        .into_iter()
+        .next()?
+}
+
+/// The texts of a file's wanted versions, the newest first. A partial clone lacks some.
+fn committed(
+    snapshot: &Snapshot,
+    path: &Utf8Path,
+    is_wanted: fn(&&Version) -> bool,
+) -> Vec<Option<String>> {
+    let blobs = || {
+        let history = History::around(snapshot, &*snapshot.place(path)?, path)?;
+        let wanted = history.versions(path)?.iter().filter(is_wanted);
+        history.repository.blobs(&wanted.map(|version| &*version.blob.id).collect::<Vec<_>>()).ok()
+    };
+    blobs().into_iter().flatten().map(|bytes| Some(encoding::decode(bytes?).0)).collect()
 }
 
 /// The commits of the files in one top folder of a project. Git is asked once for each snapshot.
 struct History {
     repository: Repository,
+    is_shallow: bool,
     /// By git's name for a file, the newest first.
     files: FxHashMap<String, Vec<Version>>,
 }
@@ -81,8 +102,7 @@ struct History {
 struct Version {
     blob: Object,
     is_of_large_commit: bool,
-    /// It is of the first commit of a shallow clone, which may hold any edit.
-    hides_earlier_commits: bool,
+    has_parent: bool,
 }
 
 impl History {
@@ -104,16 +124,17 @@ impl Query for History {
         let repository = Repository::containing(folder).ok()?;
         let name = repository.name(folder).filter(|name| !name.is_empty())?;
         let commits = repository.log(&["--no-renames", "--full-diff", "--", &name]).ok()?;
-        let boundary = commits.len().checked_sub(1).filter(|_| repository.is_shallow());
+        let is_shallow = repository.is_shallow();
         let mut files = FxHashMap::<_, Vec<_>>::default();
-        for (index, commit) in commits.into_iter().enumerate() {
-            let hides_earlier_commits = Some(index) == boundary;
-            let is_of_large_commit = hides_earlier_commits || commit.changes.len() >= LARGE_COMMIT;
+        for commit in commits {
+            let has_parent = !commit.parents.is_empty();
+            let is_of_large_commit =
+                commit.changes.len() >= LARGE_COMMIT || is_shallow && !has_parent;
             for change in commit.changes.into_iter().filter(|it| it.name.starts_with(&name)) {
-                let version = |blob| Version { blob, is_of_large_commit, hides_earlier_commits };
+                let version = |blob| Version { blob, is_of_large_commit, has_parent };
                 files.entry(change.name).or_default().extend(change.new.map(version));
             }
         }
-        Some(Arc::new(Self { repository, files }))
+        Some(Arc::new(Self { repository, is_shallow, files }))
     }
 }

@@ -1,11 +1,11 @@
 //! Who hears of a finding, and at what level. A rule only says what it saw.
 //!
-//! `docs/checking.md` has the same as a table.
+//! `docs/checking.md` has the same as a table. `precision.tsv` has the measurements.
 
 use camino::Utf8Path;
 
 use super::owner::{self, Owner};
-use super::{Diagnostic, Rule, Severity};
+use super::{Diagnostic, Rule, Severity, precision};
 use crate::project::settings::{self, Settings};
 use crate::project::{Need, Place, Snapshot, Standing, paths};
 
@@ -143,6 +143,12 @@ impl Grounds {
         (Self { owner, standing, is_new: asked.is_new }, depth)
     }
 
+    /// Whether its form falls a level by measurement. New findings were not measured.
+    pub(super) fn lowers(self, found: &Diagnostic) -> bool {
+        let form = found.form.unwrap_or(found.evidence.name());
+        !self.is_new && !found.is_level_set && precision::falls_short(found.rule.name, form)
+    }
+
     /// The level that `found` is shown at, if it is. `was_shipped` tells whether the file had it
     /// as it was installed.
     pub(super) fn judge(
@@ -157,10 +163,8 @@ impl Grounds {
             Owner::Team => true,
             Owner::Edited if was_shipped() => return None,
             Owner::Edited => true,
-            // Most faults that BMad ships are dead paths and names in prose.
-            Owner::Presumed => {
-                self.is_new || found.evidence == Evidence::Broken || !found.is_reference
-            }
+            // It may hold an edit, so what is broken is not hidden.
+            Owner::Presumed => self.is_new || found.evidence == Evidence::Broken,
             Owner::Installed if asked.is_named => false,
             Owner::Installed => return None,
         };
@@ -171,7 +175,12 @@ impl Grounds {
                 Standing::Finished => is_on_records(found.rule),
                 Standing::Unused => false,
             };
-        let level = if is_teams && matters { found.severity } else { Severity::Hint };
+        let level = match found.severity {
+            _ if !is_teams || !matters => Severity::Hint,
+            earned if !self.lowers(found) => earned,
+            Severity::Error => Severity::Warning,
+            _ => Severity::Hint,
+        };
         (matters || asked.history || asked.is_named).then_some(level)
     }
 }

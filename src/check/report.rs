@@ -21,6 +21,8 @@ const MAX_BROKEN: usize = 5000;
 pub struct Diagnostic {
     pub rule: &'static Rule,
     pub evidence: Evidence,
+    /// Its name in the measurements, if it is counted apart from the others of its evidence.
+    pub form: Option<&'static str>,
     /// `policy` sets it, and no rule can.
     pub severity: Severity,
     pub span: Span,
@@ -32,8 +34,7 @@ pub struct Diagnostic {
     pub is_level_set: bool,
     /// The policy fills it in.
     pub grounds: Grounds,
-    /// It marks a path or a name, and not the file's own syntax.
-    pub is_reference: bool,
+
     /// The team caused it in another file, so it is theirs even in an installed one.
     pub is_caused_elsewhere: bool,
     /// It repeats a finding of another file, and so shows only while this one is open.
@@ -60,6 +61,7 @@ impl Diagnostic {
         Self {
             rule,
             evidence: rule.evidence,
+            form: None,
             severity: rule.severity().unwrap_or(Severity::Hint),
             span,
             message,
@@ -67,7 +69,7 @@ impl Diagnostic {
             related,
             is_level_set: false,
             grounds: Grounds::default(),
-            is_reference: false,
+
             is_caused_elsewhere: false,
             is_echo: false,
             is_of_finished_work: false,
@@ -211,6 +213,11 @@ impl Report<'_> {
     /// For a form of the fault that rests on less than the rule's strongest.
     pub fn evidence(self, evidence: Evidence) -> Self {
         self.diagnostic.evidence = self.diagnostic.evidence.min(evidence);
+        self
+    }
+
+    pub fn form(self, name: &'static str) -> Self {
+        self.diagnostic.form = Some(name);
         self
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::baseline::{self, Baseline};
 use super::policy::{self, Asked, Depth, Grounds};
-use super::{Checked, Diagnostic, check_file, engine, grouping, owner};
+use super::{Checked, Diagnostic, Evidence, check_file, engine, grouping, owner};
 use crate::project::Snapshot;
 
 /// How many findings of one rule show in one file.
@@ -149,13 +149,19 @@ fn of_file(
 
 /// The fingerprints of the findings in the text that was installed.
 fn shipped_faults(snapshot: &Snapshot, path: &Utf8Path) -> Vec<(&'static str, String)> {
-    let Some(original) = owner::original(snapshot, path) else { return Vec::new() };
+    let original = owner::original(snapshot, path);
+    let is_sure = original.is_some();
+    let Some(original) = original.or_else(|| owner::likely_original(snapshot, path)) else {
+        return Vec::new();
+    };
     let mut installed = snapshot.afresh();
     installed.suppose(path, Some(original.into_bytes()));
     // A thread computes the values of one snapshot at a time.
     let checked = std::thread::scope(|scope| scope.spawn(|| check_file(&installed, path)).join());
     let checked = checked.unwrap_or_default();
-    checked.diagnostics.iter().map(|found| fingerprint(&checked, found)).collect()
+    // What is broken is hidden only where it is sure that BMad shipped it.
+    let shipped = checked.diagnostics.iter().filter(|it| is_sure || it.evidence < Evidence::Broken);
+    shipped.map(|found| fingerprint(&checked, found)).collect()
 }
 
 /// The rule and the words that follow. They tell one `[[LLM:` from another, and outlast a formatter.

@@ -41,8 +41,13 @@ impl Diagnostic {
         } else {
             ""
         };
-        let setting =
-            if self.is_level_set { " callsheet.toml sets this rule's level." } else { "" };
+        let setting = match (self.is_level_set, self.grounds.lowers(self)) {
+            (true, _) => " callsheet.toml sets this rule's level.",
+            (_, true) => {
+                " Fewer than nine in ten findings of this form were useful on real projects."
+            }
+            _ => "",
+        };
         let level = match self.severity {
             Severity::Error => "an error",
             Severity::Warning => "a warning",

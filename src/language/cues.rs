@@ -24,8 +24,15 @@ fn has_fallback(text: &str, span: Span) -> bool {
     let line = lines::after(text, span.end);
     let end =
         [". ", "|", "(and "].iter().filter_map(|it| line.find(it)).min().unwrap_or(line.len());
+    // What follows a remark in brackets is not about a path inside it.
+    let is_link = text[..span.start].ends_with("](");
+    let closer = line[..end].find(')').filter(|&at| !is_link && !line[..at].contains('('));
+    let end = closer.unwrap_or(end);
     let next = text[span.end + end..].trim_start_matches(|it: char| !it.is_alphabetic());
-    let next = next[..next.floor_char_boundary(NEXT_SENTENCE)].split([',', ':']).next();
+    let next = next[..next.floor_char_boundary(NEXT_SENTENCE)]
+        .split([',', ':'])
+        .next()
+        .filter(|_| closer.is_none());
     let before = start_of_sentence(text, span);
     let mut clauses = before.split([',', ':', '(', '，']).chain(next);
     has_cue(&line[..end])
@@ -102,7 +109,8 @@ mod tests {
             "If the story exists, read X",
             "To create it, follow X",
             "See the example. Then run X",
+            "Make the folder (see X) if missing",
         ];
-        assert_eq!(demanded.map(is_excused), [false; 3]);
+        assert_eq!(demanded.map(is_excused), [false; 4]);
     }
 }

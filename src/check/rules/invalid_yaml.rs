@@ -1,5 +1,5 @@
 use crate::check::{Check, Evidence, Rule};
-use crate::project::Edit;
+use crate::project::{Edit, MarkupUse};
 use crate::syntax::{Format, lines};
 
 pub static RULE: Rule = Rule {
@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     evidence: Evidence::Broken,
     summary: "YAML does not parse",
     explanation: "Installers, builders and scripts stop at invalid YAML, or skip the file. Only the first error is
-reported, at its cause. References after it are not demanded until it is fixed. Front matter that only a model reads is a warning in a step, and a hint in a team's document.
+reported, at its cause. References after it are not demanded until it is fixed. Front matter that only a model reads is a warning in a step or a template, and a hint in a team's document.
 
 Where a value only lacks quotes, a fix adds them.",
     check,
@@ -28,7 +28,7 @@ fn check(cx: &mut Check) {
         cx.facts.markdown.front_matter.is_some_and(|it| it.span.covers(error.span));
     let evidence = match cx.document.file_name() {
         name if !in_front_matter || name == "SKILL.md" => Evidence::Broken,
-        _ if cx.document.kind().instructs() => Evidence::Contradiction,
+        _ if cx.document.kind().markup_use() != MarkupUse::None => Evidence::Contradiction,
         _ => Evidence::Guess,
     };
 

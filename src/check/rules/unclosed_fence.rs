@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "A code fence is never closed",
     explanation: "Everything up to the next fence reads as code, and every later fence is turned inside out. For an
 agent's header this is an error, since the builder then finds no header. Elsewhere it is a warning,
-and a hint in finished work. Fences nested at equal length, which models read well, are accepted. Code
+and a hint in a note where it hides no section. Fences nested at equal length, which models read well, are accepted. Code
 that holds the heading of the next numbered step is reported even if a later fence closes it.
 
 The fix closes the fence before the next heading; check that the code ends there.",

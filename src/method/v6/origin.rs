@@ -24,7 +24,7 @@ pub fn of(snapshot: &Snapshot, kind: V6File, place: &Place, path: &Utf8Path) -> 
         Origin::Vendored
     } else if scope.skill.as_ref().is_some_and(|skill| snapshot.get::<IsForeign>(skill)) {
         Origin::Foreign
-    } else if (scope.in_install || scope.in_tool) && has_shipped_name(place, unit, kind, name) {
+    } else if (scope.in_install || scope.in_tool) && has_shipped_name(snapshot, place, unit, name) {
         Origin::Shipped
     } else {
         Origin::Team
@@ -32,11 +32,16 @@ pub fn of(snapshot: &Snapshot, kind: V6File, place: &Place, path: &Utf8Path) -> 
 }
 
 /// A file goes by the name of its skill or its workflow, if it has one.
-fn has_shipped_name(place: &Place, unit: Option<&str>, kind: V6File, name: &str) -> bool {
+fn has_shipped_name(snapshot: &Snapshot, place: &Place, unit: Option<&str>, name: &str) -> bool {
     let is_of_official_module = || place.root.file_name().is_some_and(shipped::is_module);
+    // The installer merges the help of its modules into one file.
+    let is_merged =
+        || snapshot.is_file(&place.root.with_file_name("_config").join("bmad-help.csv"));
     match unit {
         Some(unit) => shipped::has_name(unit),
-        None if kind == V6File::Catalog => is_of_official_module() || name == "bmad-help.csv",
+        None if name == "bmad-help.csv" => true,
+        None if name == "module-help.csv" => is_of_official_module() && is_merged(),
+        None if name == "default-party.csv" => is_of_official_module(),
         None => is_of_official_module() && name.split('.').next().is_some_and(shipped::has_name),
     }
 }

@@ -118,8 +118,8 @@ impl Scope {
         if (is_skill || is_module) && !self.in_install && !self.in_tool && self.source.is_none() {
             self.source = Some(self.top_of_sources(folder));
         }
-        // `tasks/workflow.xml` is the engine that runs workflows.
-        let may_be_workflow = self.root().is_some() && name != "tasks";
+        // `tasks/workflow.xml` is the engine that runs workflows, and `workflow-builder.md` an agent.
+        let may_be_workflow = self.root().is_some() && !matches!(name, "tasks" | "agents");
         if may_be_workflow && snapshot.listing(folder).files().any(is_workflow_file) {
             self.workflow = Some(folder.to_owned());
         }

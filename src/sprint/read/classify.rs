@@ -89,6 +89,7 @@ pub fn kind(
         match (named, housed) {
             (Some(Artifact::Epics), Some(Artifact::Prd)) => Artifact::Epics,
             _ if name == "spec" => Artifact::Prd,
+            (_, None) if name == "prd" => Artifact::Prd,
             (_, Some(housed)) => housed,
             (Some(named), None) if !is_with_stories() && !is_among_reviews(project, path) => named,
             _ => Artifact::Note,

@@ -97,7 +97,9 @@ fn report_moved(cx: &mut Check, broken: Broken, place: NewPlace) {
         !reference.is::<Citation>() || !way.contains([' ', '#', ']', ',', ';', '(', ')']);
     // Documents mostly move together, and one `--fix` mends them all.
     let old_folder = expected.and_then(Utf8Path::parent).unwrap_or(&path);
-    cx.report(reference.span, format!("there is no file `{written}`; it is at `{shown}`"))
+    let advice =
+        if is_certain { format!("it is at `{shown}`") } else { format!("did you mean `{shown}`?") };
+    cx.report(reference.span, format!("there is no file `{written}`; {advice}"))
         .evidence(Evidence::of_need(reference.need))
         .caused_by(format!("moved from {old_folder}"))
         .replacement(&way, is_certain && is_whole && reference.need > Need::Likely);

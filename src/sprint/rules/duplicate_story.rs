@@ -2,7 +2,7 @@ use camino::Utf8Path;
 
 use super::likeness::{self, Likeness};
 use crate::check::{Check, Evidence, Rule};
-use crate::language::Status;
+use crate::language::{self, Status};
 use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::read::{Planned, Sources};
@@ -75,7 +75,11 @@ fn check(cx: &mut Check) {
     } else if details(cx.document).is_some_and(|it| !it.outline.is_empty()) {
         let (planned, path) =
             (Planned::of(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), &cx.document.path);
-        for entry in planned.namesakes.iter().filter(|it| it.document.path == *path) {
+        // `Story 5.0 - QA Results` is a part of that story's record.
+        let is_story = |title: &str| !language::is(|it| it.record, title);
+        for entry in
+            planned.namesakes.iter().filter(|it| it.document.path == *path && is_story(it.title()))
+        {
             let first = &planned.stories[&entry.item.id];
             let message = format!(
                 "\"{}\" is story {} too; give one of them another id",

@@ -1,5 +1,6 @@
 use crate::check::{Check, Evidence, Rule};
 use crate::project::Plan;
+use crate::sprint::facts::placeholders;
 use crate::sprint::facts::story::Record;
 use crate::sprint::verify::{self, CheckName};
 
@@ -19,9 +20,29 @@ fn check(cx: &mut Check) {
     }
     let Some(story) = verify::claimed_in(cx.snapshot, cx.document) else { return };
     let (path, is_done) = (&cx.document.path, story.status == "done");
+    let is_committed = story.changes.sources.iter().all(|source| source.commit.is_some());
+    // An empty File List lacks every changed file.
+    let empty_list = story.failures().find(|it| it.name == CheckName::Record).map(|it| it.span);
     for failure in story.failures() {
+        let form = match failure.name {
+            CheckName::ChangedFilesListed if empty_list == Some(failure.span) => continue,
+            CheckName::ChangedFilesListed if is_committed => "unlisted-in-commits",
+            CheckName::ChangedFilesListed => "unlisted",
+            CheckName::ListedFilesExist => "listed-files",
+            CheckName::Record => "record",
+            CheckName::TasksTicked => "tasks",
+            CheckName::TickedWorkExists => "created-files",
+            CheckName::ReviewDealtWith => "review",
+            CheckName::DeferralsKept | CheckName::GoalUnchanged => "deferrals",
+        };
+        let lacks_only_model =
+            failure.items.len() == 1 && cx.text[failure.span].contains(placeholders::MODEL);
         let message = verify::text::sentence(&story, failure);
-        let mut report = cx.report(failure.span, message).of_finished_work(is_done);
+        let mut report = cx
+            .report(failure.span, message)
+            .form(form)
+            .guess_if(lacks_only_model)
+            .of_finished_work(is_done);
         for span in failure.items.iter().skip(1).filter_map(|item| item.span) {
             report = report.related(path, span, "the same here");
         }

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     summary: "A QA gate has no legal verdict",
     explanation: "`gate` is `PASS`, `CONCERNS`, `FAIL` or `WAIVED`, and the developer's fix task goes by it. Correcting
 letter case is safe. Where a reader can still tell the verdict, as in `CONDITIONAL_PASS` or
-`decision: PASS`, and in the gate of a finished story, it is a hint.",
+`decision: PASS`, it is a hint.",
     check,
 };
 

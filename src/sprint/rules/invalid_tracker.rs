@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A tracker's fields are not where BMad looks for them",
     explanation: "Statuses belong under `development_status`, and header fields such as `last_updated` beside it. A
 line that is indented wrongly is valid YAML, but no workflow finds it. Keys of your own, such as
-`spike-caching`, are left alone. A tracker that other text has overwritten is reported as such.
+`spike-caching`, are left alone. A tracker that other text has overwritten is reported as such, and is a hint unless it is the main one.
 
 The sprint script of BMad 6.11 also wants `generated`, `last_updated` and `project`, with times as
 `MM-DD-YYYY HH:MM` or `YYYY-MM-DD`. Where that script is not installed, only a time in another form is a hint.",
@@ -26,11 +26,7 @@ fn check(cx: &mut Check) {
     let is_main = catalog.trackers.first().is_some_and(|it| it.path == cx.document.path);
     if details(cx.document).is_some_and(|it| it.tracker.is_overwritten) {
         let message = "this is other text than a tracker, so BMad finds no status here; restore it from version control".to_owned();
-        cx.report(lines::line_at(cx.text, 0), message).evidence(if is_main {
-            Evidence::Broken
-        } else {
-            Evidence::Contradiction
-        });
+        cx.report(lines::line_at(cx.text, 0), message).guess_if(!is_main);
         return;
     }
     let (Some("sprint-status"), Some(root)) = (cx.document.path.file_stem(), cx.facts.sound_root())

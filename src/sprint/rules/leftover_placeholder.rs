@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A slot of a BMad template was never filled in",
     explanation: "Only the slots of BMad's own story, epics, PRD and architecture templates count, outside code, since
 other `{{...}}` text is usually the product's own syntax. `{{agent_model_name_version}}` is the
-developer's to fill, so it is a hint, once the story is in review. In a draft story, a
-document that is still a skeleton, or finished work, it is a hint.",
+developer's to fill, so it is a hint, once the story is in review. In a draft story, or a
+document that is still a skeleton, it is a hint.",
     check,
 };
 

@@ -39,7 +39,9 @@ fn with_line_ends(fixture: &str, ending: &str) -> Project {
 
 /// Each finding as `file name: severity rule @ the rest of its line`.
 fn findings(project: &Project) -> Vec<String> {
-    let described = project.check(&["--min-severity", "hint"]).into_iter().map(|it| {
+    // The fixtures have stories in review with open tasks, which the tests of `verify` judge.
+    let all = project.check(&["--min-severity", "hint"]).into_iter();
+    let described = all.filter(|it| it.rule != "false-claim").map(|it| {
         let text = project.read(&it.path);
         let rest: String =
             text.lines().nth(it.line - 1).unwrap().chars().skip(it.column - 1).collect();

@@ -49,14 +49,17 @@ fn a_tools_copies_of_a_removed_core_are_one_finding() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn installs_pass_without_their_manifests() {
-    for (name, manifest) in [
-        ("v4.44-installed", ".bmad-core/install-manifest.yaml"),
-        ("v6.0-installed", "_bmad/_config/files-manifest.csv"),
-        ("v6.12-installed", "_bmad/_config/files-manifest.csv"),
+fn installs_without_their_manifests_show_only_what_is_broken() {
+    let shipped = "missing-file _bmad/bmm/workflows/document-project/workflows/deep-dive.yaml";
+    for (name, manifest, broken) in [
+        ("v4.44-installed", ".bmad-core/install-manifest.yaml", &[][..]),
+        ("v6.0-installed", "_bmad/_config/files-manifest.csv", &[shipped]),
+        ("v6.12-installed", "_bmad/_config/files-manifest.csv", &[]),
     ] {
         let project = Project::copy_of(&corpus(name));
         std::fs::remove_file(project.path(manifest)).unwrap();
+        assert_eq!(brief(&project, &[]), broken, "{name}");
+        project.script("git init -q; commit");
         assert_eq!(brief(&project, &[]), [""; 0], "{name}");
     }
 }

@@ -72,6 +72,27 @@ fn a_fault_made_in_a_stock_file_stays_after_it_is_saved_and_closed() {
 }
 
 #[test]
+fn a_text_that_came_with_a_later_large_commit_shows_only_what_is_broken() {
+    let project = install(true);
+    project.script("git init -q; git add .bmad-core/core-config.yaml; git commit -qm Start");
+    project.replace(TEMPLATE, "# Jars", "#  Jars");
+    project.script("commit");
+    assert_eq!(lines(&project, &[]), [7]);
+}
+
+#[test]
+fn a_form_that_was_measured_under_nine_in_ten_falls_a_level_unless_it_is_new() {
+    let workflow = "_bmad/seed/workflows/sow/workflow.yaml";
+    let project = Project::new(&[("_bmad/seed/config.yaml", ""), (workflow, "name: sow\n")]);
+    project.script("git init -q; commit");
+    project.write(workflow, "instructions: ./steps.xml\nvalidation: ./checklist.md\n");
+    let levels =
+        |arguments| Vec::from_iter(project.check(arguments).into_iter().map(|it| it.severity));
+    assert_eq!(levels(&[]), ["error", "warning"]);
+    assert_eq!(levels(&["--since", "HEAD"]), ["error", "error"]);
+}
+
+#[test]
 fn a_file_that_the_team_added_under_a_stock_name_is_its_own() {
     let project = install(false);
     project.script("git init -q; commit");

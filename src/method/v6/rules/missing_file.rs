@@ -2,7 +2,7 @@ use crate::check::{Broken, Check, Evidence, Rule};
 use crate::method::v6::SKILL_FILE;
 use crate::method::v6::references::{Base, FilePath};
 use crate::project::{NewFile, Plan, paths};
-use crate::syntax::{Format, Span};
+use crate::syntax::{Format, Span, lines};
 
 pub static RULE: Rule = Rule {
     name: "missing-file",
@@ -49,7 +49,11 @@ fn check(cx: &mut Check) {
             continue;
         }
         let same_name = same_name(cx, broken);
+        let is_checklist = lines::before(cx.text, reference.span.start).starts_with("validation:");
         let Some(mut report) = cx.report_missing_file(broken) else { continue };
+        if is_checklist {
+            report = report.form("validation");
+        }
 
         if let Some(path) = same_name {
             report = report.replacement(&path, false);
