@@ -92,12 +92,31 @@ fn from_git(
     let names: BTreeSet<_> = wanted.iter().map(|&it| roster.members[it].file_name()).collect();
     history.load(|_, name| names.contains(name))?;
 
+    // The tracker's versions matter from when a story's file appears until it says done.
+    let life = |name: &&str| {
+        let versions = history.versions(name);
+        let done = versions.iter().take_while(|it| it.1 == Some(Status::Done)).last();
+        (
+            done.map_or(WORKING_TREE, |it| it.0),
+            versions
+                .last()
+                .filter(|it| it.1.is_some_and(Status::is_unbegun))
+                .map_or(usize::MAX, |it| it.0),
+        )
+    };
+    let lives: Vec<_> = names.iter().map(life).collect();
+    let tracker = history.tracker.clone();
+    history.load(|step, name| {
+        tracker.as_deref() == Some(name)
+            && lives.iter().any(|&(end, start)| (end..=start).contains(&step))
+    })?;
+
     // Other stories' texts are read only for the steps that may be one of these stories'.
     let mut steps = Steps::of(&history);
     let candidates = wanted.iter().flat_map(|&story| steps.candidates(&history, story).into_keys());
     let candidates: BTreeSet<_> = candidates.chain([WORKING_TREE]).collect();
     history.load(|step, _| candidates.contains(&step))?;
-    candidates.iter().for_each(|&step| steps.advances[step] = history.advances(step));
+    steps.update(&history, candidates);
 
     let parts: Vec<_> = wanted.iter().map(|&story| steps.divide(&history, story)).collect();
     let own = parts.iter().flat_map(|(own, _)| own.keys()).filter(|&&step| step != WORKING_TREE);
@@ -139,17 +158,34 @@ type Parts = (BTreeMap<usize, FoundBy>, Vec<(usize, Vec<String>)>);
 struct Steps {
     advances: Vec<BTreeMap<Owner, Status>>,
     named: Vec<BTreeSet<Owner>>,
+    /// The steps that advance or name each story of the roster.
+    of_story: Vec<BTreeSet<usize>>,
     /// By the commit's id.
     index: BTreeMap<String, usize>,
 }
 
 impl Steps {
     fn of(history: &History) -> Self {
-        let steps = history.steps.iter().enumerate();
-        Self {
-            advances: steps.clone().map(|(step, _)| history.advances(step)).collect(),
-            named: history.steps.iter().map(|it| history.roster.named_in(&it.subject)).collect(),
-            index: steps.map(|(step, commit)| (commit.id.clone(), step)).collect(),
+        let (roster, all) = (history.roster, history.steps.iter());
+        let mut steps = Self {
+            advances: vec![BTreeMap::new(); history.steps.len()],
+            named: all.clone().map(|commit| roster.named_in(&commit.subject)).collect(),
+            of_story: vec![BTreeSet::new(); roster.members.len()],
+            index: all.enumerate().map(|(step, commit)| (commit.id.clone(), step)).collect(),
+        };
+        steps.update(history, 0..history.steps.len());
+        steps
+    }
+
+    /// Looks at these steps again, now that more of their texts are loaded.
+    fn update(&mut self, history: &History, steps: impl IntoIterator<Item = usize>) {
+        for step in steps {
+            self.advances[step] = history.advances(step);
+            for owner in self.advances[step].keys().chain(&self.named[step]) {
+                if let Owner::Member(story) = owner {
+                    self.of_story[*story].insert(step);
+                }
+            }
         }
     }
 
@@ -158,7 +194,7 @@ impl Steps {
         let (me, member) = (Owner::Member(story), &history.roster.members[story]);
         let versions = history.versions(member.file_name());
         let (mut found, mut is_finished) = (BTreeMap::new(), false);
-        for step in (0..history.steps.len()).rev() {
+        for &step in self.of_story[story].iter().rev() {
             let reached = self.advances[step].get(&me).copied();
             let is_only_planned = || {
                 let version = versions.iter().find(|it| it.0 == step);

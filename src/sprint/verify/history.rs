@@ -25,7 +25,9 @@ pub struct History<'a> {
     pub steps: Vec<Commit>,
     /// For each step, its stories' files before and after.
     edits: Vec<BTreeMap<String, Edit>>,
-    tracker: Option<String>,
+    /// The steps that change each of those files, the newest first.
+    steps_of: FxHashMap<String, Vec<usize>>,
+    pub tracker: Option<String>,
     texts: FxHashMap<String, String>,
     progress: FxHashMap<String, Progress>,
     settings: std::sync::Arc<Settings>,
@@ -96,8 +98,11 @@ impl<'a> History<'a> {
             edits.push(by_name);
         }
         let settings = settings::governing(snapshot, &roster.project);
-        let progress = FxHashMap::default();
-        Ok(Self { repository, roster, steps, edits, tracker, texts, progress, settings })
+        let (progress, mut steps_of) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for (step, by_name) in edits.iter().enumerate() {
+            by_name.keys().for_each(|name| steps_of.entry(name.clone()).or_default().push(step));
+        }
+        Ok(Self { repository, roster, steps, edits, steps_of, tracker, texts, progress, settings })
     }
 
     /// Reads the old texts of the files for which `is_wanted` holds, given the step and the name.
@@ -106,7 +111,7 @@ impl<'a> History<'a> {
         for (step, edits) in self.edits.iter().enumerate() {
             for (name, Edit { old, new }) in edits {
                 let is_tracker = Some(name) == self.tracker.as_ref();
-                if is_tracker || is_wanted(step, name) {
+                if is_wanted(step, name) {
                     ids.extend(old.iter().chain(new).filter(|id| !self.texts.contains_key(*id)));
                     stories.extend(old.iter().chain(new).filter(|_| !is_tracker));
                 }
@@ -162,11 +167,11 @@ impl<'a> History<'a> {
 
     /// Each text that the file of this name has had, the newest first, with its step and status.
     pub fn versions(&self, name: &str) -> Vec<(usize, Option<Status>, &str)> {
-        let version = |(step, edits): (usize, &BTreeMap<String, Edit>)| {
-            let id = edits.get(name)?.new.as_ref()?;
+        let version = |&step: &usize| {
+            let id = self.edits[step].get(name)?.new.as_ref()?;
             Some((step, self.progress.get(id)?.status, self.text(Some(id))?))
         };
-        self.edits.iter().enumerate().filter_map(version).collect()
+        self.steps_of.get(name).into_iter().flatten().filter_map(version).collect()
     }
 
     fn text(&self, id: Option<&String>) -> Option<&str> {
@@ -184,10 +189,22 @@ impl<'a> History<'a> {
             };
             prose::lines(text).filter(|line| !common.contains(line)).filter_map(row).collect()
         };
+        let (old, new) = without_common_ends(old, new);
         let before = only_in(old, new);
         let after = only_in(new, old).into_iter();
         after.filter(|(key, status)| is_forward(before.get(key).copied(), Some(*status))).collect()
     }
+}
+
+/// The whole lines from the first difference to the last.
+fn without_common_ends<'t>(old: &'t str, new: &'t str) -> (&'t str, &'t str) {
+    fn same<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> usize {
+        pairs.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
+    }
+    let start = same(old.split_inclusive('\n').zip(new.split_inclusive('\n')));
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = same(old.split_inclusive('\n').rev().zip(new.split_inclusive('\n').rev()));
+    (&old[..old.len() - end], &new[..new.len() - end])
 }
 
 /// Whether a change of status means that work was done. Sending a story back to work does too.
