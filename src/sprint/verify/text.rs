@@ -128,11 +128,6 @@ fn changes(changes: &Changes) -> String {
         let step = format!("{} {}", short(source.commit.as_ref()), source.subject);
         out += &format!("    {} ({})\n", step.trim_end(), source.found_by.reason());
     }
-    for shared in &changes.shared {
-        let (step, with) =
-            (short(shared.commit.as_ref()), shared.with[..shared.with.len().min(FEW)].join(", "));
-        out += &format!("    {step} is left out (shared with {with})\n");
-    }
     for file in &changes.files {
         let letter = match file.change {
             _ if file.moved_from.is_some() => 'R',
@@ -141,6 +136,11 @@ fn changes(changes: &Changes) -> String {
             ChangeKind::Deleted => 'D',
         };
         out += &format!("      {letter} {}\n", file.path);
+    }
+    for shared in &changes.shared {
+        let (step, with) =
+            (short(shared.commit.as_ref()), shared.with[..shared.with.len().min(FEW)].join(", "));
+        out += &format!("    {step} is left out (shared with {with})\n");
     }
     out + "\n"
 }
