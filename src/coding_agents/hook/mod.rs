@@ -85,7 +85,7 @@ fn at_start(snapshot: &Snapshot, event: &Event, moment: Moment) -> Result<Option
         lines.extend(message::sprint(snapshot, &project));
     }
     if event.is_from_user() || !notes.turn.has_begun() {
-        notes.turn = Turn::begin(snapshot, projects)?;
+        notes.turn = notes.turn.next(snapshot, projects)?;
     } else {
         projects.iter().for_each(|project| notes.turn.visit(project));
     }
@@ -123,8 +123,10 @@ fn after_edit(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
         // Otherwise `then` is a guess, and the stop will tell.
         if changes.iter().all(|change| change.is_exact(snapshot)) {
             let (now, began, folder) = (snapshot, SystemTime::now(), &*event.folder);
-            moved
-                .extend(Interval { then: &then, now, began, project, folder }.moved_goals(&edited));
+            moved.extend(
+                Interval { then: &then, now, began, opened: began, project, folder }
+                    .moved_goals(&edited),
+            );
         }
         if !event.agent().is_empty() {
             let own = notes.turn.edited.entry(event.agent().to_owned()).or_default();
@@ -181,7 +183,7 @@ fn before_stop(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
     let lapses = notes.turn.news(event.agent(), lapses);
     let Some(text) = message::before_stop(&projects, &left, &lapses) else { return Ok(None) };
     // Unless they are on record as told, they would be told again.
-    notes.turn = Turn::begin(snapshot, projects)?;
+    notes.turn = notes.turn.next(snapshot, projects)?;
     Ok(notes.save().then_some(text))
 }
 

@@ -32,6 +32,8 @@ pub struct Turn {
 #[derive(Serialize, Deserialize)]
 struct Start {
     time: SystemTime,
+    /// When the first turn of its conversation began.
+    opened: SystemTime,
     /// The commits that `HEAD` and the branches had, so that the turn's own can be told apart.
     tips: BTreeSet<String>,
 }
@@ -49,9 +51,11 @@ enum Watch {
 }
 
 impl Turn {
-    /// A turn that begins now, in `projects`.
-    pub fn begin(snapshot: &Snapshot, projects: Vec<Utf8PathBuf>) -> Result<Self> {
-        let mut start = Start { time: SystemTime::now(), tips: BTreeSet::new() };
+    /// The turn after this one, which begins now in `projects`.
+    pub fn next(&self, snapshot: &Snapshot, projects: Vec<Utf8PathBuf>) -> Result<Self> {
+        let time = SystemTime::now();
+        let opened = self.start.as_ref().map_or(time, |start| start.opened);
+        let mut start = Start { time, opened, tips: BTreeSet::new() };
         let mut turn = Self::default();
         for project in projects {
             let ((tips, records), known) = rayon::join(
@@ -161,10 +165,11 @@ impl Turn {
 
     /// What shows only beside the start of the turn, with paths from `folder`.
     pub fn lapses(&self, now: &Snapshot, folder: &Utf8Path) -> Vec<Lapse> {
-        let Some(Start { time: began, .. }) = self.start else { return Vec::new() };
+        let Some(Start { time: began, opened, .. }) = self.start else { return Vec::new() };
         let mut all = Vec::new();
         for (project, watch) in self.projects.iter().filter(|(project, _)| project.is_dir()) {
-            let since = |then: &Snapshot| Interval { then, now, began, project, folder }.lapses();
+            let since =
+                |then: &Snapshot| Interval { then, now, began, opened, project, folder }.lapses();
             let (then, seen) = match watch {
                 Watch::FromStart { head, records, .. } => {
                     (records.put_back(now, project, head.as_deref()), head.clone())

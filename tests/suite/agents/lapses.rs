@@ -196,7 +196,7 @@ fn claims_are_not_checked_where_their_rule_is_off() {
 }
 
 #[test]
-fn files_that_were_dirty_before_the_turn_are_not_demanded() {
+fn files_that_were_dirty_before_the_conversation_are_not_demanded() {
     let work = format!("echo 1 >src/horn.rs; change 's/\\[ \\]/[x]/' $S; {HAND_IN}");
     for (more, is_held) in [("true", false), ("echo 2 >>src/users.rs", true)] {
         let project = committed();
@@ -205,6 +205,19 @@ fn files_that_were_dirty_before_the_turn_are_not_demanded() {
         assert_eq!(heard.contains("src/users.rs"), is_held, "{heard}");
         assert_eq!(heard.is_empty(), !is_held, "{heard}");
     }
+}
+
+#[test]
+fn a_file_from_an_earlier_turn_is_demanded() {
+    let project = committed();
+    let agent = Agent::new("claude", &project);
+    agent.prompt();
+    project.write("src/users.rs", "1");
+    assert_eq!(agent.stop(false), "");
+    project.script(&format!("{NAMES}\necho 1 >src/horn.rs; change 's/\\[ \\]/[x]/' $S"));
+    agent.prompt();
+    project.script(&format!("{NAMES}\n{HAND_IN}"));
+    assert!(agent.stop(false).contains("src/users.rs"));
 }
 
 #[test]

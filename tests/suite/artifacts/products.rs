@@ -237,7 +237,7 @@ fn a_story_with_lone_carriage_returns_is_read() {
         .replace("(AC: 1-2)", "(AC: 3)");
     project.write(STORY, story.replace('\n', "\r"));
     let rules: Vec<_> = project.faults().into_iter().map(|it| it.rule).collect();
-    assert_eq!(rules, ["status-drift", "unknown-criterion"]);
+    assert_eq!(rules, ["status-drift", "unknown-criterion", "false-claim"]);
 }
 
 #[test]

@@ -45,13 +45,13 @@ fn claim(story: Option<&Story>) -> Option<Status> {
     statuses.filter(|it| matches!(it, Status::Review | Status::Done)).max()
 }
 
-/// The uncommitted changes that are older than the turn.
+/// The uncommitted changes that are older than the conversation.
 fn left_over(interval: &Interval) -> Option<BTreeSet<Utf8PathBuf>> {
     let repository = Repository::containing(interval.project).ok()?;
     let staged = repository.staged_since("HEAD").unwrap_or_default().into_iter().map(|it| it.name);
     let dirty = repository.unstaged().ok()?.into_iter().chain(staged);
     let paths = dirty.map(|name| repository.path(&name));
-    Some(paths.filter(|path| !is_touched(path, interval.began)).collect())
+    Some(paths.filter(|path| !is_touched(path, interval.opened)).collect())
 }
 
 /// The File List need not name what may be someone else's work.

@@ -33,6 +33,8 @@ pub struct Interval<'a> {
     pub then: &'a Snapshot,
     pub now: &'a Snapshot,
     pub began: SystemTime,
+    /// When the conversation began. A story may be built over many turns.
+    pub opened: SystemTime,
     pub project: &'a Utf8Path,
     /// Where the agent works. Paths are given from here.
     pub folder: &'a Utf8Path,
