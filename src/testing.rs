@@ -57,7 +57,7 @@ impl Fixture {
     /// Writes `plan` and reads the project afresh.
     pub fn apply(&mut self, plan: &Plan) {
         write::apply(&self.snapshot, &self.root, plan).unwrap();
-        self.snapshot = self.snapshot.afresh();
+        self.snapshot = self.snapshot.reloaded();
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Fixes {
 }
 
 pub fn all_safe(disk: &Snapshot, paths: &[Utf8PathBuf], view: View) -> Fixes {
-    let mut snapshot = disk.afresh();
+    let mut snapshot = disk.reloaded();
     // When a document has moved, the links of finished work follow it too.
     let view = View { with_history: true, ..view };
     let may_edit = |found: &&Diagnostic| {

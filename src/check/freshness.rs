@@ -94,7 +94,7 @@ fn files_that_come_and_go_leave_what_a_fresh_start_finds() {
     let root = &project.root;
     let paths = &project.snapshot.files_under(root).paths;
     let files: Vec<_> = paths.iter().map(|path| (path, project.read(path.as_str()))).collect();
-    let mut live = project.snapshot.afresh().live(|_| ());
+    let mut live = project.snapshot.reloaded().live(|_| ());
     let mut random = fastrand::Rng::with_seed(2);
     for step in 0..600 {
         let (path, text) = random.choice(&files).unwrap();
@@ -107,10 +107,10 @@ fn files_that_come_and_go_leave_what_a_fresh_start_finds() {
             fs::write(path, text).unwrap();
         }
         live.refresh(&folders().chain([&***path]).map(Utf8Path::to_owned).collect::<BTreeSet<_>>());
-        let fresh = everything(&project.snapshot.afresh(), root);
+        let fresh = everything(&project.snapshot.reloaded(), root);
         assert_eq!(everything(&live, root), fresh, "step {step}, after {path}");
         if random.bool() {
-            live.shed();
+            live.evict();
         }
     }
 }
@@ -123,7 +123,7 @@ fn edits_and_stray_files_leave_what_a_fresh_start_finds() {
     let root = &project.root;
     let paths = &project.snapshot.files_under(root).paths;
     let files: Vec<_> = paths.iter().map(|path| (path, project.read(path.as_str()))).collect();
-    let mut live = project.snapshot.afresh().live(|_| ());
+    let mut live = project.snapshot.reloaded().live(|_| ());
     let mut unsaved = BTreeMap::new();
     let mut random = fastrand::Rng::with_seed(3);
     for step in 0..600 {
@@ -149,9 +149,9 @@ fn edits_and_stray_files_leave_what_a_fresh_start_finds() {
         }
         check_file(&live, random.choice(paths).unwrap());
         match random.u8(..6) {
-            0 => live.shed(),
+            0 => live.evict(),
             1 | 2 => {
-                let mut fresh = project.snapshot.afresh();
+                let mut fresh = project.snapshot.reloaded();
                 unsaved.iter().for_each(|(path, text)| fresh.set_text(path, text.clone()));
                 assert_eq!(everything(&live, root), everything(&fresh, root), "step {step}");
             }
@@ -165,7 +165,7 @@ fn a_remark_in_the_configuration_checks_no_plan_again() {
     let project = Fixture::new(FILES);
     let [config, plan] =
         ["_bmad/custom/config.toml", "plans/prd.md"].map(|it| project.root.join(it));
-    let mut live = project.snapshot.afresh().live(|_| ());
+    let mut live = project.snapshot.reloaded().live(|_| ());
     let before = check_file(&live, &plan);
     live.set_text(&config, project.read(config.as_str()) + "# A remark\n");
     assert!(Arc::ptr_eq(&before, &check_file(&live, &plan)));

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::project::git::{Object, Repository};
-use crate::project::{Move, Origin, Place, Query, Snapshot, paths, stock};
+use crate::project::{FileInfo, Move, Origin, Query, Snapshot, paths, stock};
 use crate::syntax::encoding;
 
 /// A commit that changes this many files is taken for an installer's.
@@ -25,7 +25,7 @@ pub enum Owner {
     Foreign,
 }
 
-pub fn of(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Owner {
+pub fn of(snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Owner {
     let is_listed = || stock::recorded_hash(snapshot, path).is_some();
     match place.kind.origin(snapshot, place, path) {
         Origin::Configuration => Owner::Team,
@@ -40,7 +40,7 @@ pub fn of(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Owner {
 }
 
 /// `None` if git cannot tell.
-fn by_history(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Option<Owner> {
+fn by_history(snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Option<Owner> {
     let history = History::around(snapshot, place, path)?;
     let Some(brought) = history.versions(path)?.iter().find(|it| it.is_of_large_commit) else {
         return Some(Owner::Team);
@@ -106,7 +106,7 @@ struct Version {
 }
 
 impl History {
-    fn around(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Option<Arc<Self>> {
+    fn around(snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Option<Arc<Self>> {
         let top: Utf8PathBuf = paths::below(path, &place.project)?.iter().take(1).collect();
         snapshot.get::<Self>(&place.project.join(top))
     }

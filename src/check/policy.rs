@@ -7,7 +7,7 @@ use camino::Utf8Path;
 use super::owner::{self, Owner};
 use super::{Diagnostic, Rule, Severity, precision};
 use crate::project::settings::{self, Settings};
-use crate::project::{Need, Place, Snapshot, Standing, paths};
+use crate::project::{FileInfo, Need, Snapshot, Standing, paths};
 
 /// What a finding rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -185,7 +185,7 @@ impl Grounds {
     }
 }
 
-fn standing(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+fn standing(snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Standing {
     let project = &*place.project;
     // A whole project may be put away inside its repository.
     let top = project.ancestors().find(|it| snapshot.entry(&it.join(".git")).is_some());

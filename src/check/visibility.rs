@@ -154,7 +154,7 @@ fn shipped_faults(snapshot: &Snapshot, path: &Utf8Path) -> Vec<(&'static str, St
     let Some(original) = original.or_else(|| owner::likely_original(snapshot, path)) else {
         return Vec::new();
     };
-    let mut installed = snapshot.afresh();
+    let mut installed = snapshot.reloaded();
     installed.suppose(path, Some(original.into_bytes()));
     // A thread computes the values of one snapshot at a time.
     let checked = std::thread::scope(|scope| scope.spawn(|| check_file(&installed, path)).join());

@@ -39,7 +39,7 @@ impl Context {
         let folder: Utf8PathBuf =
             folder.try_into().context("the working directory's name is not UTF-8")?;
         let snapshot = crate::dialects::snapshot();
-        let folder = snapshot.respelt(&ProjectPath::new(&folder, "."));
+        let folder = snapshot.with_disk_case(&ProjectPath::new(&folder, "."));
         Ok(Self(Call::new(Held::Own(Box::new(snapshot)), Caller::Terminal, folder)))
     }
 

@@ -34,7 +34,7 @@ impl Arguments {
                 note(&written.outcome.message);
                 written.receipt.iter().for_each(|receipt| note(receipt));
             }
-            context.snapshot = Held::Own(Box::new(context.snapshot.afresh()));
+            context.snapshot = Held::Own(Box::new(context.snapshot.reloaded()));
         }
         context.run(self.command, false)
     }

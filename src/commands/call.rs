@@ -133,7 +133,7 @@ impl<'a> Call<'a> {
                 file_uri::path_of(written).unwrap_or_else(|| paths::join(self.base(), written))
             );
         }
-        let path = self.snapshot.respelt(&ProjectPath::new(self.base(), written));
+        let path = self.snapshot.with_disk_case(&ProjectPath::new(self.base(), written));
         if let Caller::Agent = self.caller {
             write::ensure_inside(&self.project, &path)?;
         }

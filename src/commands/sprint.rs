@@ -56,7 +56,8 @@ impl Command for Set {
         let mut answer =
             call.write(|snapshot| sprint::set(snapshot, &tracker, &self.id, &self.status))?;
         if let Some(written) = answer.written.as_mut().filter(|_| !call.dry_run)
-            && let Some(failures) = verify::failures_of(&call.snapshot.afresh(), &tracker, &self.id)
+            && let Some(failures) =
+                verify::failures_of(&call.snapshot.reloaded(), &tracker, &self.id)
         {
             written.outcome.message += &format!("\n{}", failures.trim_end());
             answer.json = written.outcome.message.clone().into();

@@ -16,7 +16,8 @@ impl Command for UpgradeCheck {
     fn run(self, call: &mut Call) -> Result<Answer> {
         let next = self.new.map(|written| call.path(&written)).transpose()?;
         // The installer sees only what is saved, and a release is nothing for an editor to watch.
-        let forecast = upgrade::forecast(&call.snapshot.afresh(), &call.project, next.as_deref())?;
+        let forecast =
+            upgrade::forecast(&call.snapshot.reloaded(), &call.project, next.as_deref())?;
         let answer = Answer::of(&forecast).with_text(forecast.to_string());
         Ok(Answer { has_faults: forecast.at_risk > 0, ..answer })
     }

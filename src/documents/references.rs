@@ -10,7 +10,7 @@ use super::shard::md_tree_slug;
 use crate::links::method_path::MethodPath;
 use crate::links::{Anchor, Citation, Link, scan, sections};
 use crate::project::{
-    Document, Edit, Facts, FileKind, Location, Move, Place, Plan, Reference, Snapshot,
+    Document, Edit, Facts, FileInfo, FileKind, Location, Move, Plan, Reference, Snapshot,
 };
 use crate::syntax::{Format, Parsers, Span, lines, paths};
 use crate::write::{self, Bounds};
@@ -31,7 +31,7 @@ impl FileKind for Page {
 pub fn document(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Option<Arc<Document>> {
     snapshot.document(path).or_else(|| {
         let format = Format::of(path.file_name()?).filter(|it| *it == Format::Markdown)?;
-        let place = Arc::new(Place::new(Page, format, project, project));
+        let place = Arc::new(FileInfo::new(Page, format, project, project));
         let source = snapshot.source(path).ok()?;
         let facts = source.facts(&place, &mut Parsers::default());
         Some(Arc::new(Document { path: path.to_owned(), place, source, facts }))

@@ -51,7 +51,7 @@ pub fn read_markup(format: Format, text: &str, parsers: &mut Parsers, facts: &mu
     facts.markup = parsers.markup(text, &regions);
     if format == Format::Yaml {
         // Brackets outside strings are YAML's own, and its parser has judged them.
-        let is_sound = facts.sound_root().is_some();
+        let is_sound = facts.parsed_root().is_some();
         let in_string = |span: Span| Span::find(&regions, span.start).is_some();
         facts.markup.problems.retain(|problem| is_sound && in_string(problem.span));
     }

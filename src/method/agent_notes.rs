@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::language::cues;
 use crate::links::method_path::MethodPath;
-use crate::project::{Dialect, Facts, FileKind, Need, Place, Reference, Snapshot};
+use crate::project::{Dialect, Facts, FileInfo, FileKind, Need, Reference, Snapshot};
 use crate::syntax::{Format, Parsers, Span, paths};
 
 const NAMES: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "GEMINI.md"];
@@ -23,12 +23,13 @@ const DOCUMENTS: [&str; 7] = [
 pub struct AgentNotes;
 
 impl Dialect for AgentNotes {
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo> {
         if !NAMES.contains(&path.file_name()?) {
             return None;
         }
         let folder = path.parent()?;
-        (snapshot.project_of(folder)? == folder).then(|| Place::new(Self, format, folder, folder))
+        (snapshot.project_of(folder)? == folder)
+            .then(|| FileInfo::new(Self, format, folder, folder))
     }
 
     fn project(&self, _: &Snapshot, _: &Utf8Path) -> Option<Utf8PathBuf> {

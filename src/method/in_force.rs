@@ -2,9 +2,9 @@
 
 use camino::Utf8Path;
 
-use crate::project::{Place, Standing, paths};
+use crate::project::{FileInfo, Standing, paths};
 
-pub fn standing(place: &Place, path: &Utf8Path) -> Standing {
+pub fn standing(place: &FileInfo, path: &Utf8Path) -> Standing {
     // A skill or a pack may itself be called `archive`.
     let is_archived =
         paths::is_archived(&place.project, &place.root) || paths::is_archived(&place.root, path);

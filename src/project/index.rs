@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Cutoff, Document, Move, Place, Query, ReadError, Snapshot, Walk, paths, settings};
+use super::{Cutoff, Document, FileInfo, Move, Query, ReadError, Snapshot, Walk, paths, settings};
 
 /// The files below a folder that are in a format BMad uses, in order.
 #[derive(Default, PartialEq)]
@@ -71,7 +71,7 @@ impl Snapshot {
     }
 
     /// The document of the same kind and project that a linked file leads to.
-    fn linked_original(&self, path: &Utf8Path, place: &Place) -> Option<Utf8PathBuf> {
+    fn linked_original(&self, path: &Utf8Path, place: &FileInfo) -> Option<Utf8PathBuf> {
         let target = self.link_target(path)?;
         let original =
             place.project.join(target.strip_prefix(paths::real_path(&place.project)?).ok()?);

@@ -22,8 +22,8 @@ pub use paths::ProjectPath;
 pub use plan::{Edit, Fix, Move, NewFile, Offer, Plan};
 pub use resolver::Resolutions;
 pub use snapshot::{
-    Candidate, Dialect, Dialects, Document, Facts, FileKind, Hint, Homes, Location, Lookup,
-    MarkupUse, Need, Origin, Overlay, PROBE, Place, Query, Reference, ReferenceKind, Resolution,
+    Candidate, Dialect, Dialects, Document, Facts, FileInfo, FileKind, Hint, Homes, Location,
+    Lookup, MarkupUse, Need, Origin, Overlay, PROBE, Query, Reference, ReferenceKind, Resolution,
     Resource, Sharded, Snapshot, Source, Standing, Symbol, settings, stock,
 };
 pub use uses::{Targets, Use};

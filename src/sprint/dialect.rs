@@ -11,7 +11,7 @@ use super::{describe, edit, in_force, references};
 use crate::links::Folders;
 use crate::project::Standing;
 use crate::project::{
-    Candidate, Dialect, Document, Facts, FileKind, Hint, Offer, Place, Snapshot, paths,
+    Candidate, Dialect, Document, Facts, FileInfo, FileKind, Hint, Offer, Snapshot, paths,
 };
 use crate::syntax::markdown::Markdown;
 use crate::syntax::{Format, Parsers, Span};
@@ -20,7 +20,7 @@ use crate::syntax::{Format, Parsers, Span};
 pub struct Artifacts;
 
 impl Dialect for Artifacts {
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo> {
         if !matches!(format, Format::Markdown | Format::Yaml) {
             return None;
         }
@@ -29,7 +29,7 @@ impl Dialect for Artifacts {
         let is_claimed = folders.claims(path)
             || kind == Artifact::Tracker
             || (kind == Artifact::Story && Catalog::of(snapshot, &folders.project).tracks(path));
-        is_claimed.then(|| Place::new(kind, format, &folders.project, &folders.project))
+        is_claimed.then(|| FileInfo::new(kind, format, &folders.project, &folders.project))
     }
 
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
@@ -60,7 +60,7 @@ impl FileKind for Artifact {
         describe::statuses(snapshot, document)
     }
 
-    fn standing(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+    fn standing(&self, snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Standing {
         in_force::artifact(snapshot, &place.project, path, *self)
     }
 
@@ -73,15 +73,15 @@ impl FileKind for Artifact {
 pub struct Tickets;
 
 impl Dialect for Tickets {
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo> {
         let (folder, name) = paths::split(path)?;
         if leftovers::holds(snapshot, folder, name) {
             let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
-            return Some(Place::new(TicketFile::Leftover, format, folder, &project));
+            return Some(FileInfo::new(TicketFile::Leftover, format, folder, &project));
         }
         let container = Container::around(snapshot, folder)?;
         let kind = container.kind_of(folder, name)?;
-        Some(Place::new(kind, format, &container.folder, &container.project))
+        Some(FileInfo::new(kind, format, &container.folder, &container.project))
     }
 
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
@@ -113,7 +113,7 @@ impl FileKind for TicketFile {
         describe::tickets::hints(snapshot, document)
     }
 
-    fn standing(&self, snapshot: &Snapshot, _: &Place, path: &Utf8Path) -> Standing {
+    fn standing(&self, snapshot: &Snapshot, _: &FileInfo, path: &Utf8Path) -> Standing {
         match self {
             Self::Leftover => Standing::Unused,
             _ if snapshot.document(path).is_none_or(|it| in_force::ticket_file(snapshot, &it)) => {

@@ -64,7 +64,7 @@ impl Store {
         lists.retain(|path| {
             snapshot
                 .document(path)
-                .is_none_or(|it| !it.facts.sound_root().is_some_and(Node::is_map))
+                .is_none_or(|it| !it.facts.parsed_root().is_some_and(Node::is_map))
         });
         lists.sort_by_cached_key(|path| listed::sprint(snapshot, path).next().is_none());
 

@@ -15,7 +15,7 @@ fn check(cx: &mut Check) {
     if !cx.document.is(settings::SettingsFile) {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     for entry in root.entries() {
         match entry.name() {
             "rules" if entry.value.is_map() => {

@@ -88,7 +88,7 @@ impl Earlier {
 
         let links = Links::among(now, files.iter().chain(paths).chain(&past.links));
         files.retain(|file| !past.compared.contains(&links.real_path(file)));
-        let mut snapshot = now.afresh();
+        let mut snapshot = now.reloaded();
         for (real, bytes) in &past.texts {
             links.names_of(real).for_each(|name| snapshot.suppose(&name, bytes.clone()));
         }

@@ -28,7 +28,7 @@ use super::clients::{Client, Moment};
 use crate::check::Severity;
 use crate::check::baseline::Baseline;
 use crate::check::visibility::{self, Known, View};
-use crate::project::{Move, Place, Snapshot};
+use crate::project::{FileInfo, Move, Snapshot};
 use crate::sprint::{Artifact, Catalog};
 
 /// What these rules find is usual between two edits of one change, such as a story's and the
@@ -58,7 +58,7 @@ pub fn answer(
         return Ok(None);
     };
     // Only the stories that the turn hands in are verified, and not all at every event.
-    let mut snapshot = snapshot.afresh();
+    let mut snapshot = snapshot.reloaded();
     snapshot.skipped_rule = Some(lapses::CLAIMS_RULE);
     let snapshot = &snapshot;
     let text = match moment {
@@ -164,7 +164,8 @@ fn before_changes(
 
 /// An edited plan is held against all the others, which a rule would read on one core.
 fn read_plans(snapshot: &Snapshot, changes: &[Change]) {
-    let is_plan = |it: &Arc<Place>| matches!(it.of_kind(), Some(Artifact::Epics | Artifact::Prd));
+    let is_plan =
+        |it: &Arc<FileInfo>| matches!(it.of_kind(), Some(Artifact::Epics | Artifact::Prd));
     if let Some(place) = changes.iter().filter_map(|it| snapshot.place(&it.path)).find(is_plan) {
         let catalog = Catalog::of(snapshot, &place.project);
         let plans: Vec<_> =
@@ -213,7 +214,7 @@ fn notes_with_visit(snapshot: &Snapshot, event: &Event) -> Notes {
 
 /// The project as it was before `changes`, and the files that they moved.
 fn undone(snapshot: &Snapshot, changes: &[Change]) -> (Snapshot, Vec<Move>) {
-    let (mut earlier, mut moves) = (snapshot.afresh(), Vec::new());
+    let (mut earlier, mut moves) = (snapshot.reloaded(), Vec::new());
     for change in changes {
         let old = change.old_text(snapshot).map(String::into_bytes);
         if let Some(from) = &change.moved_from {

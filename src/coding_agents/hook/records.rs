@@ -51,7 +51,7 @@ impl Records {
         if changed.is_empty() && added.is_empty() {
             return None;
         }
-        let mut then = now.afresh();
+        let mut then = now.reloaded();
         added.iter().for_each(|path| then.suppose(path, None));
         for (path, committed) in changed.iter().zip(committed(project, head, &changed)) {
             if let Some(text) = self.0[path].text.clone().or(committed) {

@@ -224,7 +224,7 @@ impl Turn {
     /// The commits under `HEAD` that the turn did not make. A switch of branch, a pull or a merge
     /// changes them, and a commit does not.
     fn bases(&self, project: &Utf8Path) -> Vec<String> {
-        let bases = |Start { time, tips }: &Start| {
+        let bases = |Start { time, tips, .. }: &Start| {
             Repository::containing(project).ok()?.bases(*time, tips).ok()
         };
         self.start.as_ref().and_then(bases).unwrap_or_default()

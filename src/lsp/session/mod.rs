@@ -120,7 +120,7 @@ impl Session {
             let unwatched = self.watcher.unwatched();
             self.disk_changes().replaced.extend(unwatched);
         } else if self.workspace.snapshot.is_heavy() {
-            self.workspace.snapshot.shed();
+            self.workspace.snapshot.evict();
         } else if self.indexer.is_idle() {
             self.finish_indexing();
         } else {

@@ -37,7 +37,7 @@ pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Ite
 }
 
 fn upgraded(snapshot: &Snapshot, release: &Release) -> Snapshot {
-    let mut after = snapshot.afresh();
+    let mut after = snapshot.reloaded();
     for removed in &release.removed {
         if snapshot.is_file(removed) {
             after.suppose(removed, None);

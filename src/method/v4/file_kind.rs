@@ -9,8 +9,8 @@ use super::{Root, facts, keys, manifest, origin, outline};
 
 use crate::method::in_force;
 use crate::project::{
-    Candidate, Document, Facts, FileKind, Location, MarkupUse, Origin, Place, Resource, Snapshot,
-    Standing, paths,
+    Candidate, Document, Facts, FileInfo, FileKind, Location, MarkupUse, Origin, Resource,
+    Snapshot, Standing, paths,
 };
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Parsers};
@@ -27,15 +27,15 @@ impl FileKind for V4File {
         }
     }
 
-    fn origin(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Origin {
+    fn origin(&self, snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Origin {
         origin::of(snapshot, *self, place, path)
     }
 
-    fn is_disturbed(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> bool {
+    fn is_disturbed(&self, snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> bool {
         origin::is_disturbed(snapshot, place, path)
     }
 
-    fn standing(&self, _: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+    fn standing(&self, _: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Standing {
         in_force::standing(place, path)
     }
 
@@ -62,7 +62,7 @@ impl FileKind for V4File {
     fn installed_hash(
         &self,
         snapshot: &Snapshot,
-        place: &Place,
+        place: &FileInfo,
         path: &Utf8Path,
     ) -> Option<String> {
         manifest::hash(snapshot, &*Root::at(snapshot, &place.root)?, path)

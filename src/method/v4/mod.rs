@@ -27,7 +27,7 @@ pub use self::kinds::{Folder, V4File, folder_of};
 use self::root::Root;
 pub use self::rules::RULES;
 pub use self::uses::{dependencies, implied_agents, users_within};
-use crate::project::{Dialect, Document, Homes, Need, Place, Reference, Snapshot};
+use crate::project::{Dialect, Document, FileInfo, Homes, Need, Reference, Snapshot};
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Span};
 
@@ -41,7 +41,7 @@ pub fn root_of(snapshot: &Snapshot, document: &Document) -> Option<Arc<Root>> {
 pub struct V4;
 
 impl Dialect for V4 {
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo> {
         let name = path.file_name()?;
         if !matches!(format, Format::Markdown | Format::Yaml) || root::MANIFEST.contains(&name) {
             return None;
@@ -72,7 +72,7 @@ impl Dialect for V4 {
                 (kind, root)
             }
         };
-        Some(Place::new(kind, format, &root.folder, &root.project))
+        Some(FileInfo::new(kind, format, &root.folder, &root.project))
     }
 
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {

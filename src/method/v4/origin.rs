@@ -5,9 +5,9 @@ use camino::Utf8Path;
 use super::{Root, V4File, manifest};
 use crate::method::removed::Removed;
 use crate::method::shipped;
-use crate::project::{Origin, Place, Query, Snapshot};
+use crate::project::{FileInfo, Origin, Query, Snapshot};
 
-pub fn of(snapshot: &Snapshot, kind: V4File, place: &Place, path: &Utf8Path) -> Origin {
+pub fn of(snapshot: &Snapshot, kind: V4File, place: &FileInfo, path: &Utf8Path) -> Origin {
     let has = |path: &str| snapshot.entry(&place.project.join(path)).is_some();
     let is_hidden = place.root.file_name().is_some_and(|name| name.starts_with('.'));
     let is_source = !is_hidden && has("bmad-core");
@@ -30,7 +30,7 @@ pub fn of(snapshot: &Snapshot, kind: V4File, place: &Place, path: &Utf8Path) -> 
     }
 }
 
-pub fn is_disturbed(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> bool {
+pub fn is_disturbed(snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> bool {
     let Some(root) = Root::at(snapshot, &place.root) else { return false };
     root.search.iter().any(|it| snapshot.get::<RemovedFrom>(it).may_be_named_in(snapshot, path))
 }

@@ -3,10 +3,10 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Folder, Root, V4File};
-use crate::project::{Place, Snapshot};
+use crate::project::{FileInfo, Snapshot};
 use crate::syntax::Format;
 
-pub fn holds(place: &Place) -> bool {
+pub fn holds(place: &FileInfo) -> bool {
     place.of_kind() == Some(V4File::In(Folder::Templates))
 }
 

@@ -83,7 +83,7 @@ impl Addition {
         let mut keys = on_line.filter_map(|it| Some(&it.of_kind::<LayerKey>()?.0));
         let path = keys.next_back()?;
         let keys: Vec<&str> = path.iter().map_while(Step::key).collect();
-        let value = document.facts.sound_root()?.at(&keys).filter(|it| !it.is_map())?;
+        let value = document.facts.parsed_root()?.at(&keys).filter(|it| !it.is_map())?;
         match path.get(keys.len()) {
             Some(Step::Item(identity)) => {
                 let item =

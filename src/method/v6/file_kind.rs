@@ -11,8 +11,8 @@ use super::{
 use super::{V6File, kind_of, skill_name_fault, upgrade};
 use crate::method::in_force;
 use crate::project::{
-    Candidate, Document, Facts, FileKind, Hint, Lookup, MarkupUse, Offer, Origin, Place, Reference,
-    Resource, Snapshot, Standing, paths,
+    Candidate, Document, Facts, FileInfo, FileKind, Hint, Lookup, MarkupUse, Offer, Origin,
+    Reference, Resource, Snapshot, Standing, paths,
 };
 use crate::syntax::paths::stem;
 use crate::syntax::{Format, Parsers, Span};
@@ -32,15 +32,15 @@ impl FileKind for V6File {
         })
     }
 
-    fn origin(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> Origin {
+    fn origin(&self, snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Origin {
         origin::of(snapshot, *self, place, path)
     }
 
-    fn is_disturbed(&self, snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> bool {
+    fn is_disturbed(&self, snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> bool {
         origin::is_disturbed(snapshot, place, path)
     }
 
-    fn standing(&self, _: &Snapshot, place: &Place, path: &Utf8Path) -> Standing {
+    fn standing(&self, _: &Snapshot, place: &FileInfo, path: &Utf8Path) -> Standing {
         let is_report = path.file_name().is_some_and(|it| it.starts_with("validation-report-"));
         if *self == Self::Guide || is_report {
             Standing::Unused
@@ -107,14 +107,19 @@ impl FileKind for V6File {
         skill.or_else(workflow).filter(|owner| *owner != document.path)
     }
 
-    fn original(&self, snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> Option<Utf8PathBuf> {
+    fn original(
+        &self,
+        snapshot: &Snapshot,
+        path: &Utf8Path,
+        place: &FileInfo,
+    ) -> Option<Utf8PathBuf> {
         copies::original(snapshot, path, &place.root)
     }
 
     fn installed_hash(
         &self,
         snapshot: &Snapshot,
-        place: &Place,
+        place: &FileInfo,
         path: &Utf8Path,
     ) -> Option<String> {
         manifest::hash(snapshot, &place.project, path)

@@ -45,7 +45,7 @@ use self::layers::Stack;
 pub use self::layers::central_layers;
 pub use self::rules::RULES;
 use self::scope::{DEFAULTS_FILE, SKILL_FILE, Scope};
-use crate::project::{Dialect, Homes, Move, Need, Place, Reference, Snapshot};
+use crate::project::{Dialect, FileInfo, Homes, Move, Need, Reference, Snapshot};
 use crate::syntax::{Format, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,12 +83,12 @@ pub enum V6File {
 pub struct V6;
 
 impl Dialect for V6 {
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo> {
         let folder = path.parent()?;
         let scope = Scope::of(snapshot, folder);
         let kind = kinds::of(snapshot, &scope, path, format)?;
         let root = scope.root().unwrap_or(folder);
-        Some(Place::new(kind, format, root, scope.project().unwrap_or(root)))
+        Some(FileInfo::new(kind, format, root, scope.project().unwrap_or(root)))
     }
 
     fn project(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {

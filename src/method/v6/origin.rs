@@ -6,9 +6,9 @@ use super::leftovers::Leftovers;
 use super::{SKILL_FILE, Scope, V6File, copies, kinds, manifest};
 use crate::method::removed::Removed;
 use crate::method::shipped;
-use crate::project::{Origin, Place, Query, Snapshot, paths};
+use crate::project::{FileInfo, Origin, Query, Snapshot, paths};
 
-pub fn of(snapshot: &Snapshot, kind: V6File, place: &Place, path: &Utf8Path) -> Origin {
+pub fn of(snapshot: &Snapshot, kind: V6File, place: &FileInfo, path: &Utf8Path) -> Origin {
     let (folder, name) = paths::split(path).unwrap_or((path, ""));
     let scope = Scope::of(snapshot, folder);
     let is_configuration = matches!(kind, V6File::Config | V6File::Manifest)
@@ -32,7 +32,7 @@ pub fn of(snapshot: &Snapshot, kind: V6File, place: &Place, path: &Utf8Path) -> 
 }
 
 /// A file goes by the name of its skill or its workflow, if it has one.
-fn has_shipped_name(snapshot: &Snapshot, place: &Place, unit: Option<&str>, name: &str) -> bool {
+fn has_shipped_name(snapshot: &Snapshot, place: &FileInfo, unit: Option<&str>, name: &str) -> bool {
     let is_of_official_module = || place.root.file_name().is_some_and(shipped::is_module);
     // The installer merges the help of its modules into one file.
     let is_merged =
@@ -74,7 +74,7 @@ impl Query for IsForeign {
     }
 }
 
-pub fn is_disturbed(snapshot: &Snapshot, place: &Place, path: &Utf8Path) -> bool {
+pub fn is_disturbed(snapshot: &Snapshot, place: &FileInfo, path: &Utf8Path) -> bool {
     let scope = Scope::of(snapshot, path.parent().unwrap_or(path));
     if Leftovers::around(snapshot, &scope).is_some_and(|it| it.holds(&scope, path)) {
         return false;

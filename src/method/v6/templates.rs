@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{V6File, config_text, skills};
-use crate::project::{Place, Snapshot};
+use crate::project::{FileInfo, Snapshot};
 
 /// Where a skill or a workflow keeps templates, if not beside itself.
 const SUBFOLDERS: [&str; 4] = ["templates", "assets", "references", "data"];
@@ -19,7 +19,7 @@ const KEYS: [&str; 8] = [
     "project_knowledge",
 ];
 
-pub fn holds(place: &Place, path: &Utf8Path) -> bool {
+pub fn holds(place: &FileInfo, path: &Utf8Path) -> bool {
     place.of_kind::<V6File>().is_some() && is_template(path)
 }
 

@@ -5,7 +5,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::{V7File, module};
 use crate::method::bmod::SKILL_FILE;
 use crate::project::Origin;
-use crate::project::{Candidate, Document, Facts, FileKind, Place, Snapshot};
+use crate::project::{Candidate, Document, Facts, FileInfo, FileKind, Snapshot};
 use crate::syntax::{Format, Parsers};
 
 impl V7File {
@@ -33,7 +33,12 @@ impl FileKind for V7File {
     }
 
     /// A module's files are copied with the skill that they lie in.
-    fn original(&self, snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> Option<Utf8PathBuf> {
+    fn original(
+        &self,
+        snapshot: &Snapshot,
+        path: &Utf8Path,
+        place: &FileInfo,
+    ) -> Option<Utf8PathBuf> {
         if !self.is_module_file() {
             return None;
         }
@@ -43,7 +48,7 @@ impl FileKind for V7File {
     }
 
     /// A module's files came with the skill that they lie in.
-    fn origin(&self, snapshot: &Snapshot, place: &Place, _: &Utf8Path) -> Origin {
+    fn origin(&self, snapshot: &Snapshot, place: &FileInfo, _: &Utf8Path) -> Origin {
         let skill = place.root.join(SKILL_FILE);
         let theirs = snapshot.place(&skill).filter(|_| self.is_module_file());
         theirs.map_or(Origin::Team, |it| it.kind.origin(snapshot, &it, &skill))

@@ -10,7 +10,7 @@ mod rules;
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use self::rules::{RULES, header};
-use crate::project::{Dialect, Overlay, Place, Snapshot, paths};
+use crate::project::{Dialect, FileInfo, Overlay, Snapshot, paths};
 use crate::syntax::Format;
 
 /// It lies among the overrides of skills, and is not one.
@@ -31,11 +31,11 @@ pub enum V7File {
 pub struct V7;
 
 impl Dialect for V7 {
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place> {
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo> {
         let (folder, name) = paths::split(path)?;
         let in_project = |kind| {
             let project = snapshot.project_of(folder).unwrap_or_else(|| folder.to_owned());
-            Some(Place::new(kind, format, folder, &project))
+            Some(FileInfo::new(kind, format, folder, &project))
         };
 
         if name == STORE_FILE && folder.ends_with("_bmad/custom") {
@@ -44,7 +44,7 @@ impl Dialect for V7 {
         in_project(module::kind_of(snapshot, folder, name)?)
     }
 
-    fn overlay(&self, snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> Option<Overlay> {
+    fn overlay(&self, snapshot: &Snapshot, path: &Utf8Path, place: &FileInfo) -> Option<Overlay> {
         jinja::is_template(snapshot, path, place).then_some(jinja::amend)
     }
 

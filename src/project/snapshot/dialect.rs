@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Homes, Need, Overlay, Place, Reference, Snapshot};
+use super::{FileInfo, Homes, Need, Overlay, Reference, Snapshot};
 use crate::project::Move;
 use crate::syntax::{Format, Span};
 
@@ -11,10 +11,10 @@ pub type Dialects = &'static [&'static dyn Dialect];
 
 pub trait Dialect: Sync {
     /// Claims a file, and says what kind it is. It must not ask for any `place` or `document`.
-    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<Place>;
+    fn place(&self, snapshot: &Snapshot, path: &Utf8Path, format: Format) -> Option<FileInfo>;
 
     /// A second syntax that it reads in a file, whichever dialect claimed that.
-    fn overlay(&self, _: &Snapshot, _path: &Utf8Path, _: &Place) -> Option<Overlay> {
+    fn overlay(&self, _: &Snapshot, _path: &Utf8Path, _: &FileInfo) -> Option<Overlay> {
         None
     }
 

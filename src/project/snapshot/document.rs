@@ -11,7 +11,7 @@ use crate::syntax::{Format, Parsers};
 
 /// What a path is to BMad.
 #[derive(Debug)]
-pub struct Place {
+pub struct FileInfo {
     pub kind: Arc<dyn FileKind>,
     pub format: Format,
     /// The folder that owns the file: a pack, a skill, a module.
@@ -24,7 +24,7 @@ pub struct Place {
 /// A template language over a file's own format. It amends the facts of the file's kind.
 pub type Overlay = fn(&str, &mut Facts);
 
-impl PartialEq for Place {
+impl PartialEq for FileInfo {
     fn eq(&self, other: &Self) -> bool {
         let Self { kind, format, root, project, overlay } = self;
         kind.is_same(&*other.kind)
@@ -33,7 +33,7 @@ impl PartialEq for Place {
     }
 }
 
-impl Place {
+impl FileInfo {
     pub fn new(kind: impl FileKind, format: Format, root: &Utf8Path, project: &Utf8Path) -> Self {
         let (root, project) = (root.to_owned(), project.to_owned());
         Self { kind: Arc::new(kind), format, root, project, overlay: None }
@@ -49,7 +49,7 @@ impl Place {
 #[derive(Debug)]
 pub struct Document {
     pub path: Utf8PathBuf,
-    pub place: Arc<Place>,
+    pub place: Arc<FileInfo>,
     pub source: Arc<Source>,
     pub facts: Arc<Facts>,
 }
@@ -84,7 +84,7 @@ impl Document {
     }
 }
 
-impl Query for Place {
+impl Query for FileInfo {
     type Value = Option<Arc<Self>>;
     const CUTOFF: Cutoff<Self::Value> = Some(PartialEq::eq);
 
@@ -115,9 +115,9 @@ impl Query for Document {
 
 impl Snapshot {
     /// `None` for a file that belongs to no BMad project, or that the settings exclude.
-    pub fn place(&self, path: &Utf8Path) -> Option<Arc<Place>> {
+    pub fn place(&self, path: &Utf8Path) -> Option<Arc<FileInfo>> {
         Format::of(paths::split(path)?.1)?;
-        self.get::<Place>(path)
+        self.get::<FileInfo>(path)
     }
 
     pub fn document(&self, path: &Utf8Path) -> Option<Arc<Document>> {

@@ -83,7 +83,7 @@ impl Facts {
     }
 
     /// The root of `data` if it has no syntax error, for checks of its shape.
-    pub fn sound_root(&self) -> Option<&Node> {
+    pub fn parsed_root(&self) -> Option<&Node> {
         self.data.as_ref().filter(|tree| tree.error.is_none()).map(|tree| &tree.root)
     }
 

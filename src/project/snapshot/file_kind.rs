@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Candidate, Document, Facts, Place, Snapshot};
+use super::{Candidate, Document, Facts, FileInfo, Snapshot};
 use crate::project::Offer;
 use crate::syntax::{Format, Parsers, Span};
 
@@ -106,22 +106,22 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
     }
 
     /// The file that this one is an identical copy of, and that is reported in its place.
-    fn original(&self, _: &Snapshot, _path: &Utf8Path, _: &Place) -> Option<Utf8PathBuf> {
+    fn original(&self, _: &Snapshot, _path: &Utf8Path, _: &FileInfo) -> Option<Utf8PathBuf> {
         None
     }
 
     /// The SHA-256, or the start of it in hex, that an installer recorded for `path`.
-    fn installed_hash(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Option<String> {
+    fn installed_hash(&self, _: &Snapshot, _: &FileInfo, _path: &Utf8Path) -> Option<String> {
         None
     }
 
     /// It must not parse the file.
-    fn origin(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Origin {
+    fn origin(&self, _: &Snapshot, _: &FileInfo, _path: &Utf8Path) -> Origin {
         Origin::Team
     }
 
     /// Whether the team may have broken this installed file from outside, as by deleting one that it names.
-    fn is_disturbed(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> bool {
+    fn is_disturbed(&self, _: &Snapshot, _: &FileInfo, _path: &Utf8Path) -> bool {
         false
     }
 
@@ -130,7 +130,7 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
         false
     }
 
-    fn standing(&self, _: &Snapshot, _: &Place, _path: &Utf8Path) -> Standing {
+    fn standing(&self, _: &Snapshot, _: &FileInfo, _path: &Utf8Path) -> Standing {
         Standing::InForce
     }
 

@@ -19,7 +19,7 @@ impl Snapshot {
     pub fn guarding_links(&self, projects: Vec<Utf8PathBuf>) -> Self {
         let roots = projects.iter().flat_map(|it| settings::governing(self, it).roots.clone());
         let roots = roots.filter_map(|root| paths::real_path(&root)).collect();
-        Self { link_guard: Some(Arc::new(Guard { projects, roots })), ..self.afresh() }
+        Self { link_guard: Some(Arc::new(Guard { projects, roots })), ..self.reloaded() }
     }
 
     pub(super) fn is_linked_out(&self, path: &Utf8Path) -> bool {

@@ -1,6 +1,6 @@
 //! The disk with unsaved text laid over it.
 //!
-//! Everything is read on first use and kept until `refresh` finds it changed or `shed` lets go
+//! Everything is read on first use and kept until `refresh` finds it changed or `evict` lets go
 //! of it. So no answer waits for an index, and none can be wrong because an index is unfinished.
 //!
 //! The snapshot makes documents by asking dialects and kinds of file, and those ask the snapshot.
@@ -33,7 +33,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::dialect::{Dialect, Dialects};
-pub use self::document::{Document, Overlay, Place};
+pub use self::document::{Document, FileInfo, Overlay};
 pub use self::facts::{Facts, PROBE, Symbol};
 pub use self::file_kind::{FileKind, Hint, MarkupUse, Origin, Resource, Standing};
 pub use self::homes::{Homes, Sharded};
@@ -104,7 +104,7 @@ impl Snapshot {
     }
 
     /// A snapshot of the disk as it is now, with the same bounds.
-    pub fn afresh(&self) -> Self {
+    pub fn reloaded(&self) -> Self {
         Self {
             within: self.within.clone(),
             link_guard: self.link_guard.clone(),
@@ -121,7 +121,7 @@ impl Snapshot {
         let copy =
             |open: &OpenFile| OpenFile { source: open.source.clone(), parsers: Mutex::default() };
         let open = self.open.iter().map(|(path, open)| (path.clone(), copy(open))).collect();
-        Self { open, ..self.afresh() }
+        Self { open, ..self.reloaded() }
     }
 
     /// The same files and unsaved texts with nothing excluded, for a change that must not stop
@@ -221,14 +221,14 @@ impl Snapshot {
         matches!((self.source(a), self.source(b)), (Ok(a), Ok(b)) if a.text == b.text)
     }
 
-    /// Whether so much text has been read that `shed` is due.
+    /// Whether so much text has been read that `evict` is due.
     pub fn is_heavy(&self) -> bool {
         self.texts.is_heavy()
     }
 
     /// Lets go of the text and the trees of closed files. What was concluded from them stays, and
     /// whatever needs one again reads it again.
-    pub fn shed(&mut self) {
+    pub fn evict(&mut self) {
         self.memo.evict();
         self.texts.evict();
     }

@@ -29,9 +29,9 @@ impl Snapshot {
     }
 
     /// A path that a user typed, in the letter case of the file that the system opens for it.
-    pub fn respelt(&self, path: &Utf8Path) -> Utf8PathBuf {
+    pub fn with_disk_case(&self, path: &Utf8Path) -> Utf8PathBuf {
         let Some((folder, name)) = paths::split(path) else { return path.to_owned() };
-        let folder = self.respelt(folder);
+        let folder = self.with_disk_case(folder);
         let listing = self.listing(&folder);
         let path = folder.join(name);
         if listing.entries.contains_key(name) || !path.exists() {

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use globset::{Glob, GlobBuilder, GlobSet};
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Document, Facts, FileKind, Place, Query, Snapshot};
+use super::{Candidate, Document, Facts, FileInfo, FileKind, Query, Snapshot};
 use crate::project::paths;
 use crate::syntax::data::Node;
 use crate::syntax::{Format, Parsers, toml};
@@ -129,8 +129,8 @@ impl Settings {
 #[derive(Debug, PartialEq)]
 pub struct SettingsFile;
 
-pub(super) fn place(folder: &Utf8Path, name: &str) -> Option<Place> {
-    (name == FILE_NAME).then(|| Place::new(SettingsFile, Format::Toml, folder, folder))
+pub(super) fn place(folder: &Utf8Path, name: &str) -> Option<FileInfo> {
+    (name == FILE_NAME).then(|| FileInfo::new(SettingsFile, Format::Toml, folder, folder))
 }
 
 impl FileKind for SettingsFile {

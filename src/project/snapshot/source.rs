@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Facts, FileKind, Place};
+use super::{Facts, FileInfo, FileKind};
 use crate::project::{MAX_FILE_BYTES, ReadError};
 use crate::syntax::encoding::Encoding;
 use crate::syntax::lines::LineIndex;
@@ -46,8 +46,8 @@ impl Source {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }
 
-    pub fn facts(&self, place: &Place, parsers: &mut Parsers) -> Arc<Facts> {
-        let Place { kind, format, .. } = place;
+    pub fn facts(&self, place: &FileInfo, parsers: &mut Parsers) -> Arc<Facts> {
+        let FileInfo { kind, format, .. } = place;
         let overlay = place.overlay.is_some();
         let mut known = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
         let is_alike = |it: &&Reading| {

@@ -164,7 +164,7 @@ mod tests {
         let mut snapshot = crate::dialects::snapshot().live(|_| ());
         let first = Arc::downgrade(&snapshot.document(&path).unwrap().source);
         let saved = fs::read_to_string(&path).unwrap();
-        snapshot.shed();
+        snapshot.evict();
         assert!(first.upgrade().is_none());
 
         // It changes, is read again, and changes back before the snapshot hears of either.

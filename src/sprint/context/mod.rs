@@ -51,7 +51,7 @@ pub fn of_story(
     max_bytes: usize,
 ) -> Result<String> {
     let project = store::project_at(snapshot, place)?;
-    let snapshot = &snapshot.afresh().confined(&project);
+    let snapshot = &snapshot.reloaded().confined(&project);
     let store = Store::at(snapshot, place)?;
     let sprint = store.sprint(snapshot)?;
     let index = match id {

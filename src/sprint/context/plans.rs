@@ -137,7 +137,8 @@ pub fn add_handover(to: &mut Gathered, sprint: &Sprint, index: usize) {
     let is_started =
         |it: &&Story| matches!(it.status, Some(Status::InProgress | Status::Review | Status::Done));
     let earlier = sprint.stories[..index].iter().filter(is_started);
-    let Some((id, file)) = earlier.filter_map(|it| Some((&it.id, it.file.as_ref()?))).last() else {
+    let Some((id, file)) = earlier.filter_map(|it| Some((&it.id, it.file.as_ref()?))).next_back()
+    else {
         return;
     };
     let document = &file.document;

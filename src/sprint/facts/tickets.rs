@@ -39,7 +39,7 @@ struct Finder<'a> {
 
 pub fn of_list(text: &str) -> Facts {
     let mut facts = Facts::parse(Format::Toml, text);
-    if facts.sound_root().is_none() && text.contains(PROBE) {
+    if facts.parsed_root().is_none() && text.contains(PROBE) {
         // A bare word is no TOML value, but the id being typed in its place is.
         facts.data = Some(toml::parse(&text.replace(PROBE, &"9".repeat(PROBE.len()))));
     }

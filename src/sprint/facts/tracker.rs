@@ -101,7 +101,7 @@ pub fn parse(text: &str) -> Tree {
 }
 
 pub(super) fn read(text: &str, facts: &mut Facts) -> Rows {
-    let lenient = facts.sound_root().is_none().then(|| parse(text));
+    let lenient = facts.parsed_root().is_none().then(|| parse(text));
     let Some(tree) = lenient.as_ref().or(facts.data.as_ref()) else { return Rows::default() };
     let mut rows = Rows::of(text, tree);
     let items = tree.root.items_at(&["action_items"]).iter();

@@ -9,7 +9,7 @@ use super::tracker_file::TrackerFile;
 use super::{Catalog, classify, titles};
 use crate::language::{Id, Status, WrittenId};
 use crate::links::Folders;
-use crate::project::{Document, Place, Query, Snapshot};
+use crate::project::{Document, FileInfo, Query, Snapshot};
 use crate::sprint::facts::Artifact;
 use crate::sprint::model::StoryText;
 use crate::syntax::{Format, Parsers};
@@ -55,7 +55,7 @@ impl StoryFile {
         if snapshot.place(path).is_some() {
             return Self::at(snapshot, path);
         }
-        let place = Arc::new(Place::new(Artifact::Story, Format::Markdown, project, project));
+        let place = Arc::new(FileInfo::new(Artifact::Story, Format::Markdown, project, project));
         let source = snapshot.source(path).ok()?;
         let facts = source.facts(&place, &mut Parsers::default());
         Self::of(snapshot, Arc::new(Document { path: path.to_owned(), place, source, facts }))

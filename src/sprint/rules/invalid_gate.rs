@@ -13,7 +13,7 @@ letter case is safe. Where a reader can still tell the verdict, as in `CONDITION
 };
 
 fn check(cx: &mut Check) {
-    let (Some(Artifact::Gate), Some(root)) = (kind_of(cx.document), cx.facts.sound_root()) else {
+    let (Some(Artifact::Gate), Some(root)) = (kind_of(cx.document), cx.facts.parsed_root()) else {
         return;
     };
     let choice = VERDICTS.join(", ");

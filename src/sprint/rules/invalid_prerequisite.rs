@@ -24,7 +24,7 @@ fn check(cx: &mut Check) {
     // This spares most stories a reading of the whole sprint.
     if let Some((tracked, file)) = super::story(cx) {
         let status = tracked.row_of(cx.snapshot, &file).map_or(file.standing(), |row| row.status);
-        if !status.is_some_and(|it| it <= Status::InProgress) {
+        if status.is_none_or(|it| it > Status::InProgress) {
             return;
         }
     }

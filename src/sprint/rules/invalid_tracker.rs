@@ -29,7 +29,8 @@ fn check(cx: &mut Check) {
         cx.report(lines::line_at(cx.text, 0), message).guess_if(!is_main);
         return;
     }
-    let (Some("sprint-status"), Some(root)) = (cx.document.path.file_stem(), cx.facts.sound_root())
+    let (Some("sprint-status"), Some(root)) =
+        (cx.document.path.file_stem(), cx.facts.parsed_root())
     else {
         return;
     };

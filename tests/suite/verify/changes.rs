@@ -149,7 +149,8 @@ fn a_spec_a_plan_and_a_v4_story_have_changes_too() {
     let plan = format!("---\ntitle: Jars\ntype: feature\nticket: '1'\nstatus: draft\n---\n{tasks}");
     let v4 = format!("# Story 1.1: Jars\n\n## Status\n\ndraft\n{tasks}");
     let epic = "_bmad-output/initiative-seeds/tickets/epic-shelves";
-    let stores: [(&str, &str, &[(&str, &str)]); 3] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let stores: [(&str, &str, Files); 3] = [
         (
             "1",
             "in-review",

@@ -36,7 +36,7 @@ fn check(cx: &mut Check) {
     if is_open {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     shape::check(cx, KIND, root);
     match root.entry("agent") {
         Some(agent) if agent.value.is_map() || agent.value.is_null() => {

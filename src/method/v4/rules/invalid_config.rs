@@ -16,7 +16,7 @@ The paths need not exist yet, and keys of your own are fine.",
 fn check(cx: &mut Check) {
     let kinds = [V4File::CoreConfig, V4File::PackConfig];
     let Some(kind) = kinds.into_iter().find(|&kind| cx.document.is(kind)) else { return };
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     if !root.is_map() && !root.is_null() {
         cx.report(
             root.span,

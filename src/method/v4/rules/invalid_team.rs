@@ -18,7 +18,7 @@ fn check(cx: &mut Check) {
     if folder_of(cx.document) != Some(Folder::Teams) {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     shape::check(cx, KIND, root);
     if !shape::has(root, "agents", keys::at(KIND, &[])) {
         cx.report(lines::line_at(cx.text, root.span.start), "this team has no `agents` list");

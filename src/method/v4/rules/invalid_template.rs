@@ -25,7 +25,7 @@ fn check(cx: &mut Check) {
     if !is_template {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     let has = |key| shape::has(root, key, keys::at(KIND, &[]));
     if !has("template") && !has("sections") {
         return;

@@ -20,7 +20,7 @@ fn check(cx: &mut Check) {
     if !cx.document.is(V4File::CoreConfig) {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     check_folder(cx, root.get("devStoryLocation"), "stories");
     for subject in ["prd", "architecture"] {
         let Some(section) = root.get(subject) else { continue };

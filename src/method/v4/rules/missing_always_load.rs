@@ -17,7 +17,7 @@ fn check(cx: &mut Check) {
     if !cx.document.is(V4File::CoreConfig) {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     for item in root.items_at(&["devLoadAlwaysFiles"]) {
         let Some(written) = item.text() else { continue };
         let path = paths::join(&cx.document.place.project, written);

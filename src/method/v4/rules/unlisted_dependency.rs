@@ -22,7 +22,7 @@ fn check(cx: &mut Check) {
     if folder_of(cx.document) != Some(Folder::Agents) {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     let listed = || cx.facts.references.iter().filter(|it| Named::is_dependency(it));
     let with_extension = listed().next().is_none_or(|first| has_extension(&cx.text[first.span]));
     let mut known: FxHashSet<&str> = listed().map(|it| stem(&cx.text[it.span])).collect();

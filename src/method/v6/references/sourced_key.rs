@@ -37,7 +37,7 @@ impl Context<'_> {
         let is_inherited = self.scope.source.is_some() && CORE_KEYS.contains(&key);
         // Lists and tables are no settings, yet they are keys.
         let file = self.snapshot.document(&self.target_of_variable("config_source", 0)?)?;
-        let is_unread = file.facts.sound_root().is_none_or(|root| root.get(key).is_some());
+        let is_unread = file.facts.parsed_root().is_none_or(|root| root.get(key).is_some());
         found.or((!is_inherited && !is_unread).then_some(Resolution::MISSING))
     }
 }

@@ -20,7 +20,7 @@ const PERSONA: [&str; 4] = ["role", "identity", "communication_style", "principl
 
 fn check(cx: &mut Check) {
     let (Some(kind @ (V6File::AgentSource | V6File::AgentOverride)), Some(root)) =
-        (cx.v6_kind(), cx.facts.sound_root())
+        (cx.v6_kind(), cx.facts.parsed_root())
     else {
         return;
     };

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &mut Check) {
     if !matches!(cx.v6_kind(), Some(V6File::Defaults | V6File::Override))
-        || cx.facts.sound_root().is_none()
+        || cx.facts.parsed_root().is_none()
     {
         return;
     }

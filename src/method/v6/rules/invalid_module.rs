@@ -22,7 +22,7 @@ fn check(cx: &mut Check) {
     if cx.v6_kind() != Some(V6File::Module) || is_skeleton {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     // The installer reads a module's source, and no file that a team keeps among the installed ones.
     if cx.context().scope.in_install && root.entry("code").is_none() {
         return;

@@ -42,7 +42,7 @@ fn check(cx: &mut Check) {
     if cx.text[matter.span.end..].trim().is_empty() {
         cx.report(first_line, "the skill has no instructions after its front matter");
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     for key in ["name", "description"] {
         match root.entry(key) {
             Some(entry) if entry.value.text().is_some_and(|it| !it.trim().is_empty()) => {}

@@ -16,7 +16,7 @@ the merge, since BMad's reading of it is not confirmed: `surface`, and a key tha
 };
 
 fn check(cx: &mut Check) {
-    let (Some(V6File::Rules), Some(root)) = (cx.v6_kind(), cx.facts.sound_root()) else { return };
+    let (Some(V6File::Rules), Some(root)) = (cx.v6_kind(), cx.facts.parsed_root()) else { return };
     let (file, context) = (Merged::new(root, Span::default(), 0, cx.text), cx.context());
     let install = context.scope.install.as_deref();
     let is_read = install.is_some_and(|install| bmod::is_v7(cx.snapshot, install))

@@ -66,7 +66,7 @@ fn is_blank(node: &Node) -> bool {
 }
 
 fn check_agent(cx: &mut Check) {
-    if cx.facts.sound_root().is_some_and(is_blank) {
+    if cx.facts.parsed_root().is_some_and(is_blank) {
         return;
     }
     let context = cx.context();

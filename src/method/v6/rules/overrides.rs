@@ -32,7 +32,7 @@ impl<'a> Field<'a> {
 /// Visits each key of a user's layer whose table was shipped.
 pub fn each_field(cx: &mut Check, mut visit: impl FnMut(&mut Check, Field)) {
     if !matches!(cx.v6_kind(), Some(V6File::Override | V6File::Config))
-        || cx.facts.sound_root().is_none()
+        || cx.facts.parsed_root().is_none()
     {
         return;
     }

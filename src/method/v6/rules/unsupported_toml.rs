@@ -20,7 +20,7 @@ fn check(cx: &mut Check) {
     if !is_layer {
         return;
     }
-    let Some(root) = cx.facts.sound_root() else { return };
+    let Some(root) = cx.facts.parsed_root() else { return };
     // An editor hides the encoding, and one that is no Unicode has its own rule.
     let saved = cx.snapshot.saved_source(&cx.document.path).ok().map(|source| source.encoding);
     let encoding = saved.filter(|it| !matches!(it, Encoding::Invalid { .. })).unwrap_or_default();

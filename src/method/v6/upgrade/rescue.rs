@@ -40,7 +40,7 @@ fn additions(snapshot: &Snapshot, document: &Document) -> Result<(Vec<Addition>,
     let original = owner::original(snapshot, &document.path).ok_or(
         "the installed text is in no other tool's folder and no commit; override each key instead",
     )?;
-    let edited = document.facts.sound_root().ok_or("this file has a syntax error")?;
+    let edited = document.facts.parsed_root().ok_or("this file has a syntax error")?;
     let mut additions = Vec::new();
     compare(&[], Some(&toml::parse(&original).root), edited, document.text(), &mut additions)?;
     if additions.is_empty() {

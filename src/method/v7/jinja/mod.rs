@@ -8,7 +8,7 @@ use camino::Utf8Path;
 
 pub use self::scan::amend;
 use crate::method::bmod::{self, SKILL_FILE};
-use crate::project::{Place, Query, Snapshot, Source};
+use crate::project::{FileInfo, Query, Snapshot, Source};
 use crate::syntax::Format;
 
 pub const RENDERER: &str = "render_skill.py";
@@ -33,7 +33,7 @@ impl Query for IsRendered {
 }
 
 /// Every Markdown file of a rendered skill but its `SKILL.md` is one.
-pub fn is_template(snapshot: &Snapshot, path: &Utf8Path, place: &Place) -> bool {
+pub fn is_template(snapshot: &Snapshot, path: &Utf8Path, place: &FileInfo) -> bool {
     place.format == Format::Markdown
         && bmod::is_packaged(snapshot, &place.root)
         && path.file_name() != Some(SKILL_FILE)

@@ -106,7 +106,7 @@ impl Setting {
     fn is_decidable(self, at: &Lookup) -> bool {
         let place = &at.document.place;
         let parses = |path: &Utf8PathBuf| {
-            at.snapshot.document(path).is_some_and(|it| it.facts.sound_root().is_some())
+            at.snapshot.document(path).is_some_and(|it| it.facts.parsed_root().is_some())
         };
         let is_absent_or_parses = |path: Utf8PathBuf| !at.snapshot.is_file(&path) || parses(&path);
         match self {

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
 const RESERVED_CODES: [&str; 3] = ["custom", "modules", "scripts"];
 
 fn check(cx: &mut Check) {
-    match (cx.document.place.of_kind(), cx.facts.sound_root()) {
+    match (cx.document.place.of_kind(), cx.facts.parsed_root()) {
         (Some(V7File::Record), Some(root)) => check_record(cx, root),
         (Some(V7File::Retired), Some(root)) => {
             check_names(cx, root, "removed");

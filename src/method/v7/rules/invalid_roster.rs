@@ -15,7 +15,7 @@ the first of a code or an id stays. A group's member answers to its code, its sh
 };
 
 fn check(cx: &mut Check) {
-    let (Some(V7File::Roster), Some(root)) = (cx.document.place.of_kind(), cx.facts.sound_root())
+    let (Some(V7File::Roster), Some(root)) = (cx.document.place.of_kind(), cx.facts.parsed_root())
     else {
         return;
     };

@@ -34,7 +34,7 @@ impl Group {
             }
             let document = snapshot.document(&path);
             let is_broken =
-                |it: &Arc<Document>| it.is(TicketFile::List) && it.facts.sound_root().is_none();
+                |it: &Arc<Document>| it.is(TicketFile::List) && it.facts.parsed_root().is_none();
             if document.as_ref().is_none_or(is_broken) {
                 unread.get_or_insert(path);
             }

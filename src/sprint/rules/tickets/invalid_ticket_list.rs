@@ -20,7 +20,8 @@ Callsheet does not know are no fault.",
 };
 
 fn check(cx: &mut Check) {
-    let (Some(TicketFile::List), Some(root)) = (cx.document.place.of_kind(), cx.facts.sound_root())
+    let (Some(TicketFile::List), Some(root)) =
+        (cx.document.place.of_kind(), cx.facts.parsed_root())
     else {
         return;
     };

@@ -87,12 +87,12 @@ fn a_tracker_that_was_copied_to_a_new_home_finds_its_stories_in_the_old() {
 #[test]
 fn set_renews_the_stamp_in_its_own_form_and_only_with_a_change() {
     let (project, tracker) = (with_skills(&[]), at("sprint-status.yaml"));
-    let original = project.read(&tracker);
+    let (original, digit) = (project.read(&tracker), Regex::new("[0-9]").unwrap());
     for stamp in ["03-01-2020 10:00", "2020-03-01  # by hand", "'2020-03-01T10:00:00Z'"] {
         let old = original.replace("updated: 03-01-2020 10:00", &format!("updated: {stamp}"));
         project.write(&tracker, &old);
         sprint(&project, &["set", "1.1", "in-progress"]);
-        let (new, digit) = (project.read(&tracker), Regex::new("[0-9]").unwrap());
+        let new = project.read(&tracker);
         let line = new.lines().nth(1).unwrap().strip_prefix("last_updated: ").unwrap();
         assert!(
             !line.contains("2020") && digit.replace_all(line, "0") == digit.replace_all(stamp, "0"),
