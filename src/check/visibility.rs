@@ -13,7 +13,7 @@ use super::{Checked, Diagnostic, Evidence, check_file, engine, grouping, owner};
 use crate::project::Snapshot;
 
 /// How many findings of one rule show in one file.
-const MAX_PER_RULE: usize = 500;
+pub(super) const MAX_PER_RULE: usize = 500;
 
 /// The findings that are known already, and so left out.
 #[derive(Clone, Copy, Default)]

@@ -1,3 +1,4 @@
+use crate::check::visibility::MAX_PER_RULE;
 use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::markup::{Fault, Form, Problem};
@@ -24,7 +25,7 @@ fn check(cx: &mut Check) {
         Fault::Unclosed { closer, half_closer } => Some((problem, closer, *half_closer)),
         _ => None,
     });
-    for (problem, closer, half_closer) in unclosed {
+    for (index, (problem, closer, half_closer)) in unclosed.enumerate() {
         let stretch = stretch(cx, problem);
         let is_tight = |&at: &usize| match problem.form {
             Form::Placeholder => !cx.text[problem.span.end..at].contains('\n'),
@@ -33,6 +34,8 @@ fn check(cx: &mut Check) {
         let half_closer = half_closer.filter(is_tight);
         let edit = match half_closer {
             Some(at) => Some(Edit::insert(at, &closer[..1])),
+            // No more than these show, and each search takes long.
+            None if index >= MAX_PER_RULE => None,
             None => close(cx, problem, stretch, closer),
         };
         let is_cosmetic = matches!(problem.form, Form::Placeholder | Form::Example);

@@ -28,6 +28,17 @@ pub fn of_story(catalog: &Catalog, path: &Utf8Path) -> Vec<usize> {
     let mut holding = those(catalog, |tracker| {
         path.starts_with(&tracker.stories) && is_archived(path) == is_archived(&tracker.path)
     });
+    // Of trackers that lie side by side, the one that has the story's epic is meant.
+    let ids = WrittenId::in_name(stem);
+    let has_epic = |index: usize| {
+        all[index]
+            .keys
+            .keys()
+            .any(|key| ids.iter().any(|written| written.id.shares_epic_with(*key)))
+    };
+    if holding.windows(2).all(|pair| all[pair[0]].folder() == all[pair[1]].folder()) {
+        narrow(&mut holding, has_epic);
+    }
     let depth = |index: usize| {
         let tracker = &all[index];
         let is_beside = path.starts_with(tracker.folder());

@@ -32,6 +32,12 @@ export class Neovim extends Terminal {
     await this.showsFile(file);
   }
 
+  /** Neovim waits for a key after a message of several lines. */
+  async acknowledge(pattern) {
+    await this.shows(pattern);
+    await this.press("Enter");
+  }
+
   showsFile(file, seconds) {
     return this.shows(new RegExp(`^\\S*${file} .* \\d+,\\d`, "m"), seconds);
   }
