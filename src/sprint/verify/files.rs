@@ -1,7 +1,7 @@
 //! The files of the product: which of them a story has to list, and which were ever there.
 
 use std::io::Read;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ignore::types::{Types, TypesBuilder};
@@ -38,12 +38,12 @@ pub struct Files<'a> {
     pub project: &'a Utf8Path,
     /// Of the repository, or else the project.
     pub top: Utf8PathBuf,
-    names: OnceLock<Names>,
+    pub names: Arc<OnceLock<Names>>,
 }
 
 /// Every path that is or was in the repository.
 #[derive(Default)]
-struct Names {
+pub struct Names {
     /// By the last part, in lower case.
     files: FxHashMap<String, Vec<String>>,
     folders: FxHashSet<String>,
@@ -71,7 +71,7 @@ impl<'a> Files<'a> {
     pub fn new(snapshot: &'a Snapshot, project: &'a Utf8Path) -> Self {
         let top =
             project.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project);
-        Self { snapshot, project, top: top.to_owned(), names: OnceLock::new() }
+        Self { snapshot, project, top: top.to_owned(), names: Arc::default() }
     }
 
     /// How a story would write a name of the repository.

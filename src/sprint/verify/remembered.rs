@@ -1,13 +1,13 @@
 //! Verification for the checker, which asks at every keystroke and must not run git each time.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use super::Verification;
 use super::changes::{self, Changes};
-use super::files::Files;
+use super::files::{Files, Names};
 use super::roster::Roster;
 use crate::language::Status;
 use crate::project::{Cutoff, Document, Query, Snapshot};
@@ -25,7 +25,9 @@ pub fn claimed_in(snapshot: &Snapshot, document: &Document) -> Option<Verificati
         Some(Status::Done) => snapshot.get::<Found<true>>(&place),
         _ => snapshot.get::<Found<false>>(&place),
     };
-    let (files, ledger) = (Files::new(snapshot, &store.project), store.ledger(snapshot));
+    let (mut files, ledger) = (Files::new(snapshot, &store.project), store.ledger(snapshot));
+    let (found, names) = &*found;
+    files.names = Arc::clone(names);
     Some(Verification::of(
         snapshot,
         &sprint.stories[..=index],
@@ -49,7 +51,8 @@ impl Query for Roster {
 struct Found<const ARE_DONE: bool>;
 
 impl<const ARE_DONE: bool> Query for Found<ARE_DONE> {
-    type Value = Arc<FxHashMap<usize, Changes>>;
+    /// The stories share one listing of the repository.
+    type Value = Arc<(FxHashMap<usize, Changes>, Arc<OnceLock<Names>>)>;
 
     fn compute(snapshot: &Snapshot, place: &Utf8Path) -> Self::Value {
         let Some(roster) = snapshot.get::<Roster>(place) else { return Arc::default() };
@@ -61,6 +64,6 @@ impl<const ARE_DONE: bool> Query for Found<ARE_DONE> {
         };
         let wanted: Vec<_> = (0..roster.members.len()).filter(is_wanted).collect();
         let found = changes::find(snapshot, &roster, &wanted);
-        Arc::new(wanted.into_iter().zip(found).collect())
+        Arc::new((wanted.into_iter().zip(found).collect(), Arc::default()))
     }
 }
