@@ -33,6 +33,9 @@ pub use suggest::{closest, did_you_mean};
 
 use std::sync::OnceLock;
 
+/// How many findings of one rule show in one file.
+const MAX_PER_RULE: usize = 500;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Something a careful author might mean.

@@ -9,11 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::baseline::{self, Baseline};
 use super::policy::{self, Asked, Depth, Grounds};
-use super::{Checked, Diagnostic, Evidence, check_file, engine, grouping, owner};
+use super::{Checked, Diagnostic, Evidence, MAX_PER_RULE, check_file, engine, grouping, owner};
 use crate::project::Snapshot;
-
-/// How many findings of one rule show in one file.
-pub(super) const MAX_PER_RULE: usize = 500;
 
 /// The findings that are known already, and so left out.
 #[derive(Clone, Copy, Default)]

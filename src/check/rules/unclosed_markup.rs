@@ -1,5 +1,4 @@
-use crate::check::visibility::MAX_PER_RULE;
-use crate::check::{Check, Evidence, Rule};
+use crate::check::{Check, Evidence, MAX_PER_RULE, Rule};
 use crate::project::Edit;
 use crate::syntax::markup::{Fault, Form, Problem};
 use crate::syntax::{Format, Span, lines};
