@@ -32,7 +32,7 @@ export async function staged(assemble) {
  */
 export function copyProgram(program, platform, folder) {
   if (!existsSync(program)) {
-    throw new Error(`${program} does not exist. Build it with \`cargo build --profile dist\`.`);
+    throw new Error(`${program} does not exist. Build it with \`cargo build --release\`.`);
   }
   const copy = join(folder, platform.startsWith("win32") ? "callsheet.exe" : "callsheet");
   cpSync(program, copy, { dereference: true });
@@ -41,6 +41,6 @@ export function copyProgram(program, platform, folder) {
 
 export const releaseProgram = join(
   checkout,
-  "target/dist",
+  "target/release",
   process.platform === "win32" ? "callsheet.exe" : "callsheet",
 );

@@ -29,7 +29,7 @@ jobs:
     env:
       PLATFORM: ${{ matrix.platform }}
       TARGET: ${{ matrix.target }}
-      PROGRAM: target/${{ matrix.target }}/dist/callsheet${{ matrix.exe }}
+      PROGRAM: target/${{ matrix.target }}/release/callsheet${{ matrix.exe }}
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
@@ -46,7 +46,7 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET"
-          cargo +stable build --profile dist --locked --target "$TARGET"
+          cargo +stable build --release --locked --target "$TARGET"
       - name: Check that the program is static
         if: runner.os == 'Linux'
         run: file "$PROGRAM" | grep -E 'static(ally|-pie) linked'

@@ -44,9 +44,9 @@ def callsheet() -> Tool:
         if not Path(given).is_file():
             raise NotMeasured(f"CALLSHEET_BIN names {given}, which is not a file")
         return Tool(OURS, Path(given).resolve())
-    _run(["cargo", "build", "--profile", "dist", "--locked"])
+    _run(["cargo", "build", "--release", "--locked"])
     target = REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target")
-    return Tool(OURS, target / "dist" / OURS)
+    return Tool(OURS, target / "release" / OURS)
 
 
 def install(name: str) -> Tool:
