@@ -1,4 +1,4 @@
-//! The rule reference and the schema of `callsheet.toml`, made from the rules themselves.
+//! The index of rules and the schema of `callsheet.toml`, made from the rules themselves.
 
 use super::{Rule, Severity};
 
@@ -45,13 +45,16 @@ mod tests {
     #[test]
     fn the_rule_reference_is_current() {
         dialects::snapshot();
-        let mut page = "# Rules\n\nGenerated from the source. `callsheet explain RULE` prints the same text.\n\
-            The default is the highest level that a rule has; [the policy](checking.md#levels) gives a weaker finding a lower one.\n"
+        let mut page = "# Rules\n\n\
+            `callsheet explain RULE` says why a rule matters, what it leaves alone and how to fix a finding.\n\
+            Each level here is the rule's highest; [Levels](checking.md#levels) says when a finding gets a lower one.\n\
+            This page is generated from the source.\n"
             .to_owned();
         for check::RuleGroup { title: group, rules } in check::groups() {
-            page += &format!("\n## {group}\n");
+            page += &format!("\n## {group}\n\n| Rule | Level | Finds |\n|---|---|---|\n");
             for rule in *rules {
-                page += &format!("\n### {}\n\n{}", rule.name, rule.documentation());
+                page +=
+                    &format!("| `{}` | {} | {} |\n", rule.name, rule.default_level(), rule.summary);
             }
         }
         assert_current("docs/rules.md", &page);
