@@ -52,11 +52,15 @@ fn follow(path: &str, project: &Project, folder: &str) {
     assert!(is_as_shown, "{path} shows:\n{shown}\nbut its commands print:\n{printed}");
 }
 
-/// A folder `checkout` that holds the example where the repository does.
+fn apiary() -> Project {
+    Project::from_repository("examples/apiary")
+}
+
+/// A folder `checkout` that holds the examples where the repository does.
 fn checkout() -> Project {
     let project = Project::new(&[]);
-    for (path, bytes) in example().contents() {
-        project.write(&format!("checkout/examples/lighthouse/{path}"), bytes);
+    for (path, bytes) in Project::from_repository("examples").contents() {
+        project.write(&format!("checkout/examples/{path}"), bytes);
     }
     project
 }
@@ -66,17 +70,19 @@ fn a_team_gets_from_the_first_check_to_ci() {
     let project = checkout();
     follow("docs/getting-started.md", &project, "checkout");
 
-    // The page's last edit, as Claude Code reports it to the hook that the page set up.
+    // The page's edit of the PRD, as Claude Code reports it to the hook that the page set up.
     let settings: Value =
-        serde_json::from_str(&project.read("lighthouse/.claude/settings.json")).unwrap();
+        serde_json::from_str(&project.read("apiary/.claude/settings.json")).unwrap();
     let hook = settings["hooks"]["PostToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
-    let prd = "lighthouse/docs/prd.md";
+    let prd = "apiary/_bmad-output/planning-artifacts/prd.md";
+    let text = project.read(prd);
+    let before = text.strip_suffix("See [the survey](survey.md).\n").unwrap();
     let event = json!({
         "hook_event_name": "PostToolUse",
-        "cwd": project.path("lighthouse"),
+        "cwd": project.path("apiary"),
         "tool_name": "Write",
-        "tool_input": { "file_path": project.path(prd), "content": project.read(prd) },
-        "tool_response": { "originalFile": example().read("docs/prd.md") },
+        "tool_input": { "file_path": project.path(prd), "content": text },
+        "tool_response": { "originalFile": before },
     });
     project.write("event.json", event.to_string());
     let reply: Value =
@@ -86,8 +92,32 @@ fn a_team_gets_from_the_first_check_to_ci() {
 }
 
 #[test]
+fn the_agent_is_sent_back_as_the_page_on_agents_shows() {
+    let project = apiary();
+    project.write(".gitignore", "home\n");
+    let hook = |name: &str| {
+        let event = json!({ "hook_event_name": name, "cwd": project.root, "session_id": "a" });
+        project.write("home/event.json", event.to_string());
+        run(&project, "callsheet hook --agent claude <home/event.json")
+    };
+    project.succeed(&["sprint", "set", "1.2", "in-progress"]);
+    project.script("git init -q; commit");
+    hook("UserPromptSubmit");
+    project.succeed(&["sprint", "set", "1.2", "review"]);
+    let reply: Value = serde_json::from_str(&hook("Stop")).unwrap();
+    let heard = reply["reason"].as_str().unwrap();
+    assert_eq!(heard.trim_end(), blocks(&page("docs/agents.md"), "text").trim_end());
+}
+
+#[test]
 fn the_other_pages_show_real_output() {
-    follow("README.md", &checkout(), "checkout/examples/lighthouse");
+    // The README's commands run inside a clone.
+    let project = checkout();
+    project.script("cd checkout; git init -q; commit");
+    follow("README.md", &project, "checkout/examples/apiary");
+    for page in ["docs/sprint.md", "docs/v6.md", "docs/authoring.md"] {
+        follow(page, &apiary(), ".");
+    }
     follow("docs/v4.md", &example(), ".");
     follow("docs/starter.md", &Project::new(&[]), ".");
     for page in ["docs/documents.md", "docs/bundles.md"] {

@@ -1,4 +1,4 @@
-//! The walk of `docs/artifacts.md`, on real projects.
+//! The walk of `docs/sprint.md`, on real projects.
 
 use std::collections::BTreeMap;
 use std::process::Command;

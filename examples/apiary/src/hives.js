@@ -1,0 +1,1 @@
+export const listHives = (hives) => hives.toSorted((a, b) => a.name.localeCompare(b.name));

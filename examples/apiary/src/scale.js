@@ -1,0 +1,1 @@
+export const readScale = (grams) => Math.round(grams / 10) * 10;
