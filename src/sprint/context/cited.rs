@@ -1,6 +1,9 @@
 //! The requirements, sections and documents that a story points at.
 
+use std::sync::LazyLock;
+
 use camino::Utf8Path;
+use regex::Regex;
 
 use super::part::{Gathered, MAX_WHOLE_BYTES, PartKind, Passage};
 use crate::links::sections::Sections;
@@ -78,6 +81,9 @@ pub fn add_citations(to: &mut Gathered, passage: &Passage) {
         {
             continue;
         }
+        if add_lines(to, written, lines::after(document.text(), reference.span.end), &path) {
+            continue;
+        }
         let is_its_anchor =
             |it: &&Reference| it.of_kind::<Anchor>().is_some_and(|it| it.file == reference.span);
         let sections = match passage.references().find(is_its_anchor) {
@@ -91,6 +97,55 @@ pub fn add_citations(to: &mut Gathered, passage: &Passage) {
             add_place(to, PartKind::CitedSection, "Cited", section);
         }
     }
+}
+
+/// Adds the lines that `rest`, which follows a file's name, starts by naming: `#L12-L30`, `:12` or
+/// `, lines 12-30, 41`. Says whether it names any.
+fn add_lines(to: &mut Gathered, file: &str, rest: &str, path: &Utf8Path) -> bool {
+    static LINES: LazyLock<Regex> = LazyLock::new(|| {
+        let range = r"[0-9]+(?:C[0-9]+)?(?: ?[-–] ?L?[0-9]+(?:C[0-9]+)?)?";
+        let lead = r"`?(?:(?:\?plain=1)?#L|:L?|[ ,(#]+(?i:lines?)[ -]?)";
+        Regex::new(&format!(r"^{lead}({range}(?:, ?#?L?{range})*)(?:$|[^\w.-]|\.(?:$|\s))"))
+            .expect("a valid pattern")
+    });
+    let Some(ranges) = LINES.captures(rest).and_then(|it| it.get(1)) else { return false };
+    let Ok(source) = to.snapshot.source(path) else { return false };
+    let named = &rest[..ranges.end()];
+    // `#L2` may as well be a heading.
+    let heading = named.strip_prefix('#').zip(Sections::of(to.snapshot, path));
+    if heading.is_some_and(|(anchor, sections)| sections.find(anchor, false).is_some()) {
+        return false;
+    }
+    let all: Vec<_> = source.text.lines().map(|it| Span::of(&source.text, it)).collect();
+    for range in ranges.as_str().split(',') {
+        let ends = range.split(['-', '–']).map(|it| it.trim_matches([' ', '#', 'L']));
+        let ends = ends.map(|it| it.split('C').next()?.parse::<usize>().ok()?.checked_sub(1));
+        let (first, last) = (ends.clone().min().flatten(), ends.max().flatten());
+        let Some(start) = first.and_then(|it| all.get(it)) else {
+            to.miss(&format!("{file}{named}"), &format!("that file has {} lines", all.len()));
+            continue;
+        };
+        let end = last.and_then(|it| all.get(it)).map_or(source.text.len(), |it| it.end);
+        let span = Span::new(start.start, end);
+        if source.text[span].trim().is_empty() {
+            to.miss(&format!("{file}{named}"), "that line is empty now");
+        }
+        // A heading's line stands for its section.
+        if first == last
+            && source.text[span].starts_with('#')
+            && to.snapshot.document(path).is_some()
+        {
+            add_place(
+                to,
+                PartKind::CitedSection,
+                "Cited",
+                &Location { path: path.to_owned(), span: Some(span) },
+            );
+        } else {
+            to.add(PartKind::CitedSection, "Cited", path, Some(span));
+        }
+    }
+    true
 }
 
 /// The files that a spec or a ticket's plan lists under `context:`.

@@ -2,6 +2,7 @@
 
 mod cited;
 mod design;
+mod entry;
 mod fit;
 mod markdown;
 mod open_items;
@@ -12,6 +13,7 @@ use anyhow::{Context as _, Result};
 use camino::Utf8Path;
 use serde::Serialize;
 
+use self::entry::Planning;
 use self::part::{Gathered, Part, PartKind, Unresolved};
 use super::model::Target;
 use super::report::StoryRow;
@@ -58,10 +60,12 @@ pub fn of_story(
         Some(id) => sprint.find_story(id)?,
         None => sprint.next().context("no story is next; name one by its id")?,
     };
-    let story = &sprint.stories[index];
     let mut gathered = Gathered::new(snapshot, &project);
-    let telling = plans::add_story(&mut gathered, &store, &sprint, index)?;
-    let goal = plans::add_epic_goal(&mut gathered, &sprint, story);
+    let Planning { story, label, epic } =
+        entry::by_title(&mut gathered, &store, &sprint, &sprint.stories[index]);
+    let story = &story;
+    let telling = plans::add_story(&mut gathered, &store, (index, story), &label)?;
+    let goal = epic.and_then(|(id, entry)| plans::add_epic_goal(&mut gathered, &id, entry));
     for passage in &telling {
         cited::add_citations(&mut gathered, passage);
     }
@@ -97,7 +101,7 @@ pub fn of_story(
             Target::Epic(_) => None,
         });
     let context = StoryContext {
-        story: StoryRow::of(&sprint, index),
+        story: StoryRow { title: story.title.clone(), ..StoryRow::of(&sprint, index) },
         prerequisites: prerequisites.collect(),
         parts: Vec::new(),
         plans: design::plans(&gathered),

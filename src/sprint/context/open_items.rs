@@ -2,7 +2,9 @@
 
 use super::part::{Gathered, PartKind};
 use crate::language::{Id, mentions};
-use crate::sprint::facts::{ledger, tracker};
+use crate::project::Document;
+use crate::sprint::facts::ledger::{self, Deferral};
+use crate::sprint::facts::tracker;
 use crate::sprint::model::Story;
 use crate::sprint::store::Store;
 use crate::syntax::{Span, lines};
@@ -12,7 +14,15 @@ pub fn add(to: &mut Gathered, store: &Store, story: &Story) {
         && let Ok(source) = to.snapshot.source(&path)
     {
         let own_text = story.file.as_ref().map_or("", |file| file.document.text());
-        for entry in ledger::entries(&source.text) {
+        let entries = ledger::entries(&source.text);
+        let sections = to.snapshot.document(&path).map(|it| sections_of(&it, &entries, story));
+        let sections = sections.unwrap_or_default();
+        for &section in &sections {
+            to.add(PartKind::OpenItem, "Deferred work", &path, Some(section));
+        }
+        for entry in
+            entries.iter().filter(|it| !sections.iter().any(|own| own.touches(it.summary.start)))
+        {
             let number = source.text[entry.summary].split_once(':').map(|(number, _)| number);
             let is_cited = number.is_some_and(|it| it.starts_with("DW-") && has_word(own_text, it));
             if is_cited || entry.is_open && names(&source.text[entry.extent], story) {
@@ -30,6 +40,25 @@ pub fn add(to: &mut Gathered, store: &Store, story: &Story) {
             }
         }
     }
+}
+
+/// The sections whose heading names the story, unless all their entries are closed.
+fn sections_of(ledger: &Document, entries: &[Deferral], story: &Story) -> Vec<Span> {
+    let (text, mut sections) = (ledger.text(), Vec::<Span>::new());
+    for (index, heading) in ledger.headings().iter().enumerate() {
+        let section = ledger.facts.markdown.section(index, text);
+        let own: Vec<_> = entries.iter().filter(|it| section.covers(it.summary)).collect();
+        // A heading needs no keyword: "Deferred from: review of 1.2".
+        let mut words = heading.title.split(|c: char| !c.is_alphanumeric() && !".-".contains(c));
+        let has_id = story.number.is_some() && words.any(|it| Id::parse(it) == story.number);
+        if (has_id || names(&heading.title, story))
+            && (own.is_empty() || own.iter().any(|it| it.is_open))
+            && !sections.iter().any(|it| it.covers(section))
+        {
+            sections.push(section);
+        }
+    }
+    sections
 }
 
 fn from_line_start(text: &str, span: Span) -> Span {

@@ -17,10 +17,9 @@ const MAX_GOAL_BYTES: usize = 4 << 10;
 pub fn add_story(
     to: &mut Gathered,
     store: &Store,
-    sprint: &Sprint,
-    index: usize,
+    (index, story): (usize, &Story),
+    as_planned: &str,
 ) -> Result<Vec<Passage>> {
-    let story = &sprint.stories[index];
     let mut entries: Vec<_> = story.entry.iter().cloned().collect();
     let mut parents = Vec::new();
     match &store.kind {
@@ -38,9 +37,7 @@ pub fn add_story(
         }
         StoreKind::List(_) => {}
     }
-    let entries = entries
-        .into_iter()
-        .map(|it| (PartKind::PlannedStory, "The story as planned".to_owned(), it));
+    let entries = entries.into_iter().map(|it| (PartKind::PlannedStory, as_planned.to_owned(), it));
     let parents = parents
         .into_iter()
         .map(|(id, it)| (PartKind::ParentStory, format!("Story {id}, which it is a part of"), it));
@@ -54,8 +51,8 @@ pub fn add_story(
             let (_, _, first) = planned
                 .next()
                 .with_context(|| format!("story {} has no file, and no plan has it", story.id))?;
-            let title = "The story as planned; it has no file yet";
-            to.add(PartKind::Story, title, &first.document.path, Some(first.span));
+            let title = format!("{as_planned}; it has no file yet");
+            to.add(PartKind::Story, &title, &first.document.path, Some(first.span));
             first
         }
     };
@@ -108,13 +105,12 @@ fn is_record(title: &str) -> bool {
 }
 
 /// What the epic says before its first story.
-pub fn add_epic_goal(to: &mut Gathered, sprint: &Sprint, story: &Story) -> Option<Passage> {
-    let epic = &sprint.epics[story.epic?];
-    let Passage { document, mut span } = passage(to, epic.entry.clone()?)?;
+pub fn add_epic_goal(to: &mut Gathered, id: &str, entry: Location) -> Option<Passage> {
+    let Passage { document, mut span } = passage(to, entry)?;
     let symbols = document.facts.symbols.iter();
     let starts = symbols.filter(|it| it.kind == "story").map(|it| it.extent.start);
     span.end = starts.filter(|&start| start > span.start).fold(span.end, usize::min);
-    let name = if epic.id.is_empty() { "the epic".to_owned() } else { format!("epic {}", epic.id) };
+    let name = if id.is_empty() { "the epic".to_owned() } else { format!("epic {id}") };
     let (goal, notes) = (format!("The goal of {name}"), format!("More of {name}"));
     let end = goal_end(&document, span);
     to.add(PartKind::EpicGoal, &goal, &document.path, Some(Span::new(span.start, end)));

@@ -3,6 +3,7 @@
 pub mod catalog;
 pub mod classify;
 pub mod coverage;
+pub mod likeness;
 pub mod lineage;
 pub mod listed;
 pub mod markdown;

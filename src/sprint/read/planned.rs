@@ -110,7 +110,7 @@ impl Query for Planned {
     }
 }
 
-fn entries(document: &Arc<Document>) -> impl Iterator<Item = Entry> {
+pub fn entries(document: &Arc<Document>) -> impl Iterator<Item = Entry> {
     let outline = details(document).into_iter().flat_map(|it| &it.outline);
     outline.map(|&item| Entry { document: Arc::clone(document), item, is_binding: true })
 }

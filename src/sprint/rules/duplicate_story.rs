@@ -1,10 +1,10 @@
 use camino::Utf8Path;
 
-use super::likeness::{self, Likeness};
 use crate::check::{Check, Evidence, Rule};
 use crate::language::{self, Status};
 use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
+use crate::sprint::read::likeness::{self, Likeness};
 use crate::sprint::read::{Planned, Sources};
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,7 @@
-use super::likeness::{self, Likeness};
 use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::sprint::facts::tracker::{Role, Row};
+use crate::sprint::read::likeness::{self, Likeness};
 use crate::sprint::read::{Planned, StoryFile, Tracked};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
     }
     let entry = planned.stories.get(&id).filter(|it| it.is_binding && !it.item.is_shelved());
     if let Some(entry) =
-        entry.filter(|it| likeness::of_file(file, it.title()) == Likeness::Different)
+        entry.filter(|it| likeness::of_file(file, id, it.title()) == Likeness::Different)
     {
         let message = format!(
             "story {id} is \"{}\" in the epics, which is other work; renumber or retitle one of them",
@@ -49,7 +49,7 @@ fn in_story(cx: &mut Check, tracked: &Tracked, file: &StoryFile) {
         );
     } else if let Some(row) = tracked.row(id, Role::Story)
         && entry.is_none()
-        && likeness::of_file(file, tracked.slug(row)) == Likeness::Different
+        && likeness::of_file(file, id, tracked.slug(row)) == Likeness::Different
     {
         let message = format!(
             "story {id} is `{}` in the tracker, which is other work; renumber one of them",

@@ -15,7 +15,6 @@ mod invalid_prerequisite;
 mod invalid_status;
 mod invalid_tracker;
 mod leftover_placeholder;
-mod likeness;
 mod mismatched_story;
 mod missing_story_file;
 mod open_tasks;

@@ -1,8 +1,8 @@
-use super::likeness::{self, Likeness};
 use crate::check::{Check, Evidence, Rule};
 use crate::language::Status;
 use crate::project::{Edit, Plan};
 use crate::sprint::facts::tracker::{Row, tracker_word};
+use crate::sprint::read::likeness::{self, Likeness};
 use crate::sprint::read::{StoryFile, Tracked};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ fn check(cx: &mut Check) {
 fn report(cx: &mut Check, tracked: &Tracked, row: &Row) -> Option<()> {
     let ((file, status), tracker) = (tracked.drift(cx.snapshot, row)?, tracked.sound()?);
     // Where the file is other work than the key, that is the fault.
-    if likeness::of_file(&file, tracked.slug(row)) == Likeness::Different {
+    if likeness::of_file(&file, file.id, tracked.slug(row)) == Likeness::Different {
         return None;
     }
     let (stated, own, story) = (file.stated()?, file.status()?, &file.document);

@@ -302,3 +302,92 @@ fn nothing_outside_the_project_is_read() {
     assert!(context.contains("linked.md: it leads outside the project"), "{context}");
     assert!(context.contains("private.md: it leads outside the project"), "{context}");
 }
+
+#[test]
+fn cited_lines_are_given() {
+    let (lamp, horn) = ("## Lamp\n\nOil.", "## Horn\n\n```sh\nblow\n```");
+    for (cited, texts, unresolved) in [
+        ("[Source: architecture.md#L5]", &["Oil."][..], 0),
+        ("[Source: architecture.md#L3-L5]", &[lamp], 0),
+        ("[Source: architecture.md#L3-5, L15]", &[lamp, "Steam."], 0),
+        ("[a](../architecture.md#L3-L5)", &[lamp], 0),
+        ("[Source: architecture.md:7]", &[horn], 0),
+        ("[Source: `architecture.md`, lines 17-900]", &["## Log\n\nPaper."], 0),
+        ("[Source: architecture.md#L900]", &[], 1),
+        ("[Source: architecture.md#L0]", &[], 1),
+        ("[Source: architecture.md#L4]", &[], 1),
+    ] {
+        let project = project();
+        project
+            .write(STORY, format!("# Story 1.2: Sound the horn\n\nStatus: Approved\n\n{cited}\n"));
+        let context = json(&project, &[]);
+        assert_eq!(of_kind(&context, "cited-section"), texts, "{cited}");
+        assert_eq!(each(&context["unresolved"], "problem").len(), unresolved, "{cited}");
+    }
+}
+
+#[test]
+fn a_renumbered_story_gets_the_entry_of_its_title() {
+    let project = project();
+    project.replace("docs/prd.md", "Sound the horn\n", "Sound the horn\n\nNever at night.\n");
+    let story = project.read(STORY);
+    std::fs::remove_file(project.path(STORY)).unwrap();
+    for id in ["1.3", "1.7"] {
+        project.write(&STORY.replace("1.2", id), story.replace("1.2", id));
+        let context = project.succeed(&["context", id]);
+        assert!(context.starts_with(&format!("# Story {id}: Sound the horn")), "{context}");
+        assert!(context.contains("Story 1.2 of the plan, which is this one by"), "{context}");
+        assert!(context.contains("Never at night.") && !context.contains("FR3"), "{context}");
+        assert_eq!(context.contains("it is \"Keep the log\" there"), id == "1.3");
+    }
+}
+
+#[test]
+fn the_entry_of_other_work_is_named_and_left_out() {
+    let project = project();
+    project.write("docs/stories/1.3.story.md", "# Story 1.3: Paint a door\n\nStatus: Draft\n");
+    let context = json(&project, &["1.3"]);
+    assert_eq!(each(&context["unresolved"], "reference"), ["Story 1.3 in docs/prd.md:18"]);
+    assert!(!context.to_string().contains("FR3"), "{context}");
+}
+
+#[test]
+fn a_section_of_the_ledger_comes_with_the_story_that_its_heading_names() {
+    let tracker = "development_status:\n  epic-1: in-progress\n  1-2-horn: in-progress\n";
+    let own = [
+        "## From the review of 1-2-horn\n\n- Rust, as 1-2-horn says\n- Dents",
+        "## Before 1.2\n\nBuy oil.",
+    ];
+    let others = "## From story 1.2\n\n- ~~Echo~~\n\n## From 1-2-bell, 1.20\n\n- Paint\n";
+    let at = |name: &str| format!("_bmad-output/implementation-artifacts/{name}");
+    let project = Project::new(&[
+        (&at("sprint-status.yaml"), tracker),
+        (&at("1-2-horn.md"), "# Story 1.2: Horn\n\nStatus: in-progress\n"),
+        (&at("deferred-work.md"), &format!("# Deferred\n\n{}\n\n{others}", own.join("\n\n"))),
+    ]);
+    assert_eq!(of_kind(&json(&project, &["1.2"]), "open-item"), own);
+}
+
+#[test]
+fn of_two_plans_with_one_id_the_story_gets_that_of_its_title() {
+    let project = project();
+    let plan =
+        "# Boats\n\n## Epic 1: Boats\n\nThey float.\n\n### Story 1.3: Paint a hull\n\nIn red.\n";
+    project.write("docs/epics-boats.md", plan);
+    for (title, texts) in
+        [("Keep the log", ["FR3", "warned"]), ("Paint a hull", ["In red", "float"])]
+    {
+        project
+            .write("docs/stories/1.3.story.md", format!("# Story 1.3: {title}\n\nStatus: Draft\n"));
+        let context = json(&project, &["1.3"]);
+        assert!(of_kind(&context, "planned-story")[0].contains(texts[0]), "{context}");
+        assert!(of_kind(&context, "epic-goal")[0].contains(texts[1]), "{context}");
+    }
+}
+
+#[test]
+fn an_entry_whose_title_is_only_partly_the_storys_is_said_to_be() {
+    let project = project();
+    project.write("docs/stories/1.3.story.md", "# Story 1.3: Burn a log\n\nStatus: Draft\n");
+    assert!(project.succeed(&["context", "1.3"]).contains("may be other work (docs/prd.md:18"));
+}

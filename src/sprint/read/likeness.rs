@@ -1,10 +1,13 @@
 //! Whether two titles or slugs name the same story. Keys shorten, reword and translate their
-//! titles, so only the two extremes are evidence. It words findings, and joins nothing.
+//! titles, so only the two extremes are evidence. It words findings and picks what a context
+//! quotes, and joins nothing in the model.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::sprint::read::{StoryFile, titles};
+use super::titles;
+use crate::language::Id;
+use crate::sprint::model::StoryText;
 
 /// Enough of a word to tell it from others, and too little for its ending.
 const STEM: usize = 4;
@@ -65,8 +68,8 @@ fn share_a_word(a: &str, b: &str) -> bool {
 }
 
 /// How like `title`, or a slug, a story's own title or name is.
-pub fn of_file(file: &StoryFile, title: &str) -> Likeness {
-    let (by_title, slug) = (of(file.title(), title), titles::slug(file.stem(), file.id));
+pub fn of_file(file: &StoryText, id: Id, title: &str) -> Likeness {
+    let (by_title, slug) = (of(file.title(), title), titles::slug(file.stem(), id));
     // A slug of one word is too short to differ by itself, and must not outvote the title.
     if !slug.contains(char::is_alphabetic)
         || by_title == Likeness::Different && !share_a_word(slug, title)
