@@ -40,6 +40,8 @@ pub struct ClientFlags {
     pub lists_notes: bool,
     /// It drops the line breaks of a message.
     pub has_one_line: bool,
+    /// Asked to rename a file that has moved already, it takes only its buffer along.
+    pub renames_buffers: bool,
     pub with_stock: bool,
     /// It gives a new file no path, so an open file that is not on disk has been deleted.
     pub opens_saved_files: bool,
@@ -81,6 +83,7 @@ impl ClientFlags {
             markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
             lists_notes: options["listsNotes"] == true,
             has_one_line: is_helix,
+            renames_buffers: is_helix,
             opens_saved_files: options["opensSavedFiles"] == true,
             lens_refresh: has("/workspace/codeLens/refreshSupport"),
             hint_refresh: has("/workspace/inlayHint/refreshSupport"),

@@ -10,6 +10,8 @@ pub enum Outgoing {
     Message(MessageType, String),
     /// A file, and the line to put the cursor on.
     Show(Uri, Option<u32>),
+    /// A file that has moved, and where to.
+    Rename(Uri, Uri),
     Progress(UnboundedReceiver<WorkDoneProgress>),
     RefreshLenses,
     RefreshHints,
@@ -57,6 +59,13 @@ async fn deliver(client: Client, message: Outgoing) {
             let params =
                 ShowDocumentParams { uri, external: None, take_focus: Some(true), selection };
             tokio::spawn(async move { client.show_document(params).await });
+        }
+        Outgoing::Rename(old_uri, new_uri) => {
+            let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
+            let operations = vec![DocumentChangeOperation::Op(ResourceOp::Rename(rename))];
+            let document_changes = Some(DocumentChanges::Operations(operations));
+            let edit = WorkspaceEdit { document_changes, ..WorkspaceEdit::default() };
+            tokio::spawn(async move { client.apply_edit(edit).await });
         }
         Outgoing::Progress(reports) => _ = tokio::spawn(show_progress(client, reports)),
         Outgoing::WatchFiles => {

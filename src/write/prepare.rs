@@ -35,8 +35,7 @@ impl Prepared {
             let (text, old) = (edited(snapshot, path, edits)?, unchanged(snapshot, path)?);
             let saved =
                 snapshot.saved_source(path).with_context(|| format!("cannot read {path}"))?;
-            let is_saved = saved.text == snapshot.source(path)?.text;
-            ensure!(is_saved, "{path} has changed or has unsaved edits; save it and try again");
+            ensure_saved(snapshot, path)?;
             steps.push(put(path, old, encode(path, &text, saved.encoding)?));
         }
         for path in &plan.deletes {
@@ -46,6 +45,10 @@ impl Prepared {
             ));
         }
         for moved in &plan.moves {
+            // Saving it later would make a second file.
+            if snapshot.is_open(&moved.from) {
+                ensure_saved(snapshot, &moved.from)?;
+            }
             steps.push((
                 Step::Move { path: entry_path(&moved.from), to: entry_path(&moved.to) },
                 Vec::new(),
@@ -99,6 +102,12 @@ fn ensure_possible(plan: &Plan) -> Result<()> {
     }
     let mut written = plan.creates.iter().map(|file| &file.path).chain(plan.edits.keys());
     written.try_for_each(|path| ensure_writable(path))
+}
+
+fn ensure_saved(snapshot: &Snapshot, path: &Utf8Path) -> Result<()> {
+    let is_saved = snapshot.saved_source(path)?.text == snapshot.source(path)?.text;
+    ensure!(is_saved, "{path} has changed or has unsaved edits; save it and try again");
+    Ok(())
 }
 
 fn ensure_writable(path: &Utf8Path) -> Result<()> {

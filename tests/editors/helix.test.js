@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { describe, test } from "node:test";
 import { Helix } from "./support/helix.js";
 import { EPICS, journey, STORIES, TRACKER } from "./support/journey.js";
+import { draftAhead } from "./support/sprints.js";
 import { eventually, Workspace } from "./support/workspace.js";
 
 describe("Helix", () => {
@@ -18,6 +20,23 @@ describe("Helix", () => {
     await editor.open(TRACKER, workspace.find(TRACKER, "3-1-‸log"));
     await editor.runAction("Insert a story after 3.1");
     await workspace.holds(EPICS, /Story 3\.3: Share a tip/);
+  });
+
+  test("an insert takes an open buffer along", async () => {
+    const { before, after } = draftAhead(workspace, "insert");
+    const tracker = before.replace(/[^/]*$/, "sprint-status.yaml");
+    await editor.open(before);
+    await editor.open(tracker, workspace.find(tracker, "3-1-‸log"));
+    await editor.runAction("Insert a story after 3.1");
+    await editor.showsFile("epics.md");
+    await editor.command("reload-all");
+    await editor.command("buffer-previous");
+    await editor.command("buffer-previous");
+    await editor.showsFile("3-3-share-a-tip.md");
+    await editor.insert("More. ");
+    await editor.save();
+    await workspace.holds(after, /^More\. # Story 3\.3/);
+    assert.ok(!existsSync(workspace.path(before)));
   });
 
   test("every language keeps its default servers", () => {

@@ -88,13 +88,19 @@ describe("Neovim", () => {
 
   test("a split takes an open buffer along, and lists what it left", async () => {
     const { before, after } = draftAhead(workspace, "split");
+    // The server does not hear of this buffer's changes.
+    workspace.write(before.replace(".md", ".txt"), "ideas\n");
+    await editor.open(before.replace(".md", ".txt"));
+    await editor.insert("Unsaved ");
     await editor.open(before);
     await editor.attached();
     await editor.command("Callsheet sprint split 3.1 Weigh a harvest; Log it");
-    await editor.shows(/Press ENTER/);
-    await editor.press("Enter");
-    await editor.shows(/prd\.md\|5/);
-    await editor.command("cclose | buffer share-a-tip");
+    await editor.tells(/prd\.md\|5/);
+    await editor.command("buffer share-a-tip.txt");
+    await editor.showsFile("3-3-share-a-tip.txt");
+    await editor.save();
+    await workspace.holds(after.replace(".md", ".txt"), /^Unsaved ideas/);
+    await editor.command("buffer share-a-tip.md");
     await editor.showsFile("3-3-share-a-tip.md");
     await editor.insert("More. ");
     await editor.save();
@@ -106,8 +112,7 @@ describe("Neovim", () => {
     await editor.open(AGENT);
     await editor.attached();
     await editor.command("Callsheet new task count-jars");
-    await editor.shows(/Press ENTER/);
-    await editor.press("Enter");
+    await editor.tells(/count-jars/);
     await editor.showsFile("tasks/count-jars.md");
     workspace.write("v4/.bmad-core/data/bmad-kb.md", "# Ours\n");
     await editor.attached();

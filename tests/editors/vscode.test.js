@@ -155,6 +155,15 @@ describe("VS Code", () => {
     assert.match(workspace.read(`${epic}/story-piers-plan.md`), /status: done/);
     await editor.sprintRow("Next: 1.2 Timetable");
 
+    const list = `${epic}/tickets.toml`;
+    await editor.open(list, workspace.find(list, "after = [‸1]"));
+    await editor.press("Delete");
+    await editor.insert("9");
+    await editor.press("Control+Space");
+    await editor.shows(".suggest-widget.visible", /Piers/);
+    await editor.press("Escape");
+    await editor.command("View: Revert and Close Editor");
+
     await editor.onSprintRow("Epic 1", "Add Story");
     await editor.answer(/title/, "Fares");
     await editor.sprintRow("1.3 Fares");

@@ -9,6 +9,14 @@ end, {
   end,
 })
 
+vim.lsp.config('callsheet', {
+  handlers = {
+    ['window/showMessage'] = function(...)
+      require('callsheet.server').on_message(...)
+    end,
+  },
+})
+
 -- Code actions take the same route as :Callsheet, so that they too ask before overwriting.
 for _, name in ipairs({ 'createDoc', 'shardDoc', 'assembleDoc', 'bundle', 'applyAction' }) do
   vim.lsp.commands['callsheet.' .. name] = function(command, context)

@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::MessageType;
 use crate::lsp::outbox::Outgoing;
 use crate::lsp::session::Session;
 use crate::lsp::workspace::Workspace;
-use crate::project::{Plan, paths};
+use crate::project::{Move, Plan, paths};
 use crate::write::{Leftover, Outcome};
 
 /// A message of up to this many lines fits in a notification.
@@ -47,6 +47,16 @@ pub fn written(
         _ => message.clone(),
     };
     workspace.outbox.send(Outgoing::Message(MessageType::INFO, told));
+    for Move { from, to } in Move::direct(&plan.moves) {
+        // Where another file has taken the old name, the editor would move that one.
+        let is_left = workspace.snapshot.is_open(&from) && !from.exists();
+        if let Some((from, to)) = workspace.uri(&from).zip(workspace.uri(&to))
+            && is_left
+            && workspace.client.renames_buffers
+        {
+            workspace.outbox.send(Outgoing::Rename(from, to));
+        }
+    }
     if let Some(path) = show.filter(|_| workspace.client.shows_documents)
         && let Some(uri) = workspace.uri(&path)
     {

@@ -98,7 +98,7 @@ export function journey(editor) {
   test("a story is started from its heading in the epics", async () => {
     await openAt(EPICS, "2.3: ‸Get a reminder");
     await editor.runAction("Start story 2.3");
-    await editor.acknowledge?.(/Next: add tasks/);
+    await editor.tells?.(/Next: add tasks/);
     await editor.showsFile("2-3-get-a-reminder.md");
     assert.match(workspace.read(`${STORIES}/2-3-get-a-reminder.md`), /A member can get a reminder/);
   });

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { checkout } from "../../../packaging/staging.js";
@@ -32,10 +33,11 @@ export class Neovim extends Terminal {
     await this.showsFile(file);
   }
 
-  /** Neovim waits for a key after a message of several lines. */
-  async acknowledge(pattern) {
-    await this.shows(pattern);
-    await this.press("Enter");
+  /** What a message says after its first line is in the quickfix list, and no key is awaited. */
+  async tells(pattern) {
+    await this.shows(new RegExp(`${pattern.source}[^]*Quickfix List`));
+    assert.doesNotMatch(this.screen(), /Press ENTER/);
+    await this.command("cclose");
   }
 
   showsFile(file, seconds) {

@@ -47,7 +47,8 @@ local function follow(moves)
   for _, buffer in ipairs(vim.fn.getbufinfo({ buflisted = 1 })) do
     for _, move in ipairs(moves) do
       local from = vim.uri_to_fname(move.from)
-      if buffer.changed == 0 and vim.startswith(buffer.name .. '/', from .. '/') then
+      if not buffer.to and vim.startswith(buffer.name .. '/', from .. '/') then
+        buffer.unsaved = buffer.changed == 1 and vim.fn.getbufline(buffer.bufnr, 1, '$')
         buffer.to = vim.uri_to_fname(move.to) .. buffer.name:sub(#from + 1)
         table.insert(stale, buffer)
       end
@@ -56,33 +57,54 @@ local function follow(moves)
   -- All go first, since a file may take the old name of another.
   for _, buffer in ipairs(stale) do
     for _, window in ipairs(buffer.windows) do
-      vim.fn.win_execute(window, 'enew | setlocal bufhidden=wipe')
+      vim.fn.win_execute(window, 'hide enew | setlocal bufhidden=wipe')
     end
-    vim.api.nvim_buf_delete(buffer.bufnr, {})
+    vim.api.nvim_buf_delete(buffer.bufnr, { force = true })
   end
   for _, buffer in ipairs(stale) do
     local name = vim.fn.fnameescape(buffer.to)
     vim.cmd.badd({ name })
+    if buffer.unsaved then
+      local moved = vim.fn.bufadd(buffer.to)
+      vim.fn.bufload(moved)
+      vim.api.nvim_buf_set_lines(moved, 0, -1, false, buffer.unsaved)
+    end
     for _, window in ipairs(buffer.windows) do
-      vim.fn.win_execute(window, ('edit +%d %s'):format(buffer.lnum, name))
+      vim.fn.win_execute(window, ('buffer +%d %d'):format(buffer.lnum, vim.fn.bufadd(buffer.to)))
     end
   end
 end
 
---- Opens the quickfix list on a change's notes, if any of them leads somewhere.
+--- Opens the quickfix list on what a change has to say beyond one line.
 ---@param result { message: string, notes: { text: string, uri: string?, line: integer? }[]? }
 local function list_notes(result)
-  local items, has_place = {}, false
+  local lines, items = vim.split(result.message, '\n', { trimempty = true }), {}
   for _, note in ipairs(result.notes or {}) do
     local file = type(note.uri) == 'string' and vim.uri_to_fname(note.uri) or nil
     local text = file and note.text:gsub('^.-:%d+: ', '') or note.text
     table.insert(items, { filename = file, lnum = file and note.line + 1, text = text })
-    has_place = has_place or file ~= nil
   end
-  if has_place then
-    vim.fn.setqflist({}, ' ', { title = result.message:match('[^\n]*'), items = items })
-    vim.cmd('botright copen | wincmd p')
+  if #items == 0 and lines[2] then
+    items = { { text = lines[2] } }
   end
+  if #items > 0 then
+    vim.fn.setqflist({}, ' ', { title = lines[1], items = items })
+    vim.cmd(('botright copen %d | wincmd p'):format(math.min(#items, 10)))
+  end
+end
+
+--- Shows a message of the server. Of a change's report it shows what fits on the command line,
+--- since more would wait for a key; `list_notes` has the rest.
+---@type lsp.Handler
+function M.on_message(failure, params, context)
+  if params.type ~= vim.lsp.protocol.MessageType.Info then
+    return vim.lsp.handlers['window/showMessage'](failure, params, context)
+  end
+  local line = params.message:match('[^\n]*')
+  while vim.fn.strdisplaywidth(line) > math.max(vim.v.echospace, 1) do
+    line = vim.fn.strcharpart(line, 0, vim.fn.strchars(line) - 2) .. '…'
+  end
+  vim.notify(line)
 end
 
 --- Runs a command that writes files. It asks for what a name lacks, and before overwriting.
