@@ -15,7 +15,7 @@ use crate::project::{Document, Location, Need, Plan, Reference, Snapshot};
 use crate::sprint::model::Story;
 use crate::sprint::report::changes;
 use crate::sprint::store::Store;
-use crate::sprint::{Artifact, TicketFile};
+use crate::sprint::{self, Artifact, TicketFile};
 use crate::syntax::{Format, lines};
 use crate::write::{self, Leftover, Trial};
 
@@ -37,6 +37,7 @@ pub fn prove(snapshot: &Snapshot, project: &Utf8Path, plan: &mut Plan) -> Result
     if plan.is_empty() {
         return Ok(Vec::new());
     }
+    sprint::stamp(snapshot, plan);
     let trial = Trial::new(snapshot, plan)?;
     let mut proof = Proof { left: trial.left(project), trial, project, harm: Vec::new() };
     proof.references();
@@ -94,16 +95,16 @@ impl Proof<'_> {
     fn broken_in(&self, old: &Document, targets: &BTreeSet<&Utf8Path>) -> Vec<(Leftover, bool)> {
         let Trial { before, after, .. } = &self.trial;
         let (is_record, is_target) = (old.kind().is_record(old), targets.contains(&*old.path));
-        let Some(new) = references::document(after, self.project, self.trial.new_path(&old.path))
-        else {
-            return Vec::new();
-        };
+        let document = |path: &Utf8Path| references::document(after, self.project, path);
+        let Some(own) = document(self.trial.new_path(&old.path)) else { return Vec::new() };
         let broken = |reference: &Reference| {
             let resolution = before.resolve(old, reference);
             let found = resolution.found()?;
             let is_affected = (found.spelling.is_some() || reference.is::<Anchor>())
                 && (is_target || targets.contains(&*found.location.path));
-            let span = self.trial.new_span(&old.path, reference.span).filter(|_| is_affected)?;
+            let (path, span) =
+                self.trial.new_place(&old.path, reference.span).filter(|_| is_affected)?;
+            let new = if path == own.path { own.clone() } else { document(path)? };
             // A link to a file that stays is rewritten only to follow text into another file.
             let is_aimed = found.spelling.is_some()
                 && self.trial.new_path(&found.location.path) == found.location.path
@@ -135,8 +136,8 @@ impl Proof<'_> {
         let (Some(was), Some(now)) = (old.span, new.span) else {
             return path == new.path || !self.trial.touched.contains_key(&old.path);
         };
-        // Text that was cut out or replaced has no one place to compare with.
-        let Some(moved) = self.trial.new_span(&old.path, was) else { return true };
+        // Text that was deleted or replaced has no one place to compare with.
+        let Some((path, moved)) = self.trial.new_place(&old.path, was) else { return true };
         let sources = (self.trial.before.source(&old.path), self.trial.after.source(path));
         let (Ok(before), Ok(after)) = sources else { return true };
         // An anchor cannot tell two headings of one title apart.
@@ -219,7 +220,8 @@ impl Proof<'_> {
                 let rule = it.rule.name;
                 let mut alike = known.diagnostics.iter().filter(|was| was.rule.name == rule);
                 count(&checked.diagnostics, rule) > count(&known.diagnostics, rule)
-                    && alike.all(|was| self.trial.new_span(old, was.span) != Some(it.span))
+                    && alike
+                        .all(|was| self.trial.new_place(old, was.span) != Some((&**new, it.span)))
             });
             found
         };

@@ -15,7 +15,7 @@ use crate::sprint::model::{Epic, Membership, Queue, Sprint, Story};
 use crate::sprint::report::{Drift, open_items};
 use crate::sprint::store::{self, Store, StoreKind};
 use crate::sprint::verify::{self, Verification};
-use crate::sprint::{self};
+use crate::sprint::{self, Planned};
 
 /// Give every sprint of the project, with the place of each epic and story.
 #[derive(Deserialize, JsonSchema)]
@@ -68,8 +68,18 @@ impl View<'_> {
 
     fn epics(&self, sprint: &Sprint) -> Vec<Value> {
         let taken = sprint.stories.iter().filter_map(|story| story.number).collect();
+        let untracked = self.untracked_epics(sprint);
         let mut epics = self.store.epics(sprint);
+        for epic in &untracked {
+            let later = epics.iter().position(|(it, _)| it.number > epic.number);
+            epics.insert(later.unwrap_or(epics.len()), (epic, Vec::new()));
+        }
         add_untracked(sprint, &mut epics);
+        let is_loose = |it: &Story| it.membership == Membership::Beside && it.epic.is_none();
+        let loose: Vec<_> =
+            (0..sprint.stories.len()).filter(|&at| is_loose(&sprint.stories[at])).collect();
+        let beside = Epic { title: "Specs with no id".to_owned(), ..Epic::default() };
+        epics.extend((!loose.is_empty()).then_some((&beside, loose)));
         let described = epics.into_iter().map(|(epic, stories)| {
             let (uri, line) = self.place(epic.entry.clone());
             let stories = stories.into_iter().map(|index| self.story(sprint, index, &taken));
@@ -81,10 +91,28 @@ impl View<'_> {
         described.collect()
     }
 
+    /// The epics of planned stories, where the tracker has neither them nor any of their stories.
+    fn untracked_epics(&self, sprint: &Sprint) -> Vec<Epic> {
+        let StoreKind::Markdown(sources) = &self.store.kind else { return Vec::new() };
+        let planned = Planned::of(&self.call.snapshot, sources);
+        let untracked = sprint.stories.iter().filter(|it| it.membership == Membership::Untracked);
+        let mut ids: BTreeSet<_> = untracked.filter_map(|it| Some(it.number?.epic())).collect();
+        ids.retain(|&id| sprint.epics.iter().all(|it| it.number != Some(id)));
+        let epic = |id: Id| Epic {
+            id: id.to_string(),
+            number: Some(id),
+            title: planned.epic_title(id).unwrap_or_default().to_owned(),
+            entry: planned.epics.get(&id).map(|it| it.location()),
+            ..Epic::default()
+        };
+        ids.into_iter().map(epic).collect()
+    }
+
     /// The id under which `sprint insert` adds a story at the end of an epic.
     fn id_at_end(&self, sprint: &Sprint, epic: &Epic, taken: &BTreeSet<Id>) -> Option<String> {
         match self.store.kind {
             StoreKind::Tickets(..) => epic.key.clone(),
+            StoreKind::List(_) if !sprint.epics.iter().any(|it| std::ptr::eq(it, epic)) => None,
             StoreKind::List(_) => {
                 let numbers =
                     sprint.stories.iter().filter_map(|story| story.id.parse::<u64>().ok());

@@ -101,6 +101,17 @@ impl Move {
     }
 }
 
+/// Text that a plan cuts out and puts in again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Carried {
+    from: Utf8PathBuf,
+    piece: Span,
+    /// Counted from the start of the piece.
+    inside: Vec<Edit>,
+    to: Utf8PathBuf,
+    insertion: Edit,
+}
+
 /// Edits come first, at the paths that files have now; then deletes, moves and new files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
@@ -115,6 +126,8 @@ pub struct Plan {
     pub left: BTreeMap<Utf8PathBuf, Vec<(Span, &'static str)>>,
     /// Whether it gives things other names or numbers, and so must break and lose nothing.
     pub is_refactoring: bool,
+    /// Which of the edits move text, so that it can be followed.
+    pub carried: Vec<Carried>,
 }
 
 impl Plan {
@@ -134,6 +147,36 @@ impl Plan {
 
     pub fn leave(&mut self, path: &Utf8Path, span: Span, why: &'static str) {
         self.left.entry(path.to_owned()).or_default().push((span, why));
+    }
+
+    /// Moves a piece of `text`, which is that of `from`, with the edits that are made in it.
+    pub fn carry(&mut self, (from, text): (&Utf8Path, &str), piece: Span, to: (&Utf8Path, usize)) {
+        let edits = self.edits.entry(from.to_owned()).or_default();
+        let is_inside = |it: &mut Edit| !it.span.is_empty() && piece.covers(it.span);
+        let inside: Vec<_> = (edits.extract_if(.., is_inside))
+            .map(|it| Edit::replace(it.span.shifted(-(piece.start as isize)), it.text))
+            .collect();
+        let text = Edit::apply(&inside, &text[piece]).expect("the edits of a piece are apart");
+        edits.push(Edit::delete(piece));
+        let (from, insertion, to) = (from.to_owned(), Edit::insert(to.1, text), to.0.to_owned());
+        self.edit(&to, insertion.clone());
+        self.carried.push(Carried { from, piece, inside, to, insertion });
+    }
+
+    /// Where some text is after the edits, in a file that has not moved yet; `None` if it is deleted.
+    pub fn follow<'a>(&'a self, path: &'a Utf8Path, span: Span) -> Option<(&'a Utf8Path, Span)> {
+        let edits = |path| self.edits.get(path).map_or(&[][..], Vec::as_slice);
+        let carried = self.carried.iter().find(|it| it.from == path && it.piece.covers(span));
+        let Some(Carried { piece, inside, to, insertion, .. }) = carried else {
+            return Some((path, Edit::follow(edits(path), span)?));
+        };
+        let own = edits(to).iter().position(|it| it == insertion)?;
+        let earlier =
+            edits(to).iter().enumerate().filter(|(at, it)| (it.span, *at) < (insertion.span, own));
+        let growth = earlier.map(|(_, it)| it.text.len() as isize - it.span.len() as isize);
+        let start = insertion.span.shifted(growth.sum()).start;
+        let within = Edit::follow(inside, span.shifted(-(piece.start as isize)))?;
+        Some((to, within.shifted(start as isize)))
     }
 
     /// The paths that get a new or a moved file.

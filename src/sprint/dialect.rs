@@ -104,6 +104,10 @@ impl FileKind for TicketFile {
         }
     }
 
+    fn tables(&self) -> &'static [&'static str] {
+        &["[[entry]]", "[[epic]]", "[[initiative]]"]
+    }
+
     fn keys(&self, _: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
         let keys = describe::ticket_keys::at(*self, document, path).iter();
         keys.map(|&(key, about)| Candidate::described(key, about)).collect()

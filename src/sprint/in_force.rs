@@ -4,6 +4,7 @@ use camino::Utf8Path;
 
 use super::facts::outline::Item;
 use super::facts::record::Role as PageRole;
+use super::facts::ticket_words::ends_the_work;
 use super::facts::tickets::TicketFile;
 use super::facts::tracker::Role;
 use super::facts::{Artifact, details, ledger};
@@ -131,7 +132,6 @@ fn is_loaded_by_name(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -
 
 /// Lists and open work are, and what a finished ticket or epic leaves is not.
 pub fn ticket_file(snapshot: &Snapshot, document: &Document) -> bool {
-    let is_finished = |status: &str| matches!(status, "built" | "done" | "dropped");
     let Some((tree, group)) = Tree::around(snapshot, document) else { return false };
     let is_own = |ticket: &&Ticket| {
         [&ticket.leaf, &ticket.plan].into_iter().flatten().any(|it| it.is_in(document))
@@ -140,6 +140,6 @@ pub fn ticket_file(snapshot: &Snapshot, document: &Document) -> bool {
         && PageRole::of(document.facts.root()).is_none()
         && document.file_name() != ledger::FILE_NAME;
     !is_note
-        && !is_finished(tree.groups[group].status())
-        && !tree.tickets.iter().find(is_own).is_some_and(|ticket| is_finished(ticket.word()))
+        && !ends_the_work(tree.groups[group].status())
+        && !tree.tickets.iter().find(is_own).is_some_and(|ticket| ends_the_work(ticket.word()))
 }

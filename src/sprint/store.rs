@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::facts::ledger;
+use super::facts::ticket_words::ends_the_work;
 use super::model::coverage::Coverage;
 use super::model::{Epic, Sprint};
 use super::read::tickets::{self, Container, LIST_FILE, Tree, leftovers};
@@ -234,7 +235,7 @@ fn ticket_trees(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Store> {
             active_initiative(snapshot, project).and_then(|it| Container::around(snapshot, &it));
         trees.sort_by_cached_key(|(tree, top)| {
             let is_finished = tickets::meaning(tree.groups[tree.top()].status()).is_finished()
-                || tree.tickets.iter().all(|it| it.meaning().is_finished() || it.word() == "built");
+                || tree.tickets.iter().all(|it| ends_the_work(it.word()));
             let is_active = active.as_ref().is_some_and(|it| it.top == top.folder);
             (!is_active, top.name() == "backlog", is_finished, top.folder.clone())
         });

@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::leftover::Leftover;
 use super::prepare::edited;
 use crate::project::{Edit, Move, Plan, Snapshot};
-use crate::syntax::{Format, Span, lines};
+use crate::syntax::{Format, Span};
 
 pub struct Trial<'a> {
     pub before: &'a Snapshot,
@@ -55,13 +55,13 @@ impl<'a> Trial<'a> {
         self.touched.get(path).map_or(path, |it| it)
     }
 
-    /// Where some text of the file at `path` then is; `None` if the plan takes it from there.
-    pub fn new_span(&self, path: &Utf8Path, span: Span) -> Option<Span> {
+    /// Where some text of the file at `path` then is; `None` if the plan deletes it.
+    pub fn new_place<'b>(&'b self, path: &'b Utf8Path, span: Span) -> Option<(&'b Utf8Path, Span)> {
         let plan = self.plan;
         let is_replaced = plan.deletes.iter().any(|it| it == path)
             || plan.creates.iter().any(|it| it.path == self.new_path(path));
-        let edits = plan.edits.get(path).map_or(&[][..], Vec::as_slice);
-        Edit::follow(edits, span).filter(|_| !is_replaced)
+        let (path, span) = plan.follow(path, span).filter(|_| !is_replaced)?;
+        Some((self.new_path(path), span))
     }
 
     /// The places that the plan says it leaves.
@@ -70,36 +70,16 @@ impl<'a> Trial<'a> {
         let places = places.flat_map(|(path, left)| left.iter().map(move |it| (path, it)));
         let leftover = |(path, &(span, why)): (&Utf8PathBuf, &(Span, &str))| {
             let old = self.before.source(path).ok()?;
-            let (file, offset) = match self.new_span(path, span) {
-                Some(new) => (self.new_path(path), new.start),
-                None => self.carried(&old.text, span)?,
-            };
+            let (file, new) = self.new_place(path, span)?;
             let reason = format!("{} {why}", &old.text[span]);
-            Some(Leftover::new(project, (file, &*self.after.source(file).ok()?), offset, &reason))
+            Some(Leftover::new(
+                project,
+                (file, &*self.after.source(file).ok()?),
+                new.start,
+                &reason,
+            ))
         };
         places.filter_map(leftover).collect()
-    }
-
-    /// Where text that the plan cuts out is put in again: in the insertion, with the most of the
-    /// same words around it.
-    fn carried(&self, text: &str, span: Span) -> Option<(&Utf8Path, usize)> {
-        let (lead, tail) = (lines::before(text, span.start), lines::after(text, span.end));
-        let mut best = None;
-        for (path, edits) in &self.plan.edits {
-            for edit in edits.iter().filter(|it| it.span.is_empty()) {
-                let earlier = edits.iter().filter(|it| it.span.start < edit.span.start);
-                let growth = earlier.map(|it| it.text.len() as isize - it.span.len() as isize);
-                let start = edit.span.shifted(growth.sum()).start;
-                for (at, _) in edit.text.match_indices(&text[span]) {
-                    let before = edit.text[..at].bytes().rev().zip(lead.bytes().rev());
-                    let after = edit.text[at + span.len()..].bytes().zip(tail.bytes());
-                    let same = before.take_while(|(a, b)| a == b).count()
-                        + after.take_while(|(a, b)| a == b).count();
-                    best = best.max(Some((same, self.new_path(path), start + at)));
-                }
-            }
-        }
-        best.map(|(_, path, offset)| (path, offset))
     }
 }
 

@@ -79,6 +79,18 @@ pub fn narrow(completions: &mut Vec<Completion>, document: &Document, cursor: us
     is_narrowed
 }
 
+/// The number at the cursor, if no completion holds it. An editor would hide them all, though it is
+/// a wrong id to replace, and not the start of a name.
+pub fn wrong_id<'a>(
+    completions: &[Completion],
+    document: &'a Document,
+    cursor: usize,
+) -> Option<&'a str> {
+    let typed = &document.text()[completions.first()?.replace.start..cursor];
+    let is_id = typed.starts_with(char::is_numeric) && !typed.contains(char::is_alphabetic);
+    (is_id && completions.iter().all(|it| !it.text.contains(typed))).then_some(typed)
+}
+
 /// What might have to stand around the probe word for the text to read as the user intends.
 fn attempts(document: &Document, cursor: usize) -> Vec<(&'static str, String)> {
     let (before, after) =
@@ -221,11 +233,17 @@ impl Probe<'_> {
                 .end
                 .max(self.cursor + rest.trim_end().len().min(rest.find(' ').unwrap_or(rest.len())));
         }
+        let tables =
+            if path.is_empty() && assignment == " = " { document.kind().tables() } else { &[] };
+        let header = |key: &str| tables.iter().find(|it| it.trim_matches(['[', ']']) == key);
         let completion = |key: Candidate| Completion {
             kind: CompletionKind::Key,
             detail: key.detail.unwrap_or_default(),
             replace,
-            text: [self.lead, &key.text, assignment].concat(),
+            text: match header(&key.text) {
+                Some(&header) => header.to_owned(),
+                None => [self.lead, &key.text, assignment].concat(),
+            },
             label: key.text,
             snippet: None,
         };

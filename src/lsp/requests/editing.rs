@@ -18,6 +18,8 @@ impl Workspace {
             completion::drop_unasked_markup(&mut completions, cursor);
         }
         let is_narrowed = completion::narrow(&mut completions, &document, cursor);
+        let wrong_id = completion::wrong_id(&completions, &document, cursor)
+            .filter(|_| trigger != Some(CompletionTriggerKind::TRIGGER_CHARACTER));
         let items = completions.into_iter().enumerate().map(|(rank, it)| {
             let summary = Some(it.detail).filter(|detail| !detail.is_empty());
             let (detail, beside) =
@@ -42,6 +44,7 @@ impl Workspace {
                     description: beside.clone(),
                 }),
                 documentation: beside.map(Documentation::String),
+                filter_text: wrong_id.map(str::to_owned),
                 sort_text: Some(format!("{rank:05}")),
                 insert_text_format: snippet.map(|_| InsertTextFormat::SNIPPET),
                 text_edit: Some(CompletionTextEdit::Edit(edit)),

@@ -53,6 +53,10 @@ impl FileKind for V6File {
         !matches!(self, Self::Material | Self::Guide | Self::Catalog | Self::Manifest)
     }
 
+    fn tables(&self) -> &'static [&'static str] {
+        &["[agent]", "[workflow]", "[core]", "[modules]", "[agents]", "[[rules]]"]
+    }
+
     fn keys(&self, snapshot: &Snapshot, document: &Document, path: &[&str]) -> Vec<Candidate> {
         Context::new(snapshot, document).keys(path)
     }

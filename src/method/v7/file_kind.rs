@@ -22,6 +22,10 @@ impl FileKind for V7File {
         }
     }
 
+    fn tables(&self) -> &'static [&'static str] {
+        &["[bmod]", "[skill]", "[[members]]", "[[groups]]"]
+    }
+
     fn keys(&self, _: &Snapshot, _: &Document, path: &[&str]) -> Vec<Candidate> {
         let keys = module::keys::at(*self, path).iter();
         keys.map(|&(key, about)| Candidate::described(key, about)).collect()

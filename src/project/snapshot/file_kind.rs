@@ -86,6 +86,11 @@ pub trait FileKind: SameKind + Debug + Send + Sync {
         Vec::new()
     }
 
+    /// The top keys of a TOML file that are written as headers, such as `[agent]` and `[[entry]]`.
+    fn tables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Markdown about a whole document, shown under its summary.
     fn outline(&self, _: &Snapshot, _: &Document) -> Option<String> {
         None

@@ -138,6 +138,10 @@ impl FileKind for SettingsFile {
         Facts::parse(format, text)
     }
 
+    fn tables(&self) -> &'static [&'static str] {
+        &["[rules]", "[statuses]"]
+    }
+
     fn keys(&self, _: &Snapshot, _: &Document, path: &[&str]) -> Vec<Candidate> {
         if !path.is_empty() {
             return Vec::new();

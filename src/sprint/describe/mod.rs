@@ -20,8 +20,7 @@ use crate::syntax::markdown::inert;
 pub fn story(snapshot: &Snapshot, sprint: &Sprint, story: &Story) -> Option<String> {
     let mut hover =
         format!("**Story {}: {}**\n\nStatus: {}", story.id, story.title, story_label(story));
-    let gate = story.gate.as_ref().and_then(|path| snapshot.document(path));
-    if let Some(verdict) = gate.as_ref().and_then(|it| it.facts.root().text_at(&["gate"])) {
+    if let Some(verdict) = story.verdict(snapshot) {
         let _ = write!(hover, "\n\nGate: {verdict}");
     }
     let entry =

@@ -9,6 +9,7 @@ mod pick;
 pub mod proposal;
 pub mod renumber;
 mod spec;
+mod stamp;
 mod start;
 mod status;
 mod story_list;
@@ -22,6 +23,7 @@ use camino::Utf8Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::stamp::stamp;
 use super::facts::ticket_words::Words;
 use super::model::{Membership, Sprint};
 use super::read::tickets::LIST_FILE;
@@ -135,11 +137,12 @@ pub fn insert(
     force: bool,
 ) -> Result<Outcome> {
     let ((store, sprint), id, title) = (open(snapshot, place)?, id.trim(), &one_line(title)?);
-    match &store.kind {
-        StoreKind::Markdown(sources) => insert::insert(snapshot, sources, id, title, force),
+    let outcome = match &store.kind {
+        StoreKind::Markdown(sources) => return insert::insert(snapshot, sources, id, title, force),
         StoreKind::List(list) => story_list::insert(snapshot, list, &sprint, id, title),
         StoreKind::Tickets(_, tree) => tickets::entries::insert(tree, &sprint, id, title),
-    }
+    };
+    Ok(refactoring(snapshot, &store, outcome?))
 }
 
 /// Of several titles, the story takes the first. With one, it keeps its own.
@@ -154,9 +157,9 @@ pub fn split(
     let titles = titles.iter().map(|it| one_line(it)).collect::<Result<Vec<_>>>()?;
     let (store, sprint) = open(snapshot, place)?;
     let index = sprint.find_story(id)?;
-    match &store.kind {
+    let outcome = match &store.kind {
         StoreKind::Markdown(sources) => {
-            insert::split(snapshot, sources, &sprint.stories[index], &titles, force)
+            return insert::split(snapshot, sources, &sprint.stories[index], &titles, force);
         }
         StoreKind::List(list) => story_list::split(snapshot, list, &sprint, index, &titles),
         StoreKind::Tickets(_, tree) if index < tree.tickets.len() => {
@@ -165,7 +168,8 @@ pub fn split(
         StoreKind::Tickets(..) => {
             bail!("{} is an initiative; name its own tracker", sprint.stories[index].id)
         }
-    }
+    };
+    Ok(refactoring(snapshot, &store, outcome?))
 }
 
 pub fn renumber(snapshot: &Snapshot, place: &Utf8Path, from: &str, to: &str) -> Result<Outcome> {
@@ -173,13 +177,22 @@ pub fn renumber(snapshot: &Snapshot, place: &Utf8Path, from: &str, to: &str) -> 
     match &store.kind {
         StoreKind::Markdown(sources) => renumber::within(snapshot, sources, from, to),
         StoreKind::List(list) => {
-            story_list::renumber(snapshot, list, &*store.sprint(snapshot)?, from, to.trim())
+            let outcome =
+                story_list::renumber(snapshot, list, &*store.sprint(snapshot)?, from, to.trim())?;
+            Ok(refactoring(snapshot, &store, outcome))
         }
         StoreKind::Tickets(..) => bail!(
             "ticket ids are permanent, since plans, commits and trackers name them; to change the \
              build order, move the tables in {LIST_FILE}"
         ),
     }
+}
+
+/// Has links follow the headings that a change rewords, and the proof refuse what else it breaks.
+fn refactoring(snapshot: &Snapshot, store: &Store, mut outcome: Outcome) -> Outcome {
+    renumber::follow_references(snapshot, &store.project, &mut outcome.plan);
+    outcome.plan.is_refactoring = true;
+    outcome
 }
 
 fn one_line(title: &str) -> Result<String> {

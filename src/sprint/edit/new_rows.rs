@@ -39,7 +39,9 @@ fn reopened<'a>(tracked: &'a Tracked, new: &[NewRow]) -> impl Iterator<Item = &'
     };
     let done =
         tracked.rows.iter().filter(|it| it.role == Role::Epic && it.status == Some(Status::Done));
-    done.filter(move |epic| new.iter().filter(is_open).any(|it| it.id.is_within(epic.id)))
+    // Story 2.5 is no story of epic 2.5.
+    let is_in = |row: &NewRow, epic: &Row| row.id != epic.id && row.id.is_within(epic.id);
+    done.filter(move |epic| new.iter().filter(is_open).any(|it| is_in(it, epic)))
 }
 
 fn insertions(tracked: &Tracked, new: &[NewRow]) -> Option<Vec<Edit>> {

@@ -8,11 +8,11 @@ use camino::Utf8Path;
 use serde_json::json;
 
 use super::spec;
-use crate::language::Status;
+use crate::language::{self, Status, prose};
 use crate::project::{Document, Edit, NewFile, Plan, Snapshot, paths};
 use crate::sprint::model::{Sprint, Story};
-use crate::sprint::read::missing;
 use crate::sprint::read::story_list::{lines_of, spec_folder};
+use crate::sprint::read::{Catalog, missing};
 use crate::syntax::data::Node;
 use crate::syntax::{Span, lines, yaml};
 use crate::write::Outcome;
@@ -91,8 +91,10 @@ pub fn insert(
     let document = read(snapshot, list)?;
     let listed: Vec<_> = sprint.stories.iter().filter(|it| it.is_counted()).collect();
     let taken = listed.iter().position(|story| story.id == id);
-    let new_id =
-        if taken.is_some() { first_free(sprint).to_string() } else { ensure_id(id)?.to_owned() };
+    let new_id = match taken {
+        Some(_) => first_free(snapshot, list, sprint).to_string(),
+        None => ensure_unused(snapshot, list, sprint, id)?.to_owned(),
+    };
     let previous = listed[..taken.unwrap_or(listed.len())].last().copied();
     let plan = add(&document, previous, &[(new_id.clone(), title)])?;
     let place = if taken.is_some() { format!("before {id}") } else { "at the end".to_owned() };
@@ -113,7 +115,7 @@ pub fn split(
     let (document, story) = (read(snapshot, list)?, &sprint.stories[index]);
     let (node, (own, parts)) =
         (item(&document, &story.id)?, titles.split_at(usize::from(titles.len() > 1)));
-    let new: Vec<_> = (first_free(sprint)..)
+    let new: Vec<_> = (first_free(snapshot, list, sprint)..)
         .zip(parts)
         .map(|(id, title)| (id.to_string(), title.as_str()))
         .collect();
@@ -144,7 +146,9 @@ pub fn renumber(
         "story {to} is taken; renumber that one first"
     );
     let span = item(&document, &story.id)?.get("id").map(|node| node.span).unwrap_or_default();
-    let plan = Plan::editing(list, Edit::replace(span, json!(ensure_id(to)?).to_string()));
+    let to = ensure_unused(snapshot, list, sprint, to)?;
+    let mut plan = Plan::editing(list, Edit::replace(span, json!(to).to_string()));
+    leave_mentions(snapshot, &document, &story.id, &mut plan);
     let message = format!("Renumbered story {} to {to}", story.id);
     Ok(Outcome { plan, message, show: None })
 }
@@ -168,12 +172,53 @@ fn ensure_id(id: &str) -> Result<&str> {
     Ok(id)
 }
 
-fn first_free(sprint: &Sprint) -> u64 {
-    let numbers = sprint
-        .stories
-        .iter()
-        .filter_map(|it| it.id.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok());
+/// A spec whose item is gone would pass its status on to the next story of that id.
+fn ensure_unused<'a>(
+    snapshot: &Snapshot,
+    list: &Utf8Path,
+    sprint: &Sprint,
+    id: &'a str,
+) -> Result<&'a str> {
+    let (id, folder) = (ensure_id(id)?, spec_folder(list));
+    for name in snapshot.listing(&folder).files() {
+        let (rest, path) = (name.strip_prefix(id), folder.join(name));
+        let is_owned = sprint.stories.iter().any(|it| it.is_counted() && it.path() == Some(&path));
+        if !is_owned && rest.is_some_and(|it| it == ".md" || it.starts_with('-')) {
+            bail!(
+                "{} has the id {id} already; choose another",
+                paths::relative(&path, &sprint.project)
+            );
+        }
+    }
+    Ok(id)
+}
+
+fn first_free(snapshot: &Snapshot, list: &Utf8Path, sprint: &Sprint) -> u64 {
+    let specs = snapshot.listing(&spec_folder(list));
+    let names = sprint.stories.iter().map(|it| &*it.id).chain(specs.files());
+    let numbers =
+        names.filter_map(|it| it.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok());
     numbers.max().map_or(1, |last| u64::from(last) + 1)
+}
+
+/// Each list counts from 1, so "story 3" is only listed, and only in the list's own folder.
+fn leave_mentions(snapshot: &Snapshot, list: &Document, id: &str, plan: &mut Plan) {
+    let catalog = Catalog::of(snapshot, &list.place.project);
+    for (path, _) in catalog.files.iter().filter(|(path, _)| path.starts_with(list.folder())) {
+        let Ok(source) = snapshot.source(path) else { continue };
+        for (at, _) in source.text.match_indices(id) {
+            let (lead, rest) = (
+                source.text[..at].trim_end_matches([' ', '-', '#']),
+                &source.text[at + id.len()..],
+            );
+            let goes_on = rest.trim_start_matches('.').starts_with(char::is_alphanumeric);
+            if !goes_on
+                && language::words(|it| it.story).any(|it| prose::strip_suffix(lead, it).is_some())
+            {
+                plan.leave(path, Span::at(at, id.len()), "may be the story's old id");
+            }
+        }
+    }
 }
 
 /// Writes new items after that of `previous`, or else first.

@@ -1,5 +1,6 @@
 //! What a story says of its tasks and its review.
 
+use super::ticket_words::BUILT;
 use super::{status_line, story};
 use crate::language::{self, Status, prose};
 use crate::project::Facts;
@@ -34,7 +35,7 @@ impl Claims {
         let facts = Facts::of_markdown(markdown, text);
         let stated = status_line::statuses(text, &tree, &facts);
         let status = stated.iter().find_map(|it| it.as_declared(text, settings).status);
-        let is_built = story::field(text, "status").is_some_and(|word| &text[word] == "built");
+        let is_built = story::field(text, "status").is_some_and(|word| &text[word] == BUILT);
         let status = status.or(is_built.then_some(Status::Review));
         let mut claims = Self { status, ..Self::default() };
 

@@ -1,5 +1,13 @@
 //! The words that BMad's ticket script accepts.
 
+/// The builder has finished, and a person has yet to call it done.
+pub const BUILT: &str = "built";
+
+/// Whether a status leaves nothing to build.
+pub fn ends_the_work(status: &str) -> bool {
+    [BUILT, "done", "dropped"].contains(&status)
+}
+
 /// The values of one key, and the constant that lists them in the script.
 pub struct Words {
     pub constant: &'static str,
@@ -14,7 +22,7 @@ impl Words {
             "ready-for-dev",
             "in-progress",
             "in-review",
-            "built",
+            BUILT,
             "done",
             "blocked",
             "dropped",

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::kinds::{After, Covers, Declared, Parent, Slug, SourcePath, TicketId};
 use super::record::{Role, extent, is_integer};
+use super::ticket_words::ends_the_work;
 use super::{TicketDetails, front_matter};
 use crate::links;
 use crate::links::method_path::MethodPath;
@@ -76,8 +77,7 @@ pub fn of_markdown(text: &str, is_envelope: bool, parsers: &mut Parsers) -> Fact
         Some(Role::Plan) => {
             finder.add(root.get("ticket"), TicketId, Need::Expected);
             // A finished plan keeps the paths of its day.
-            let is_finished =
-                matches!(root.text_at(&["status"]), Some("built" | "done" | "dropped"));
+            let is_finished = root.text_at(&["status"]).is_some_and(ends_the_work);
             finder.paths(
                 root.items_at(&["context"]),
                 if is_finished { Need::Optional } else { Need::Likely },

@@ -13,9 +13,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use self::circles::Circles;
 pub use self::queue::Queue;
 pub use self::story_text::StoryText;
+use super::facts::ticket_words::BUILT;
 use super::facts::tracker::Row;
 use crate::language::{Id, Status};
-use crate::project::{Document, Location, paths};
+use crate::project::{Document, Location, Snapshot, paths};
 use crate::syntax::Span;
 
 #[derive(Debug, Default)]
@@ -208,6 +209,22 @@ impl Story {
 
     pub fn path(&self) -> Option<&Utf8Path> {
         self.file.as_ref().map(|file| &*file.document.path)
+    }
+
+    /// That of its gate, or else the one that its file quotes.
+    pub fn verdict(&self, snapshot: &Snapshot) -> Option<String> {
+        let gate = self.gate.as_ref().and_then(|path| snapshot.document(path));
+        let quoted =
+            || self.file.as_ref().and_then(|it| Some(&it.document.text()[it.record().verdict?]));
+        gate.as_ref()
+            .and_then(|it| it.facts.root().text_at(&["gate"]))
+            .or_else(quoted)
+            .map(str::to_owned)
+    }
+
+    /// Whether its builder has finished, and only a person's word is lacking.
+    pub fn is_built(&self) -> bool {
+        self.word == BUILT
     }
 
     /// The name that means it alone, where another story may have its id.

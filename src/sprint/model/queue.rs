@@ -127,7 +127,7 @@ impl Sprint {
     /// gone on through the next two epics.
     fn is_left_behind(&self, story: &Story) -> bool {
         let beyond = story.epic.and_then(|own| self.epics.get(own + 1..own + 3));
-        story.word == "built"
+        story.is_built()
             || story.epic.is_none()
             || beyond.is_some_and(|epics| epics.iter().all(|it| it.has_progress))
     }

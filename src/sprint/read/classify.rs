@@ -158,21 +158,13 @@ fn named_by_bmad(
     let is_review = name.starts_with("review-")
         && !is_below(project, path, &["stories", "epics"])
         && !snapshot.is_file(&path.with_file_name("index.md"));
-    // Teams put the subject before BMad's `validation-report-<date>`.
-    let is_dated_report = name
-        .split_once("-validation-report-")
-        .is_some_and(|(_, rest)| rest.starts_with(char::is_numeric));
     if name.ends_with("memlog") {
         Some(Artifact::Memlog)
     } else if name == "deferred-work" {
         Some(Artifact::Ledger)
     } else if is_proposal(name) || folders_of(project, path).any(is_proposal) {
         Some(Artifact::Proposal)
-    } else if is_about_an_epic
-        || is_review
-        || is_dated_report
-        || REPORTS.iter().any(|it| name.starts_with(it))
-    {
+    } else if is_about_an_epic || is_review || REPORTS.iter().any(|it| name.starts_with(it)) {
         Some(Artifact::Note)
     } else {
         None

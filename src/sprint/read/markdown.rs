@@ -124,9 +124,8 @@ impl Reader<'_> {
             .zip(story.file.as_ref())
             .and_then(|(status, file)| file.contradiction(status));
         let of_gate = || {
-            let gate =
-                self.snapshot.document(story.gate.as_ref().filter(|_| story.is_unbegun())?)?;
-            (gate.facts.root().text_at(&["gate"])? == "PASS")
+            let is_gated = story.is_unbegun() && story.gate.is_some();
+            (is_gated && story.verdict(self.snapshot)? == "PASS")
                 .then(|| "its gate has passed".to_owned())
         };
         Story { contradiction: of_file.or_else(of_gate), ..story }

@@ -90,8 +90,9 @@ impl Query for Planned {
 
     fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Self> {
         let sources = Sources::with_key(snapshot, key);
-        let documents: Vec<_> =
-            sources.plans.iter().filter_map(|it| snapshot.document(it)).collect();
+        let documents = sources.plans.iter().filter_map(|it| snapshot.document(it));
+        let folders = Folders::of(snapshot, &sources.project);
+        let documents: Vec<_> = documents.filter(|it| !is_about_an_epic(&folders, it)).collect();
         let mut accounts: Vec<_> =
             documents.iter().flat_map(|it| accounts(snapshot, &sources, it)).collect();
         let mut rivals = BTreeMap::<Id, usize>::new();
@@ -113,6 +114,15 @@ impl Query for Planned {
 pub fn entries(document: &Arc<Document>) -> impl Iterator<Item = Entry> {
     let outline = details(document).into_iter().flat_map(|it| &it.outline);
     outline.map(|&item| Entry { document: Arc::clone(document), item, is_binding: true })
+}
+
+/// `# Epic 1 Readiness Report`, with no story below it, speaks of an epic and lays none out. A plan
+/// parts the id from the title, lists stories, or lies where the configuration keeps the epics.
+fn is_about_an_epic(folders: &Folders, document: &Document) -> bool {
+    let Some([only]) = details(document).map(|it| &it.outline[..]) else { return false };
+    only.is_epic
+        && document.text()[only.span.end..].trim_start_matches(' ').starts_with(char::is_alphabetic)
+        && !folders.is_epic_shard(&document.path)
 }
 
 fn accounts(snapshot: &Snapshot, sources: &Sources, document: &Arc<Document>) -> Vec<Account> {

@@ -179,7 +179,7 @@ pub fn status(snapshot: &Snapshot, place: &Utf8Path, since: Option<&str>) -> Res
         next_command: next
             .and_then(|index| advice::command(snapshot, &store, &sprint.stories[index])),
         next_to_start: sprint.next_to_start().map(row),
-        built: those(&|it| it.word == "built").len(),
+        built: those(&|it| it.is_built()).len(),
         counts: counts(&sprint, &store),
         in_progress: queued(Queue::UnderWay),
         ready_to_start: queued(Queue::ReadyToStart),

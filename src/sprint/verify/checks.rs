@@ -272,12 +272,11 @@ impl<'a> Subject<'a> {
         }
         let gate = self.story.gate.as_ref().and_then(|path| self.snapshot.document(path));
         let quoted = self.file.record().verdict;
-        let verdict = gate.as_ref().and_then(|gate| gate.facts.root().text_at(&["gate"]));
-        let verdict = verdict.or(quoted.map(|span| &self.text()[span]));
+        let verdict = self.story.verdict(self.snapshot);
         let is_waived = gate
             .as_ref()
             .is_some_and(|gate| gate.facts.root().text_at(&["waiver", "active"]) == Some("true"));
-        if verdict == Some("FAIL") && !is_waived {
+        if verdict.as_deref() == Some("FAIL") && !is_waived {
             let name = gate
                 .as_ref()
                 .map_or("Gate".to_owned(), |gate| paths::relative(&gate.path, self.files.project));

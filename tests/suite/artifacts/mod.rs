@@ -58,3 +58,9 @@ fn assert_findings(project: &Project, expected: &[&str]) {
         && found.iter().zip(expected).all(|(it, start)| it.starts_with(start));
     assert!(agrees, "expected {expected:#?}\nfound {found:#?}");
 }
+
+/// A file without the date that each change of a tracker renews.
+fn unstamped(bytes: &[u8]) -> String {
+    let stamp = regex::Regex::new("last_updated: [0-9-]+").unwrap();
+    stamp.replace(std::str::from_utf8(bytes).unwrap(), "last_updated:").into_owned()
+}

@@ -164,6 +164,128 @@ fn a_change_that_changes_nothing_writes_nothing() {
     assert_eq!((modified(), &*output.stderr), (before, ""));
 }
 
+#[test]
+fn every_change_of_the_tracker_renews_its_stamp() {
+    for command in [
+        &["insert", "1.3", "Cool"][..],
+        &["split", "1.1", "Load", "Stack"],
+        &["renumber", "2", "3"],
+        &["sync"],
+    ] {
+        let project = kiln();
+        project.write(TRACKER, format!("last_updated: 1999-03-01\n{KEYS}"));
+        project.replace(EPICS, "Price\n", "Price\n\n### Story 2.2: Sell\n");
+        project.succeed(&[&["sprint"], command].concat());
+        assert!(project.read(TRACKER).starts_with("last_updated: 2"), "{command:?}");
+    }
+}
+
+/// Story 1.2 and its epic link to each other, in a file that epic 2 is not in.
+fn kiln_in_two_files(link: &str) -> (Project, [String; 2]) {
+    let files = ["1", "2"].map(|it| EPICS.replace("epics", &format!("epic-{it}")));
+    let first = format!(
+        "# Epic 1: Kiln\n\nSee [cones](#cones).\n\n## Safety\n\n## Story 1.1: Load & stack\n\n\
+         ## Story 1.2: Fire\n\n[a](#safety) [b](#cones) {link}\n\n### Cones\n"
+    );
+    let second = "# Epic 2: Shop\r\n\r\n## Safety\r\n\r\n## Story 2.1: Price\r\n";
+    (Project::new(&[(&files[0], &first), (&files[1], second), (TRACKER, KEYS)]), files)
+}
+
+#[test]
+fn links_in_and_to_a_story_that_joins_another_epic_follow_it() {
+    let (project, [first, second]) = kiln_in_two_files("[c](#story-12-fire)");
+    project.succeed(&["sprint", "renumber", "1.2", "2.2"]);
+    assert!(project.read(&first).contains("[cones](epic-2.md#cones)"));
+    let (moved, links) =
+        (project.read(&second), "[a](epic-1.md#safety) [b](#cones) [c](#story-22-fire)\r\n");
+    assert!(moved.contains(links), "{moved}");
+}
+
+#[test]
+fn a_link_in_a_moving_story_that_cannot_be_mended_stops_it() {
+    let (project, _) = kiln_in_two_files("[c](#story-%31%32-fire)");
+    let refusal = project.refuse(&["sprint", "renumber", "1.2", "2.2"]);
+    assert!(refusal.contains("epic-2.md:9: story-%31%32-fire leads nowhere"), "{refusal}");
+}
+
+#[test]
+fn a_report_on_an_epic_does_not_hold_its_number() {
+    let project = kiln();
+    project.write(&EPICS.replace("epics", "epic-3-review"), "# Epic 3 Feasibility Review\n");
+    project.succeed(&["sprint", "renumber", "2", "3"]);
+    project.write(&EPICS.replace("epics", "epic-4"), "# Epic 4: Glazes\n");
+    assert!(project.refuse(&["sprint", "renumber", "3", "4"]).contains("is taken"));
+}
+
+#[test]
+fn a_finished_epic_is_reopened_only_by_open_work_of_its_own() {
+    let project = kiln();
+    let keys = KEYS.replace("backlog", "done").replace("fire: done", "fire: glowing");
+    project.write(TRACKER, format!("{keys}  epic-2-2: done\n  2-2-1-wrap: done\n"));
+    project.succeed(&["sprint", "set", "1.1", "done"]);
+    assert!(project.read(TRACKER).contains("epic-1: done"));
+    let message = project.succeed(&["sprint", "insert", "2.2", "Sell", "--force"]);
+    assert!(message.contains("Epic 2 has") && !message.contains("Epic 2.2 has"), "{message}");
+}
+
+#[test]
+fn set_names_a_second_file_of_the_story() {
+    let project = kiln();
+    let at = |name: &str| TRACKER.replace("sprint-status.yaml", name);
+    for name in ["1-2-fire.md", "1-2-firing.md"] {
+        project.write(&at(name), "# Story 1.2: Fire\n\nStatus: draft\n");
+    }
+    let message = project.succeed(&["sprint", "set", "1.2", "in-progress"]);
+    assert!(message.contains("1-2-firing.md has that id too, and stays `draft`"), "{message}");
+    assert!(project.read(&at("1-2-fire.md")).contains("in-progress"));
+}
+
+#[test]
+fn a_list_of_stories_lists_old_ids_and_gives_away_no_spec() {
+    let at = |name: &str| format!("_bmad-output/specs/spec-kiln/{name}");
+    let project = Project::new(&[
+        (&at("stories.yaml"), "- id: \"1\"\n  title: Load\n- id: \"2\"\n  title: Fire\n"),
+        (&at("SPEC.md"), "# Kiln\n\nStory 2 takes 2 days, unlike story 21.\n"),
+        (&at("stories/3-glaze.md"), "---\ntitle: Glaze\nstatus: done\n---\n"),
+    ]);
+    assert!(project.refuse(&["sprint", "renumber", "2", "3"]).contains("3-glaze.md has the id"));
+    assert!(project.succeed(&["sprint", "insert", "2", "Dry"]).contains("Added story 4"));
+    let left = left(&answer(&project, &["renumber", "2", "7"]));
+    assert!(matches!(&left[..], [only] if only.contains("SPEC.md:3: 2 may be")), "{left:?}");
+}
+
+#[test]
+fn a_file_with_unsaved_edits_is_not_moved() {
+    let project = kiln();
+    let file = TRACKER.replace("sprint-status.yaml", "1-2-fire.md");
+    project.write(&file, "# Fire\n\nStatus: draft\n");
+    let mut client = Client::start(&project);
+    client.open_with(&file, "# Fire\n\nStatus: draft\n\nSlowly.\n");
+    let arguments = serde_json::json!([{ "from": "1.2", "to": "1.5" }]);
+    let command =
+        serde_json::json!({ "command": "callsheet.sprintRenumber", "arguments": arguments });
+    let refusal = client.try_request("workspace/executeCommand", command).unwrap_err();
+    assert!(refusal.contains("unsaved edits") && project.path(&file).exists(), "{refusal}");
+}
+
+#[test]
+#[ignore = "needs CALLSHEET_CORPUS"]
+fn real_projects_with_no_sprint_are_left_alone() {
+    for name in ["bmad-architecture-agent", "bmad-module-skill-forge"] {
+        let project = Project::copy_of(&corpus("../wild").join(name));
+        let before = project.contents();
+        for command in [
+            &["start"][..],
+            &["insert", "1.1", "Zebra"],
+            &["split", "1.1", "Zebra"],
+            &["renumber", "1", "77"],
+        ] {
+            println!("{name} {command:?}: {}", project.refuse(&[&["sprint"], command].concat()));
+        }
+        assert!(project.contents() == before, "{name}");
+    }
+}
+
 /// One test for each project that has a sprint.
 macro_rules! real_projects {
     ($($test:ident: $name:literal,)*) => {$(
@@ -213,9 +335,10 @@ fn assert_real_project(name: &str) {
     let epic = status["epics"].as_array().unwrap().iter().find(has_stories).unwrap();
     let epic = epic["id"].as_str().unwrap();
     let [first, second] = [1, 2].map(|number| format!("{epic}.{number}"));
-    // Each with the id that nothing old may go on having, unlisted.
+    // Each with the id that nothing old may go on having, unlisted. `start` changes none.
     let steps = [
         (vec!["insert", &first, "Zebra", "--force"], format!("story[ -]{epic}[.-]1")),
+        (vec!["start", &first], r"\b\B".to_owned()),
         (
             vec!["split", &second, "Zebra one", "Zebra two", "--force"],
             format!("story[ -]{epic}[.-]3"),

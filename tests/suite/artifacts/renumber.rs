@@ -181,7 +181,9 @@ fn there_and_back_restores_every_byte() {
         let changed: Vec<_> = before
             .keys()
             .chain(after.keys())
-            .filter(|it| before.get(*it) != after.get(*it))
+            .filter(|it| {
+                before.get(*it).map(|it| unstamped(it)) != after.get(*it).map(|it| unstamped(it))
+            })
             .collect();
         assert!(changed.is_empty(), "{from} to {to} and back changed {changed:?}");
     }

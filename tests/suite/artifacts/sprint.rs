@@ -84,7 +84,7 @@ fn sync_puts_each_key_beside_its_neighbours() {
     let expected = (whole.replace("contexted", "in-progress"))
         .replace("  2-10-5", "  2-3-save-a-search: backlog\n  2-10-5")
         .replace("  epic-10:", "  epic-3: backlog\n  3-1-6146299c: backlog\n  epic-3-retrospective: optional\n\n  epic-10:");
-    assert_eq!(project.read(TRACKER), expected);
+    assert_eq!(unstamped(project.read(TRACKER).as_bytes()), unstamped(expected.as_bytes()));
     assert_findings(&project, &[]);
     assert!(project.succeed(&["sprint", "sync"]).contains("already has every"));
 }

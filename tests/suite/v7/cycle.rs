@@ -190,3 +190,16 @@ fn a_planned_ticket_can_be_started_and_a_plan_has_lenses() {
     client.run_action(&plan, "§ticket", "Set story 1.10 to done");
     assert_has(&ferry.read(PLAN), "status: 'done'");
 }
+
+#[test]
+fn a_split_mends_the_links_to_a_ticket_or_is_refused() {
+    let ferry = Ferry::new(false);
+    ferry.replace(super::LEAF, "type: story\n", "type: story\ntitle: Refunds\n");
+    let link = |anchor: &str| format!("[a]({}#{anchor})\n", ferry.path(super::LEAF));
+    let split = ["sprint", "split", "2.2", "Cash back", "Vouchers"];
+    ferry.project.write("README.md", link("%72efunds"));
+    assert!(ferry.project.refuse(&split).contains("README.md:1: %72efunds leads nowhere"));
+    ferry.project.write("README.md", link("refunds"));
+    ferry.project.succeed(&split);
+    assert_eq!(ferry.project.read("README.md"), link("cash-back"));
+}

@@ -125,3 +125,35 @@ fn hints_show_where_each_entry_stands() {
     ];
     assert_eq!(labels, expected);
 }
+
+#[test]
+fn a_wrong_number_does_not_hide_the_completions() {
+    let ferry = Ferry::new(false);
+    let (path, sound) = (ferry.path(FARES), ferry.read(FARES));
+    let mut client = Client::start(&ferry.project);
+    client.open(&path);
+    for (typed, filter) in [("[9§]", json!("9")), ("[4§]", Value::Null)] {
+        let (_, items) = complete(&mut client, &path, &sound, "[1]", typed);
+        assert_eq!((&items[0]["label"], &items[0]["filterText"]), (&json!("1"), &filter));
+    }
+}
+
+#[test]
+fn a_table_completes_as_its_header() {
+    let ferry = Ferry::new(false);
+    let custom = "_bmad/custom/helper.toml";
+    ferry.project.write("_bmad/bmm/helper/SKILL.md", "---\nname: helper\n---\n");
+    ferry.project.write("_bmad/bmm/helper/customize.toml", "[agent]\nrole = \"\"\n");
+    ferry.project.write(custom, "");
+    let mut client = Client::start(&ferry.project);
+    for (path, key, inserted) in [
+        (custom, "agent", "[agent]"),
+        (&ferry.path(FARES), "entry", "[[entry]]"),
+        (&ferry.path(FARES), "next_id", "next_id = "),
+    ] {
+        client.open(path);
+        let (_, items) = complete(&mut client, path, "", "", "§");
+        let item = items.iter().find(|it| it["label"] == key).expect(key);
+        assert_eq!(item["textEdit"]["newText"], inserted);
+    }
+}

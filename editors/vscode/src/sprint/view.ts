@@ -83,7 +83,7 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
         ? epicItem(epic, product)
         : productItem(product);
     // The id keeps a row open or shut across changes. Positions tell apart stories that share a number.
-    const place = [epic?.id, story && epic?.stories.indexOf(story)];
+    const place = [epic && (epic.id || epic.title), story && epic?.stories.indexOf(story)];
     item.id = JSON.stringify([this.products.indexOf(product), product.name, ...place]);
     return item;
   }
@@ -153,13 +153,17 @@ function productItem(product: Product): vscode.TreeItem {
 
 function epicItem(epic: Epic, product: Product): vscode.TreeItem {
   const needsALook = epic.stories.some(({ drift, failures }) => drift ?? failures[0]);
+  const title = plain(epic.title);
+  const name = epic.id ? `Epic ${epic.id}` : title;
+  // The tracker does not count the stories that it lacks.
+  const count = epic.total > 0 ? `${epic.done}/${epic.total}` : epic.stories.length;
   const isCurrent =
     epic.stories.some(({ id }) => id === product.next) || (epic.done > 0 && epic.done < epic.total);
   return Object.assign(new vscode.TreeItem(""), {
     // First, since a narrow view cuts the end of a row.
-    label: `Epic ${epic.id} · ${epic.done}/${epic.total}`,
-    description: plain(epic.title),
-    tooltip: `Epic ${epic.id}: ${plain(epic.title)}\n${progress(epic)}`,
+    label: `${name} · ${count}`,
+    description: epic.id ? title : "",
+    tooltip: `${epic.id ? `${name}: ` : ""}${title}\n${progress(epic)}`,
     collapsibleState: isCurrent || needsALook ? Expanded : Collapsed,
     contextValue: epic.end ? "epic add" : "epic",
     command: opening(epic.uri, epic.line),

@@ -17,13 +17,13 @@ static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
 /// What is numbered apart from the stories, up to the number or a list that goes on with it.
 static OTHER_SERIES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?ix)(?: (?-u:\b)(?:(?:sub)?task|step|section|phase|ac|criteri(?:on|a)|n?fr|line|item|rule|version|v)s? | §|[<>=≥≤~^@$]=? )
+        r"(?ix)(?: (?-u:\b)(?:(?:sub)?task|step|section|phase|ac|criteri(?:on|a)|n?fr|line|item|rule|version|v)s? | §|[<>=≈≥≤~^@$]=? )
           [\ *`:\#-]* (?: [0-9][0-9a-z.]* \ ?(?:[,/&+–-]|and|or|to|through|,\ and)\ ? )* $",
     )
 });
 static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x)^(?: :[0-9] | (?:\ ?[-–]\ ?[0-9.]+)?\+?\ ?(?: [%×] |
+        r"(?x)^(?: :[0-9] | \.x | \+(?:\s|$) | [KMG] | (?:\ ?[-–]\ ?[0-9.]+)?\+?\ ?(?: [%×] |
           (?:ms|s|x|h|px|r?em|[KMGk]i?B|(?:sec|second|min|minute|hour|day|week|month|year|sprint|point)s?)(?-u:\b) ) )",
     )
 });
@@ -47,6 +47,7 @@ pub fn find(text: &str, numbers_lines: bool, is_story: impl Fn(Id) -> bool) -> V
         let is_other = is_own_number
             || OTHER_SERIES.is_match(before)
             || AMOUNT.is_match(after)
+            || is_a_count(&text[span], after)
             || is_among_figures(text, span, &is_story)
             || before.ends_with('[')
                 && after.split(')').next().is_some_and(|link| {
@@ -56,6 +57,16 @@ pub fn find(text: &str, numbers_lines: bool, is_story: impl Fn(Id) -> bool) -> V
         !is_piece && (is_key || !is_other)
     });
     spans
+}
+
+/// Whether it is a range of so many things, as in `2-3 sentences`. No key ends like that.
+fn is_a_count(number: &str, after: &str) -> bool {
+    let ends = number.split_once('-').and_then(|(a, b)| a.parse::<u32>().ok().zip(b.parse().ok()));
+    let noun = after.strip_prefix(' ').and_then(|it| it.split(|c: char| !c.is_lowercase()).next());
+    // After a plural the sentence may end. After a verb, as in `2-3 adds login`, it seldom does.
+    let ends_phrase = |noun: &str| !after[1 + noun.len()..].starts_with(' ');
+    ends.is_some_and(|(low, high)| low < high)
+        && noun.is_some_and(|it| it.len() > 4 && it.ends_with('s') && ends_phrase(it))
 }
 
 /// Whether it ends a range, or fills a cell of a row, that also has a number which is no story.
@@ -78,12 +89,14 @@ fn is_among_figures(text: &str, span: Span, is_story: impl Fn(Id) -> bool) -> bo
 /// sentence shows none.
 fn ends_with_a_name(before: &str) -> bool {
     let Some(words) = before.strip_suffix(' ') else { return false };
+    let words = words.strip_suffix(')').unwrap_or(words);
     let word = words.rsplit(|c: char| !c.is_alphanumeric() && c != '.').next().unwrap_or_default();
     let lead = words[..words.len() - word.len()].trim_end();
     let is_inside = lead.ends_with(|c: char| c.is_alphanumeric() || c == ',');
     let is_mixed =
         word.chars().skip(1).any(char::is_uppercase) && word.contains(char::is_lowercase);
-    let is_acronym = lead.is_empty() && word.len() > 1 && !word.contains(char::is_lowercase);
+    let is_acronym =
+        word.len() > if lead.is_empty() { 1 } else { 3 } && !word.contains(char::is_lowercase);
     !word.ends_with('.')
         && word.starts_with(char::is_uppercase)
         && (is_inside || is_mixed || is_acronym)
@@ -104,6 +117,8 @@ mod tests {
             ("Tasks 1.1 / 2.1, AC 1-3, §2.2, version 2.1, v2.1, >=2.1, FR-2.1", ""),
             ("It runs on Python 2.1, TypeScript 2.2 and 10.2.1.4, since 2026-2-1", ""),
             ("| Ink | 47.0 | 2.1 |\nFrom 1.0-2.2, see [2.1 Tools](stack.md#21-tools)", ""),
+            ("**WCAG 2.1 AA**, the guidelines (WCAG) 2.1, 2.1GHz, 2.2M, 2.1+ or 2.1.x, σ≈2.3", ""),
+            ("A summary (2-3 sentences); 2-3 extends it, as 2.1/2.2 do", "2-3 2.1 2.2"),
             ("- [x] 2.1 Weigh\n### 2.2 Storage", ""),
         ] {
             let found = find(text, true, |id| stories.contains(&Some(id)));

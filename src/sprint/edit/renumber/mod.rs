@@ -208,7 +208,7 @@ fn carry_out(
         edits.into_values().for_each(|edit| plan.edit(path, edit));
         left.into_iter().for_each(|(span, why)| plan.leave(path, span, why));
     }
-    references::follow(snapshot, &referrers(snapshot, project, &plan), &names.moves, &mut plan);
+    follow_references(snapshot, project, &mut plan);
     for (path, left) in &mut plan.left {
         let edits = plan.edits.get(path).map_or(&[][..], Vec::as_slice);
         left.retain(|(span, _)| edits.iter().all(|it| !it.span.overlaps(*span)));
@@ -220,12 +220,12 @@ fn carry_out(
     Ok(plan)
 }
 
-/// The documents and pages that may refer to what `plan` changes. A memlog is only added to.
-fn referrers(snapshot: &Snapshot, project: &Utf8Path, plan: &Plan) -> Vec<Arc<Document>> {
+/// Mends what refers to the files and headings that `plan` changes. A memlog is only added to.
+pub fn follow_references(snapshot: &Snapshot, project: &Utf8Path, plan: &mut Plan) {
     let changed = plan.edits.keys().chain(plan.leaving()).map(|it| &**it).collect();
     let mut documents = references::referrers(snapshot, project, &changed);
     documents.retain(|it| !it.is(Artifact::Memlog));
-    documents
+    references::follow(snapshot, &documents, &plan.moves.clone(), plan);
 }
 
 fn documents(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Arc<Document>> {

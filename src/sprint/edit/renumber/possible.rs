@@ -6,25 +6,15 @@ use camino::Utf8Path;
 use super::Renumbering;
 use super::scope::Scope;
 use crate::language::Id;
-use crate::links::Folders;
 use crate::project::{Snapshot, paths};
-use crate::sprint::facts::details;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::read::planned::Entry;
 use crate::sprint::read::{Planned, Sources, Tracked, readable};
 
 /// A file that shows that the number is in use.
 pub fn holder(snapshot: &Snapshot, sources: &Sources, id: Id, is_epic: bool) -> Option<String> {
     let (planned, tracked) = (Planned::of(snapshot, sources), Tracked::of(snapshot, sources));
     let holds = |it: Id| if is_epic { it.is_within(id) } else { it == id };
-    // `# Epic 1 Readiness Report`, with no story below it, only speaks of an epic.
-    let is_report = |entry: &&Entry| {
-        let Entry { document, item, .. } = entry;
-        details(document).is_some_and(|it| it.outline.len() == 1)
-            && document.text()[item.span.end..].trim_start().starts_with(char::is_alphabetic)
-            && !Folders::of(snapshot, &sources.project).is_epic_shard(&document.path)
-    };
-    let epic = planned.epics.get(&id).filter(|entry| is_epic && !is_report(entry));
+    let epic = planned.epics.get(&id).filter(|_| is_epic);
     let mut entries = planned.stories.values().chain(epic);
     let mut rows = tracked.rows.iter().chain(&tracked.buried);
     let is_tracked = rows.any(|it| (is_epic || it.role == Role::Story) && holds(it.id));

@@ -121,19 +121,15 @@ fn carry(
     if source.path == target.path && piece.touches(offset) {
         return;
     }
-    let edits = plan.edits.entry(source.path.clone()).or_default();
-    let is_inside = |it: &mut Edit| !it.span.is_empty() && piece.covers(it.span);
-    let inside: Vec<_> = (edits.extract_if(.., is_inside))
-        .map(|it| Edit::replace(it.span.shifted(-(piece.start as isize)), it.text))
-        .collect();
-    let text =
-        Edit::apply(&inside, &source.text()[piece]).expect("a renumbering's edits are apart");
-    edits.push(Edit::delete(piece));
-    let text = text.replace(lines::ending(source.text()), lines::ending(target.text()));
-    plan.edit(&target.path, Edit::insert(offset, text));
+    let (old, new) = (lines::ending(source.text()), lines::ending(target.text()));
+    for (at, _) in source.text()[piece].match_indices(old).filter(|_| old != new) {
+        plan.edit(&source.path, Edit::replace(Span::at(piece.start + at, old.len()), new));
+    }
+    plan.carry((&source.path, source.text()), piece, (&target.path, offset));
 }
 
-/// Leads the links and citations of a piece's headings to the file that it moves to.
+/// Leads the links and citations of a piece's headings to the file that it moves to, and its own
+/// back to the file that it leaves.
 fn follow(plan: &mut Plan, snapshot: &Snapshot, (source, piece): (&Document, Span), to: &Document) {
     let project = &source.place.project;
     // `carry_entries` sees to an index that lists the piece.
@@ -155,7 +151,16 @@ fn follow(plan: &mut Plan, snapshot: &Snapshot, (source, piece): (&Document, Spa
             };
             let leaves = *path == source.path && piece.covers(*span);
             let keeps_words = cited && document.kind().is_record(document);
-            if leaves && !keeps_words && document.text()[file].ends_with(source.file_name()) {
+            if file.is_empty() {
+                let is_carried = document.path == source.path && piece.covers(reference.span);
+                let home = if leaves { to } else { source };
+                if leaves != is_carried {
+                    let named = format!("{}#", home.file_name().replace(' ', "%20"));
+                    let mark = Span::at(reference.span.start - 1, 1);
+                    plan.edit(&document.path, Edit::replace(mark, named));
+                }
+            } else if leaves && !keeps_words && document.text()[file].ends_with(source.file_name())
+            {
                 let name = Span::new(file.end - source.file_name().len(), file.end);
                 plan.edit(&document.path, Edit::replace(name, to.file_name()));
             }

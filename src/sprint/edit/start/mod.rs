@@ -97,7 +97,6 @@ pub fn start(
         outcome.message += "\nIts key is `backlog` again, so that no developer takes up a draft";
     }
     rows::fit_epics(snapshot, &tracked, &[(id, status)].into(), &mut outcome);
-    rows::stamp(&mut outcome.plan, &tracked);
     if parts.criteria.is_empty() {
         outcome.message += "\nWarning: the epics give it no acceptance criteria";
     }

@@ -11,12 +11,12 @@ use camino::Utf8Path;
 pub use self::wanted::{Wanted, words};
 use super::{Side, pick, story_list};
 use crate::language::{self, Id, Status};
-use crate::project::{Edit, Plan, Snapshot};
+use crate::project::{Edit, Plan, Snapshot, paths};
 use crate::sprint::facts::Artifact;
 use crate::sprint::facts::placeholders::FIRST_TASK;
 use crate::sprint::facts::tracker::{Role, Row};
 use crate::sprint::model::{Sprint, Story, StoryText};
-use crate::sprint::read::{Sources, Tracked, markdown, release};
+use crate::sprint::read::{Sources, StoryFile, Tracked, markdown, release};
 use crate::syntax::lines;
 use crate::syntax::markdown::Heading;
 use crate::write::Outcome;
@@ -68,9 +68,9 @@ pub fn set(snapshot: &Snapshot, sources: &Sources, id: &str, status: &str) -> Re
         &number.map(|id| (id, wanted.status)).into_iter().collect(),
         &mut outcome,
     );
-    rows::stamp(&mut outcome.plan, &tracked);
     let unknown = unknown_to_bmad(snapshot, &sources.project, story, &wanted, is_tracked);
-    for warning in warnings(snapshot, &sprint, index, wanted.status).into_iter().chain(unknown) {
+    let others = other_files(snapshot, &tracked, story, wanted.status);
+    for warning in [warnings(snapshot, &sprint, index, wanted.status), unknown, others].concat() {
         outcome.message += &format!("\nWarning: {warning}");
     }
     Ok(outcome)
@@ -102,7 +102,6 @@ pub fn settle(snapshot: &Snapshot, sources: &Sources, from: Side, outcome: &mut 
         Side::Stories => format!("\nChanged in the tracker:{told}"),
     };
     rows::fit_epics(snapshot, &tracked, &changed, outcome);
-    rows::stamp(&mut outcome.plan, &tracked);
 }
 
 /// A word that has the right meaning stays as the team wrote it.
@@ -146,7 +145,6 @@ fn set_other(snapshot: &Snapshot, tracked: &Tracked, row: &Row, typed: &str) -> 
     ensure!(is_allowed, "{key} cannot be `{typed}`; its statuses are {}", usual.join(", "));
     let mut outcome = Outcome { message: format!("Set {key} to `{word}`"), ..Outcome::default() };
     rows::reword(&mut outcome.plan, tracked, row, word);
-    rows::stamp(&mut outcome.plan, tracked);
     let is_open = |it: &&Row| !it.status.is_some_and(|it| it.is_finished() || it.is_shelved());
     if let Some(open) = tracked.stories().filter(|it| it.epic == row.id).find(is_open)
         && (row.role, word) == (Role::Epic, "done")
@@ -154,6 +152,30 @@ fn set_other(snapshot: &Snapshot, tracked: &Tracked, row: &Row, typed: &str) -> 
         outcome.message += &format!("\nWarning: story {} is not finished", open.id);
     }
     Ok(outcome)
+}
+
+/// The files that pass for the story too, and are left with another status.
+fn other_files(
+    snapshot: &Snapshot,
+    tracked: &Tracked,
+    story: &Story,
+    status: Status,
+) -> Vec<String> {
+    let Some((id, own)) = story.number.zip(story.path()) else { return Vec::new() };
+    let project = &tracked.sources.project;
+    let mut files = tracked.sources.candidates(snapshot, id);
+    files.retain(|it| {
+        it.document.path != own
+            && it.record().title.is_some()
+            && it.disagrees_with(status)
+            && !paths::is_archived(project, &it.document.path)
+            && tracked.row_of(snapshot, it).is_none()
+    });
+    let told = |it: &StoryFile| {
+        let [own, other] = [own, &it.document.path].map(|path| paths::relative(path, project));
+        format!("its file is {own}; {other} has that id too, and stays `{}`", it.word())
+    };
+    files.iter().map(told).collect()
 }
 
 /// What BMad will make of a word that is not its own.
@@ -210,10 +232,7 @@ fn warnings(snapshot: &Snapshot, sprint: &Sprint, index: usize, status: Status) 
         return warnings;
     }
     // What fails of its claims is for `verify` to say.
-    let gate = story.gate.as_ref().and_then(|path| snapshot.document(path));
-    let quoted = story.file.as_ref().and_then(|it| Some(&it.document.text()[it.record().verdict?]));
-    let verdict = gate.as_ref().and_then(|it| it.facts.root().text_at(&["gate"])).or(quoted);
-    if verdict == Some("CONCERNS") {
+    if story.verdict(snapshot).as_deref() == Some("CONCERNS") {
         warnings.push("its gate is CONCERNS".to_owned());
     }
     warnings

@@ -1,10 +1,8 @@
 //! Changes statuses in a tracker, and keeps those of the epics right.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
-use regex::Regex;
 
 use super::Wanted;
 use crate::language::{Id, Status};
@@ -12,7 +10,7 @@ use crate::project::{Edit, Plan, Snapshot};
 use crate::sprint::edit::new_rows;
 use crate::sprint::facts::tracker::{Role, Row};
 use crate::sprint::read::{Planned, Tracked, missing};
-use crate::syntax::{Span, yaml};
+use crate::syntax::yaml;
 use crate::write::Outcome;
 
 /// Does nothing if the row has that word, or `plan` changes it already.
@@ -28,31 +26,6 @@ pub fn reword(plan: &mut Plan, tracked: &Tracked, row: &Row, word: &str) {
         None => Edit::replace(row.value, word),
     };
     plan.edit(path, edit);
-}
-
-/// Renews `last_updated`, and its copy in a comment, if `plan` changes the tracker. The team's
-/// form of date stays.
-pub fn stamp(plan: &mut Plan, tracked: &Tracked) {
-    static STAMP: LazyLock<Regex> = LazyLock::new(|| {
-        let date = r"(?<date>(?<iso>\d{4}-\d\d-\d\d)|\d\d-\d\d-\d{4})";
-        let time =
-            r"(?:(?<joint>[T ])\d\d:\d\d(?<seconds>:\d\d(?:\.\d+)?)?(?<zone>Z|[+-]\d\d:?\d\d)?)?";
-        Regex::new(&format!(r#"(?m)^(?:# *)?last_updated: *['"]?{date}{time}"#))
-            .expect("a valid pattern")
-    });
-    let changed = tracked.document.as_ref().filter(|it| plan.edits.contains_key(&it.path));
-    let Some(document) = changed else { return };
-    for found in STAMP.captures_iter(document.text()) {
-        let (Some(date), Some(whole)) = (found.name("date"), found.get(0)) else { continue };
-        let mut form = if found.name("iso").is_some() { "%Y-%m-%d" } else { "%m-%d-%Y" }.to_owned();
-        form.extend(found.name("joint").map(|joint| format!("{}%H:%M", joint.as_str())));
-        form.extend(found.name("seconds").map(|_| ":%S"));
-        let now = match found.name("zone") {
-            Some(_) => format!("{}Z", jiff::Timestamp::now().strftime(&form)),
-            None => jiff::ZonedDateTime::now().strftime(&form).to_string(),
-        };
-        plan.edit(&document.path, Edit::replace(Span::new(date.start(), whole.end()), now));
-    }
 }
 
 /// The plan that gives a story the row that it lacks; an empty one if it is not this tracker's.
@@ -89,7 +62,8 @@ pub fn fit_epics(
         statuses.retain(|&id, status| {
             epic_of(id) == epic.id && !status.is_some_and(Status::is_shelved)
         });
-        let are_all = |status| statuses.values().all(|it| *it == Some(status));
+        // A status that is not understood is no ground to move its epic.
+        let are_all = |status| statuses.values().all(|it| it.or(epic.status) == Some(status));
         let fitting = if are_all(Status::Done) {
             Status::Done
         } else if are_all(Status::Backlog) {

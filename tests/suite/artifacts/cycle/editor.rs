@@ -114,3 +114,16 @@ fn the_sprint_view_says_what_can_be_done_and_shows_what_is_only_planned() {
     let story = product(&mut Client::start(&project))["epics"][0]["stories"][1].take();
     assert_eq!([&story["id"], &story["remark"]], ["1.2", "not in the tracker"]);
 }
+
+#[test]
+fn the_sprint_view_shows_an_untracked_epic_and_specs_with_no_id() {
+    let project = project(APIARY);
+    let epic = "\n## Epic 9: Wax\n\n### Story 9.1: Melt combs\n";
+    project.write(EPICS, project.read(EPICS) + epic);
+    project.write("work/spec-lids.md", "---\ntitle: Lids\nroute: one-shot\nstatus: draft\n---\n");
+    let answer = execute(&mut Client::start(&project), "callsheet.sprintStatus", json!({}));
+    let epics = answer["products"][0]["epics"].as_array().unwrap().iter();
+    let shown: Vec<_> = epics.map(|it| json!([it["title"], it["stories"][0]["title"]])).collect();
+    let last = [json!(["Wax", "Melt combs"]), json!(["Specs with no id", "Lids"])];
+    assert!(shown.ends_with(&last), "{shown:?}");
+}
