@@ -27,6 +27,16 @@ fn fit(story: &Story, entry: &Entry) -> Option<Fit> {
     Some(if titles::agree(own, title) { (true, Likeness::Same) } else { (false, likeness) })
 }
 
+/// How like the entry under its id a story is. One whose title another story spells is that story's.
+fn likeness_to_plan(planned: &Planned, sprint: &Sprint, story: &Story) -> Option<Likeness> {
+    let entry = planned.stories.get(&story.number?)?;
+    let is_spelt = |it: &Story| own_title(it).is_some_and(|own| titles::agree(own, entry.title()));
+    Some(match fit(story, entry)?.1 {
+        Likeness::Unsure if sprint.stories.iter().any(is_spelt) => Likeness::Different,
+        likeness => likeness,
+    })
+}
+
 /// The entry of any plan that fits the story better than `own` does, and is no other story's.
 fn better(entries: Vec<Entry>, sprint: &Sprint, story: &Story, own: Option<Fit>) -> Option<Entry> {
     let id = story.number?;
@@ -78,7 +88,18 @@ pub fn by_title(to: &mut Gathered, store: &Store, sprint: &Sprint, story: &Story
     let plans: Vec<_> = sources.plans.iter().filter_map(|it| to.snapshot.document(it)).collect();
     let all = plans.iter().flat_map(planned::entries).filter(|it| !it.item.is_epic);
     let found = better(planned.stories.values().cloned().chain(all).collect(), sprint, story, own);
-    let likeness = own.map(|(_, it)| it);
+    let likeness = likeness_to_plan(&planned, sprint, story);
+    let siblings = sprint.stories.iter().filter(|it| it.epic == story.epic && it.file.is_some());
+    let alike: Vec<_> = siblings.filter_map(|it| likeness_to_plan(&planned, sprint, it)).collect();
+    if alike.contains(&Likeness::Different)
+        && !alike.contains(&Likeness::Same)
+        && story.file.is_some()
+        && found.is_none()
+        && let Some((id, entry)) = planning.epic.take()
+    {
+        let place = paths::relative(&entry.path, to.project);
+        to.miss(&format!("Epic {id} in {place}"), "its stories are other work, so it is left out");
+    }
     if found.is_none() && (likeness != Some(Likeness::Different) || story.file.is_none()) {
         // A key may reword or translate its title, and a story with no file has no other text.
         if likeness == Some(Likeness::Different)

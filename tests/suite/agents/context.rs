@@ -391,3 +391,22 @@ fn an_entry_whose_title_is_only_partly_the_storys_is_said_to_be() {
     project.write("docs/stories/1.3.story.md", "# Story 1.3: Burn a log\n\nStatus: Draft\n");
     assert!(project.succeed(&["context", "1.3"]).contains("may be other work (docs/prd.md:18"));
 }
+
+#[test]
+fn an_epic_whose_number_was_used_again_is_left_out() {
+    let project = project();
+    let boats = "# Epic 2: Boats\n\nThey float.\n\n## Story 2.1: Paint a hull\n\nIn red.\n";
+    project.write("docs/epics.md", boats);
+    for (id, title) in [("2.1", "Paint the door"), ("2.2", "Oil it"), ("5.1", "Paint a hull")] {
+        let text = format!("# Story {id}: {title}\n\nStatus: Draft\n");
+        project.write(&format!("docs/stories/{id}.story.md"), text);
+    }
+    for id in ["2.1", "2.2", "5.1"] {
+        let context = project.succeed(&["context", id]);
+        assert_eq!(
+            ["float", "In red"].map(|it| context.contains(it)),
+            [id == "5.1"; 2],
+            "{context}"
+        );
+    }
+}
