@@ -1,6 +1,7 @@
 //! `upgrade-check`, `new`, and writing a pack or a module in an editor.
 
 mod editor;
+mod module;
 mod new;
 mod real_installer;
 mod upgrade;

@@ -217,3 +217,16 @@ fn the_v6_installer_and_validator_accept_a_new_module() {
     assert!(project.check(&[]).iter().all(|it| !it.is_fault()));
     assert_eq!(forecast(&project, &[]), (0, vec![]));
 }
+
+#[test]
+#[ignore = "needs BMad's releases"]
+fn the_v6_installer_takes_callsheets_own_module() {
+    let (project, module) = (Project::new(&[]), Project::from_repository("module"));
+    install_v6(&project, "6.12.0", &["--custom-source", module.root.to_str().unwrap()]);
+    let installed = project.read(".claude/skills/callsheet/SKILL.md");
+    assert_eq!(installed, module.read("callsheet/SKILL.md"));
+    assert!(project.read("_bmad/_config/bmad-help.csv").contains("Callsheet,callsheet,"));
+    assert!(project.check(&[]).iter().all(|it| !it.is_fault()));
+    assert!(project.faults().iter().all(|it| !it.path.contains("callsheet")));
+    assert_eq!(forecast(&project, &[]), (0, vec![]));
+}
