@@ -9,6 +9,15 @@
   always_run: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
+- id: callsheet-wheel
+  name: callsheet
+  description: Check BMad Method documents with uv, and the wheel that the first of `args` names
+  entry: packaging/check-from-wheel
+  language: script
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
 - id: callsheet-system
   name: callsheet
   description: Check BMad Method documents with the callsheet on PATH

@@ -32,6 +32,35 @@ from_debian() {
   fi
 }
 
+# from_pypi PROGRAM REQUIREMENT: installs the package unless PROGRAM is there; adds it to PATH.
+from_pypi() {
+  local prefix=$tools/$1
+  if [ ! -x "$prefix/bin/$1" ]; then
+    python3 -m venv "$prefix"
+    "$prefix/bin/pip" install --quiet --disable-pip-version-check "$2"
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+# build_wheel FOLDER: an unoptimised wheel, and uv on PATH.
+build_wheel() {
+  from_pypi uv 'uv==0.13.*'
+  packaging/wheel --debug --quiet --out "$1"
+}
+
+# with_library_source FOLDER: lets `cargo -Zbuild-std` build the standard library for any target,
+# in the version of this machine's Rust.
+with_library_source() {
+  local version prefix
+  version=$(rustc --version | cut -d' ' -f2)
+  prefix=$1/rust-$version
+  library=$prefix/lib/rustlib/src/rust/library
+  if [ ! -d "$library" ]; then
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge --no-deps "rust-src=$version"
+  fi
+  export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$library
+}
+
 # The binary under test, as an absolute path.
 program_under_test() {
   local program=${CALLSHEET_BIN:-target/debug/callsheet}

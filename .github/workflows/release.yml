@@ -19,17 +19,17 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # With musl the program is static, and so starts on any distribution.
-          - { platform: linux-x64, os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
-          - { platform: linux-arm64, os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
-          - { platform: darwin-x64, os: macos-15-intel, target: x86_64-apple-darwin }
-          - { platform: darwin-arm64, os: macos-15, target: aarch64-apple-darwin }
-          - { platform: win32-x64, os: windows-2022, target: x86_64-pc-windows-msvc, exe: .exe }
+          - { platform: linux-x64, os: ubuntu-24.04 }
+          - { platform: linux-arm64, os: ubuntu-24.04-arm }
+          - { platform: darwin-x64, os: macos-15-intel }
+          - { platform: darwin-arm64, os: macos-15 }
+          - { platform: win32-x64, os: windows-2022, exe: .exe }
     runs-on: ${{ matrix.os }}
     env:
       PLATFORM: ${{ matrix.platform }}
-      TARGET: ${{ matrix.target }}
-      PROGRAM: target/${{ matrix.target }}/release/callsheet${{ matrix.exe }}
+      # The other packages carry the wheel's program.
+      PROGRAM: installed/callsheet${{ matrix.exe }}
+      RUSTUP_TOOLCHAIN: stable
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
@@ -38,18 +38,17 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: Install the C compiler for musl
-        if: runner.os == 'Linux'
+      - uses: astral-sh/setup-uv@v7
+        with:
+          enable-cache: false
+      - name: Build the wheel
         run: |
-          sudo apt-get update && sudo apt-get install --yes musl-tools
-          echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
-      - name: Build
-        run: |
-          rustup toolchain install stable --profile minimal --target "$TARGET"
-          cargo +stable build --release --locked --target "$TARGET"
-      - name: Check that the program is static
-        if: runner.os == 'Linux'
-        run: file "$PROGRAM" | grep -E 'static(ally|-pie) linked'
+          rustup toolchain install stable --profile minimal
+          packaging/wheel --out packages
+      - name: Install it
+        env:
+          UV_TOOL_BIN_DIR: ${{ github.workspace }}/installed
+        run: uv tool install packages/*.whl
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: test "$("$PROGRAM" --version)" = "callsheet ${GITHUB_REF_NAME#v}"
@@ -64,7 +63,7 @@ jobs:
           "$GITHUB_WORKSPACE/$PROGRAM" assemble docs/prd | cmp - docs/prd.md
       - name: Pack the program and the extension
         run: |
-          mkdir packages archive
+          mkdir archive
           cp "$PROGRAM" LICENSE archive
           (cd archive && tar -czf "../packages/callsheet-$PLATFORM.tar.gz" -- *)
           npm ci --ignore-scripts

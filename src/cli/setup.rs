@@ -1,4 +1,5 @@
 use std::env;
+use std::path::Path;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
@@ -27,7 +28,10 @@ impl Arguments {
             note(&format!("These paths start at the project, {project}."));
         }
         if !is_on_path() {
-            note("`callsheet` is not on your PATH; put it there, or the agent cannot start it.");
+            note(
+                "`callsheet` is not on your PATH, so the agent cannot start it. \
+                Install it: uvx and npx keep it for one command only.",
+            );
         }
         Ok(status)
     }
@@ -36,5 +40,13 @@ impl Arguments {
 fn is_on_path() -> bool {
     let folders = env::var_os("PATH").unwrap_or_default();
     let names = ["callsheet", "callsheet.exe"];
-    env::split_paths(&folders).any(|folder| names.iter().any(|name| folder.join(name).is_file()))
+    env::split_paths(&folders)
+        .any(|folder| names.iter().any(|name| folder.join(name).is_file()) && !is_lent(&folder))
+}
+
+/// uvx and npx put a folder on `PATH` for one command. uvx's is deep in its cache; an activated
+/// virtual environment, which uv tags as a cache too, is only the folder's parent.
+fn is_lent(folder: &Path) -> bool {
+    folder.ends_with("node_modules/.bin")
+        || folder.ancestors().skip(2).any(|it| it.join("CACHEDIR.TAG").is_file())
 }

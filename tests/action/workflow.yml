@@ -7,6 +7,7 @@ on:
       path: { type: string }
       strict: { type: string }
       since: { type: string }
+      wheel: { type: string }
       program: { type: string }
 
 jobs:
@@ -19,4 +20,5 @@ jobs:
           path: ${{ inputs.path }}
           strict: ${{ inputs.strict }}
           since: ${{ inputs.since }}
+          wheel: ${{ inputs.wheel }}
           program: ${{ inputs.program }}

@@ -92,14 +92,33 @@ fn an_upgrade_keeps_what_the_user_added() {
     assert_eq!(project.read(plugin.0), plugin.1);
 }
 
+#[cfg(unix)] // Needs `sh`.
 #[test]
-#[cfg(unix)]
 fn geminis_hooks_succeed_where_callsheet_is_not_installed() {
     let project = Project::new(&[]);
     project.succeed(&["setup", "gemini"]);
     let command = &json(&project, ".gemini/settings.json")["hooks"]["BeforeAgent"][0]["hooks"][0];
     let script = format!("PATH=/nowhere; {}", command["command"].as_str().unwrap());
     assert_eq!(Project::output_of(project.shell(&script)).status, 0);
+}
+
+#[test]
+fn a_program_that_is_on_path_for_one_command_counts_as_absent() {
+    for (folder, is_installed) in [
+        (".local/bin", true),
+        (".venv/bin", true),
+        ("cache/archive-v0/x/bin", false),
+        ("node_modules/.bin", false),
+    ] {
+        let program = format!("{folder}/callsheet");
+        let files = [(&*program, ""), ("cache/CACHEDIR.TAG", ""), (".venv/CACHEDIR.TAG", "")];
+        let (disk, project) = (Project::new(&files), Project::new(&[]));
+        let mut setup = project.command(&["setup", "claude"]);
+        setup.env("PATH", disk.path(folder));
+        let said = Project::output_of(setup).stderr;
+        assert_eq!(said.contains("not on your PATH"), !is_installed, "{folder}: {said}");
+        assert_eq!(json(&project, ".mcp.json")["mcpServers"]["callsheet"]["command"], "callsheet");
+    }
 }
 
 #[test]
