@@ -41,7 +41,7 @@ fn an_edit_keeps_the_encoding_and_refuses_a_changed_file() {
     );
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn neither_dots_nor_links_lead_outside() {
     let project = Fixture::new("=== inner/a.md\n=== outer/b.md\n");

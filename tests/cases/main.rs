@@ -89,7 +89,8 @@ fn run(case: &str) -> Result<(), Failed> {
 }
 
 fn call(root: &Path, arguments: &[String]) -> std::process::Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_callsheet"));
+    let program = std::env::var_os("CALLSHEET_BIN");
+    let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_callsheet").into()));
     command.args(arguments).current_dir(root).env_remove("GITHUB_WORKSPACE").output().unwrap()
 }
 

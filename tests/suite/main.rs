@@ -7,7 +7,7 @@ mod authoring;
 mod check;
 mod commands;
 mod documents;
-#[cfg(unix)]
+#[cfg(unix)] // The pages' commands are for `sh`.
 mod getting_started;
 mod graph;
 mod layers;

@@ -283,7 +283,7 @@ fn a_missing_section_is_said_to_be() {
     );
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn nothing_outside_the_project_is_read() {
     let (project, outside) =

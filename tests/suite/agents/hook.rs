@@ -158,8 +158,8 @@ fn a_flag_from_a_later_release_blocks_nothing() {
     assert!(output.status == 0 && output.stderr.contains("--later"), "{output:?}");
 }
 
+#[cfg(unix)] // Windows cannot remove a working directory.
 #[test]
-#[cfg(unix)]
 fn a_folder_that_was_removed_blocks_nothing() {
     let output = Project::output_of(project().shell("mkdir a; cd a; rmdir ../a; \"$0\" hook"));
     assert!(output.status == 0 && output.stderr.contains("working directory"), "{output:?}");

@@ -1,5 +1,5 @@
 //! What only the start of a turn can show: losses, goals that moved, and false claims.
-#![cfg(unix)]
+#![cfg(unix)] // Needs git and `sh`, which Wine lacks.
 
 use expect_test::expect;
 use serde_json::json;

@@ -1,5 +1,5 @@
 //! What an agent answers for at its stop, wherever it went and whatever else happened.
-#![cfg(unix)]
+#![cfg(unix)] // Needs git and `sh`, which Wine lacks.
 
 use serde_json::json;
 

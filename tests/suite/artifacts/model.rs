@@ -231,6 +231,7 @@ fn changes(project: &Project) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn since_shows_what_moved_appeared_or_vanished_also_across_a_migration() {
     let epics =
         "## Epic 1: Loans\n\n### Story 1.1: Lend\n\n### Story 1.2: Return\n\n### Story 1.3: Swap\n";

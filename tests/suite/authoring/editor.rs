@@ -22,6 +22,7 @@ fn the_commands_make_a_skill_and_forecast_an_upgrade() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn an_edited_stock_file_has_a_notice_and_its_committed_edit_moves_to_an_override() {
     let (project, path) = (v6_install(), ".claude/skills/bmad-agent-pm/customize.toml");
     let commit = || {

@@ -119,14 +119,11 @@ fn a_document_is_overwritten_only_when_asked() {
 fn an_index_cannot_have_a_file_outside_the_project_read() {
     let project =
         Project::new(&[("private.md", "# Private\n"), ("app/.bmad-core/core-config.yaml", "")]);
-    let mut links = vec!["../../private.md", "./%2E%2E/%2E%2E/private.md"];
     project.write("app/doc/index.md", "");
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("../../private.md", project.path("app/doc/link.md")).unwrap();
-        links.push("./link.md");
-    }
-    for link in links {
+    #[cfg(unix)] // Windows makes symbolic links only with a privilege.
+    std::os::unix::fs::symlink("../../private.md", project.path("app/doc/link.md")).unwrap();
+    let symbolic = cfg!(unix).then_some("./link.md");
+    for link in ["../../private.md", "./%2E%2E/%2E%2E/private.md"].into_iter().chain(symbolic) {
         project.write("app/doc/index.md", format!("## Sections\n\n- [A]({link})\n"));
         assert!(project.refuse(&["assemble", "app/doc"]).contains("outside the project"), "{link}");
     }

@@ -178,7 +178,7 @@ fn a_faulty_bundle_is_named_with_its_cause_and_the_others_are_written() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn a_link_cannot_pull_in_an_outside_file() {
     let (project, outside) = (small(), Project::new(&[("private.md", "private")]));

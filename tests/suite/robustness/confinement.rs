@@ -1,5 +1,6 @@
 //! Writes and reads stay in their project, and writes do their whole job.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
@@ -10,11 +11,13 @@ use crate::support::{Client, Project};
 const FIXABLE: &str = "[[LLM x y]]\n";
 const CORE: (&str, &str) = (".bmad-core/core-config.yaml", "devStoryLocation: docs/stories\n");
 
+#[cfg(unix)]
 fn link(project: &Project, path: &str, outside: &Project, target: &str) {
     std::fs::create_dir_all(project.path(path).parent().unwrap()).unwrap();
     symlink(outside.path(target), project.path(path)).unwrap();
 }
 
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn no_write_follows_a_link_out_of_the_project() {
     let outside =
@@ -40,6 +43,7 @@ fn no_write_follows_a_link_out_of_the_project() {
     assert_eq!(outside.read("out/a.md"), "# A\n");
 }
 
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn no_command_prints_a_file_that_a_link_leads_out_to() {
     let outside = Project::new(&[
@@ -72,6 +76,7 @@ fn no_command_prints_a_file_that_a_link_leads_out_to() {
     assert!(project.succeed(&["resolve", "config"]).contains("SECRET"));
 }
 
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn a_context_holds_ignored_documents_and_no_ignored_secret() {
     let project = Project::new(&[
@@ -109,7 +114,9 @@ fn no_write_makes_a_name_that_differs_only_in_case_or_changes_a_frozen_original(
 fn a_read_only_file_does_not_stop_the_other_fixes() {
     let [locked, free] = [".bmad-core/tasks/a.md", ".bmad-core/tasks/b.md"];
     let project = Project::new(&[CORE, (locked, FIXABLE), (free, FIXABLE)]);
-    project.script(&format!("chmod a-w {locked}"));
+    let mut permissions = std::fs::metadata(project.path(locked)).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(project.path(locked), permissions).unwrap();
     let output = project.run(&["check", "--fix"]);
     assert!(output.status < 2 && output.stderr.contains("a.md is read-only"), "{output:#?}");
     assert!(project.read(locked) == FIXABLE && project.read(free) != FIXABLE);
@@ -197,11 +204,13 @@ fn each_write_names_its_project_and_files() {
     let insert = json!({ "id": "1.1", "force": true });
     let command = json!({ "command": "callsheet.sprintInsert", "arguments": [insert] });
     let answer = client.request("workspace/executeCommand", command);
-    assert!(answer["project"].as_str().unwrap().ends_with(root), "{answer}");
+    let uri = answer["project"].as_str().unwrap();
+    assert!(uri.ends_with(&root.replace(std::path::MAIN_SEPARATOR, "/")), "{answer}");
     assert!(client.path_of(&answer["moved"][0]["to"]).ends_with("1-2-lamp-t1.md"));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn tools_work_in_the_worktree_that_they_are_given() {
     let (project, elsewhere) = (sprint(1), Project::new(&[]));
     let beside = elsewhere.path("tree").display().to_string();

@@ -1,8 +1,8 @@
 //! Files as people save them, hostile input, and a disk that fails.
 
 mod chains;
-#[cfg(unix)]
 mod confinement;
+// These four need Linux's limits on a process, or glibc's preloading.
 #[cfg(target_os = "linux")]
 mod disk;
 #[cfg(target_os = "linux")]

@@ -51,7 +51,7 @@ fn the_server_follows_changes_to_what_is_ignored() {
     client.wait_for_faults(&faulty, &["unclosed-markup"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn linked_files_and_folders_are_seen_once_and_stay_fresh() {
     use std::os::unix::fs::symlink;
@@ -73,7 +73,7 @@ fn linked_files_and_folders_are_seen_once_and_stay_fresh() {
     client.wait_for_faults(crate::support::KEEPER, &["missing-dependency"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows makes symbolic links only with a privilege.
 #[test]
 fn a_link_to_a_document_of_the_project_adds_no_finding() {
     let project = example();

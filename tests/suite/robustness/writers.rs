@@ -98,7 +98,7 @@ fn two_mcp_servers_keep_every_memlog_entry() {
     assert_eq!(log.matches("- an entry").count(), 40);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows has no modes.
 #[test]
 fn shards_are_as_private_as_their_document() {
     use std::os::unix::fs::PermissionsExt;
@@ -108,7 +108,7 @@ fn shards_are_as_private_as_their_document() {
     assert_eq!(project.path("doc/a.md").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows has no modes.
 #[test]
 fn a_rewritten_file_keeps_its_owner_and_mode() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};

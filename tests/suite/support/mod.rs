@@ -4,6 +4,7 @@ mod mcp;
 mod project;
 
 pub use client::Client;
+#[cfg_attr(windows, allow(unused_imports, reason = "only tests for Unix name some"))]
 pub use project::{Finding, Output, Project, corpus, files_below};
 
 /// The program under test. On whole projects an optimised one is many times as quick.

@@ -1,5 +1,4 @@
 //! The table in `docs/checking.md`: who owns a file, whether it is in force, and what is new.
-#![cfg(unix)]
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -30,6 +29,7 @@ fn lines(project: &Project, arguments: &[&str]) -> Vec<u64> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn of_an_edited_file_the_team_hears_what_its_edit_added() {
     for has_manifest in [true, false] {
         let project = install(has_manifest);
@@ -55,6 +55,7 @@ fn of_an_edited_file_the_team_hears_what_its_edit_added() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn a_fault_made_in_a_stock_file_stays_after_it_is_saved_and_closed() {
     for (trusted, expected) in [(true, 1), (false, 3)] {
         let project = install(true);
@@ -72,6 +73,7 @@ fn a_fault_made_in_a_stock_file_stays_after_it_is_saved_and_closed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn a_text_that_came_with_a_later_large_commit_shows_only_what_is_broken() {
     let project = install(true);
     project.script("git init -q; git add .bmad-core/core-config.yaml; git commit -qm Start");
@@ -81,6 +83,7 @@ fn a_text_that_came_with_a_later_large_commit_shows_only_what_is_broken() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn a_form_that_was_measured_under_nine_in_ten_falls_a_level_unless_it_is_new() {
     let workflow = "_bmad/seed/workflows/sow/workflow.yaml";
     let project = Project::new(&[("_bmad/seed/config.yaml", ""), (workflow, "name: sow\n")]);
@@ -93,6 +96,7 @@ fn a_form_that_was_measured_under_nine_in_ten_falls_a_level_unless_it_is_new() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn a_file_that_the_team_added_under_a_stock_name_is_its_own() {
     let project = install(false);
     project.script("git init -q; commit");
@@ -130,6 +134,7 @@ fn a_file_that_is_not_in_force_gets_hints_when_it_is_asked_for() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn what_a_branch_broke_is_reported_though_no_workflow_loads_it() {
     let project = with_dead_links(&["docs/guide.md"]);
     project.script("git init -q; commit");

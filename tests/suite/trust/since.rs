@@ -1,5 +1,5 @@
 //! `check --since` on real repositories, and what git is never made to do.
-#![cfg(unix)]
+#![cfg(unix)] // Needs git and `sh`, which Wine lacks.
 
 use std::path::Path;
 

@@ -76,7 +76,7 @@ fn what_is_not_followed_is_named() {
     assert!(messages[0].contains("workspace") && messages[1].contains("`core.standalone`"));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs git and `sh`, which Wine lacks.
 #[test]
 fn a_worktree_of_v7_takes_each_personal_layer_that_it_lacks_from_the_main_checkout() {
     let project = install();

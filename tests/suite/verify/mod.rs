@@ -1,5 +1,5 @@
 //! `verify`, on generated git repositories.
-#![cfg(unix)]
+#![cfg(unix)] // Needs git and `sh`, which Wine lacks.
 
 mod changes;
 mod checks;
