@@ -106,6 +106,9 @@ impl Baseline {
         shipped: &[Diagnostic],
         diagnostics: &mut Vec<Diagnostic>,
     ) -> usize {
+        if self.entries.is_empty() {
+            return 0;
+        }
         let mut left = self.entries.get(&checked.path).cloned().unwrap_or_default();
         for fault in shipped {
             left.entry(key(checked, fault)).and_modify(|count| *count = count.saturating_sub(1));

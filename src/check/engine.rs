@@ -6,7 +6,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::rules::unreadable_file;
-use super::{Check, Diagnostic, Rule, baseline, policy, suppression};
+use super::{Check, Diagnostic, Rule, Severity, baseline, policy, suppression};
 use crate::project::{Document, Lookup, Query, ReadError, Snapshot, Upkeep, settings};
 
 /// What the rules found in one file.
@@ -34,15 +34,15 @@ impl Query for Checked {
     const UPKEEP: Upkeep = Upkeep::Bulky;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Arc<Self> {
-        run(snapshot, path, |_| true)
+        run(snapshot, path, &|_, _| true)
     }
 }
 
-/// Runs the rules that `is_wanted` accepts, and remembers nothing.
+/// Runs the rules that `is_wanted` accepts at their level, and remembers nothing.
 pub(super) fn run(
     snapshot: &Snapshot,
     path: &Utf8Path,
-    is_wanted: fn(&Rule) -> bool,
+    is_wanted: &dyn Fn(&Rule, Severity) -> bool,
 ) -> Arc<Checked> {
     let mut checked = Checked { path: path.to_owned(), ..Checked::default() };
     // A fault of ours in one file must not cost the user the others.
@@ -110,18 +110,18 @@ fn read_failure(snapshot: &Snapshot, path: &Utf8Path) -> Option<Diagnostic> {
 fn run_rules(
     snapshot: &Snapshot,
     document: &Document,
-    is_wanted: fn(&Rule) -> bool,
+    is_wanted: &dyn Fn(&Rule, Severity) -> bool,
 ) -> Vec<Diagnostic> {
     let settings = settings::governing(snapshot, document.folder());
     let resolutions = snapshot.resolutions(document);
-    let (text, facts) = (document.text(), &*document.facts);
+    let (text, facts) = (document.text(), &document.facts);
     let suppressions = suppression::find(document);
     let lookup = Lookup::new(snapshot, document);
     let mut diagnostics = Vec::new();
-    for rule in
-        super::all().filter(|rule| is_wanted(rule) && snapshot.skipped_rule != Some(rule.name))
-    {
-        if policy::level(rule, rule.evidence, &settings).is_none() {
+    for rule in super::all().filter(|rule| snapshot.skipped_rule != Some(rule.name)) {
+        if !policy::level(rule, rule.evidence, &settings)
+            .is_some_and(|level| is_wanted(rule, level))
+        {
             continue;
         }
         let mut check = Check {

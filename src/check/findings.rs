@@ -75,6 +75,7 @@ impl Findings {
         least: Severity,
     ) -> Result<Self> {
         let (mut all, mut placed) = (Self::default(), Vec::new());
+        let view = View { without_hints: least > Severity::Hint, ..view };
         let files = visibility::of_paths(snapshot, paths, view);
         all.summary.unchecked = files.iter().filter(|file| file.is_none()).count();
         let files: Vec<_> = files.into_iter().flatten().collect();

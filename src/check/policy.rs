@@ -107,10 +107,12 @@ pub(super) struct Asked {
 }
 
 /// How much of a file is checked.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Depth {
     Nothing,
     Records,
+    /// Only what needs no reading of the whole sprint.
+    Own,
     Whole,
 }
 

@@ -15,7 +15,8 @@ impl Baseline {
     /// All that `check` can show below `paths` when nothing is known, in force or not.
     pub fn of(snapshot: &Snapshot, paths: &[Utf8PathBuf], with_stock: bool) -> Self {
         let mut baseline = Self::default();
-        let view = View { with_stock, with_history: true, known: Known::Nothing };
+        let view =
+            View { with_stock, with_history: true, known: Known::Nothing, ..View::default() };
         for file in visibility::of_paths(snapshot, paths, view).into_iter().flatten() {
             let checked = file.checked;
             for diagnostic in file.diagnostics.into_iter().chain(file.shipped) {

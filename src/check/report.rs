@@ -6,7 +6,7 @@ use super::policy::Grounds;
 use super::suppression::Suppressions;
 use super::{Evidence, Rule, Severity, suggest};
 use crate::project::{
-    Document, Edit, Facts, Fix, Location, Lookup, MarkupUse, Need, Plan, Reference, Resolution,
+    Document, Edit, Fix, LazyFacts, Location, Lookup, MarkupUse, Need, Plan, Reference, Resolution,
     Resolutions, Snapshot, absence, paths, stock,
 };
 use crate::syntax::markup::Problem;
@@ -84,7 +84,7 @@ pub struct Check<'a> {
     pub snapshot: &'a Snapshot,
     pub document: &'a Document,
     pub text: &'a str,
-    pub facts: &'a Facts,
+    pub facts: &'a LazyFacts,
     pub(super) resolutions: &'a Resolutions<'a>,
     pub lookup: &'a Lookup<'a>,
     pub(super) suppressions: &'a Suppressions<'a>,

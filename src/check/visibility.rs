@@ -9,7 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::baseline::{self, Baseline};
 use super::policy::{self, Asked, Depth, Grounds};
-use super::{Checked, Diagnostic, Evidence, MAX_PER_RULE, check_file, engine, grouping, owner};
+use super::{
+    Checked, Diagnostic, Evidence, MAX_PER_RULE, Rule, Severity, check_file, engine, grouping,
+    owner,
+};
 use crate::project::Snapshot;
 
 /// The findings that are known already, and so left out.
@@ -39,6 +42,8 @@ pub struct View<'a> {
     pub with_stock: bool,
     /// Whether files that are not in force get hints.
     pub with_history: bool,
+    /// Whether hints would be thrown away, so that a rule which gives nothing else need not run.
+    pub without_hints: bool,
     pub known: Known<'a>,
 }
 
@@ -66,11 +71,31 @@ pub struct Visible {
 /// What an editor shows for one file. A closed file has one finding for each cause. An open one
 /// has each place marked, whoever owns it.
 pub fn shown(snapshot: &Snapshot, path: &Utf8Path, with_stock: bool) -> Vec<Diagnostic> {
+    shown_at(snapshot, path, with_stock, Depth::Whole)
+}
+
+/// Those of `shown` that are found without reading the whole sprint, for a file just opened.
+pub fn shown_first(snapshot: &Snapshot, path: &Utf8Path) -> Vec<Diagnostic> {
+    shown_at(snapshot, path, true, Depth::Own)
+}
+
+/// Whether a rule needs no more than the file and what it links to.
+fn is_on_the_file(rule: &Rule) -> bool {
+    rule.name == "dead-link" || super::rules::RULES.rules.iter().any(|it| it.name == rule.name)
+}
+
+fn shown_at(
+    snapshot: &Snapshot,
+    path: &Utf8Path,
+    with_stock: bool,
+    deepest: Depth,
+) -> Vec<Diagnostic> {
     let is_open = snapshot.is_open(path);
     let view = View { with_stock: with_stock || is_open, with_history: is_open, ..View::default() };
     let asked = view.asks_of(path, false);
+    let (grounds, depth) = prepare(snapshot, path, asked);
     let Some(Visible { checked, mut diagnostics, .. }) =
-        of_file(snapshot, path, view, asked, prepare(snapshot, path, asked))
+        of_file(snapshot, path, view, asked, (grounds, depth.min(deepest)))
     else {
         return Vec::new();
     };
@@ -100,8 +125,8 @@ pub fn of_paths(snapshot: &Snapshot, paths: &[Utf8PathBuf], view: View) -> Vec<O
 fn prepare(snapshot: &Snapshot, path: &Utf8Path, asked: Asked) -> (Grounds, Depth) {
     let prepared = catch_unwind(AssertUnwindSafe(|| {
         let (grounds, depth) = Grounds::of(snapshot, path, asked);
-        if depth != Depth::Nothing {
-            snapshot.document(path);
+        if depth == Depth::Whole {
+            snapshot.parsed(path);
         }
         (grounds, depth)
     }));
@@ -116,9 +141,17 @@ fn of_file(
     asked: Asked,
     (grounds, depth): (Grounds, Depth),
 ) -> Option<Visible> {
+    let baseline = || baseline::governing(snapshot, path.parent().unwrap_or(path));
+    // A baseline's entry is outdated only if every rule has looked for it.
+    let is_on_record = || baseline().is_ok_and(|it| it.entries.contains_key(path));
+    let is_no_hint = |rule: &Rule, level| level > Severity::Hint || rule.evidence > Evidence::Guess;
     let checked = match depth {
         Depth::Nothing => return None,
-        Depth::Records => engine::run(snapshot, path, policy::is_on_records),
+        Depth::Records => engine::run(snapshot, path, &|rule, _| policy::is_on_records(rule)),
+        Depth::Own => engine::run(snapshot, path, &|rule, _| is_on_the_file(rule)),
+        Depth::Whole if view.without_hints && !is_on_record() => {
+            engine::run(snapshot, path, &is_no_hint)
+        }
         Depth::Whole => check_file(snapshot, path),
     };
     let (mut diagnostics, mut shipped, mut hidden) = (Vec::new(), Vec::new(), 0);
@@ -138,8 +171,9 @@ fn of_file(
     let known = match view.known {
         Known::Nothing => 0,
         Known::Before(earlier) => earlier.remove_known(&checked, &shipped, &mut diagnostics),
-        Known::InBaseline => baseline::governing(snapshot, path.parent().unwrap_or(path))
-            .map_or(0, |it| it.remove_known(&checked, &shipped, &mut diagnostics)),
+        Known::InBaseline => {
+            baseline().map_or(0, |it| it.remove_known(&checked, &shipped, &mut diagnostics))
+        }
     };
     Some(Visible { checked, diagnostics, shipped, is_whole: depth == Depth::Whole, hidden, known })
 }

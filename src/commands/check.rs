@@ -56,7 +56,7 @@ impl Scope {
             |revision: &String| since::findings_at(&call.snapshot, revision, &paths, self.stock);
         let earlier = self.since.as_ref().map(at).transpose()?;
         let known = Known::choose(earlier.as_ref(), !self.no_baseline);
-        work(call, &paths, View { with_stock: self.stock, with_history, known })
+        work(call, &paths, View { with_stock: self.stock, with_history, known, ..View::default() })
     }
 }
 

@@ -62,16 +62,17 @@ pub fn build(snapshot: &Snapshot, project: &Utf8Path, starts: Option<&[Arc<Docum
         nodes.retain(|id, _| reached.contains(id));
         edges.retain(|edge| reached.contains(&edge.from));
     }
-    for drawn in starts.unwrap_or(&documents).iter().filter_map(|it| draw_tickets(snapshot, it)) {
-        nodes.extend(drawn.nodes.into_iter().map(|node| (node.id.clone(), node)));
-        edges.extend(drawn.edges);
-    }
+    let drawn = draw_tickets(snapshot, starts.unwrap_or(&documents));
+    nodes.extend(drawn.nodes.into_iter().map(|node| (node.id.clone(), node)));
+    edges.extend(drawn.edges);
     Graph { nodes: nodes.into_values().collect(), edges }
 }
 
 /// All that the resource of one file leads to.
 pub fn of_file(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Result<Graph> {
-    if let Some(drawn) = snapshot.document(path).and_then(|it| draw_tickets(snapshot, &it)) {
+    let mut drawn = draw_tickets(snapshot, snapshot.document(path).as_slice());
+    if !drawn.nodes.is_empty() {
+        drawn.nodes.sort_by(|one, other| one.id.cmp(&other.id));
         return Ok(drawn);
     }
     let lead = snapshot.document(path).and_then(|it| resources::leading(snapshot, &it));

@@ -170,7 +170,7 @@ impl View<'_> {
     /// Only in review, as in `check`: the view is asked for often, and finished stories are many.
     fn verified(&self, story: &Story) -> Option<Verification> {
         let file = story.file.as_ref().filter(|_| story.status == Some(Status::Review))?;
-        verify::claimed_in(&self.call.snapshot, &file.document)
+        verify::claimed_in(&self.call.snapshot, &file.document.path)
     }
 
     fn deferred(&self) -> Vec<Value> {

@@ -32,9 +32,7 @@ pub fn document(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> Opt
     snapshot.document(path).or_else(|| {
         let format = Format::of(path.file_name()?).filter(|it| *it == Format::Markdown)?;
         let place = Arc::new(FileInfo::new(Page, format, project, project));
-        let source = snapshot.source(path).ok()?;
-        let facts = source.facts(&place, &mut Parsers::default());
-        Some(Arc::new(Document { path: path.to_owned(), place, source, facts }))
+        Some(Arc::new(Document::new(path, place, snapshot.source(path).ok()?)))
     })
 }
 
@@ -69,7 +67,10 @@ pub fn referrers(
         let is_wanted = is_read
             && snapshot.link_target(path).is_none()
             && (path.ancestors().any(|it| targets.contains(it)) || has_name());
-        is_wanted.then(|| document(snapshot, project, path)).flatten()
+        is_wanted
+            .then(|| document(snapshot, project, path))
+            .flatten()
+            .inspect(|it| _ = it.facts.get())
     };
     snapshot.map_files(&snapshot.files_under(project).paths, read).into_iter().flatten().collect()
 }

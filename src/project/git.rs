@@ -15,7 +15,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
-use super::paths;
+use super::{paths, stock};
 
 static IS_FORBIDDEN: AtomicBool = AtomicBool::new(false);
 
@@ -43,6 +43,7 @@ pub fn forbid() {
 /// the top, with `/`.
 pub struct Repository {
     top: Utf8PathBuf,
+    is_shallow: bool,
     filters: OnceLock<BTreeSet<String>>,
 }
 
@@ -87,10 +88,15 @@ impl Repository {
     /// The innermost working tree that holds `path`, which need not exist.
     pub fn containing(path: &Utf8Path) -> Result<Self> {
         let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(path);
-        let top = text(run(git(folder), &["rev-parse", "--show-toplevel"], "")?);
+        let answer = text(run(
+            git(folder),
+            &["rev-parse", "--is-shallow-repository", "--show-toplevel"],
+            "",
+        )?);
+        let (is_shallow, top) = answer.split_once('\n').unwrap_or_default();
         let top = paths::real_path(top.trim_end_matches('\n').into());
         let top = top.with_context(|| format!("git has no working tree in {folder}"))?;
-        Ok(Self { top, filters: OnceLock::new() })
+        Ok(Self { top, is_shallow: is_shallow == "true", filters: OnceLock::new() })
     }
 
     /// With every link followed.
@@ -129,9 +135,10 @@ impl Repository {
         Ok(self.line(&["merge-base", &commit, "HEAD"]).unwrap_or(commit))
     }
 
-    /// The commit of `HEAD`, and then those of all branches.
-    pub fn tips(&self) -> Result<Vec<String>> {
-        let tips = self.text(&["rev-parse", "HEAD", "--branches", "--remotes", "--"], "")?;
+    /// The commit of `HEAD` in `folder`, and then those of all branches.
+    pub fn tips(folder: &Utf8Path) -> Result<Vec<String>> {
+        let tips =
+            text(run(git(folder), &["rev-parse", "HEAD", "--branches", "--remotes", "--"], "")?);
         Ok(tips.lines().filter(|line| *line != "--").map(str::to_owned).collect())
     }
 
@@ -197,7 +204,7 @@ impl Repository {
     }
 
     pub fn is_shallow(&self) -> bool {
-        self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+        self.is_shallow
     }
 
     /// How the working tree differs from `HEAD`. An old object is named `HEAD:NAME`, and a new one
@@ -330,7 +337,7 @@ impl Object {
         } else {
             Sha1::digest(blob).to_vec()
         };
-        digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>() == self.id
+        stock::hex(&digest) == self.id
     }
 
     fn new(mode: &str, id: &str) -> Option<Self> {

@@ -49,7 +49,7 @@ impl Snapshot {
     /// It works on every core, so a query must not call it.
     pub fn documents_of(&self, project: &Utf8Path) -> Vec<Arc<Document>> {
         let in_folder = |folder: Utf8PathBuf| {
-            self.map_files(&self.files_under(&folder).paths, |path| self.document(path))
+            self.map_files(&self.files_under(&folder).paths, |path| self.parsed(path))
         };
         self.folders_of(project).into_iter().flat_map(in_folder).flatten().collect()
     }

@@ -22,9 +22,10 @@ pub use paths::ProjectPath;
 pub use plan::{Edit, Fix, Move, NewFile, Offer, Plan};
 pub use resolver::Resolutions;
 pub use snapshot::{
-    Candidate, Dialect, Dialects, Document, Facts, FileInfo, FileKind, Hint, Homes, Location,
-    Lookup, MarkupUse, Need, Origin, Overlay, PROBE, Query, Reference, ReferenceKind, Resolution,
-    Resource, Sharded, Snapshot, Source, Standing, Symbol, settings, stock,
+    Candidate, Dialect, Dialects, Document, Facts, FileInfo, FileKind, Footprint, Hint, Homes,
+    LazyFacts, Location, Lookup, MarkupUse, Need, Origin, Overlay, PROBE, Query, Reference,
+    ReferenceKind, Resolution, Resource, Sharded, Snapshot, Source, Standing, Symbol, settings,
+    stock,
 };
 pub use uses::{Targets, Use};
 pub use walk::Walk;

@@ -22,7 +22,7 @@ struct Used {
 /// serve navigation, and a check passes them by.
 pub struct Resolutions<'a> {
     lookup: Lookup<'a>,
-    known: Arc<[OnceLock<Resolution>]>,
+    known: OnceLock<Arc<[OnceLock<Resolution>]>>,
 }
 
 /// One place for each of a document's references, in their order.
@@ -45,7 +45,8 @@ impl Resolutions<'_> {
         is_wanted: impl Fn(&Reference) -> bool,
     ) -> impl Iterator<Item = (&Reference, &Resolution)> {
         let Lookup { snapshot, document, .. } = self.lookup;
-        let all = document.facts.references.iter().zip(&*self.known);
+        let known = self.known.get_or_init(|| snapshot.get::<Followed>(&document.path));
+        let all = document.facts.references.iter().zip(&**known);
         all.filter(move |(it, _)| is_wanted(it)).map(move |(reference, known)| {
             let resolve = || self.lookup.resolve(reference);
             let follow = || snapshot.memo.on_behalf_of::<Followed, _>(&document.path, resolve);
@@ -96,10 +97,7 @@ impl Snapshot {
     }
 
     pub fn resolutions<'a>(&'a self, document: &'a Document) -> Resolutions<'a> {
-        Resolutions {
-            lookup: Lookup::new(self, document),
-            known: self.get::<Followed>(&document.path),
-        }
+        Resolutions { lookup: Lookup::new(self, document), known: OnceLock::new() }
     }
 
     /// Each reference of the document that has a target.

@@ -4,10 +4,11 @@ use camino::Utf8Path;
 
 use super::facts::outline::Item;
 use super::facts::record::Role as PageRole;
+use super::facts::story::Record;
 use super::facts::ticket_words::ends_the_work;
 use super::facts::tickets::TicketFile;
 use super::facts::tracker::Role;
-use super::facts::{Artifact, details, ledger};
+use super::facts::{Artifact, details, ledger, opening};
 use super::read::planned::Entry;
 use super::read::tickets::{Ticket, Tree};
 use super::read::{Catalog, Planned, Sources, StoryFile, Tracked, classify};
@@ -57,7 +58,7 @@ fn story(
     let is_followed = tracker.map_or(catalog.trackers.is_empty(), |it| catalog.is_in_force(it));
     let file = StoryFile::at(snapshot, &document.path);
     let Some(file) = file.filter(|file| !tracked.sources.named(file.id).is_empty()) else {
-        return match details(document).and_then(|it| it.story.status()) {
+        return match Record::among(&opening::of(document)).and_then(Record::status) {
             Some(status) if !is_archived && !status.is_finished() => Standing::InForce,
             _ => Standing::Unused,
         };
@@ -66,11 +67,11 @@ fn story(
     let is_own = |other: &StoryFile| other.document.path == document.path;
     let is_story = row.is_some() || tracked.sources.stories(snapshot, file.id).iter().any(is_own);
     let in_tracker = row.and_then(|row| row.status);
+    // A build hands its spec in as done, while the tracker waits for the review.
+    let own = file.status().filter(|_| !(file.is_spec() && in_tracker == Some(Status::Review)));
     if !is_followed || !is_story || is_archived && in_tracker.is_none_or(Status::is_finished) {
         Standing::Unused
-    } else if is_archived
-        || [file.status(), in_tracker].into_iter().flatten().any(Status::is_finished)
-    {
+    } else if is_archived || [own, in_tracker].into_iter().flatten().any(Status::is_finished) {
         Standing::Finished
     } else {
         Standing::InForce

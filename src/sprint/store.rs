@@ -14,7 +14,7 @@ use super::read::unread::Unread;
 use super::read::{Catalog, Sources, classify, coverage, listed, markdown, readable, story_list};
 use crate::links::Folders;
 use crate::method::v6::config_value;
-use crate::project::{Snapshot, paths};
+use crate::project::{Query, Snapshot, paths};
 use crate::syntax::data::Node;
 
 pub struct Store {
@@ -165,6 +165,13 @@ impl Store {
         })
     }
 
+    /// `sprint`, which may lack the prerequisites of finished stories.
+    pub fn open_sprint(&self, snapshot: &Snapshot) -> Result<Arc<Sprint>> {
+        let StoreKind::Markdown(sources) = &self.kind else { return self.sprint(snapshot) };
+        readable::ensure_sprint(snapshot, sources)?;
+        Ok(markdown::open_sprint(snapshot, sources))
+    }
+
     /// Each epic with the indexes of its counted stories.
     pub fn epics<'a>(&self, sprint: &'a Sprint) -> Vec<(&'a Epic, Vec<usize>)> {
         let mut epics: Vec<_> = sprint.epics.iter().map(|epic| (epic, Vec::new())).collect();
@@ -212,19 +219,31 @@ impl Store {
     }
 }
 
+/// The folders at the top of a project's ticket trees.
+struct TicketTops;
+
+impl Query for TicketTops {
+    type Value = Vec<Arc<Container>>;
+
+    fn compute(snapshot: &Snapshot, project: &Utf8Path) -> Self::Value {
+        let output = tickets::output_folder(snapshot, project);
+        let (files, listing) = (snapshot.files_under(project), snapshot.listing(&output));
+        let named = files.paths.iter().filter_map(|it| paths::split(it));
+        let lists = named.filter(|(_, name)| *name == LIST_FILE).map(|(folder, _)| folder);
+        let folders =
+            lists.map(Utf8Path::to_owned).chain(listing.folders().map(|it| output.join(it)));
+        let is_live = |top: &Arc<Container>| {
+            let is_own = top.project == project
+                || !output.starts_with(project) && top.folder.starts_with(&output);
+            !top.is_epic() && is_own && !leftovers::holds(snapshot, &top.folder, "")
+        };
+        folders.filter_map(|it| Container::around(snapshot, &it)).filter(is_live).collect()
+    }
+}
+
 /// The active initiative first, then those with open work, and the backlog last.
 fn ticket_trees(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Store> {
-    let output = tickets::output_folder(snapshot, project);
-    let (files, listing) = (snapshot.files_under(project), snapshot.listing(&output));
-    let lists =
-        files.paths.iter().filter(|it| it.ends_with(LIST_FILE)).filter_map(|it| it.parent());
-    let folders = lists.map(Utf8Path::to_owned).chain(listing.folders().map(|it| output.join(it)));
-    let is_live = |top: &Arc<Container>| {
-        let is_own = top.project == project
-            || !output.starts_with(project) && top.folder.starts_with(&output);
-        !top.is_epic() && is_own && !leftovers::holds(snapshot, &top.folder, "")
-    };
-    let tops = folders.filter_map(|it| Container::around(snapshot, &it)).filter(is_live);
+    let tops = snapshot.get::<TicketTops>(project).into_iter();
     let mut trees: Vec<_> =
         tops.filter_map(|top| Some((Tree::at(snapshot, &top.folder)?, top))).collect();
     trees.retain(|(tree, _)| {

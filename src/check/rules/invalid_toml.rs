@@ -11,9 +11,8 @@ cannot start. Only the first error is reported.",
 };
 
 fn check(cx: &mut Check) {
-    let error = cx.facts.data.as_ref().and_then(|tree| tree.error.as_ref());
     if cx.document.format() == Format::Toml
-        && let Some(error) = error
+        && let Some(error) = cx.facts.data.as_ref().and_then(|tree| tree.error.as_ref())
         && !is_slot(cx, error.span.start)
     {
         cx.report(error.span, format!("invalid TOML: {}", error.message));

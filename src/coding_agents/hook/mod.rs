@@ -1,5 +1,6 @@
 //! Answers an agent's hook events with the faults that it caused, and with no others.
 
+mod bulk;
 mod change;
 mod event;
 mod lapses;
@@ -58,9 +59,10 @@ pub fn answer(
         return Ok(None);
     };
     // Only the stories that the turn hands in are verified, and not all at every event.
-    let mut snapshot = snapshot.reloaded();
+    let mut snapshot = snapshot.leaving_footprint();
     snapshot.skipped_rule = Some(lapses::CLAIMS_RULE);
-    let snapshot = &snapshot;
+    // The process ends next, and need not free it.
+    let snapshot = &*std::mem::ManuallyDrop::new(snapshot);
     let text = match moment {
         Moment::Start | Moment::Prompt => at_start(snapshot, &event, moment)?,
         Moment::Edit => after_edit(snapshot, &event)?,
@@ -85,7 +87,7 @@ fn at_start(snapshot: &Snapshot, event: &Event, moment: Moment) -> Result<Option
         lines.extend(message::sprint(snapshot, &project));
     }
     if event.is_from_user() || !notes.turn.has_begun() {
-        notes.turn = notes.turn.next(snapshot, projects)?;
+        notes.turn.begin(snapshot, projects)?;
     } else {
         projects.iter().for_each(|project| notes.turn.visit(project));
     }
@@ -170,7 +172,7 @@ fn read_plans(snapshot: &Snapshot, changes: &[Change]) {
         let catalog = Catalog::of(snapshot, &place.project);
         let plans: Vec<_> =
             catalog.of_kind(Artifact::Prd).chain(catalog.of_kind(Artifact::Epics)).collect();
-        snapshot.map_files(&plans, |it| snapshot.document(it));
+        snapshot.map_files(&plans, |it| snapshot.parsed(it));
     }
 }
 
@@ -179,12 +181,18 @@ fn before_stop(snapshot: &Snapshot, event: &Event) -> Result<Option<String>> {
         return Ok(None);
     }
     let mut notes = notes_with_visit(snapshot, event);
+    notes.turn.compare(snapshot);
     let (left, projects) = (notes.turn.faults(snapshot, &event.folder)?, notes.turn.projects());
     let lapses = notes.turn.lapses(snapshot, &event.folder);
     let lapses = notes.turn.news(event.agent(), lapses);
-    let Some(text) = message::before_stop(&projects, &left, &lapses) else { return Ok(None) };
+    let Some(text) = message::before_stop(&projects, &left, &lapses) else {
+        if notes.turn.accept(snapshot)? {
+            notes.save();
+        }
+        return Ok(None);
+    };
     // Unless they are on record as told, they would be told again.
-    notes.turn = notes.turn.next(snapshot, projects)?;
+    notes.turn.begin(snapshot, projects)?;
     Ok(notes.save().then_some(text))
 }
 
@@ -228,7 +236,8 @@ fn undone(snapshot: &Snapshot, changes: &[Change]) -> (Snapshot, Vec<Move>) {
 
 /// Only these need a second look, as they were before.
 fn with_faults(snapshot: &Snapshot, paths: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
-    let view = View { known: Known::Before(&Baseline::default()), ..View::default() };
+    let view =
+        View { known: Known::Before(&Baseline::default()), without_hints: true, ..View::default() };
     let files = visibility::of_paths(snapshot, paths, view).into_iter().flatten();
     let faulty =
         files.filter(|file| file.diagnostics.iter().any(|it| it.severity >= Severity::Warning));

@@ -2,7 +2,7 @@
 //! file in the system's temporary folder.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -10,11 +10,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::bulk::Bulk;
 use super::turn::Turn;
 
 const PREFIX: &str = "callsheet-turn-";
 /// It is part of the file's name, so another version's file is never read.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Longer than a turn that waits for the user over a weekend.
 const KEPT_FOR: Duration = Duration::from_hours(4 * 24);
 /// How far apart two configurations may run the hook for one event.
@@ -47,12 +48,18 @@ impl Notes {
             // Only its owner can read a temporary file. Another hook may have been first.
             _ = tempfile::NamedTempFile::new_in(folder)?.persist_noclobber(&path);
         }
-        let (mut file, mut bytes) =
-            (File::options().read(true).write(true).open(path)?, Vec::new());
+        let file = File::options().read(true).write(true).open(path)?;
         // Some file systems have no locks, and a repeated answer is better than none.
         _ = file.lock();
-        file.read_to_end(&mut bytes)?;
-        Ok(Self { file: Some(file), ..serde_json::from_slice(&bytes).unwrap_or_default() })
+        let stored = || -> Result<Self> {
+            let (surveys, mut bytes) = (Bulk::skip(&file)?, Vec::new());
+            (&file).read_to_end(&mut bytes)?;
+            let mut notes: Self = serde_json::from_slice(&bytes)?;
+            notes.turn.surveys = surveys;
+            Ok(notes)
+        };
+        let notes = stored().unwrap_or_default();
+        Ok(Self { file: Some(file), ..notes })
     }
 
     /// Notes that `event` is being answered, and tells whether it just was.
@@ -68,8 +75,7 @@ impl Notes {
     pub fn save(self) -> bool {
         let write = |mut file: &File| -> Result<()> {
             let bytes = serde_json::to_vec(&self)?;
-            file.set_len(0)?;
-            file.rewind()?;
+            self.turn.surveys.write(file)?;
             Ok(file.write_all(&bytes)?)
         };
         let warn = |error: &anyhow::Error| tracing::warn!("cannot keep notes: {error:#}");

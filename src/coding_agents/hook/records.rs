@@ -13,19 +13,23 @@ use crate::sprint::{Artifact, Catalog};
 use crate::syntax::{Format, encoding};
 
 #[derive(Serialize, Deserialize)]
-pub struct Records(BTreeMap<Utf8PathBuf, Kept>);
+pub struct Records {
+    head: Option<String>,
+    files: BTreeMap<Utf8PathBuf, Kept>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Kept {
     digest: u64,
-    /// `None` if the commit at the start of the turn holds it.
+    /// `None` if the commit `head` holds it.
     text: Option<String>,
 }
 
 impl Records {
-    pub fn take(snapshot: &Snapshot, project: &Utf8Path, head: Option<&str>) -> Self {
+    pub fn take(snapshot: &Snapshot, project: &Utf8Path) -> Self {
         let paths = Vec::from_iter(files(snapshot, project));
-        let committed = committed(project, head, &paths);
+        let head = Repository::tips(project).ok().and_then(|tips| tips.into_iter().next());
+        let committed = committed(project, head.as_deref(), &paths);
         let keep = |(path, committed): (Utf8PathBuf, Option<String>)| {
             let source = snapshot.source(&path).ok()?;
             // Git may have converted the line ends.
@@ -33,28 +37,25 @@ impl Records {
             let text = (!is_committed).then(|| source.text.to_string());
             Some((path, Kept { digest: xxh3_64(source.text.as_bytes()), text }))
         };
-        Self(paths.into_iter().zip(committed).filter_map(keep).collect())
+        Self { head, files: paths.into_iter().zip(committed).filter_map(keep).collect() }
     }
 
     /// The project with these records in place of today's; `None` if they are the same.
-    pub fn put_back(
-        &self,
-        now: &Snapshot,
-        project: &Utf8Path,
-        head: Option<&str>,
-    ) -> Option<Snapshot> {
+    pub fn put_back(&self, now: &Snapshot, project: &Utf8Path) -> Option<Snapshot> {
         let digest = |path| Some(xxh3_64(now.source(path).ok()?.text.as_bytes()));
-        let changed = self.0.iter().filter(|(path, kept)| digest(path) != Some(kept.digest));
+        let changed = self.files.iter().filter(|(path, kept)| digest(path) != Some(kept.digest));
         let changed: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
         let mut added = files(now, project);
-        added.retain(|path| !self.0.contains_key(path) && now.source(path).is_ok());
+        added.retain(|path| !self.files.contains_key(path) && now.source(path).is_ok());
         if changed.is_empty() && added.is_empty() {
             return None;
         }
         let mut then = now.reloaded();
         added.iter().for_each(|path| then.suppose(path, None));
-        for (path, committed) in changed.iter().zip(committed(project, head, &changed)) {
-            if let Some(text) = self.0[path].text.clone().or(committed) {
+        for (path, committed) in
+            changed.iter().zip(committed(project, self.head.as_deref(), &changed))
+        {
+            if let Some(text) = self.files[path].text.clone().or(committed) {
                 then.suppose(path, Some(text.into_bytes()));
             }
         }

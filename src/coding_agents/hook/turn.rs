@@ -7,6 +7,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
+use super::bulk::Bulk;
 use super::lapses::{Interval, Lapse, is_touched};
 use super::records::Records;
 use crate::check::Severity;
@@ -15,7 +16,7 @@ use crate::check::findings::{Finding, Findings};
 use crate::check::since::{self, Earlier};
 use crate::check::visibility::{Known, View};
 use crate::project::git::Repository;
-use crate::project::{Snapshot, paths};
+use crate::project::{Footprint, Snapshot, paths};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Turn {
@@ -27,6 +28,21 @@ pub struct Turn {
     pub edited: BTreeMap<String, BTreeSet<Utf8PathBuf>>,
     /// The wordings of goals that each agent has been shown.
     shown: BTreeSet<(String, String)>,
+    /// Of each project that is watched from the start.
+    #[serde(skip)]
+    pub surveys: Bulk<BTreeMap<Utf8PathBuf, Survey>>,
+    /// What the surveys were made from. They serve turn after turn until it changes.
+    footprint: Option<Footprint>,
+    #[serde(skip)]
+    is_unchanged: bool,
+}
+
+/// A project before the turn changed it.
+#[derive(Serialize, Deserialize)]
+pub struct Survey {
+    /// Its findings, as a baseline's text.
+    known: String,
+    records: Records,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,40 +54,77 @@ struct Start {
     tips: BTreeSet<String>,
 }
 
-/// What is known of a project before the turn changed it. Findings are kept as a baseline's text.
 #[derive(Serialize, Deserialize)]
 enum Watch {
     FromStart {
         head: Option<String>,
-        known: String,
-        records: Records,
     },
     /// The agent came later. These are the files that each edit reached first, with their findings.
     FromEdits(Vec<(Vec<Utf8PathBuf>, String)>),
 }
 
 impl Turn {
-    /// The turn after this one, which begins now in `projects`.
-    pub fn next(&self, snapshot: &Snapshot, projects: Vec<Utf8PathBuf>) -> Result<Self> {
+    /// Ends this turn, and begins the next one in `projects`.
+    pub fn begin(&mut self, snapshot: &Snapshot, projects: Vec<Utf8PathBuf>) -> Result<()> {
         let time = SystemTime::now();
         let opened = self.start.as_ref().map_or(time, |start| start.opened);
         let mut start = Start { time, opened, tips: BTreeSet::new() };
-        let mut turn = Self::default();
-        for project in projects {
-            let ((tips, records), known) = rayon::join(
-                || {
-                    let tips = Repository::containing(&project).and_then(|it| it.tips());
-                    let tips = tips.unwrap_or_default();
-                    let records = Records::take(snapshot, &project, tips.first().map(|it| &**it));
-                    (tips, records)
-                },
-                || Baseline::of(snapshot, std::slice::from_ref(&project), false).to_text(&project),
-            );
-            let watch = Watch::FromStart { head: tips.first().cloned(), known: known?, records };
-            turn.projects.insert(project, watch);
+        let tips = || projects.iter().map(|it| Repository::tips(it).unwrap_or_default()).collect();
+        // Git's process starts while the disk is looked at.
+        let tips: Vec<_> = std::thread::scope(|scope| {
+            let tips = scope.spawn(tips);
+            self.compare(snapshot);
+            tips.join().expect("it does not panic")
+        });
+        if !self.is_unchanged || !projects.iter().all(|it| self.is_surveyed(it)) {
+            self.survey(snapshot, &projects)?;
+        }
+        (self.projects, self.edited, self.shown) = Default::default();
+        for (project, tips) in projects.into_iter().zip(tips) {
+            self.projects.insert(project, Watch::FromStart { head: tips.first().cloned() });
             start.tips.extend(tips);
         }
-        Ok(Self { start: Some(start), ..turn })
+        self.start = Some(start);
+        Ok(())
+    }
+
+    /// Looks whether anything that the surveys rest on has changed. If not, nothing is checked again.
+    pub fn compare(&mut self, snapshot: &Snapshot) {
+        self.is_unchanged = self.footprint.as_mut().is_some_and(|it| it.holds(snapshot));
+    }
+
+    /// Surveys again what a turn has changed and left sound. A stop has checked it all anyway, and
+    /// so the next prompt need not. Tells whether there was any such change.
+    pub fn accept(&mut self, snapshot: &Snapshot) -> Result<bool> {
+        let mut projects = self.projects();
+        projects.retain(|project| !self.is_unchanged && self.is_surveyed(project));
+        if !projects.is_empty() {
+            self.survey(snapshot, &projects)?;
+        }
+        Ok(!projects.is_empty())
+    }
+
+    fn survey(&mut self, snapshot: &Snapshot, projects: &[Utf8PathBuf]) -> Result<()> {
+        let mut surveys = BTreeMap::new();
+        for project in projects {
+            let (records, known) = rayon::join(
+                || Records::take(snapshot, project),
+                || Baseline::of(snapshot, std::slice::from_ref(project), false).to_text(project),
+            );
+            surveys.insert(project.clone(), Survey { known: known?, records });
+        }
+        (self.surveys, self.footprint) = (Bulk::new(surveys), snapshot.footprint());
+        Ok(())
+    }
+
+    fn is_surveyed(&self, project: &Utf8Path) -> bool {
+        matches!(self.projects.get(project), Some(Watch::FromStart { .. }))
+    }
+
+    /// The projects that are still there, and that the turn may have changed.
+    fn suspects(&self) -> impl Iterator<Item = (&Utf8PathBuf, &Watch)> {
+        let is_safe = |project: &Utf8Path| self.is_unchanged && self.is_surveyed(project);
+        self.projects.iter().filter(move |(project, _)| !is_safe(project) && project.is_dir())
     }
 
     pub fn has_begun(&self) -> bool {
@@ -117,7 +170,7 @@ impl Turn {
     ) -> Option<Baseline> {
         let project = self.watched_from_start(project).unwrap_or(project);
         let (known, head) = match self.projects.get(project)? {
-            Watch::FromStart { head, known, .. } => (known, head.as_deref()),
+            Watch::FromStart { head } => (&self.surveys.get().get(project)?.known, head.as_deref()),
             Watch::FromEdits(edits) => {
                 let has_all = |seen| files.iter().all(|file| covers(seen, file));
                 (&edits.iter().find(|(seen, _)| has_all(seen))?.1, None)
@@ -134,15 +187,18 @@ impl Turn {
     /// The errors and warnings that the turn has caused, with paths from `folder`.
     pub fn faults(&self, snapshot: &Snapshot, folder: &Utf8Path) -> Result<Vec<Finding>> {
         let mut faults = Vec::new();
-        for (project, watch) in self.projects.iter().filter(|(project, _)| project.is_dir()) {
+        for (project, watch) in self.suspects() {
             let whole = std::slice::from_ref(project);
             let since = |paths: &[Utf8PathBuf], known: &str| {
                 new_faults(snapshot, paths, &Baseline::parse(project, known)?, folder)
             };
             match watch {
-                // Git is asked only if there is something to excuse.
-                Watch::FromStart { known, .. } if since(whole, known)?.is_empty() => {}
                 Watch::FromStart { .. } => {
+                    let Some(survey) = self.surveys.get().get(project) else { continue };
+                    // Git is asked only if there is something to excuse.
+                    if since(whole, &survey.known)?.is_empty() {
+                        continue;
+                    }
                     let known = self.known_in(snapshot, project, whole).unwrap_or_default();
                     faults.extend(new_faults(snapshot, whole, &known, folder)?);
                 }
@@ -167,12 +223,13 @@ impl Turn {
     pub fn lapses(&self, now: &Snapshot, folder: &Utf8Path) -> Vec<Lapse> {
         let Some(Start { time: began, opened, .. }) = self.start else { return Vec::new() };
         let mut all = Vec::new();
-        for (project, watch) in self.projects.iter().filter(|(project, _)| project.is_dir()) {
+        for (project, watch) in self.suspects() {
             let since =
                 |then: &Snapshot| Interval { then, now, began, opened, project, folder }.lapses();
             let (then, seen) = match watch {
-                Watch::FromStart { head, records, .. } => {
-                    (records.put_back(now, project, head.as_deref()), head.clone())
+                Watch::FromStart { head } => {
+                    let survey = self.surveys.get().get(project);
+                    (survey.and_then(|it| it.records.put_back(now, project)), head.clone())
                 }
                 Watch::FromEdits(_) => {
                     let base = self.bases(project).into_iter().next();
@@ -233,7 +290,7 @@ impl Turn {
     /// The project whose check at the start took in `project`: itself, or one around it.
     fn watched_from_start<'a>(&self, project: &'a Utf8Path) -> Option<&'a Utf8Path> {
         for folder in project.ancestors() {
-            if matches!(self.projects.get(folder), Some(Watch::FromStart { .. })) {
+            if self.is_surveyed(folder) {
                 return Some(folder);
             } else if folder.join(".git").exists() {
                 break;

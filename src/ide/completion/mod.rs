@@ -146,9 +146,9 @@ fn unclosed(before: &str, after: &str) -> String {
 fn with_typed(snapshot: &Snapshot, document: &Document, cursor: usize, typed: &str) -> Document {
     let (before, after) = document.text().split_at(cursor);
     let source = Arc::new(Source::new([before, typed, after].concat(), document.source.encoding));
-    let facts =
-        snapshot.with_parsers(&document.path, |parsers| source.facts(&document.place, parsers));
-    Document { path: document.path.clone(), place: Arc::clone(&document.place), source, facts }
+    let probed = Document::new(&document.path, Arc::clone(&document.place), source);
+    snapshot.with_parsers(&document.path, |parsers| _ = probed.facts.with_parsers(parsers));
+    probed
 }
 
 impl Probe<'_> {

@@ -41,20 +41,21 @@ impl Graph {
             .iter()
             .filter_map(|it| Some((&it.id, it.path.as_ref()?.parent()?)))
             .collect();
-        let leaders: Vec<_> = self.nodes.iter().filter(|node| leads(node)).collect();
+        let mut leaders: BTreeMap<_, Vec<&Node>> = BTreeMap::new();
+        for lead in self.nodes.iter().filter(|node| leads(node)) {
+            leaders.entry(folders.get(&lead.id).copied()).or_default().push(lead);
+        }
         let entered: BTreeSet<_> =
             self.edges.iter().filter_map(|it| Some((&it.from, *folders.get(&it.to)?))).collect();
         let skill_of = |node: &Node| {
             let folder = *folders.get(&node.id)?;
-            let around = leaders.iter().filter_map(|lead| Some((*lead, *folders.get(&lead.id)?)));
+            let around = folder.ancestors().filter_map(|own| Some((leaders.get(&Some(own))?, own)));
             // A skill, else the nearest workflow; of several there, one that names a file beside it.
-            let (lead, _) =
-                around.filter(|(_, own)| folder.starts_with(own)).max_by_key(|(lead, own)| {
-                    (
-                        lead.kind == "skill",
-                        own.as_str().len(),
-                        entered.contains(&(&lead.id, folder)),
-                    )
+            let (lead, _) = around
+                .flat_map(|(leads, own)| leads.iter().map(move |&lead| (lead, own)))
+                .max_by_key(|(lead, own)| {
+                    let is_entry = entered.contains(&(&lead.id, folder));
+                    (lead.kind == "skill", own.as_str().len(), is_entry)
                 })?;
             let is_peer = leads(node) && lead.kind == "workflow";
             (lead.id != node.id && !is_peer).then(|| (node.id.clone(), lead.id.clone()))

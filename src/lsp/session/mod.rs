@@ -21,6 +21,8 @@ use super::outbox::{Outbox, Outgoing};
 use super::transport;
 use super::watcher::{Changes, Watcher};
 use super::workspace::Workspace;
+use crate::check::visibility;
+use crate::sprint::Artifact;
 use crate::write;
 
 const TYPING_PAUSE: Duration = Duration::from_millis(200);
@@ -37,6 +39,8 @@ pub struct Session {
     watcher: Arc<Watcher>,
     /// Open documents whose text the snapshot has not seen yet.
     edited: BTreeSet<Utf8PathBuf>,
+    /// Those of them that were just opened.
+    opened: BTreeSet<Utf8PathBuf>,
     /// Open documents that a change elsewhere may affect.
     affected: BTreeSet<Utf8PathBuf>,
     disk: Option<(Changes, Instant)>,
@@ -67,6 +71,7 @@ impl Session {
             indexer: Indexer::default(),
             watcher,
             edited: BTreeSet::new(),
+            opened: BTreeSet::new(),
             affected: BTreeSet::new(),
             disk: None,
             published: FxHashMap::default(),
@@ -141,6 +146,9 @@ impl Session {
             self.workspace.snapshot.set_text(path, String::from(&self.workspace.open[path].text));
         }
         for path in &edited {
+            if self.opened.remove(path) {
+                self.publish_own_findings(path);
+            }
             self.publish(path, &self.indexer.report(&self.workspace.snapshot, path), true);
             // With no workspace, or outside it, an open file brings in its own project.
             if let Some(place) = self.workspace.snapshot.place(path)
@@ -154,6 +162,23 @@ impl Session {
         self.absorb();
         self.affected.retain(|path| !edited.contains(path));
         self.start_watching();
+    }
+
+    /// A story's whole check may wait for the sprint and for git. What goes ahead of it bears no
+    /// version, so that a client which waits for one gets all findings.
+    fn publish_own_findings(&mut self, path: &Utf8Path) {
+        let snapshot = &self.workspace.snapshot;
+        let is_of_sprint =
+            snapshot.place(path).is_some_and(|it| it.of_kind::<Artifact>().is_some());
+        if is_of_sprint && !self.published.contains_key(path) {
+            let own = visibility::shown_first(snapshot, path);
+            let diagnostics: Vec<_> =
+                own.iter().map(|it| self.workspace.diagnostic_in(path, it)).collect();
+            if let Some(uri) = self.workspace.uri(path).filter(|_| !diagnostics.is_empty()) {
+                let params = lsp::PublishDiagnosticsParams { uri, diagnostics, version: None };
+                transport::notify("textDocument/publishDiagnostics", &params);
+            }
+        }
     }
 
     /// Setting watches takes longer than the first check, so that check goes first.

@@ -19,6 +19,7 @@ impl Session {
         let (uri, version, text) = (item.uri, item.version, item.text.into());
         self.workspace.open.insert(path.clone(), OpenDocument { uri, version, text, on_disk });
         if on_disk != OnDisk::Gone {
+            self.opened.insert(path.clone());
             self.edited.insert(path);
         }
     }

@@ -20,7 +20,8 @@ pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Ite
             && is_teams(snapshot, path)
     });
     let mut items = Vec::new();
-    let view = View { with_stock: true, with_history: true, known: Known::Nothing };
+    let view =
+        View { with_stock: true, with_history: true, known: Known::Nothing, ..View::default() };
     for Visible { checked, diagnostics, .. } in
         visibility::of_paths(&after, &paths, view).into_iter().flatten()
     {

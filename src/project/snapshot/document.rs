@@ -1,11 +1,12 @@
 use std::any::Any;
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Facts, FileKind, Query, Snapshot, Source, settings};
 use crate::project::reserved::is_frozen;
-use crate::project::{Cutoff, Upkeep, paths};
+use crate::project::{Cutoff, ProjectPath, Upkeep, paths};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Format, Parsers};
 
@@ -51,10 +52,49 @@ pub struct Document {
     pub path: Utf8PathBuf,
     pub place: Arc<FileInfo>,
     pub source: Arc<Source>,
-    pub facts: Arc<Facts>,
+    pub facts: LazyFacts,
+}
+
+/// Facts that are drawn from the text when they are first used.
+#[derive(Debug)]
+pub struct LazyFacts {
+    known: OnceLock<Arc<Facts>>,
+    place: Arc<FileInfo>,
+    source: Arc<Source>,
+}
+
+impl LazyFacts {
+    pub fn get(&self) -> &Arc<Facts> {
+        self.with_parsers(&mut Parsers::default())
+    }
+
+    pub fn are_known(&self) -> bool {
+        self.known.get().is_some()
+    }
+
+    pub fn with_parsers(&self, parsers: &mut Parsers) -> &Arc<Facts> {
+        self.known.get_or_init(|| self.source.facts(&self.place, parsers))
+    }
+}
+
+impl Deref for LazyFacts {
+    type Target = Facts;
+
+    fn deref(&self) -> &Facts {
+        self.known.get().unwrap_or_else(|| self.get())
+    }
 }
 
 impl Document {
+    pub fn new(path: &Utf8Path, place: Arc<FileInfo>, source: Arc<Source>) -> Self {
+        let facts = LazyFacts {
+            known: OnceLock::new(),
+            place: Arc::clone(&place),
+            source: Arc::clone(&source),
+        };
+        Self { path: path.to_owned(), place, source, facts }
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text
     }
@@ -107,9 +147,11 @@ impl Query for Document {
     const UPKEEP: Upkeep = Upkeep::Bulky;
 
     fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
-        let (place, source) = (snapshot.place(path)?, snapshot.source(path).ok()?);
-        let facts = snapshot.with_parsers(path, |parsers| source.facts(&place, parsers));
-        Some(Arc::new(Self { path: path.to_owned(), place, source, facts }))
+        let document = Self::new(path, snapshot.place(path)?, snapshot.source(path).ok()?);
+        if snapshot.open.contains_key(&*ProjectPath::key(path)) {
+            snapshot.with_parsers(path, |parsers| _ = document.facts.with_parsers(parsers));
+        }
+        Some(Arc::new(document))
     }
 }
 
@@ -124,11 +166,14 @@ impl Snapshot {
         self.get::<Document>(path)
     }
 
+    /// `document` with its facts drawn, for work that is spread over the cores.
+    pub fn parsed(&self, path: &Utf8Path) -> Option<Arc<Document>> {
+        self.document(path).inspect(|document| _ = document.facts.get())
+    }
+
     /// The document as it is on disk, for values that typing must not outdate.
     pub fn saved_document(&self, path: &Utf8Path) -> Option<Document> {
-        let (place, source) = (self.place(path)?, self.saved_source(path).ok()?);
-        let facts = source.facts(&place, &mut Parsers::default());
-        Some(Document { path: path.to_owned(), place, source, facts })
+        Some(Document::new(path, self.place(path)?, self.saved_source(path).ok()?))
     }
 
     /// The nearest folder at or above `folder` that some dialect knows as a project.

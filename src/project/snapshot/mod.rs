@@ -10,6 +10,7 @@ mod dialect;
 mod document;
 mod facts;
 mod file_kind;
+mod footprint;
 mod homes;
 mod links;
 mod names;
@@ -33,9 +34,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::dialect::{Dialect, Dialects};
-pub use self::document::{Document, FileInfo, Overlay};
+pub use self::document::{Document, FileInfo, LazyFacts, Overlay};
 pub use self::facts::{Facts, PROBE, Symbol};
 pub use self::file_kind::{FileKind, Hint, MarkupUse, Origin, Resource, Standing};
+pub use self::footprint::Footprint;
 pub use self::homes::{Homes, Sharded};
 pub use self::query::Query;
 pub use self::reference::{Candidate, Lookup, Need, Reference, ReferenceKind};
@@ -86,6 +88,7 @@ pub struct Snapshot {
     accepted: Vec<Utf8PathBuf>,
     /// Bytes that stand in for a file on disk, or `None` for its absence.
     supposed: BTreeMap<Utf8PathBuf, Option<Vec<u8>>>,
+    questions: Option<footprint::Questions>,
 }
 
 impl Snapshot {
@@ -162,12 +165,14 @@ impl Snapshot {
     pub fn listing(&self, folder: &Utf8Path) -> Arc<Listing> {
         let folder = &*self.stored(folder);
         self.memo.read::<Listing>(folder);
+        self.questions.iter().for_each(|it| it.note_listing(folder));
         self.with_listing(folder, Arc::clone)
     }
 
     pub fn entry(&self, path: &Utf8Path) -> Option<EntryKind> {
         let path = &*self.stored(path);
         self.memo.read::<EntryKind>(path);
+        self.questions.iter().for_each(|it| it.note_entry(path));
         self.untracked_entry(path)
     }
 
@@ -243,7 +248,16 @@ impl Snapshot {
         self.memo.read::<AllButTyping>("".into());
     }
 
-    /// A query must not call it, since opening a file would not outdate that.
+    /// Runs `read` for a query that typing outdates only where it changes an open file's `Gist`.
+    /// Any other change outdates it too.
+    pub fn typed_through<Gist: Query, T>(&self, read: impl FnOnce() -> T) -> T {
+        struct Nobody;
+        self.read_all_but_typing();
+        self.open_paths().for_each(|path| _ = self.get::<Gist>(path));
+        self.memo.on_behalf_of::<Nobody, _>("".into(), read)
+    }
+
+    /// A query must not call it alone, since opening a file would not outdate that.
     pub(super) fn open_paths(&self) -> impl Iterator<Item = &Utf8Path> {
         self.open.keys().map(|path| &**path)
     }

@@ -46,7 +46,7 @@ impl Source {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }
 
-    pub fn facts(&self, place: &FileInfo, parsers: &mut Parsers) -> Arc<Facts> {
+    pub(super) fn facts(&self, place: &FileInfo, parsers: &mut Parsers) -> Arc<Facts> {
         let FileInfo { kind, format, .. } = place;
         let overlay = place.overlay.is_some();
         let mut known = self.facts.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,6 +1,6 @@
 //! What an installer's manifest says of a file.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use camino::Utf8Path;
@@ -49,9 +49,10 @@ pub fn has_hash(text: &str, recorded: &str) -> bool {
 
 pub fn with_any_line_ends(text: &str, matches: impl Fn(&str) -> bool) -> bool {
     matches(text) || {
-        let unix = text.replace("\r\n", "\n");
-        let windows = unix.replace('\n', "\r\n");
-        [unix, windows].iter().any(|other| other != text && matches(other))
+        let unix =
+            if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n")) } else { text.into() };
+        let windows = || unix.split('\n').collect::<Vec<_>>().join("\r\n");
+        unix.len() < text.len() && matches(&unix) || matches(&windows())
     }
 }
 
@@ -71,8 +72,10 @@ pub fn was_installed(snapshot: &Snapshot, document: &Document, path: &Utf8Path) 
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    hex(&Sha256::digest(bytes))
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

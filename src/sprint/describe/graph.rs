@@ -1,6 +1,9 @@
 //! What waits on what, for `callsheet graph`.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use crate::ide::graph::{Edge, Graph, Node};
 use crate::project::{Document, Snapshot, paths};
@@ -8,40 +11,41 @@ use crate::sprint::facts::tickets::TicketFile;
 use crate::sprint::model::{Sprint, Target};
 use crate::sprint::read::tickets::{self, Tree};
 
-/// The tickets of a list or of a leaf file, or the epics of a list, with all that each waits on.
-pub fn draw(snapshot: &Snapshot, document: &Document) -> Option<Graph> {
-    let (tree, group) = Tree::around(snapshot, document)?;
-    let tickets = (0..tree.tickets.len()).map(Target::Story);
-    let is_own = |target: &Target| match *target {
-        _ if group == tree.top() && !document.is(TicketFile::Page) => true,
-        Target::Story(at) if document.is(TicketFile::Page) && tree.tickets[at].group == group => {
-            let ticket = &tree.tickets[at];
-            [&ticket.leaf, &ticket.plan].into_iter().flatten().any(|it| it.is_in(document))
-        }
-        target => tree.group_of(target) == group && !document.is(TicketFile::Page),
-    };
-    let mut pending: Vec<Target> =
-        tickets.chain((0..tree.top()).map(Target::Epic)).filter(is_own).collect();
-    if pending.is_empty() {
-        return None;
-    }
-    let top = paths::relative(
-        &tree.groups[tree.top()].container.as_ref()?.folder,
-        &document.place.project,
-    );
-    let id = |target| format!("{top}#{}", tree.label(target));
-    let (mut graph, sprint) = (Graph::default(), tickets::sprint(snapshot, &tree));
-    let mut seen: BTreeSet<Target> = pending.iter().copied().collect();
-    while let Some(target) = pending.pop() {
-        for on in needs(&tree, &sprint, target) {
-            graph.edges.insert(Edge { from: id(target), to: id(on) });
-            if seen.insert(on) {
-                pending.push(on);
+/// The tickets and epics of the documents, with all that each waits on.
+pub fn draw(snapshot: &Snapshot, documents: &[Arc<Document>]) -> Graph {
+    let (mut graph, mut seen) = (Graph::default(), FxHashSet::default());
+    for document in documents {
+        let Some((tree, group)) = Tree::around(snapshot, document) else { continue };
+        let Some(top) = &tree.groups[tree.top()].container else { continue };
+        let top = paths::relative(&top.folder, &document.place.project);
+        let id = |target| format!("{top}#{}", tree.label(target));
+        let (mut pending, sprint) = (own(&tree, group, document), tickets::sprint(snapshot, &tree));
+        while let Some(target) = pending.pop() {
+            if seen.insert((top.clone(), target)) {
+                let needs = needs(&tree, &sprint, target);
+                graph.edges.extend(needs.iter().map(|&on| Edge { from: id(target), to: id(on) }));
+                graph.nodes.push(node(&tree, target, id(target)));
+                pending.extend(needs);
             }
         }
     }
-    graph.nodes.extend(seen.into_iter().map(|target| node(&tree, target, id(target))));
-    Some(graph)
+    graph
+}
+
+/// The ticket of a leaf file or a plan, an epic with its tickets, or at the top everything.
+fn own(tree: &Tree, group: usize, document: &Document) -> Vec<Target> {
+    let tickets = tree.tickets_of(group);
+    if document.is(TicketFile::Page) {
+        let own = tickets.filter(|(_, ticket)| {
+            [&ticket.leaf, &ticket.plan].into_iter().flatten().any(|it| it.is_in(document))
+        });
+        own.map(|(at, _)| Target::Story(at)).collect()
+    } else if group == tree.top() {
+        let tickets = (0..tree.tickets.len()).map(Target::Story);
+        tickets.chain((0..tree.top()).map(Target::Epic)).collect()
+    } else {
+        tickets.map(|(at, _)| Target::Story(at)).chain([Target::Epic(group)]).collect()
+    }
 }
 
 /// A ticket also waits at its epic's gate, and an epic on its last tickets.

@@ -1,17 +1,13 @@
 //! What a story says of its tasks and its review.
 
-use super::ticket_words::BUILT;
-use super::{status_line, story};
-use crate::language::{self, Status, prose};
+use crate::language::{self, prose};
 use crate::project::Facts;
-use crate::project::settings::Settings;
+use crate::syntax::markdown::Heading;
 use crate::syntax::markdown::tree::{Block, Line, Tree};
 use crate::syntax::{Span, paths};
 
 #[derive(Debug, Default)]
 pub struct Claims {
-    /// By the story's own text.
-    pub status: Option<Status>,
     /// Without those that are struck out.
     pub tasks: Vec<Checkbox>,
     /// What a review asked for.
@@ -30,32 +26,29 @@ pub struct Checkbox {
 }
 
 impl Claims {
-    pub fn read(text: &str, settings: &Settings) -> Self {
-        let (markdown, tree) = Tree::parse(text);
-        let facts = Facts::of_markdown(markdown, text);
-        let stated = status_line::statuses(text, &tree, &facts);
-        let status = stated.iter().find_map(|it| it.as_declared(text, settings).status);
-        let is_built = story::field(text, "status").is_some_and(|word| &text[word] == BUILT);
-        let status = status.or(is_built.then_some(Status::Review));
-        let mut claims = Self { status, ..Self::default() };
-
-        let task_lines = story::task_lines(text, &tree, &facts);
+    pub(super) fn read(text: &str, tree: &Tree, facts: &Facts) -> Self {
+        let mut claims = Self::default();
+        let task_lines = task_lines(text, tree, facts);
         let is_task =
             |line: &Line| task_lines.binary_search_by_key(&line.span, |it| it.span).is_ok();
         let mut headings: Vec<(u8, String)> = Vec::new();
+        let (mut is_in_review, mut may_give_outcome) = (false, false);
         for line in tree.lines.iter().filter(|line| line.block != Block::Code) {
             let written = &text[line.span];
             if let Block::Heading(level) = line.block {
                 headings.retain(|(outer, _)| *outer < level);
                 headings.push((level, written.to_lowercase()));
+                let is_in = |word: &str| headings.iter().any(|it| it.0 > 1 && it.1.contains(word));
+                is_in_review = is_in("review");
+                may_give_outcome = (is_in_review || is_in("qa "))
+                    && !headings[headings.len() - 1].1.contains("change log");
             }
-            let is_in = |word: &str| headings.iter().any(|it| it.0 > 1 && it.1.contains(word));
             let is_under = |word: &str| headings.last().is_some_and(|it| it.1.contains(word));
             if let Some(checkbox) = Checkbox::read(text, line) {
                 let said = text[checkbox.span].trim_start_matches(['*', '`']);
                 let is_finding = said.starts_with("[AI-Review]")
                     || said.starts_with("[Review]")
-                    || is_in("review")
+                    || is_in_review
                         && ["follow-up", "findings", "action items"].into_iter().any(is_under);
                 if said.starts_with("[Review][Defer]") {
                     claims.deferrals.push(checkbox.span);
@@ -64,7 +57,7 @@ impl Claims {
                 } else if is_task(line) {
                     claims.tasks.push(checkbox);
                 }
-            } else if (is_in("review") || is_in("qa ")) && !is_under("change log") {
+            } else if may_give_outcome {
                 let outcome = match prose::labelled(written) {
                     Some((label, value)) if is_outcome(label) && !value.is_empty() => value,
                     _ if !line.is_heading()
@@ -113,6 +106,12 @@ impl Checkbox {
         (line.marker.is_some() && is_live && (is_ticked || mark == "[ ]"))
             .then(|| Self { span: Span::of(text, rest.trim_start()), is_ticked })
     }
+}
+
+pub(super) fn task_lines<'a>(text: &str, tree: &'a Tree, facts: &Facts) -> &'a [Line] {
+    let is_tasks = |it: &Heading| it.level > 1 && language::occurs_in(|it| it.tasks, &it.title);
+    let index = facts.markdown.headings(text).iter().position(is_tasks);
+    index.map_or(&[], |index| tree.within(facts.markdown.section(index, text)))
 }
 
 /// The labels of BMad's review workflows.

@@ -7,6 +7,7 @@ mod front_matter;
 pub mod goal;
 pub mod kinds;
 pub mod ledger;
+pub mod opening;
 pub mod outline;
 pub mod placeholders;
 mod prerequisites;
@@ -149,6 +150,12 @@ pub fn kind_of(document: &Document) -> Option<Artifact> {
 
 pub fn details(document: &Document) -> Option<&Details> {
     document.facts.details()
+}
+
+/// The epics and stories that a plan lays out. No other document is parsed for it.
+pub fn outline_of(document: &Document) -> &[outline::Item] {
+    let is_plan = matches!(kind_of(document), Some(Artifact::Prd | Artifact::Epics));
+    is_plan.then(|| details(document)).flatten().map_or(&[], |it| &it.outline)
 }
 
 /// What only a ticket's Markdown has.

@@ -171,9 +171,9 @@ pub(super) fn item(text: &str, tree: &Tree, mention: &Mention, facts: &Facts) ->
     let bare =
         ["user ", "用户"].iter().find_map(|it| prose::strip_suffix(lead, it)).unwrap_or(lead);
     // `2025-10-21: Story 8.1 completed` is an entry of a log.
-    let is_dated = lead.split(|c: char| !c.is_ascii_digit()).any(|it| it.len() == 4);
+    let is_dated = || lead.split(|c: char| !c.is_ascii_digit()).any(|it| it.len() == 4);
     if !prose::is_decoration(bare)
-        || is_dated
+        || is_dated()
         || rest.starts_with(".x")
         || other_end.is_some()
         || facts.fences.at(span.start).is_some()

@@ -19,9 +19,8 @@ pub(super) fn ticked(line: &str) -> Option<&str> {
     line.strip_prefix("[x]").or(line.strip_prefix("[X]"))
 }
 
-/// Above the story's content any `Status:` line counts. Further down, reviews and tasks have
-/// statuses of their own, so only a top-level heading does.
-pub(super) fn statuses(text: &str, tree: &Tree, facts: &Facts) -> Vec<Stated> {
+/// Where the heading starts that ends the story's head.
+pub(super) fn content_start(text: &str, facts: &Facts) -> Option<usize> {
     let is_content = |title: &str| {
         let is_record =
             ["dev ", "review", "qa "].iter().any(|it| title.to_lowercase().contains(it));
@@ -32,7 +31,13 @@ pub(super) fn statuses(text: &str, tree: &Tree, facts: &Facts) -> Vec<Stated> {
     };
     let sections = || titled(text, facts).skip(1);
     let content = sections().take(4).find(|it| is_content(&it.title)).or(sections().nth(3));
-    let head = tree.within(Span::new(0, content.map_or(text.len(), |it| it.span.start)));
+    content.map(|heading| heading.span.start)
+}
+
+/// Above the story's content any `Status:` line counts. Further down, reviews and tasks have
+/// statuses of their own, so only a top-level heading does.
+pub(super) fn statuses(text: &str, tree: &Tree, facts: &Facts) -> Vec<Stated> {
+    let head = tree.within(Span::new(0, content_start(text, facts).unwrap_or(text.len())));
     let mut later = (head.len()..tree.lines.len())
         .filter(|&it| matches!(tree.lines[it].block, Block::Heading(..=2)));
     let in_body = status_among(text, head)

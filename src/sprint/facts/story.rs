@@ -2,18 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use super::claims::{Claims, task_lines};
 use super::criteria::{self, Criterion};
 use super::file_list::FileList;
 use super::kinds::{StatusWord, StoryId};
 use super::outline::{self, Item};
 use super::status_line::{statuses, ticked, titled};
-use super::{Stated, TicketDetails, VERDICTS, details, file_list};
+use super::ticket_words::BUILT;
+use super::{Details, Stated, TicketDetails, VERDICTS, file_list};
 use crate::language::mentions::Mention;
 use crate::language::{self, Status, Topic, prose};
 use crate::links::Citation;
+use crate::project::settings::Settings;
 use crate::project::{Document, Facts, Need, Reference};
-use crate::syntax::markdown::tree::{Block, Line, Tree};
-use crate::syntax::markdown::{self, Heading};
+use crate::syntax::markdown;
+use crate::syntax::markdown::tree::{Block, Tree};
 use crate::syntax::{Span, paths};
 
 #[derive(Debug, Default)]
@@ -37,12 +40,17 @@ pub struct Record {
     /// The last verdict after `Gate:` that is not struck out.
     pub verdict: Option<Span>,
     pub file_lists: Vec<FileList>,
+    pub claims: Claims,
 }
 
 impl Record {
     pub fn of(document: &Document) -> Option<&Self> {
-        let of_ticket = || Some(&document.facts.details::<TicketDetails>()?.record);
-        details(document).map(|it| &it.story).or_else(of_ticket)
+        Self::among(&document.facts)
+    }
+
+    pub fn among(facts: &Facts) -> Option<&Self> {
+        let of_ticket = || Some(&facts.details::<TicketDetails>()?.record);
+        facts.details::<Details>().map(|it| &it.story).or_else(of_ticket)
     }
 
     /// By the usual words alone; a `StoryFile` also knows those that the team declares.
@@ -79,6 +87,7 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         has_ticked_tasks: tasks().any(|it| ticked(&text[it.span]).is_some()),
         verdict,
         file_lists,
+        claims: Claims::read(text, tree, facts),
     }
 }
 
@@ -104,12 +113,6 @@ pub fn looks_like_one(text: &str) -> bool {
     let has = |topic: Topic| headings.iter().skip(1).any(|line| language::occurs_in(topic, line));
     let is_titled = || headings.first().is_some_and(|it| outline::story_label(it).is_some());
     is_spec(text) || has(|it| it.criteria) && (is_titled() || has(|it| it.tasks))
-}
-
-pub(super) fn task_lines<'a>(text: &str, tree: &'a Tree, facts: &Facts) -> &'a [Line] {
-    let is_tasks = |it: &Heading| it.level > 1 && language::occurs_in(|it| it.tasks, &it.title);
-    let index = facts.markdown.headings(text).iter().position(is_tasks);
-    index.map_or(&[], |index| tree.within(facts.markdown.section(index, text)))
 }
 
 /// Reads each `Gate: PASS → path`, and gives the verdict that stands.
@@ -140,4 +143,27 @@ fn gate_lines(text: &str, tree: &Tree, facts: &mut Facts) -> Option<Span> {
         }
     }
     verdict
+}
+
+/// How far an old text of a story had come.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub status: Option<Status>,
+    pub ticks: usize,
+    pub is_story: bool,
+}
+
+impl Progress {
+    pub fn read(text: &str, settings: &Settings) -> Self {
+        let (markdown, tree) = Tree::parse(text);
+        let facts = Facts::of_markdown(markdown, text);
+        let stated = statuses(text, &tree, &facts);
+        let status = stated.iter().find_map(|it| it.as_declared(text, settings).status);
+        let is_built = field(text, "status").is_some_and(|word| &text[word] == BUILT);
+        Self {
+            status: status.or(is_built.then_some(Status::Review)),
+            ticks: Claims::read(text, &tree, &facts).ticks(),
+            is_story: looks_like_one(text),
+        }
+    }
 }

@@ -2,20 +2,37 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Sprint, Target, Wait};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The search for one circle's way stops here, or a circle through every story would cost their
+/// square.
+const MAX_SEARCHED: usize = 200;
+const MAX_SHOWN: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Event {
     Finish(Target),
     /// The moment from which an epic's stories may start.
     Open(usize),
 }
 
-/// For each event that can never come, what it needs.
 #[derive(Debug)]
-pub struct Circles(FxHashMap<Event, Vec<Event>>);
+pub struct Circles {
+    needs: DiGraphMap<Event, (), FxBuildHasher>,
+    /// Events that need each other, in any number of steps, share a number.
+    components: FxHashMap<Event, usize>,
+}
+
+pub struct Circle {
+    /// The shortest way from what a wait names back to its waiter; of a very long one, its ends.
+    pub way: Vec<Target>,
+    is_whole: bool,
+    component: usize,
+}
 
 /// What cannot happen until `wait` is met.
 fn held_by(wait: &Wait) -> Event {
@@ -27,8 +44,8 @@ fn held_by(wait: &Wait) -> Event {
 
 impl Circles {
     fn of(sprint: &Sprint) -> Self {
-        let mut needs: FxHashMap<Event, Vec<Event>> = FxHashMap::default();
-        let mut add = |event, needed| needs.entry(event).or_default().push(needed);
+        let mut needs = DiGraphMap::default();
+        let mut add = |event, needed| _ = needs.add_edge(event, needed, ());
         for wait in &sprint.waits {
             wait.on.into_iter().for_each(|on| add(held_by(wait), Event::Finish(on)));
         }
@@ -42,18 +59,16 @@ impl Circles {
             add(Event::Finish(Target::Epic(epic)), finish);
             add(finish, Event::Open(epic));
         }
-        Self(without_reachable(needs))
+        let components = (kosaraju_scc(&needs).into_iter().enumerate())
+            .flat_map(|(number, events)| events.into_iter().map(move |event| (event, number)))
+            .collect();
+        Self { needs, components }
     }
-}
 
-impl Sprint {
-    /// The shortest way from what `wait` names back to its waiter.
-    pub fn circle(&self, wait: &Wait) -> Option<Vec<Target>> {
-        let Circles(stuck) = self.circles.get_or_init(|| Circles::of(self));
-        let start = Event::Finish(wait.on?);
+    fn way(&self, start: Event, end: Event) -> Option<Vec<Target>> {
         let (mut pending, mut came_from) = (VecDeque::from([start]), FxHashMap::default());
-        while let Some(event) = pending.pop_front() {
-            if event == held_by(wait) {
+        while let Some(event) = pending.pop_front().filter(|_| came_from.len() < MAX_SEARCHED) {
+            if event == end {
                 let back = std::iter::successors(Some(event), |it| came_from.get(it).copied());
                 let target = |event| match event {
                     Event::Finish(target) => target,
@@ -63,8 +78,9 @@ impl Sprint {
                 way.reverse();
                 return Some(way);
             }
-            for &next in stuck.get(&event).into_iter().flatten() {
-                if next != start && !came_from.contains_key(&next) {
+            for next in self.needs.neighbors(event) {
+                let is_new = next != start && !came_from.contains_key(&next);
+                if is_new && self.components[&next] == self.components[&start] {
                     came_from.insert(next, event);
                     pending.push_back(next);
                 }
@@ -74,27 +90,32 @@ impl Sprint {
     }
 }
 
-/// Drops every event that can come about, which in a sound tree is all of them.
-fn without_reachable(mut needs: FxHashMap<Event, Vec<Event>>) -> FxHashMap<Event, Vec<Event>> {
-    let mut needed_by: FxHashMap<Event, Vec<Event>> = FxHashMap::default();
-    let mut lacking: FxHashMap<Event, usize> = FxHashMap::default();
-    for (&event, needed) in &needs {
-        lacking.insert(event, needed.len());
-        for &other in needed {
-            needed_by.entry(other).or_default().push(event);
-        }
+impl Sprint {
+    pub fn circle(&self, wait: &Wait) -> Option<Circle> {
+        let circles = self.circles.get_or_init(|| Circles::of(self));
+        let (on, end) = (wait.on?, held_by(wait));
+        let component = circles.components[&end];
+        (circles.components[&Event::Finish(on)] == component).then(|| {
+            let way = circles.way(Event::Finish(on), end);
+            Circle { is_whole: way.is_some(), way: way.unwrap_or(vec![on, wait.waiter]), component }
+        })
     }
-    let mut free: Vec<Event> =
-        needed_by.keys().filter(|it| !needs.contains_key(it)).copied().collect();
-    while let Some(event) = free.pop() {
-        needs.remove(&event);
-        for waiter in needed_by.remove(&event).unwrap_or_default() {
-            let count = lacking.entry(waiter).or_default();
-            *count -= 1;
-            if *count == 0 {
-                free.push(waiter);
-            }
+}
+
+impl Circle {
+    /// Its way by name, with `…` for the middle of a long one.
+    pub fn labels<'a>(&self, sprint: &'a Sprint) -> Vec<&'a str> {
+        let mut labels: Vec<&str> = self.way.iter().map(|&it| sprint.label(it)).collect();
+        let last = labels.len() - 1;
+        if !self.is_whole || last >= MAX_SHOWN {
+            labels.splice(last.min(MAX_SHOWN - 1)..last, ["…"]);
         }
+        labels
     }
-    needs
+
+    /// The same for each wait of one circle.
+    pub fn key(mut self) -> String {
+        self.way.sort();
+        format!("{} {:?}", self.component, self.is_whole.then_some(self.way))
+    }
 }

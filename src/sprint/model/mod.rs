@@ -211,15 +211,8 @@ impl Story {
         self.file.as_ref().map(|file| &*file.document.path)
     }
 
-    /// That of its gate, or else the one that its file quotes.
     pub fn verdict(&self, snapshot: &Snapshot) -> Option<String> {
-        let gate = self.gate.as_ref().and_then(|path| snapshot.document(path));
-        let quoted =
-            || self.file.as_ref().and_then(|it| Some(&it.document.text()[it.record().verdict?]));
-        gate.as_ref()
-            .and_then(|it| it.facts.root().text_at(&["gate"]))
-            .or_else(quoted)
-            .map(str::to_owned)
+        verdict(snapshot, self.gate.as_deref(), self.file.as_ref())
     }
 
     /// Whether its builder has finished, and only a person's word is lacking.
@@ -232,4 +225,16 @@ impl Story {
         let key = self.key.as_ref().map(|(key, _)| key.as_str());
         key.or_else(|| self.path()?.file_stem()).unwrap_or(&self.id)
     }
+}
+
+/// The verdict of a story's gate, or else the one that its file quotes.
+pub fn verdict(
+    snapshot: &Snapshot,
+    gate: Option<&Utf8Path>,
+    file: Option<&StoryText>,
+) -> Option<String> {
+    let gate = gate.and_then(|path| snapshot.document(path));
+    let quoted = || file.and_then(|it| Some(&it.document.text()[it.record().verdict?]));
+    let stated = gate.as_ref().and_then(|it| it.facts.root().text_at(&["gate"]));
+    stated.or_else(quoted).map(str::to_owned)
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::language::Status;
-use crate::project::{Document, Edit, Plan, Snapshot, settings};
-use crate::sprint::facts::Stated;
+use crate::project::{Document, Edit, Facts, Plan, Snapshot, settings};
 use crate::sprint::facts::story::Record;
+use crate::sprint::facts::{Stated, opening};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug)]
@@ -13,23 +13,34 @@ pub struct StoryText {
     pub document: Arc<Document>,
     /// The body's, then the front matter's, with the meanings that the team declares.
     pub statuses: Vec<Stated>,
+    opening: Arc<Facts>,
 }
 
 impl StoryText {
     /// `None` unless the document is of a kind that can hold a story.
     pub fn of(snapshot: &Snapshot, document: Arc<Document>) -> Option<Self> {
         let settings = settings::governing(snapshot, document.folder());
-        let stated = Record::of(&document)?.statuses.iter();
+        let opening = opening::of(&document);
+        let stated = Record::among(&opening)?.statuses.iter();
         let statuses = stated.map(|it| it.as_declared(document.text(), &settings)).collect();
-        Some(Self { document, statuses })
+        Some(Self { document, statuses, opening })
     }
 
     pub fn record(&self) -> &Record {
         Record::of(&self.document).expect("`of` saw its record")
     }
 
+    /// As much of the record as gives the title. It costs no parse of the whole text.
+    pub fn head(&self) -> &Record {
+        Record::among(&self.opening).expect("`of` saw its record")
+    }
+
+    pub fn has_criteria(&self) -> bool {
+        self.head().has_criteria || self.record().has_criteria
+    }
+
     pub fn title(&self) -> &str {
-        let (record, summary) = (self.record(), &self.document.facts.summary);
+        let (record, summary) = (self.head(), &self.opening.summary);
         let span = record.title.map(|item| item.title).or(record.declared_title);
         let title = span.map_or(&**summary, |span| &self.document.text()[span]);
         let is_id = |lead: &str| {
@@ -44,7 +55,7 @@ impl StoryText {
 
     /// A build spec, which BMad 6.8 and later write in place of a story.
     pub fn is_spec(&self) -> bool {
-        self.record().is_spec || self.stem().starts_with("spec")
+        self.head().is_spec || self.stem().starts_with("spec")
     }
 
     /// The status as it is written; empty if there is none.
@@ -110,11 +121,7 @@ impl StoryText {
 
     /// Where to report on the story as a whole.
     pub fn span(&self) -> Span {
-        self.record()
-            .title
-            .map(|it| it.span)
-            .or(self.stated().map(|it| it.span))
-            .unwrap_or_default()
+        self.head().title.map(|it| it.span).or(self.stated().map(|it| it.span)).unwrap_or_default()
     }
 
     /// Whether no status that the file gives can stand beside the tracker's.

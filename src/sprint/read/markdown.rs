@@ -12,9 +12,9 @@ use crate::project::{Query, Snapshot};
 use crate::sprint::facts::tracker::{Role, Row};
 use crate::sprint::model::{Epic, Membership, Sprint, Story, StoryText};
 
-struct FromMarkdown;
+struct FromMarkdown<const WITH_ALL_WAITS: bool>;
 
-impl Query for FromMarkdown {
+impl<const WITH_ALL_WAITS: bool> Query for FromMarkdown<WITH_ALL_WAITS> {
     type Value = Arc<Sprint>;
 
     fn compute(snapshot: &Snapshot, key: &Utf8Path) -> Arc<Sprint> {
@@ -27,13 +27,18 @@ impl Query for FromMarkdown {
         close_split_stories(&mut sprint);
         sprint.project = tracked.sources.project.clone();
         reader.add_unnumbered(&mut sprint, has_keys);
-        sprint.waits = waits::of(&sprint, &planned);
+        sprint.waits = waits::of(&sprint, &planned, WITH_ALL_WAITS);
         sprint.finish()
     }
 }
 
 pub fn sprint(snapshot: &Snapshot, sources: &Sources) -> Arc<Sprint> {
-    snapshot.get::<FromMarkdown>(sources.key())
+    snapshot.get::<FromMarkdown<true>>(sources.key())
+}
+
+/// `sprint` without the prerequisites of finished stories, whose files are then not parsed.
+pub fn open_sprint(snapshot: &Snapshot, sources: &Sources) -> Arc<Sprint> {
+    snapshot.get::<FromMarkdown<false>>(sources.key())
 }
 
 struct Reader<'a> {

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use camino::Utf8PathBuf;
 use regex::Regex;
 use rustc_hash::FxHashMap;
-use sha2::{Digest, Sha256};
 
 use super::{Planned, Sources, StoryFile, Tracked, titles};
 use crate::language::{Id, Status, WrittenId};
-use crate::project::Snapshot;
+use crate::project::{Snapshot, stock};
 use crate::sprint::facts::details;
 use crate::sprint::facts::outline::Form;
 use crate::sprint::facts::tracker::{Role, Row, tracker_word};
@@ -63,7 +62,7 @@ fn heading_key(text: &str, id: Span, title: &str) -> String {
         "" => {
             let rest = lines::after(text, id.end).trim();
             let raw = rest.strip_prefix(':').unwrap_or(rest).trim_end_matches('#').trim();
-            Sha256::digest(raw)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+            stock::sha256(raw.as_bytes())[..8].to_owned()
         }
         slug => slug.to_owned(),
     };

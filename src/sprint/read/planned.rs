@@ -11,7 +11,7 @@ use crate::language::Id;
 use crate::links::Folders;
 use crate::project::{Document, Location, Query, Snapshot};
 use crate::sprint::facts::outline::{Form, Item};
-use crate::sprint::facts::{Artifact, details, kind_of};
+use crate::sprint::facts::{Artifact, details, kind_of, opening};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -60,10 +60,7 @@ impl Account {
             let names: Vec<_> = keys.chain(files.iter().filter_map(|it| it.file_stem())).collect();
             let is_titled = |path: &Utf8PathBuf| {
                 let saved = snapshot.saved_document(path)?;
-                Some(titles::agree(
-                    &saved.text()[details(&saved)?.story.title?.title],
-                    entry.title(),
-                ))
+                Some(titles::agree(&saved.text()[opening::title(&saved)?.title], entry.title()))
             };
             let is_spelt =
                 names.iter().any(|name| titles::agree(titles::slug(name, id), entry.title()))

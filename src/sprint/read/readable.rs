@@ -45,7 +45,7 @@ pub fn ensure_file(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> 
     let name = || paths::relative(path, project);
     match snapshot.source(path) {
         // UTF-16 with no mark reads as text full of NULs, in which nothing is found.
-        Ok(source) if source.text.matches('\0').count() * 4 > source.text.len() => {
+        Ok(source) if is_mostly_nul(source.text.as_bytes()) => {
             bail!("cannot read {}: save it as UTF-8", name())
         }
         Ok(_) | Err(ReadError::NotFound) => Ok(()),
@@ -53,6 +53,11 @@ pub fn ensure_file(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -> 
         Err(_) if snapshot.place(path).is_none() => Ok(()),
         Err(error) => bail!("cannot read {}: {error}", name()),
     }
+}
+
+fn is_mostly_nul(text: &[u8]) -> bool {
+    let start = &text[..text.len().min(1024)];
+    memchr::memchr_iter(0, start).count() * 4 > start.len()
 }
 
 /// Fails unless the file at `path` can be read as `format`.

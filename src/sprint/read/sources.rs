@@ -10,7 +10,7 @@ use super::{Catalog, StoryFile, owners, story_list};
 use crate::language::{Id, WrittenId, mentions};
 use crate::links::Folders;
 use crate::project::{Document, Query, Snapshot};
-use crate::sprint::facts::{Artifact, details};
+use crate::sprint::facts::{Artifact, opening};
 
 #[derive(Debug, Default)]
 pub struct Sources {
@@ -112,7 +112,7 @@ fn ids_of(snapshot: &Snapshot, story: &Utf8Path) -> Vec<Id> {
     if !named.is_empty() {
         return named.iter().map(|written| written.id).collect();
     }
-    let titled = || Some(details(&snapshot.saved_document(story)?)?.story.title?.id);
+    let titled = || Some(opening::title(&snapshot.saved_document(story)?)?.id);
     titled().into_iter().collect()
 }
 

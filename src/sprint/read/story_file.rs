@@ -12,7 +12,7 @@ use crate::links::Folders;
 use crate::project::{Document, FileInfo, Query, Snapshot};
 use crate::sprint::facts::Artifact;
 use crate::sprint::model::StoryText;
-use crate::syntax::{Format, Parsers};
+use crate::syntax::Format;
 
 /// A file with a story's id that shows a story's title or a status.
 #[derive(Clone, Debug)]
@@ -56,14 +56,12 @@ impl StoryFile {
             return Self::at(snapshot, path);
         }
         let place = Arc::new(FileInfo::new(Artifact::Story, Format::Markdown, project, project));
-        let source = snapshot.source(path).ok()?;
-        let facts = source.facts(&place, &mut Parsers::default());
-        Self::of(snapshot, Arc::new(Document { path: path.to_owned(), place, source, facts }))
+        Self::of(snapshot, Arc::new(Document::new(path, place, snapshot.source(path).ok()?)))
     }
 
     fn of(snapshot: &Snapshot, document: Arc<Document>) -> Option<Self> {
         let text = StoryText::of(snapshot, document)?;
-        let (document, record) = (&text.document, text.record());
+        let (document, record) = (&text.document, text.head());
         let readings = WrittenId::in_name(document.file_name());
         let titled = record.title.map(|title| title.id);
         let agreed = titled.filter(|id| readings.iter().any(|it| it.id == *id));
@@ -75,14 +73,14 @@ impl StoryFile {
         };
         let is_among_stories = classify::is_among_stories(snapshot, &folders, &document.path)
             || Catalog::of(snapshot, &folders.project).trackers.iter().any(is_located);
-        let (has_status, has_criteria) = (text.status().is_some(), !record.criteria.is_empty());
+        let has_status = text.status().is_some();
         let is_sure = if id.has_series() || id.depth() == 1 {
             let is_ticket = text.stem().starts_with(char::is_uppercase);
-            titled == Some(id) || has_status && has_criteria && is_ticket
+            titled == Some(id) || has_status && is_ticket && !text.record().criteria.is_empty()
         } else if titled.is_some() {
-            is_among_stories || record.has_criteria
+            is_among_stories || text.has_criteria()
         } else {
-            is_among_stories && (has_status || record.has_criteria)
+            is_among_stories && (has_status || text.has_criteria())
                 || text.stem().ends_with(".story")
         };
         let is_archived = classify::is_archived(&folders.project, &document.path);

@@ -28,6 +28,6 @@ pub fn slug(name: &str, id: Id) -> &str {
 
 /// Whether a file is named after a key, as `2-1-login.md`, `spec-2-1-login.md` and `2.1.login.story.md` are.
 pub fn is_named_after(stem: &str, key: &str, id: Id) -> bool {
-    let own = plain(slug(stem, id));
-    stem.eq_ignore_ascii_case(key) || !own.is_empty() && own == plain(slug(key, id))
+    let is_alike = |own: String| !own.is_empty() && own == plain(slug(key, id));
+    stem.eq_ignore_ascii_case(key) || is_alike(plain(slug(stem, id)))
 }

@@ -9,13 +9,14 @@ use crate::language::mentions::Mention;
 use crate::sprint::facts::details;
 use crate::sprint::model::{Sprint, Target, Until, Wait};
 
-pub fn of(sprint: &Sprint, planned: &Planned) -> Vec<Wait> {
+pub fn of(sprint: &Sprint, planned: &Planned, with_finished: bool) -> Vec<Wait> {
     let numbered = sprint.stories.iter().enumerate().rev();
     let known: BTreeMap<Id, usize> =
         numbered.filter_map(|(index, it)| Some((it.number?, index))).collect();
     let mut waits = Vec::new();
     for (index, story) in sprint.stories.iter().enumerate() {
-        let Some(id) = story.number else { continue };
+        let is_wanted = with_finished || !story.status.is_some_and(|it| it.is_finished());
+        let Some(id) = story.number.filter(|_| is_wanted) else { continue };
         let in_file = story
             .file
             .iter()

@@ -2,7 +2,7 @@ use camino::Utf8Path;
 
 use crate::check::{Check, Evidence, Rule};
 use crate::language::{self, Status};
-use crate::sprint::facts::details;
+use crate::sprint::facts::outline_of;
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::read::likeness::{self, Likeness};
 use crate::sprint::read::{Planned, Sources};
@@ -72,7 +72,7 @@ fn check(cx: &mut Check) {
                     .related(path, first.key, "the other key");
             }
         }
-    } else if details(cx.document).is_some_and(|it| !it.outline.is_empty()) {
+    } else if !outline_of(cx.document).is_empty() {
         let (planned, path) =
             (Planned::of(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), &cx.document.path);
         // `Story 5.0 - QA Results` is a part of that story's record.

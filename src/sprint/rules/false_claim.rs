@@ -18,7 +18,7 @@ fn check(cx: &mut Check) {
     if Record::of(cx.document).is_none_or(|it| it.statuses.is_empty() && it.title.is_none()) {
         return;
     }
-    let Some(story) = verify::claimed_in(cx.snapshot, cx.document) else { return };
+    let Some(story) = verify::claimed_in(cx.snapshot, &cx.document.path) else { return };
     let (path, is_done) = (&cx.document.path, story.status == "done");
     let is_committed = story.changes.sources.iter().all(|source| source.commit.is_some());
     // An empty File List lacks every changed file.

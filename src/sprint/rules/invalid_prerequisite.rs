@@ -29,7 +29,7 @@ fn check(cx: &mut Check) {
         }
     }
     let (sprint, document) =
-        (markdown::sprint(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), cx.document);
+        (markdown::open_sprint(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), cx.document);
     let is_open = |target: &Target| sprint.status(*target).is_some_and(|it| !it.is_finished());
     let mut reported = None;
     for (wait, on) in sprint.waits_in(document) {
@@ -54,11 +54,10 @@ fn check(cx: &mut Check) {
         } else if id < own || !is_open(&on) {
             // Every circle has a step forwards, and is reported there.
             continue;
-        } else if let Some(way) = sprint.circle(wait).filter(|way| way.iter().all(is_open)) {
-            let way: Vec<_> = way.into_iter().map(|it| sprint.label(it)).collect();
+        } else if let Some(circle) = sprint.circle(wait).filter(|it| it.way.iter().all(is_open)) {
             format!(
                 "stories wait for each other in a circle: {own} → {}; remove one of these prerequisites",
-                way.join(" → ")
+                circle.labels(&sprint).join(" → ")
             )
         } else if other.is_unbegun() && keys.is_none_or(|(own, other)| own.1.key < other.1.key) {
             // With no tracker to follow, the team picks among the stories that are written.

@@ -3,8 +3,8 @@ use rustc_hash::FxHashMap;
 use crate::check::{Check, Evidence, Rule};
 use crate::language::{self, prose};
 use crate::project::Edit;
-use crate::sprint::facts::details;
 use crate::sprint::facts::outline::Item;
+use crate::sprint::facts::outline_of;
 
 pub static RULE: Rule = Rule {
     name: "repeated-story",
@@ -20,7 +20,7 @@ Where the second copy is the first word for word, the safe fix deletes it. Merge
 
 fn check(cx: &mut Check) {
     let (text, path) = (cx.text, &cx.document.path);
-    let outline = details(cx.document).map_or(&[][..], |it| &it.outline);
+    let outline = outline_of(cx.document);
     // The rule that parts two sections is neither's text.
     let body = |item: &Item| {
         let section =

@@ -1,6 +1,6 @@
 use crate::check::{Check, Evidence, Rule};
 use crate::language::{Id, WrittenId};
-use crate::sprint::facts::{Artifact, details, kind_of};
+use crate::sprint::facts::{Artifact, kind_of, opening};
 
 pub static RULE: Rule = Rule {
     name: "story-id-mismatch",
@@ -14,9 +14,7 @@ To change a story's number everywhere, use `callsheet sprint renumber`.",
 
 fn check(cx: &mut Check) {
     let span = match kind_of(cx.document) {
-        Some(Artifact::Story) => {
-            details(cx.document).and_then(|it| it.story.title).map(|it| it.span)
-        }
+        Some(Artifact::Story) => opening::title(cx.document).map(|it| it.span),
         Some(Artifact::Gate) => cx.facts.root().get("story").map(|it| it.content(cx.text)),
         _ => None,
     };

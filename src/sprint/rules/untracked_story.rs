@@ -2,7 +2,7 @@ use crate::check::{Check, Evidence, Rule};
 use crate::language::{Status, prose};
 use crate::project::paths;
 use crate::sprint::edit::new_rows;
-use crate::sprint::facts::details;
+use crate::sprint::facts::{details, outline_of};
 use crate::sprint::read::{Catalog, Planned, Sources, Tracked, missing};
 
 pub static RULE: Rule = Rule {
@@ -18,7 +18,7 @@ The fix adds them with the status of their files, as `callsheet sprint sync` doe
 };
 
 fn check(cx: &mut Check) {
-    let has_outline = details(cx.document).is_some_and(|it| !it.outline.is_empty());
+    let has_outline = !outline_of(cx.document).is_empty();
     if !has_outline && super::story(cx).is_none_or(|(tracked, file)| tracked.covers(file.id)) {
         return;
     }

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::history::{History, WORKING_TREE};
 use super::roster::{Owner, Roster};
 use crate::language::Status;
-use crate::project::Snapshot;
 use crate::project::git::{Change, Repository};
+use crate::project::{Snapshot, checkouts};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Changes {
@@ -72,7 +72,10 @@ pub enum ChangeKind {
 /// Those of each of `wanted`, which are indexes into the roster. It reads the log once.
 pub fn find(snapshot: &Snapshot, roster: &Roster, wanted: &[usize]) -> Vec<Changes> {
     let found = Repository::containing(&roster.project)
-        .map_err(|error| error.context("there is no repository to read"))
+        .map_err(|error| match checkouts::top(&roster.project) {
+            Some(_) => error.context("there is no repository to read"),
+            None => anyhow!("there is no repository to read"),
+        })
         .and_then(|repository| from_git(snapshot, &repository, roster, wanted));
     found.unwrap_or_else(|error| {
         let unknown = Some(format!("{error:#}").replace('\n', " "));

@@ -5,21 +5,23 @@ use camino::Utf8PathBuf;
 use super::changes::{ChangeKind, ChangedFile, Changes};
 use super::files::{Files, Presence, Role, is_source_name};
 use super::listing::{self, Listing};
+use super::roster::Member;
 use super::{Check, CheckName, Item, Verdict};
 use crate::language::{Status, mentions, prose};
-use crate::project::{Snapshot, paths, settings};
+use crate::project::{Snapshot, paths};
 use crate::sprint::facts::claims::{Checkbox, Claims};
 use crate::sprint::facts::file_list::FileList;
+use crate::sprint::facts::story::Record;
 use crate::sprint::facts::{goal, placeholders};
-use crate::sprint::model::{Story, StoryText};
+use crate::sprint::model::{self, StoryText};
 use crate::syntax::Span;
 use crate::syntax::paths::{has_extension, is_pattern};
 
 pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
-    pub story: &'a Story,
+    pub story: &'a Member,
     /// Those before it in the order of work.
-    pub earlier: &'a [Story],
+    pub earlier: &'a [Member],
     pub file: &'a StoryText,
     pub changes: &'a Changes,
     pub files: &'a Files<'a>,
@@ -28,18 +30,17 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn checks(&self) -> Vec<Check> {
-        let settings = settings::governing(self.snapshot, self.file.document.folder());
-        let claims = Claims::read(self.text(), &settings);
+        let claims = &self.file.record().claims;
         let owes_a_list = self.owes_a_list();
         let has_entries = self.lists().iter().any(|list| !list.entries.is_empty());
         let checks = [
             owes_a_list.then(|| self.changed_files_are_listed()),
             (owes_a_list || has_entries).then(|| self.listed_files_exist()),
             owes_a_list.then(|| self.there_is_a_record()),
-            Some(self.tasks_are_ticked(&claims)),
-            Some(self.ticked_work_exists(&claims)),
-            Some(self.review_is_dealt_with(&claims)),
-            Some(self.deferrals_are_kept(&claims)),
+            Some(self.tasks_are_ticked(claims)),
+            Some(self.ticked_work_exists(claims)),
+            Some(self.review_is_dealt_with(claims)),
+            Some(self.deferrals_are_kept(claims)),
             Some(self.goal_did_not_move()),
         ];
         let with_line = |check: Check| Check {
@@ -126,15 +127,18 @@ impl<'a> Subject<'a> {
     }
 
     /// A new file that an earlier story lists shows that this one's changes hold that one's work.
-    fn added_for_another(&self, files: &[&ChangedFile]) -> Option<(String, &Story)> {
+    fn added_for_another(&self, files: &[&ChangedFile]) -> Option<(String, &Member)> {
         let added = files.iter().filter(|file| file.change == ChangeKind::Added);
         added.map(|file| self.files.shown(&file.path)).find_map(|path| {
-            let lists_it = |file: &StoryText| {
-                let mut entries = file.record().file_lists.iter().flat_map(|list| &list.entries);
-                entries.any(|entry| file.document.text()[entry.path] == path)
+            let lists_it = |file: &Utf8PathBuf| {
+                let document =
+                    self.snapshot.document(file).filter(|it| it.text().contains(&path))?;
+                let mut entries =
+                    Record::of(&document)?.file_lists.iter().flat_map(|list| &list.entries);
+                entries.any(|entry| document.text()[entry.path] == path).then_some(())
             };
-            let mut claimed = self.earlier.iter().filter(|story| story.is_claimed());
-            let other = claimed.rfind(|story| story.file.as_ref().is_some_and(lists_it))?;
+            let mut claimed = self.earlier.iter().filter(|story| story.is_claimed);
+            let other = claimed.rfind(|story| story.path.as_ref().and_then(lists_it).is_some())?;
             Some((path, other))
         })
     }
@@ -262,9 +266,9 @@ impl<'a> Subject<'a> {
     fn review_is_dealt_with(&self, claims: &Claims) -> Check {
         let (check, mut items) =
             (Check::of(CheckName::ReviewDealtWith), self.open(&claims.findings));
-        let mut faults = Vec::from_iter(
-            (!items.is_empty()).then(|| format!("{} open", counted(items.len(), "finding"))),
-        );
+        let verb = if items.len() == 1 { "is" } else { "are" };
+        let open = || format!("{} {verb} open", counted(items.len(), "finding"));
+        let mut faults = Vec::from_iter((!items.is_empty()).then(open));
         // Nobody changes the outcome once the findings are ticked.
         if let Some(span) = claims.changes_requested.filter(|_| claims.findings.is_empty()) {
             items.push(self.quoted(span));
@@ -272,7 +276,7 @@ impl<'a> Subject<'a> {
         }
         let gate = self.story.gate.as_ref().and_then(|path| self.snapshot.document(path));
         let quoted = self.file.record().verdict;
-        let verdict = self.story.verdict(self.snapshot);
+        let verdict = model::verdict(self.snapshot, self.story.gate.as_deref(), Some(self.file));
         let is_waived = gate
             .as_ref()
             .is_some_and(|gate| gate.facts.root().text_at(&["waiver", "active"]) == Some("true"));

@@ -11,8 +11,8 @@ use crate::language::{Status, prose};
 use crate::project::git::{Change, Commit, Object, Repository};
 use crate::project::settings::Settings;
 use crate::project::{Snapshot, settings};
-use crate::sprint::facts::claims::Claims;
-use crate::sprint::facts::{Stated, story};
+use crate::sprint::facts::Stated;
+use crate::sprint::facts::story::Progress;
 use crate::syntax::encoding;
 
 /// The first step is the working tree, as if it were committed now.
@@ -38,13 +38,6 @@ pub struct History<'a> {
 struct Edit {
     old: Option<String>,
     new: Option<String>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Progress {
-    status: Option<Status>,
-    ticks: usize,
-    is_story: bool,
 }
 
 impl<'a> History<'a> {
@@ -122,13 +115,18 @@ impl<'a> History<'a> {
             self.texts.extend(bytes.map(|bytes| ((*id).to_owned(), encoding::decode(bytes).0)));
         }
         stories.retain(|id| !self.progress.contains_key(*id));
-        let read = stories.into_iter().filter_map(|id| {
-            let text = self.texts.get(id)?;
-            let claims = Claims::read(text, &self.settings);
-            let is_story = story::looks_like_one(text);
-            Some((id.clone(), Progress { status: claims.status, ticks: claims.ticks(), is_story }))
+        let unread: Vec<_> =
+            stories.into_iter().filter_map(|id| Some((id, self.texts.get(id)?))).collect();
+        let read =
+            |(id, text): &(&String, &String)| ((*id).clone(), Progress::read(text, &self.settings));
+        // On threads of its own, since those of the pool may all be waiting for this.
+        let read: Vec<_> = std::thread::scope(|scope| {
+            let shares = unread.chunks(unread.len().div_ceil(rayon::current_num_threads()).max(16));
+            let threads: Vec<_> = shares
+                .map(|share| scope.spawn(|| Vec::from_iter(share.iter().map(read))))
+                .collect();
+            threads.into_iter().flat_map(|it| it.join().expect("it does not panic")).collect()
         });
-        let read: Vec<_> = read.collect();
         self.progress.extend(read);
         Ok(())
     }

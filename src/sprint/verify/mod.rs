@@ -14,6 +14,7 @@ pub mod selection;
 pub mod text;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::changes::Changes;
@@ -23,7 +24,7 @@ use self::files::{Files, Role};
 pub use self::remembered::claimed_in;
 use self::roster::Roster;
 use super::facts::goal;
-use super::model::{Sprint, Story};
+use super::model::{Sprint, Story, StoryText};
 use super::store::Store;
 use crate::project::{Edit, Snapshot, paths};
 use crate::syntax::Span;
@@ -109,12 +110,21 @@ pub fn stories(
     if wanted.is_empty() {
         return Vec::new();
     }
-    let found = changes::find(snapshot, &Roster::of(store, sprint), wanted);
-    let (files, ledger) = (Files::new(snapshot, &store.project), store.ledger(snapshot));
+    let (roster, files) =
+        (Roster::of(snapshot, store, sprint), Files::new(snapshot, &store.project));
+    let found = changes::find(snapshot, &roster, wanted);
     let verify = |(&index, changes): (&usize, Changes)| {
-        Verification::of(snapshot, &sprint.stories[..=index], changes, &files, ledger.as_ref())
+        let Story { title, file, .. } = &sprint.stories[index];
+        Verification {
+            title: title.clone(),
+            criteria: file
+                .as_ref()
+                .map(|it| goal::criteria(it.document.text()))
+                .unwrap_or_default(),
+            ..Verification::of(snapshot, &roster, index, file.as_ref(), changes, &files)
+        }
     };
-    wanted.iter().zip(found).map(verify).collect()
+    wanted.par_iter().zip(found).map(verify).collect()
 }
 
 /// The indexes of the stories whose changes hold `path`, or a file below it.
@@ -130,7 +140,7 @@ pub fn touching(
     let has_it = |changes: &Changes| {
         changes.files.iter().any(|file| paths::join(&top, &file.path).starts_with(path))
     };
-    let found = changes::find(snapshot, &Roster::of(store, sprint), &begun);
+    let found = changes::find(snapshot, &Roster::of(snapshot, store, sprint), &begun);
     begun
         .into_iter()
         .zip(found)
@@ -140,15 +150,17 @@ pub fn touching(
 }
 
 impl Verification {
-    /// Of the last of `stories`.
+    /// Without its title and criteria.
     fn of(
         snapshot: &Snapshot,
-        stories: &[Story],
+        roster: &Roster,
+        index: usize,
+        file: Option<&StoryText>,
         mut changes: Changes,
         files: &Files,
-        ledger: Option<&Utf8PathBuf>,
     ) -> Self {
-        let (story, earlier) = stories.split_last().expect("there is one to verify");
+        let (story, earlier, ledger) =
+            (&roster.members[index], &roster.members[..index], roster.ledger.as_ref());
         changes.files.retain(|file| files.role(&file.path) != Role::Exempt);
         if changes.files.is_empty() && changes.unknown.is_none() {
             let reason = match (changes.shared.is_empty(), changes.sources.is_empty()) {
@@ -158,7 +170,7 @@ impl Verification {
             };
             changes.unknown = Some(reason.to_owned());
         }
-        let subject = story.file.as_ref().map(|file| Subject {
+        let subject = file.map(|file| Subject {
             snapshot,
             story,
             earlier,
@@ -170,12 +182,12 @@ impl Verification {
         let no_file = || vec![Check::of(CheckName::Record).cannot_tell("the story has no file")];
         Self {
             id: story.id.clone(),
-            title: story.title.clone(),
+            title: String::new(),
             status: story.word.clone(),
 
-            file: story.path().map(|path| paths::relative(path, files.project)),
-            path: story.path().map(Into::into),
-            criteria: subject.as_ref().map(|it| goal::criteria(it.text())).unwrap_or_default(),
+            file: story.path.as_ref().map(|path| paths::relative(path, files.project)),
+            path: story.path.clone(),
+            criteria: Vec::new(),
             checks: subject.as_ref().map_or_else(no_file, Subject::checks),
             fix: subject.as_ref().and_then(fix::complete_list),
             changes,

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::language::{Id, Status, WrittenId, mentions};
+use crate::project::{Snapshot, paths};
 use crate::sprint::facts::story::field;
 use crate::sprint::model::{Sprint, Story};
 use crate::sprint::store::{Store, StoreKind};
@@ -15,6 +16,7 @@ use crate::sprint::store::{Store, StoreKind};
 pub struct Roster {
     pub project: Utf8PathBuf,
     pub tracker: Option<Utf8PathBuf>,
+    pub ledger: Option<Utf8PathBuf>,
     /// In the order of `Sprint::stories`.
     pub members: Vec<Member>,
     /// Keys and files' names, without `.md`.
@@ -26,9 +28,12 @@ pub struct Roster {
 #[derive(PartialEq, Eq)]
 pub struct Member {
     pub id: String,
+    pub number: Option<Id>,
     pub status: Option<Status>,
+    pub word: String,
     pub is_claimed: bool,
     pub path: Option<Utf8PathBuf>,
+    pub gate: Option<Utf8PathBuf>,
     /// The revisions that its file records from before and after the work.
     pub baseline: Option<String>,
     pub last_revision: Option<String>,
@@ -42,7 +47,7 @@ pub enum Owner {
 }
 
 impl Roster {
-    pub fn of(store: &Store, sprint: &Sprint) -> Self {
+    pub fn of(snapshot: &Snapshot, store: &Store, sprint: &Sprint) -> Self {
         let (mut names, mut numbers) = (FxHashMap::default(), FxHashMap::default());
         for (index, story) in sprint.stories.iter().enumerate() {
             let key = story.key.as_ref().map(|(key, _)| key.as_str());
@@ -54,7 +59,20 @@ impl Roster {
         }
         let tracker = store.path.clone().filter(|_| matches!(store.kind, StoreKind::Markdown(_)));
         let members = sprint.stories.iter().map(Member::of).collect();
-        Self { project: store.project.clone(), tracker, members, names, numbers }
+        Self {
+            project: store.project.clone(),
+            tracker,
+            ledger: store.ledger(snapshot),
+            members,
+            names,
+            numbers,
+        }
+    }
+
+    pub fn index_of(&self, file: &Utf8Path) -> Option<usize> {
+        self.members
+            .iter()
+            .position(|it| it.path.as_ref().is_some_and(|it| paths::is_same(it, file)))
     }
 
     /// `None` for the key of an epic, or of no story at all.
@@ -131,9 +149,12 @@ impl Member {
         let recorded = |key| Some(text[field(text, key)?].split_whitespace().next()?.to_owned());
         Self {
             id: story.id.clone(),
+            number: story.number,
             status: story.status,
+            word: story.word.clone(),
             is_claimed: story.is_claimed(),
             path: story.path().map(Into::into),
+            gate: story.gate.clone(),
             baseline: recorded("baseline_commit").or_else(|| recorded("baseline_revision")),
             last_revision: recorded("final_revision"),
         }

@@ -115,7 +115,7 @@ impl FoundBy {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Baseline => "follows the story's baseline",
-            Self::Progress => "moves only this story forward",
+            Self::Progress => "changes the progress of this story alone",
             Self::Subject => "names only this story",
             Self::UnderWay => "no other story is under way",
         }

@@ -139,3 +139,19 @@ fn the_faults_of_another_branch_are_not_the_agents_but_its_commits_are() {
         assert_held_only_for(&agent, "own");
     }
 }
+
+#[test]
+fn a_later_turn_is_held_against_what_the_turns_before_it_left() {
+    let project = committed();
+    let agent = Agent::new("claude", &project);
+    project.write(PRD, project.read(PRD) + "\n[Notes](../../src/notes.md)\n");
+    for change in ["touch src/wick.rs", "echo Notes >src/notes.md", "true"] {
+        agent.prompt();
+        project.script(change);
+        assert_eq!(agent.stop(false), "", "{change}");
+    }
+    // The link was dead at the first prompt, and has worked since.
+    agent.prompt();
+    project.script("rm src/notes.md");
+    assert_held_only_for(&agent, "notes");
+}

@@ -114,6 +114,26 @@ fn each_prerequisite_that_cannot_be_met_is_an_error() {
 }
 
 #[test]
+fn a_circle_of_any_length_is_found_and_what_only_waits_for_it_is_not() {
+    for (last, way) in
+        [(110, "after 1.104, which is after …"), (900, "after 1.900, which is after …")]
+    {
+        let ferry = Ferry::new(false);
+        let entry = |id, after| {
+            format!(
+                "\n[[entry]]\nid = {id}\ntype = \"story\"\ntitle = \"T{id}\"\nafter = [{after}]\n"
+            )
+        };
+        let chain: String = (101..=last + 1).map(|id| entry(id, id - 1)).collect();
+        ferry.write(ROUTES, &(ferry.read(ROUTES) + &entry(100, last) + &chain));
+        let mut found = findings(&ferry);
+        found.retain(|it| it.0.contains("circular-prerequisite"));
+        assert!(found[0].0.contains(&format!("{way}, which is after 1.100")), "{found:?}");
+        assert!(!found.iter().any(|it| it.0.contains(&format!("1.{} waits", last + 1))));
+    }
+}
+
+#[test]
 fn each_fault_of_front_matter_is_an_error() {
     let faults = [
         (

@@ -29,6 +29,14 @@ fn check_reports_a_story_in_review_and_one_that_was_finished_since() {
 }
 
 #[test]
+fn a_spec_that_says_done_is_checked_while_its_tracker_waits_for_the_review() {
+    let project = Project::from_repository("examples/apiary");
+    let spec = "_bmad-output/implementation-artifacts/spec-1-2-weigh-a-hive.md";
+    project.replace(spec, "'in-review'", "'done'");
+    assert!(warned(&project, &[]).contains(&"false-claim".to_owned()));
+}
+
+#[test]
 fn by_default_only_a_story_that_was_handed_in_can_fail() {
     let status =
         |project: &Project, more: &[&str]| project.run(&[&["verify"], more].concat()).status;

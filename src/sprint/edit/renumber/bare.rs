@@ -23,7 +23,7 @@ static OTHER_SERIES: LazyLock<Regex> = LazyLock::new(|| {
 });
 static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x)^(?: :[0-9] | \.x | \+(?:\s|$) | [KMG] | (?:\ ?[-–]\ ?[0-9.]+)?\+?\ ?(?: [%×] |
+        r"(?x)^(?: :[0-9] | \.x(?-u:\b) | \+(?:\s|$) | [KMG] | (?:\ ?[-–]\ ?[0-9.]+)?\+?\ ?(?: [%×] |
           (?:ms|s|x|h|px|r?em|[KMGk]i?B|(?:sec|second|min|minute|hour|day|week|month|year|sprint|point)s?)(?-u:\b) ) )",
     )
 });
@@ -37,7 +37,8 @@ pub fn find(text: &str, numbers_lines: bool, is_story: impl Fn(Id) -> bool) -> V
         let near = &text[text.ceil_char_boundary(span.start.saturating_sub(80))..span.start];
         let (before, after) = (lines::before(near, near.len()), &text[span.end..]);
         let is_key =
-            after.strip_prefix(['-', '.']).is_some_and(|it| it.starts_with(char::is_alphabetic));
+            after.strip_prefix(['-', '.']).is_some_and(|it| it.starts_with(char::is_alphabetic))
+                && !AMOUNT.is_match(after);
         let is_piece = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.')
             || before.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_uppercase));
         let lead = before.replace("[x]", "").replace("[X]", "");

@@ -11,28 +11,22 @@ the `after` of its epic's envelope, and an epic on all its tickets. Remove one `
     check,
 };
 
-const MAX_SHOWN: usize = 8;
-/// Finding a circle costs a pass over the tree.
-const MAX_PER_FILE: usize = 50;
-
 fn check(cx: &mut Check) {
     let Some(tree) = tree_of_waiter(cx) else { return };
     let (sprint, document) = (tickets::sprint(cx.snapshot, &tree), cx.document);
     let circles =
         sprint.waits_in(document).filter_map(|(wait, _)| Some((wait, sprint.circle(wait)?)));
-    for (wait, mut way) in circles.take(MAX_PER_FILE) {
-        let mut labels: Vec<&str> = way.iter().map(|&it| sprint.label(it)).collect();
-        if labels.len() > MAX_SHOWN {
-            labels.splice(MAX_SHOWN - 1..labels.len() - 1, ["…"]);
-        }
-        way.sort();
+    for (wait, circle) in circles {
         let message = format!(
             "{} waits on itself: it is after {}",
             tree.label(wait.waiter),
-            labels.join(", which is after ")
+            circle.labels(&sprint).join(", which is after ")
         );
         let top = &tree.groups[tree.top()].slug;
-        cx.report(wait.span, message)
-            .caused_by(format!("{} {top} {way:?}", document.place.project));
+        cx.report(wait.span, message).caused_by(format!(
+            "{} {top} {}",
+            document.place.project,
+            circle.key()
+        ));
     }
 }
