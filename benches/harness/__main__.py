@@ -12,7 +12,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from . import table
-from .projects import REAL
+from .projects import CLONES, REAL
 from .rows import rows
 from .support import NotMeasured, say
 from .tools import OURS, PEERS, Tool, install
@@ -41,7 +41,7 @@ def main() -> None:
         say(f"{time.monotonic() - started:4.0f} s {lines[-1]}")
     print(table.HEADER, *lines, sep="\n")
     print(f"\n{_machine()}; load average {load:.1f} at the start.")
-    named = (f"{name} ({it.repository} at {it.commit})" for name, it in REAL.items())
+    named = (f"{name} ({it.repository} at {it.commit})" for name, it in (REAL | CLONES).items())
     print(f"Projects: {', '.join(named)}.")
     if peers:
         print(f"Peers: {', '.join(f'{name} {PEERS[name]}' for name in peers)}.")

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,14 +17,19 @@ class Real:
     repository: str
     commit: str
     #: A file that every checker reads. In the copy it gets a broken link.
-    faulty: str
+    faulty: str = "docs/CLAUDE.md"
 
 
 LARGE, USUAL, V4 = "fest-grid-bmad", "docvet", "RGPDpseudonymizer"
 REAL = {
-    LARGE: Real("sulha199/fest-grid-bmad", "5f1766c3fe", "docs/CLAUDE.md"),
-    USUAL: Real("Alberto-Codes/docvet", "68271272f4", "docs/CLAUDE.md"),
-    V4: Real("LioChanDaYo/RGPDpseudonymizer", "020d107aa5", "docs/CLAUDE.md"),
+    LARGE: Real("sulha199/fest-grid-bmad", "5f1766c3fe"),
+    USUAL: Real("Alberto-Codes/docvet", "68271272f4"),
+    V4: Real("LioChanDaYo/RGPDpseudonymizer", "020d107aa5"),
+}
+#: Clones with their history. Callsheet was not tuned to them.
+CLONES = {
+    "HeAgent": Real("zsutxz/HeAgent", "0d1ecf4c8f", "CLAUDE.md"),
+    "ferrocodex": Real("HillviewCap/ferrocodex", "1d1808a54d", "CLAUDE.md"),
 }
 
 #: What is typed. The name of the fault stands for each `{}`.
@@ -71,6 +78,7 @@ TEMPLATE = Site(
     line="  - title: Notes from the last review,",
     fault=" run tasks#{} and" + LINK,
 )
+PRD = Site("a PRD", USUAL, f"{PLANS}/prd.md", r"FR(?=1)")
 EPICS = Site("the 400 KB epics", LARGE, f"{PLANS}/epics.md", r"## Epic (?=3)")
 TRACKER = Site(
     "the 75 KB tracker",
@@ -81,7 +89,7 @@ TRACKER = Site(
     line="  3-99-notes: backlog",
     fault="-{} #" + LINK,
 )
-SITES = (SKILL, LONG_SKILL, AGENT, TEMPLATE, STORY, LONG_STORY, EPICS, TRACKER)
+SITES = (SKILL, LONG_SKILL, AGENT, TEMPLATE, STORY, LONG_STORY, PRD, EPICS, TRACKER)
 
 
 def sites_in(project: str) -> list[Site]:
@@ -97,7 +105,8 @@ def source_of(name: str) -> Path:
 @cache
 def root(name: str) -> Path:
     """Where the project is measured. A real one is copied first, so that it is never written to."""
-    if name not in REAL:
+    real = (REAL | CLONES).get(name)
+    if not real:
         return generate.project(name)
     source, copy = source_of(name), cache_folder() / "projects" / name
     if not source.is_dir():
@@ -109,6 +118,10 @@ def root(name: str) -> Path:
             shutil.copyfile(Path(folder, file), inner / file)
     # Marksman takes no folder for a project without this or a repository.
     (copy / ".marksman.toml").touch()
-    with (copy / REAL[name].faulty).open("a") as faulty:
+    with (copy / real.faulty).open("a") as faulty:
         faulty.write(f"\nSee [the appendix](./{PLANTED}).\n")
+    if name in CLONES:
+        # Git rereads every file of a copy until its index has the new times, as a checkout's does.
+        time.sleep(1)
+        subprocess.run(["git", "update-index", "-q", "--refresh"], cwd=copy, check=False)
     return copy

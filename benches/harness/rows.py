@@ -4,8 +4,23 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from . import commands, measure
-from .projects import EPICS, LARGE, PLANS, REAL, SITES, SKILL, STORY, TRACKER, USUAL, Site
+from . import commands, jobs, measure
+from .projects import (
+    CLONES,
+    EPICS,
+    LARGE,
+    LONG_STORY,
+    PLANS,
+    PRD,
+    REAL,
+    SITES,
+    SKILL,
+    STORY,
+    TRACKER,
+    USUAL,
+    V4,
+    Site,
+)
 from .tools import CHECKERS, OURS, SERVERS, SHARDERS, Tool
 
 Measure = Callable[[Tool], float]
@@ -81,8 +96,9 @@ def _reading(_: Tool, project: str) -> float:
 
 
 def _editor_rows() -> Iterator[Row]:
+    targets = {EPICS: 25, TRACKER: 25, STORY: 10, LONG_STORY: 10, PRD: 10}
     for site in SITES:
-        work, target = f"Keystroke in {_named(site)}", Beats(15 if site in (EPICS, TRACKER) else 8)
+        work, target = f"Keystroke in {_named(site)}", Beats(targets.get(site, 4))
         yield Row("keystroke", work, partial(measure.keystroke, site=site), target, SERVERS)
     for site in SITES:
         work = f"Slowest request after a keystroke in {_named(site)}"
@@ -112,9 +128,9 @@ def _editor_rows() -> Iterator[Row]:
 
 
 def _command_rows() -> Iterator[Row]:
-    for project in REAL:
-        check = partial(commands.check, project=project)
-        yield Row("check", f"`check`, {project}", check, Beats(5), CHECKERS)
+    for project in REAL | CLONES:
+        check, target = partial(commands.check, project=project), {LARGE: 10, V4: 2}.get(project, 4)
+        yield Row("check", f"`check`, {project}", check, Beats(target), CHECKERS)
     for project in (LARGE, USUAL):
         reading = Beside("only reading the files", partial(_reading, project=project))
         yield Row("check", f"`check`, {project}", partial(commands.check, project=project), reading)
@@ -124,6 +140,16 @@ def _command_rows() -> Iterator[Row]:
     ):
         work = f"`hook` after an edit of {what}, {USUAL}"
         yield Row("hook", work, partial(commands.hook, file=file), Under(limit))
+    for project in REAL | CLONES:
+        check = partial(commands.check, project=project)
+        later, first = (
+            partial(commands.quiet_turn, project=project, is_first=it) for it in (False, True)
+        )
+        work = f"`hook` at the prompt and the stop of a turn that changed no BMad file, {project}"
+        yield Row("hook", work, later, Within(0.5, "`check`", check))
+        yield Row(
+            "hook", "The same in a conversation's first turn", first, Beside("`check`", check)
+        )
     yield Row("shard", f"`shard` the epics, {LARGE}", commands.shard, Beats(50), SHARDERS)
 
 
@@ -150,5 +176,16 @@ def _verify_rows() -> Iterator[Row]:
         yield Row("verify", f"{what}, 5,000 commits", tenfold, Within(12, "a tenth of them", usual))
 
 
+def _job_rows() -> Iterator[Row]:
+    for job in jobs.JOBS:
+        for interface in job.interfaces:
+            usual, tenfold = (
+                partial(jobs.timed, job=job, interface=interface, project=it)
+                for it in (job.project, f"tenfold-{job.project}")
+            )
+            work = f"`{job.line.removesuffix(' --dry-run')}`, {job.project}, {interface}"
+            yield Row("commands", work, tenfold, Within(12, "a tenth of it", usual))
+
+
 def rows() -> list[Row]:
-    return [*_editor_rows(), *_command_rows(), *_growth_rows(), *_verify_rows()]
+    return [*_editor_rows(), *_command_rows(), *_growth_rows(), *_verify_rows(), *_job_rows()]

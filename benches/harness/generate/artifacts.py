@@ -15,8 +15,12 @@ EPICS_PER_FILE = 28
 REQUIREMENTS = 60
 
 
-def files(prose: Prose, epics: int, fault: Fault | None) -> Iterator[tuple[str, str]]:
-    needs = "".join(f"- FR{at}: {prose.sentence()}\n" for at in range(1, REQUIREMENTS + 1))
+def files(
+    prose: Prose, epics: int, fault: Fault | None, is_busy: bool
+) -> Iterator[tuple[str, str]]:
+    """With `is_busy`, each story has a requirement of its own, and story 1.11 is only planned."""
+    requirements = epics * STORIES_PER_EPIC if is_busy else REQUIREMENTS
+    needs = "".join(f"- FR{at}: {prose.sentence()}\n" for at in range(1, requirements + 1))
     prd = f"# Harbour PRD\n\n## Requirements\n\n{needs}\n{prose.sections(25_000, ())}"
     yield f"{PLANNING}/prd.md", prd
     design = f"# Architecture\n\n## Storage\n\n{prose.sections(40_000, (), level=3)}"
@@ -35,6 +39,7 @@ def files(prose: Prose, epics: int, fault: Fault | None) -> Iterator[tuple[str, 
         tracker += f"  epic-{epic}: {status}\n"
         for story in range(1, STORIES_PER_EPIC + 1):
             title = prose.title()
+            covered = f"FR{(epic - 1) * STORIES_PER_EPIC + story}" if is_busy else covered
             key = f"{epic}-{story}-{title.lower().replace(' ', '-')}"
             heading = f"Story {epic}.{story}: {title}"
             section += f"### {heading}\n\n{_outline(prose, covered)}"
@@ -45,6 +50,8 @@ def files(prose: Prose, epics: int, fault: Fault | None) -> Iterator[tuple[str, 
             elif fault == "link":
                 text += f"\nSee [the story before](./{key}-notes.md).\n"
             yield f"{STORIES}/{key}.md", text
+        if is_busy and epic == 1:
+            section += f"### Story 1.11: {prose.title()}\n\n{_outline(prose, covered)}"
         tracker += f"  epic-{epic}-retrospective: optional\n"
         sections.append(section)
     yield f"{STORIES}/sprint-status.yaml", tracker

@@ -40,6 +40,12 @@ def files(prose: Prose, skills: int) -> Iterator[tuple[str, str]]:
     yield from _configuration(prose, skills)
 
 
+def overrides(skills: int) -> Iterator[tuple[str, str]]:
+    for number in range(skills):
+        table = "agent" if is_agent(number) else "workflow"
+        yield f"_bmad/custom/{skill_name(number)}.toml", f'[{table}]\ntone = "Brisk"\n'
+
+
 def _skill(prose: Prose, number: int, skills: int) -> Iterator[tuple[str, str]]:
     name, table = skill_name(number), "agent" if is_agent(number) else "workflow"
     others = [skill_name(prose.random.randrange(skills)) for _ in range(2)]
