@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::*;
@@ -40,12 +41,16 @@ fn assert_writes_are_safe(
     }
     let after = project.contents();
     let paths = before.keys().chain(after.keys());
-    let changed: Vec<_> = paths.filter(|it| before.get(*it) != after.get(*it)).collect();
+    // Each write renews the tracker's date.
+    let stamp = Regex::new(r#"(?m)^(# *)?last_updated: *['"]?[-+0-9T:.Z ]+"#).unwrap();
+    let undated = |bytes: &Vec<u8>| stamp.replace_all(bytes, b"").into_owned();
+    let changed: Vec<_> =
+        paths.filter(|it| before.get(*it).map(undated) != after.get(*it).map(undated)).collect();
     assert!(changed.is_empty(), "{name}: {moves:?} and back changed {changed:?}");
 
     sprint(project, tracker, &["sync"]);
     let synced = project.contents();
-    if synced != before {
+    if synced != after {
         assert_no_worse("sync");
         sprint(project, tracker, &["sync"]);
         assert!(project.contents() == synced, "{name}: a second sync changed a file");

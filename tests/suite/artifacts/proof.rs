@@ -347,7 +347,12 @@ fn assert_real_project(name: &str) {
     ];
     for (command, old) in steps {
         let before = working_links(&project);
-        let answer = answer(&project, &command);
+        let left = if command[0] == "start" {
+            project.succeed(&[&["sprint"], &command[..]].concat());
+            Vec::new()
+        } else {
+            left(&answer(&project, &command))
+        };
         let after = working_links(&project);
         let count = |links: &BTreeMap<String, usize>| links.values().sum::<usize>();
         assert!(count(&after) >= count(&before), "{command:?} broke a link");
@@ -355,7 +360,6 @@ fn assert_real_project(name: &str) {
             assert!(after.get(title) >= Some(count), "{command:?} lost a link to {title}");
         }
 
-        let left = left(&answer);
         let old = Regex::new(&format!(r"(?i)\b(?:{old})(?:[^.\w]|\.\D|\.?$)")).unwrap();
         let mut unlisted = Vec::new();
         for (path, text) in texts(&project) {

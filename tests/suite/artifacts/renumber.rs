@@ -242,3 +242,17 @@ fn a_report_on_a_part_of_a_story_moves_with_the_epic() {
     project.succeed(&["sprint", "renumber", "1", "2"]);
     assert_eq!(project.read("docs/stories/2.1.2-summary.md"), "# Story 2.1.2 Summary\n");
 }
+
+#[test]
+fn a_report_that_lists_an_epics_stories_does_not_hold_its_number() {
+    let report = "# Epic 1 Checks\n\n- Story 1.1: Needs a fix\n";
+    let project = Project::new(&[
+        (EPICS, "## Epic 1: Kiln\n\n### Story 1.1: Load\n"),
+        (TRACKER, "development_status:\n  epic-1: backlog\n  1-1-load: backlog\n"),
+        ("_bmad-output/implementation-artifacts/epic-1-checks.md", report),
+    ]);
+    let before = project.contents();
+    project.succeed(&["sprint", "renumber", "1", "5"]);
+    project.succeed(&["sprint", "renumber", "5", "1"]);
+    assert!(project.contents() == before);
+}

@@ -6,6 +6,7 @@ use camino::Utf8Path;
 use super::Renumbering;
 use super::scope::Scope;
 use crate::language::Id;
+use crate::links::Folders;
 use crate::project::{Snapshot, paths};
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::read::{Planned, Sources, Tracked, readable};
@@ -15,7 +16,10 @@ pub fn holder(snapshot: &Snapshot, sources: &Sources, id: Id, is_epic: bool) -> 
     let (planned, tracked) = (Planned::of(snapshot, sources), Tracked::of(snapshot, sources));
     let holds = |it: Id| if is_epic { it.is_within(id) } else { it == id };
     let epic = planned.epics.get(&id).filter(|_| is_epic);
-    let mut entries = planned.stories.values().chain(epic);
+    // Outside the planning folder, what binds nobody is an old plan or a report.
+    let planning = &Folders::of(snapshot, &sources.project).planning;
+    let entries = planned.stories.values().chain(epic);
+    let mut entries = entries.filter(|it| it.is_binding || it.document.path.starts_with(planning));
     let mut rows = tracked.rows.iter().chain(&tracked.buried);
     let is_tracked = rows.any(|it| (is_epic || it.role == Role::Story) && holds(it.id));
     let file =
