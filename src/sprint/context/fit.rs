@@ -69,7 +69,7 @@ fn filled(frame: &StoryContext, all: &[Part], kept: &[Part], most: usize) -> Sto
     let mut context = frame.clone();
     context.unnamed = cut.len().saturating_sub(most) + frame.unresolved.len().saturating_sub(most);
     context.unresolved.truncate(most);
-    context.plans.truncate(most.saturating_sub(cut.len()));
+    context.plans.truncate(most.saturating_sub(cut.len()).max(most / 4));
     cut.truncate(most);
     StoryContext { parts: kept.to_vec(), cut, ..context }
 }

@@ -75,7 +75,10 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
             item.extent.end = own_end;
         }
         let opening = tree.within(Span::new(item.title.end, own_end));
-        let stated = status_line::status_among(text, &opening[..opening.len().min(4)])
+        // An epic has no criteria, so a status anywhere above its first heading is its own.
+        let head = opening.iter().take_while(|it| item.is_epic && !it.is_heading());
+        let own = head.enumerate().filter(|(_, it)| it.depth == 0).last().map_or(0, |it| it.0 + 1);
+        let stated = status_line::status_among(text, &opening[..opening.len().min(own.max(4))])
             .and_then(|it| it.status);
         item.status = item.status.or(stated.filter(|it| it.is_shelved() || it.is_finished()));
     }

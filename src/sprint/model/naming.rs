@@ -57,9 +57,12 @@ impl Sprint {
             return format!("`{typed}` could mean several stories: {}", ids.join(", "));
         }
         let stories = self.stories.iter().filter(|story| story.id == id);
-        let names: Vec<_> = stories.map(Story::unique_name).filter(|name| *name != id).collect();
+        let names: Vec<_> =
+            stories.clone().map(Story::unique_name).filter(|name| *name != id).collect();
         if names.len() < meant.len() {
-            return format!("several stories have the id {id}; give one of them another");
+            let titles: Vec<_> = stories.map(|story| format!("\"{}\"", story.title)).collect();
+            let name = names.first().map(|it| format!(", or name {it}")).unwrap_or_default();
+            return format!("{} have the id {id}; give one another{name}", titles.join(" and "));
         }
         format!("several stories have the id {id}; name one of {}", names.join(", "))
     }

@@ -99,8 +99,13 @@ impl Sprint {
     /// The story that `sprint start` takes: the next one that has no file.
     pub fn next_to_start(&self) -> Option<usize> {
         let mut candidates = self.next().into_iter().chain(self.startable(Membership::Counted));
-        candidates
-            .find(|&index| self.stories[index].file.is_none() && self.stories[index].is_counted())
+        candidates.find(|&index| {
+            let story = &self.stories[index];
+            // It refuses an id that several stories have.
+            story.file.is_none()
+                && story.is_counted()
+                && self.find_story(story.unique_name()).is_ok()
+        })
     }
 
     fn members(&self, membership: Membership) -> impl Iterator<Item = (usize, &Story)> {

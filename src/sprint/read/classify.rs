@@ -155,7 +155,10 @@ fn named_by_bmad(
         rest == "context"
             || rest.split('-').next().is_some_and(|it| it == "retro" || it == "retrospective")
     });
-    let is_review = name.starts_with("review-")
+    // Subagents leave these in a plan's or a research run's workspace.
+    let is_review = (name.starts_with("review-")
+        || name.starts_with("reconcile-")
+        || folders_of(project, path).next() == Some("digests"))
         && !is_below(project, path, &["stories", "epics"])
         && !snapshot.is_file(&path.with_file_name("index.md"));
     if name.ends_with("memlog") {

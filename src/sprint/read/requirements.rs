@@ -11,7 +11,8 @@ use super::{Catalog, Sources};
 use crate::language::requirement_ids;
 use crate::project::{Document, Need, Query, Snapshot};
 use crate::sprint::facts::kinds::RequirementId;
-use crate::sprint::facts::{Artifact, details, kind_of, requirements};
+use crate::sprint::facts::requirements::Requirement;
+use crate::sprint::facts::{Artifact, Details, details, kind_of, requirements};
 use crate::sprint::model::coverage::Definition;
 
 /// By `requirement_ids::key`.
@@ -42,6 +43,21 @@ impl Query for Retired {
         }
         Arc::new(keys)
     }
+}
+
+/// The ids that mean the same everywhere. Each story of a brownfield PRD has an `IV1` of its own.
+fn shared(plan: &Details) -> impl Iterator<Item = &Requirement> {
+    let is_a_storys = |id: &Requirement| {
+        let above = &plan.outline[..plan.outline.partition_point(|it| it.span < id.span)];
+        !id.is_requirement
+            && above.last().is_some_and(|it| !it.is_epic && it.extent.covers(id.span))
+    };
+    let mut seen = FxHashSet::default();
+    let repeated = plan.requirements.iter().filter(|it| is_a_storys(it) && !seen.insert(&it.key));
+    let local: FxHashSet<_> = repeated.map(|it| requirement_ids::family(&it.key)).collect();
+    let is_local =
+        move |it: &Requirement| is_a_storys(it) && local.contains(requirement_ids::family(&it.key));
+    plan.requirements.iter().filter(move |it| !is_local(it))
 }
 
 /// Kept apart, so that typing in the architecture outdates only what cites a decision.
@@ -89,7 +105,7 @@ impl Requirements {
     pub fn read(documents: Vec<Arc<Document>>) -> Self {
         let mut all = BTreeMap::new();
         for document in &documents {
-            for it in details(document).iter().flat_map(|it| &it.requirements) {
+            for it in details(document).into_iter().flat_map(shared) {
                 let definition = || Definition {
                     document: Arc::clone(document),
                     span: it.span,

@@ -410,3 +410,29 @@ fn an_epic_whose_number_was_used_again_is_left_out() {
         );
     }
 }
+
+#[test]
+fn an_id_that_each_story_has_anew_brings_in_no_other_storys() {
+    let project = project();
+    project.replace(
+        "docs/prd.md",
+        "Light the lamp\n",
+        "Light the lamp\n\nIV1: Oil.\nIV2: Wicks.\n",
+    );
+    project.replace("docs/prd.md", "Keep the log\n", "Keep the log\n\nIV1: Ink.\n");
+    project.replace(STORY, "FR2 and FR9.", "FR2.\n\nIV1: Steam.\nIV2: Brass.\n");
+    let context = json(&project, &["1.2"]);
+    let titles = each(&context["parts"], "title");
+    assert!(titles.contains(&"FR2") && !titles.iter().any(|it| it.starts_with("IV")), "{titles:?}");
+}
+
+#[test]
+fn what_subagents_left_in_a_workspace_is_no_plan() {
+    let project = project();
+    let plans = "_bmad-output/planning-artifacts";
+    for note in ["prds/prd-horn/reconcile-brief.md", "research/fog/digests/architecture-r1-1.md"] {
+        project.write(&format!("{plans}/{note}"), "# Notes\n");
+    }
+    let expected = serde_json::json!(["docs/architecture.md", "docs/prd.md"]);
+    assert_eq!(json(&project, &["1.2"])["plans"], expected);
+}

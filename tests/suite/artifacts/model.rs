@@ -264,3 +264,23 @@ fn since_shows_what_moved_appeared_or_vanished_also_across_a_migration() {
     );
     assert_eq!(changes(&project), ["vanished 1.3 1.3"]);
 }
+
+#[test]
+fn an_epic_that_says_it_was_put_away_leaves_nothing_to_start() {
+    let epics = "## Epic 1: Loans\n\n> See the next epic.\n>\n> - One\n> - Two\n\nThe goal.\n\n\
+        **Status:** Archived (in March)\n\n### Story 1.1: Lend\n\n\
+        ## Epic 2: Swaps\n\nA swap has:\n\n- Seeds\n- A day\n- A place\n- Status: closed\n\n\
+        ### Story 2.1: Swap\n";
+    assert_eq!(status(&Project::new(&[(EPICS, epics)]))["next"]["id"], "2.1");
+}
+
+#[test]
+fn status_offers_no_start_that_a_shared_id_would_stop() {
+    let epics = "## Epic 1: Loans\n\n### Story 1.1: Lend\n\n### Story 1.1: Swap\n\n\
+        ### Story 1.2: Return\n";
+    let story = "# Story 1.1: Lend\n\nStatus: review\n";
+    let project = Project::new(&[(EPICS, epics), ("docs/stories/1.1.story.md", story)]);
+    assert!(project.succeed(&["sprint", "status"]).contains("takes 1.2 Return"));
+    assert!(project.succeed(&["sprint", "start", "--dry-run"]).contains("1.2"));
+    assert!(project.succeed(&["context", "1.1.story"]).starts_with("# Story 1.1: Lend"));
+}
