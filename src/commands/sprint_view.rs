@@ -1,6 +1,6 @@
 //! What an editor's tree of the sprints shows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -43,6 +43,30 @@ struct View<'a> {
     store: &'a Store,
 }
 
+/// The ids that a sprint's stories have.
+#[derive(Default)]
+struct Ids<'a> {
+    taken: BTreeSet<Id>,
+    /// The highest in each epic.
+    last: BTreeMap<Id, Id>,
+    shared: BTreeSet<&'a str>,
+}
+
+impl<'a> Ids<'a> {
+    fn of(sprint: &'a Sprint) -> Self {
+        let (mut ids, mut seen) = (Self::default(), BTreeSet::new());
+        for story in &sprint.stories {
+            ids.taken.extend(story.number);
+            ids.shared.extend(seen.replace(&*story.id));
+            for id in story.number.into_iter().flat_map(Id::lineage).filter(|id| id.is_counted()) {
+                let last = ids.last.entry(id.parent().unwrap_or(id.epic())).or_insert(id);
+                *last = id.max(*last);
+            }
+        }
+        ids
+    }
+}
+
 impl View<'_> {
     /// One that cannot be read has an `error`, and does not hide the others.
     fn product(&self) -> Option<Value> {
@@ -67,7 +91,7 @@ impl View<'_> {
     }
 
     fn epics(&self, sprint: &Sprint) -> Vec<Value> {
-        let taken = sprint.stories.iter().filter_map(|story| story.number).collect();
+        let ids = Ids::of(sprint);
         let untracked = self.untracked_epics(sprint);
         let mut epics = self.store.epics(sprint);
         for epic in &untracked {
@@ -82,10 +106,10 @@ impl View<'_> {
         epics.extend((!loose.is_empty()).then_some((&beside, loose)));
         let described = epics.into_iter().map(|(epic, stories)| {
             let (uri, line) = self.place(epic.entry.clone());
-            let stories = stories.into_iter().map(|index| self.story(sprint, index, &taken));
+            let stories = stories.into_iter().map(|index| self.story(sprint, index, &ids));
             json!({
                 "id": epic.id, "title": epic.title, "status": epic.word, "done": epic.done, "total": epic.total,
-                "uri": uri, "line": line, "end": self.id_at_end(sprint, epic, &taken), "stories": Vec::from_iter(stories),
+                "uri": uri, "line": line, "end": self.id_at_end(sprint, epic, &ids), "stories": Vec::from_iter(stories),
             })
         });
         described.collect()
@@ -109,7 +133,7 @@ impl View<'_> {
     }
 
     /// The id under which `sprint insert` adds a story at the end of an epic.
-    fn id_at_end(&self, sprint: &Sprint, epic: &Epic, taken: &BTreeSet<Id>) -> Option<String> {
+    fn id_at_end(&self, sprint: &Sprint, epic: &Epic, ids: &Ids) -> Option<String> {
         match self.store.kind {
             StoreKind::Tickets(..) => epic.key.clone(),
             StoreKind::List(_) if !sprint.epics.iter().any(|it| std::ptr::eq(it, epic)) => None,
@@ -120,15 +144,13 @@ impl View<'_> {
             }
             StoreKind::Markdown(_) => {
                 let number = epic.number?;
-                let own = taken.iter().flat_map(|id| id.lineage());
-                let is_in_it = |id: &Id| id.parent().unwrap_or(id.epic()) == number;
-                let last = own.filter(|id| id.is_counted() && is_in_it(id)).max();
+                let last = ids.last.get(&number);
                 Some(last.map_or(format!("{number}.1"), |last| last.plus(1).to_string()))
             }
         }
     }
 
-    fn story(&self, sprint: &Sprint, index: usize, taken: &BTreeSet<Id>) -> Value {
+    fn story(&self, sprint: &Sprint, index: usize, ids: &Ids) -> Value {
         let story = &sprint.stories[index];
         let file = story.path().map(|path| Location { path: path.to_owned(), span: None });
         let (uri, line) = self.place(file.or_else(|| story.entry.clone()));
@@ -144,7 +166,7 @@ impl View<'_> {
         };
         let lettered = story.number.filter(|_| matches!(self.store.kind, StoreKind::Markdown(_)));
         let lettered =
-            lettered.and_then(|id| id.lettered().find(|new| *new > id && !taken.contains(new)));
+            lettered.and_then(|id| id.lettered().find(|new| *new > id && !ids.taken.contains(new)));
         let verified = self.verified(story);
         let failures = verified.iter().flat_map(Verification::failures);
         let is_open = !story.status.is_some_and(Status::is_finished);
@@ -155,7 +177,7 @@ impl View<'_> {
             ("fix", verified.as_ref().is_some_and(|it| it.fix.is_some())),
             ("letter", lettered.is_some()),
         ];
-        let is_shared = sprint.stories.iter().filter(|other| other.id == story.id).nth(1).is_some();
+        let is_shared = ids.shared.contains(&*story.id);
         json!({
             "id": story.id, "title": story.title, "status": story.word, "uri": uri, "line": line, "drift": drift,
             "name": if is_shared { story.unique_name() } else { &story.id },

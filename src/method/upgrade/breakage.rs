@@ -30,15 +30,17 @@ pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Ite
             items.push(files::left_dead(&document.path));
             continue;
         }
-        let before = check_file(snapshot, &checked.path);
-        let new = diagnostics.iter().filter(|it| !is_known(&before, it));
-        items.extend(new.filter_map(|it| item(document, it, release)));
+        let is_new = |found| !is_known(&check_file(snapshot, &checked.path), found);
+        let new = |found| item(document, found, release).filter(|_| is_new(found));
+        items.extend(diagnostics.iter().filter_map(new));
     }
     items
 }
 
 fn upgraded(snapshot: &Snapshot, release: &Release) -> Snapshot {
     let mut after = snapshot.reloaded();
+    // No release changes what a story claims, and git is slow to ask.
+    after.skipped_rule = Some("false-claim");
     for removed in &release.removed {
         if snapshot.is_file(removed) {
             after.suppose(removed, None);

@@ -59,16 +59,27 @@ impl Account {
             let keys = tracker.into_iter().flat_map(|it| it.keys_of(id));
             let names: Vec<_> = keys.chain(files.iter().filter_map(|it| it.file_stem())).collect();
             let is_titled = |path: &Utf8PathBuf| {
-                let saved = snapshot.saved_document(path)?;
-                Some(titles::agree(&saved.text()[opening::title(&saved)?.title], entry.title()))
+                snapshot.get::<SavedTitle>(path).is_some_and(|it| titles::agree(&it, entry.title()))
             };
             let is_spelt =
                 names.iter().any(|name| titles::agree(titles::slug(name, id), entry.title()))
-                    || files.iter().any(|path| is_titled(path) == Some(true));
+                    || files.iter().any(is_titled);
             (spelt, known) =
                 (spelt + usize::from(is_spelt), known + usize::from(!names.is_empty()));
         }
         (spelt, known)
+    }
+}
+
+/// The title in a story's file, which typing does not outdate.
+struct SavedTitle;
+
+impl Query for SavedTitle {
+    type Value = Option<Arc<str>>;
+
+    fn compute(snapshot: &Snapshot, path: &Utf8Path) -> Self::Value {
+        let saved = snapshot.saved_document(path)?;
+        Some(saved.text()[opening::title(&saved)?.title].into())
     }
 }
 

@@ -4,19 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Planned;
 use super::planned::Entry;
-use crate::language::Id;
 use crate::language::mentions::Mention;
+use crate::language::{Id, Status};
+use crate::project::Document;
 use crate::sprint::facts::details;
-use crate::sprint::model::{Sprint, Target, Until, Wait};
+use crate::sprint::model::{Sprint, Story, Target, Until, Wait};
 
 pub fn of(sprint: &Sprint, planned: &Planned, with_finished: bool) -> Vec<Wait> {
     let numbered = sprint.stories.iter().enumerate().rev();
     let known: BTreeMap<Id, usize> =
         numbered.filter_map(|(index, it)| Some((it.number?, index))).collect();
+    let is_wanted = |story: &Story| with_finished || !story.status.is_some_and(Status::is_finished);
+    let files = sprint.stories.iter().filter(|it| is_wanted(it)).filter_map(|it| it.file.as_ref());
+    Document::parse_all(files.map(|file| &*file.document));
     let mut waits = Vec::new();
     for (index, story) in sprint.stories.iter().enumerate() {
-        let is_wanted = with_finished || !story.status.is_some_and(|it| it.is_finished());
-        let Some(id) = story.number.filter(|_| is_wanted) else { continue };
+        let Some(id) = story.number.filter(|_| is_wanted(story)) else { continue };
         let in_file = story
             .file
             .iter()

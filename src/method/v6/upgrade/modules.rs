@@ -1,6 +1,6 @@
 //! The files in `_bmad/`. The installer backs up most edits there, and restores most own files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -51,7 +51,7 @@ pub fn survey(install: &Install, release: Option<&Release>, survey: &mut Survey)
 /// What the manifest lists, but for the skills that the installer moved to the tools' folders.
 fn stock_files<'a>(install: &'a Install) -> BTreeMap<Utf8PathBuf, &'a str> {
     let skills = install.skills().into_values().map(|it| paths::join(&install.folder, it));
-    let moved: Vec<_> =
+    let moved: BTreeSet<_> =
         skills.filter(|it| !install.snapshot.is_file(&it.join(SKILL_FILE))).collect();
     let is_at_risk = |(path, hash): &(&str, &str)| {
         !hash.is_empty() && !UNTOUCHED.iter().any(|it| path.split('/').next() == Some(it))
@@ -60,7 +60,7 @@ fn stock_files<'a>(install: &'a Install) -> BTreeMap<Utf8PathBuf, &'a str> {
     let listed = listed.map(|(path, hash)| (paths::join(&install.folder, path), hash));
     listed
         .filter(|(path, _)| {
-            path.starts_with(&install.folder) && !moved.iter().any(|it| path.starts_with(it))
+            path.starts_with(&install.folder) && !path.ancestors().any(|it| moved.contains(it))
         })
         .collect()
 }
