@@ -119,7 +119,7 @@ def quiet_turn(tool: Tool, project: str, is_first: bool) -> float:
     time.sleep(3)
     silent()
     seconds = median_of(silent, least=3, most=15, seconds=2)
-    notes = folder / (REAL | CLONES)[project].faulty
+    notes = folder / (REAL | CLONES)[project].plan
     before = notes.read_bytes()
     _, output = once(lambda: notes.write_bytes(before + b"\n[A](./added-by-an-agent.md)\n"))
     notes.write_bytes(before)

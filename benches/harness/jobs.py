@@ -41,11 +41,11 @@ def _write(line: str, mark: str, command: str, tool: str, **arguments: Json) -> 
 
 JOBS = (
     Job("check", "planted", None, "check"),
-    Job("sprint status", "16.1", "sprintStatus", "sprint_status"),
+    Job("sprint status", "in-progress", "sprintStatus", "sprint_status"),
     Job("sprint coverage", "FR", "sprintCoverage", "sprint_coverage"),
     Job("context 2.2", "Story 2.2", "storyContext", "story_context", {"id": "2.2"}),
     _write("sprint set 2.2 review", "review", "sprintSet", "sprint_set", id="2.2", status="review"),
-    _write("sprint start 1.11", "1.11", "sprintStart", "sprint_start", id="1.11"),
+    _write("sprint start 1.11", "1-11", "sprintStart", "sprint_start", id="1.11"),
     _write("sprint sync", "1-11", "sprintSync", "sprint_sync"),
     _write(
         "sprint insert 2.2 Tides --force",

@@ -16,20 +16,23 @@ from .support import PLANTED, REPOSITORY, NotMeasured, cache_folder
 class Real:
     repository: str
     commit: str
-    #: A file that every checker reads. In the copy it gets a broken link.
-    faulty: str = "docs/CLAUDE.md"
+    #: A plan in force. In the copy it gets a broken link.
+    plan: str
 
 
+#: It gets the same link, since the peers read no plans.
+AGENT_NOTES = "docs/AGENTS.md"
+STORIES, PLANS = "_bmad-output/implementation-artifacts", "_bmad-output/planning-artifacts"
 LARGE, USUAL, V4 = "fest-grid-bmad", "docvet", "RGPDpseudonymizer"
 REAL = {
-    LARGE: Real("sulha199/fest-grid-bmad", "5f1766c3fe"),
-    USUAL: Real("Alberto-Codes/docvet", "68271272f4"),
-    V4: Real("LioChanDaYo/RGPDpseudonymizer", "020d107aa5"),
+    LARGE: Real("sulha199/fest-grid-bmad", "5f1766c3fe", f"{PLANS}/epics.md"),
+    USUAL: Real("Alberto-Codes/docvet", "68271272f4", f"{PLANS}/prd.md"),
+    V4: Real("LioChanDaYo/RGPDpseudonymizer", "020d107aa5", "docs/architecture/index.md"),
 }
 #: Clones with their history. Callsheet was not tuned to them.
 CLONES = {
-    "HeAgent": Real("zsutxz/HeAgent", "0d1ecf4c8f", "CLAUDE.md"),
-    "ferrocodex": Real("HillviewCap/ferrocodex", "1d1808a54d", "CLAUDE.md"),
+    "HeAgent": Real("zsutxz/HeAgent", "0d1ecf4c8f", "_bmad-output/baseline/prd.md"),
+    "ferrocodex": Real("HillviewCap/ferrocodex", "1d1808a54d", f"{PLANS}/ARCHITECTURE.md"),
 }
 
 #: What is typed. The name of the fault stands for each `{}`.
@@ -52,7 +55,6 @@ class Site:
     is_in_fence: bool = False
 
 
-STORIES, PLANS = "_bmad-output/implementation-artifacts", "_bmad-output/planning-artifacts"
 SKILL = Site("a 4 KB skill", LARGE, ".agents/skills/bmad-code-review/SKILL.md", r"\./steps/s")
 LONG_SKILL = Site(
     "a 26 KB skill", LARGE, ".agents/skills/bmad-dev-story/SKILL.md", r"bmm/c", near=r"^  <step "
@@ -118,8 +120,9 @@ def root(name: str) -> Path:
             shutil.copyfile(Path(folder, file), inner / file)
     # Marksman takes no folder for a project without this or a repository.
     (copy / ".marksman.toml").touch()
-    with (copy / real.faulty).open("a") as faulty:
-        faulty.write(f"\nSee [the appendix](./{PLANTED}).\n")
+    for file in (real.plan, AGENT_NOTES):
+        with (copy / file).open("a") as faulty:
+            faulty.write(f"\nSee [the appendix](./{PLANTED}).\n")
     if name in CLONES:
         # Git rereads every file of a copy until its index has the new times, as a checkout's does.
         time.sleep(1)
