@@ -104,6 +104,10 @@ fn no_write_makes_a_name_that_differs_only_in_case_or_changes_a_frozen_original(
         ("Docs/b.md", "letter case"),
         ("docs/.source/x.md", "frozen"),
     ] {
+        // On a disk that ignores case, the other spelling is the very same file.
+        if cause == "letter case" && project.path("DOCS").exists() {
+            continue;
+        }
         let said = project.refuse(&["create-doc", "prd", "-o", output, "--force"]);
         assert!(said.contains(cause), "{said}");
     }

@@ -114,6 +114,7 @@ fn the_editor_obeys_the_baseline_and_shows_its_damage() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git and `sh`, which Wine lacks")]
 fn since_shows_what_edits_additions_and_deletions_caused() {
     let project = with_two_dead_links();
     project
