@@ -84,13 +84,15 @@ fn has(map: &Node, key: &str) -> bool {
 
 fn require(cx: &mut Check, map: &Node, at: Span, keys: &[&str]) {
     for key in keys {
-        match map.entry(key) {
+        let (span, message) = match map.entry(key) {
             Some(entry) if !is_filled(&entry.value) => {
-                _ = cx.report(entry.key.span, format!("`{key}` must not be empty"))
+                (entry.key.span, format!("`{key}` must not be empty"))
             }
-            None if !has(map, key) => _ = cx.report(at, format!("`{key}` is missing here")),
-            _ => {}
-        }
+            None if !has(map, key) => (at, format!("`{key}` is missing here")),
+            _ => continue,
+        };
+        // A module's agents are written from one pattern, and share its faults.
+        cx.report(span, message.clone()).caused_by(message);
     }
 }
 
@@ -105,7 +107,8 @@ fn check_menu(cx: &mut Check, items: &[Node]) {
             cx.report(
                 at,
                 format!("this menu item does nothing; give it one of {}", ACTIONS.join(", ")),
-            );
+            )
+            .caused_by("no action");
         }
         let Some((trigger, written)) = item.get("trigger").and_then(|it| Some((it, it.text()?)))
         else {
