@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{Answer, Call, Caller, Command, MAX_AGENT_BYTES};
 use crate::sprint::report::{self, Report, StoryRow};
@@ -65,14 +65,14 @@ impl Selection {
             keep_status(&mut report, status)?;
         }
         if self.brief {
-            let mut answer = json!(report);
+            let mut answer = with_short_lists(&report);
             let epics = answer["epics"].as_array_mut().into_iter().flatten();
             epics.filter_map(Value::as_object_mut).for_each(|it| _ = it.remove("stories"));
             Ok(answer)
         } else if self.status.is_some() || self.limit.is_some() || self.offset.is_some() {
             Ok(page(report, self.offset.unwrap_or(0), self.limit.map_or(PAGE, NonZeroUsize::get)))
         } else if self.epic.is_some() {
-            Ok(json!(report))
+            Ok(with_short_lists(&report))
         } else {
             Ok(fitted(&report))
         }
@@ -108,7 +108,7 @@ fn page(mut report: Report, offset: usize, limit: usize) -> Value {
         });
     }
     report.epics.retain(|epic| !epic.stories.is_empty());
-    let mut answer = json!(report);
+    let mut answer = with_short_lists(&report);
     answer["matching"] = count.into();
     answer["next_offset"] = (shown.end < count).then_some(shown.end).into();
     answer
@@ -119,14 +119,51 @@ fn fitted(report: &Report) -> Value {
     let epics = &report.epics;
     let mut order: Vec<usize> = (0..epics.len()).rev().collect();
     order.sort_by_key(|&at| epics[at].done < epics[at].total);
-    let mut answer = json!(report);
+    let mut answer = with_short_lists(report);
+    let mut total = size(&answer);
+    if total <= MAX_AGENT_BYTES {
+        return answer;
+    }
+    answer["note"] = "Some epics' stories are omitted for size; ask for one by `epic`.".into();
+    total = size(&answer);
     for at in order {
-        if answer.to_string().len() <= MAX_AGENT_BYTES {
+        if total <= MAX_AGENT_BYTES {
             break;
         }
-        answer["epics"][at]["stories"] = json!([]);
-        answer["epics"][at]["omitted"] = epics[at].stories.len().into();
-        answer["note"] = "Some epics' stories are omitted for size; ask for one by `epic`.".into();
+        let epic = &mut answer["epics"][at];
+        total -= size(epic);
+        epic["stories"] = json!([]);
+        epic["omitted"] = epics[at].stories.len().into();
+        total += size(epic);
     }
     answer
+}
+
+/// In a report that is too long, each queue or list of faults keeps its start. `omitted` counts the rest.
+fn with_short_lists(report: &Report) -> Value {
+    let mut answer = json!(report);
+    if size(&answer) <= MAX_AGENT_BYTES {
+        return answer;
+    }
+    let mut omitted = Map::new();
+    for (key, value) in answer.as_object_mut().into_iter().flatten() {
+        // A list of changes cannot be asked for in parts.
+        let is_whole = key == "epics" || key == "changes";
+        let Some(list) = value.as_array_mut().filter(|_| !is_whole) else { continue };
+        let mut used = 0;
+        let fits = |item: &&Value| {
+            used += size(item);
+            used <= MAX_AGENT_BYTES / 8
+        };
+        let rest = list.split_off(list.iter().take_while(fits).count());
+        omitted.extend((!rest.is_empty()).then(|| (key.clone(), rest.len().into())));
+    }
+    if !omitted.is_empty() {
+        answer["omitted"] = omitted.into();
+    }
+    answer
+}
+
+fn size(value: &Value) -> usize {
+    value.to_string().len()
 }

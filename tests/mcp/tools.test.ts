@@ -173,6 +173,17 @@ test("long answers are cut by size, and can be read to their end", async (t) => 
   assert.deepEqual([total, epics[0].stories.length, epics[29].omitted], [900, 30, 30]);
   assert.equal((await small("sprint_status", { epic: "30" })).epics[0].stories.length, 30);
 
+  const busy = await Session.open(t, {
+    "docs/sprint-status.yaml": `development_status:\n${keys.join("").replaceAll("backlog", "in-progress")}`,
+    ".bmad-core/core-config.yaml": "",
+  });
+  for (const input of [{}, { brief: true }, { status: "open" }]) {
+    const text = await busy.call("sprint_status", input);
+    const { in_progress, omitted } = JSON.parse(text);
+    assert(text.length < 32_000, `sprint_status gave ${text.length} bytes`);
+    assert.equal(in_progress.length + omitted.in_progress, 900);
+  }
+
   await session.call("shard_doc", { path: "docs/long.md" });
   let joined = "";
   for (let offset = 0; offset !== undefined; ) {
