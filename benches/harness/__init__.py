@@ -1,1 +1,1 @@
-"""The benchmark. `benches/run` starts it, and docs/performance.md gives the method."""
+"""The benchmark. `benches/run` starts it, and benches/README.md gives the method."""
