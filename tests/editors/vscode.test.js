@@ -147,7 +147,7 @@ describe("VS Code", () => {
     await editor.showsFile("story-piers.md");
     await editor.sprintRow(/1\.1 Piers.*draft/);
     for (const status of ["in-progress", "done"]) {
-      await editor.onSprintRow("1.1 Piers", "Set Story Status");
+      await editor.untilAsked(() => editor.onSprintRow("1.1 Piers", "Set Story Status"));
       await editor.shows(".quick-input-title", /Status of Story 1\.1/);
       await editor.pick(status);
       await editor.sprintRow(new RegExp(`1\\.1 Piers.*${status}`));
@@ -164,7 +164,7 @@ describe("VS Code", () => {
     await editor.press("Escape");
     await editor.command("View: Revert and Close Editor");
 
-    await editor.onSprintRow("Epic 1", "Add Story");
+    await editor.untilAsked(() => editor.onSprintRow("Epic 1", "Add Story"));
     await editor.answer(/title/, "Fares");
     await editor.sprintRow("1.3 Fares");
     renameSync(workspace.path("ferry/_bmad-output"), join(workspace.home, "moved-away"));

@@ -161,8 +161,18 @@ export class VsCode {
   /** Types into the input box, once that shows `prompt`. */
   async answer(prompt, text) {
     await this.shows(".quick-input-message", prompt);
-    await this.insert(text);
-    await this.press("Enter");
+    // Not by the keyboard, since a tab that opens late takes the focus.
+    const input = this.page.locator(".quick-input-box input");
+    await input.fill(text);
+    await input.press("Enter");
+  }
+
+  /** Does `act` until it opens the quick input. A click is lost if its row is redrawn under it. */
+  untilAsked(act) {
+    return eventually(async () => {
+      await act();
+      await this.page.locator(".quick-input-widget").waitFor({ timeout: 8000 });
+    }, 60);
   }
 
   /** The page of the graph that is in view. */
