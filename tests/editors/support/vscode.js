@@ -161,9 +161,10 @@ export class VsCode {
   /** Types into the input box, once that shows `prompt`. */
   async answer(prompt, text) {
     await this.shows(".quick-input-message", prompt);
-    // Not by the keyboard, since a tab that opens late takes the focus.
+    // A tab that opens late takes the focus.
     const input = this.page.locator(".quick-input-box input");
-    await input.fill(text);
+    await input.focus();
+    await this.insert(text);
     await input.press("Enter");
   }
 
