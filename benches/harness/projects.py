@@ -20,7 +20,7 @@ class Real:
     plan: str
 
 
-#: It gets the same link, since the peers read no plans.
+#: It gets the same link, in a file that every peer reports on.
 AGENT_NOTES = "docs/AGENTS.md"
 STORIES, PLANS = "_bmad-output/implementation-artifacts", "_bmad-output/planning-artifacts"
 LARGE, USUAL, V4 = "fest-grid-bmad", "docvet", "RGPDpseudonymizer"
