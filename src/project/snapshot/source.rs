@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Facts, FileInfo, FileKind};
 use crate::project::{MAX_FILE_BYTES, ReadError};
@@ -23,9 +23,7 @@ struct Reading {
     kind: Arc<dyn FileKind>,
     format: Format,
     overlay: bool,
-    facts: Weak<Facts>,
-    /// It keeps them until the text is evicted. After that they last while a document has them.
-    kept: Option<Arc<Facts>>,
+    facts: Arc<Facts>,
 }
 
 impl Source {
@@ -55,8 +53,8 @@ impl Source {
         let is_alike = |it: &&Reading| {
             it.format == *format && it.overlay == overlay && it.kind.is_same(&**kind)
         };
-        if let Some(facts) = known.iter().filter(is_alike).find_map(|it| it.facts.upgrade()) {
-            return facts;
+        if let Some(reading) = known.iter().find(is_alike) {
+            return Arc::clone(&reading.facts);
         }
         let mut facts = kind.facts(*format, &self.text, parsers);
         if let Some(overlay) = place.overlay {
@@ -69,17 +67,8 @@ impl Source {
             kind: Arc::clone(kind),
             format: *format,
             overlay,
-            facts: Arc::downgrade(&facts),
-            kept: Some(Arc::clone(&facts)),
+            facts: Arc::clone(&facts),
         });
         facts
-    }
-
-    /// Drops the facts that no document has. A sprint holds the text of every story, and reads few.
-    pub(super) fn release_facts(&self) {
-        self.facts.lock().unwrap_or_else(PoisonError::into_inner).retain_mut(|reading| {
-            reading.kept = None;
-            reading.facts.strong_count() > 0
-        });
     }
 }

@@ -139,8 +139,7 @@ impl Texts {
             }
         }
         *self.held_bytes.get_mut() = 0;
-        self.by_digest
-            .retain(|_, source| source.upgrade().inspect(|it| it.release_facts()).is_some());
+        self.by_digest.retain(|_, source| source.strong_count() > 0);
     }
 
     /// Drops the notes of texts that were replaced, once they are many.
@@ -157,17 +156,6 @@ mod tests {
     use std::sync::Arc;
 
     use crate::testing::Fixture;
-
-    #[test]
-    fn a_text_that_is_still_held_loses_its_facts_with_its_last_document() {
-        let project = Fixture::new("=== .bmad-core/tasks/a.md\nOne.\n");
-        let mut snapshot = crate::dialects::snapshot().live(|_| ());
-        let document = snapshot.document(&project.root.join(".bmad-core/tasks/a.md")).unwrap();
-        let (_held, facts) = (Arc::clone(&document.source), Arc::downgrade(document.facts.get()));
-        drop(document);
-        snapshot.evict();
-        assert!(facts.upgrade().is_none());
-    }
 
     #[test]
     fn an_evicted_text_is_freed_and_a_change_to_it_is_still_seen() {

@@ -23,13 +23,6 @@ impl StoryText {
         let opening = opening::of(&document);
         let stated = Record::among(&opening)?.statuses.iter();
         let statuses = stated.map(|it| it.as_declared(document.text(), &settings)).collect();
-        // A copy of its own does not keep the facts that others draw later.
-        let document = if document.facts.are_known() {
-            document
-        } else {
-            let Document { path, place, source, .. } = &*document;
-            Arc::new(Document::new(path, Arc::clone(place), Arc::clone(source)))
-        };
         Some(Self { document, statuses, opening })
     }
 
