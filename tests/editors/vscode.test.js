@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, test } from "node:test";
+import { afterEach, describe, test } from "node:test";
 import { AGENT, EPICS, journey, OVERRIDE, PRD, STORIES, TRACKER } from "./support/journey.js";
 import { draftAhead, falseClaim, tickets } from "./support/sprints.js";
 import { VsCode } from "./support/vscode.js";
@@ -17,6 +17,7 @@ describe("VS Code", () => {
       return servers[0];
     });
   journey(editor);
+  afterEach(({ passed }) => passed || editor.recover());
 
   test("the server is the one in the extension, and the status bar shows it", async () => {
     assert.match(await onlyServer(), /extensions\/.*\/server\/callsheet$/);
@@ -91,14 +92,13 @@ describe("VS Code", () => {
     await editor.pick("3.2 Share");
     await editor.answer(/titles/, "Write a tip; Read tips");
     await workspace.holds(EPICS, /Story 3\.3: Read tips/);
-    const heading = workspace.find(EPICS, "3.2: ‸Write");
-    // The tab reloads in its own time, which moves the cursor.
-    await editor.open(EPICS, heading);
-    await editor.shows(".view-lines", /Write a tip/);
-    await editor.open(EPICS, heading);
-    await editor.runAction("Insert");
+    await editor.showsFile(EPICS);
+    await editor.showsReport(/Read tips/);
+    await editor.open(EPICS, workspace.find(EPICS, "3.2: ‸Write"));
+    await editor.runAction("Insert a story after 3.2");
     await editor.answer(/title/, "Weigh seeds");
     await workspace.holds(TRACKER, /-weigh-seeds: backlog/);
+    await editor.showsAdded(EPICS, "‸### Story 3.3: Weigh seeds");
   });
 
   test("a lens verifies a story, and the Sprint view marks and fixes its false claim", async () => {
@@ -180,8 +180,7 @@ describe("VS Code", () => {
     await editor.answer(/title/, "Renew a loan");
     await editor.page.getByRole("button", { name: "Insert as 2.1a" }).click();
     await workspace.holds(TRACKER, /2-1a-renew-a-loan: backlog/);
-    const { line } = workspace.find(EPICS, "‸### Story 2.1a");
-    await editor.shows(".statusbar", new RegExp(`Ln ${line},`));
+    await editor.showsAdded(EPICS, "‸### Story 2.1a");
   });
 
   test("Show Stories of This File leads from a source file to its story", async () => {

@@ -85,17 +85,22 @@ export class VsCode {
     return this.page.keyboard.press(key);
   }
 
-  /** Types into the quick input and takes the first row, once that holds `label`. */
+  /**
+   * Types into the quick input and takes the first row, once that holds `label`. It clicks, because
+   * Enter would go into the document if the list had just closed.
+   */
   async pick(text, label = text) {
     const soon = { timeout: 8000 };
     await this.page.locator(".quick-input-box input").fill(text, soon);
-    await this.page.locator(".quick-input-list .focused", { hasText: label }).waitFor(soon);
-    await this.press("Enter");
+    const row = this.page.locator(".quick-input-list .focused", { hasText: label });
+    await row.locator(".label-name").first().click(soon);
   }
 
   /** Tries again, because an editor that opens late closes the palette. */
   fromPalette(text, label) {
     return eventually(async () => {
+      // An open palette does not learn of commands that have become available.
+      if (await this.page.locator(".quick-input-widget").isVisible()) await this.press("Escape");
       await this.press("F1");
       await this.pick(text, label);
     });
@@ -120,9 +125,16 @@ export class VsCode {
     return this.page.locator(editor).waitFor({ timeout: seconds * 1000 });
   }
 
-  /** The text of every match of a selector. */
+  /** Waits for the last step of a command that adds lines: the cursor is put on them. */
+  async showsAdded(file, marked) {
+    await this.showsFile(file);
+    const { line } = this.workspace.find(file, marked);
+    await this.shows(".statusbar", new RegExp(`Ln ${line},`));
+  }
+
+  /** The text of every match of a selector that is in view. A closed widget keeps its last text. */
   async text(selector) {
-    const texts = await this.page.locator(selector).allInnerTexts();
+    const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();
     return texts.join("\n").replaceAll("\u00a0", " ");
   }
 
@@ -211,14 +223,15 @@ export class VsCode {
     });
   }
 
-  async runAction(title) {
-    await this.openActions(title);
-    await eventually(async () => {
-      const focused = await this.text(".action-widget .monaco-list-row.focused");
-      if (!focused.includes(title)) await this.press("ArrowDown");
-      assert.ok(focused.includes(title), focused);
-    });
-    await this.press("Enter");
+  /** Tries again, because new diagnostics close the list. */
+  runAction(title) {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    return eventually(async () => {
+      await this.openActions(title);
+      // The list ignores the pointer until that has moved.
+      await this.page.mouse.move(700, 1, { steps: 2 });
+      await row.click({ timeout: 4000 });
+    }, 60);
   }
 
   async complete(name) {
@@ -230,6 +243,20 @@ export class VsCode {
 
   goToDefinition() {
     return this.press("F12");
+  }
+
+  /** Shuts what a failed test left open or unsaved, so that the next does not fail for it. */
+  async recover() {
+    console.log(await this.text(".monaco-dialog-box, .quick-input-widget, .notification-toast"));
+    await this.press("Escape");
+    const unsaved = this.page.locator(".tab.dirty");
+    await eventually(async () => {
+      if ((await unsaved.count()) > 0) {
+        await unsaved.first().click();
+        await this.command("View: Revert and Close Editor");
+      }
+      assert.equal(await unsaved.count(), 0);
+    });
   }
 
   async stop() {
