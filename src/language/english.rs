@@ -22,7 +22,7 @@ pub(super) const WORDS: Language = Language {
         "blocked, on hold, awaiting operator, awaiting, waiting, paused",
         "deferred, postponed",
         "closed, superseded, split, cancelled, canceled, obsolete, deprecated, dropped, \
-         skipped, removed, retired, archived, descoped, cut, abandoned, invalid, withdrawn, absorbed, \
+         skipped, removed, retired, descoped, cut, abandoned, invalid, withdrawn, absorbed, \
          replaced, merged into, merged with, moved, moved to, won't do, won't fix",
     ],
     criteria: "acceptance",

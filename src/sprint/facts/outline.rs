@@ -31,6 +31,8 @@ pub struct Item {
     pub form: Form,
     /// What the plan itself says, where that is done, deferred or closed.
     pub status: Option<Status>,
+    /// A status of the plan's that is no known word.
+    pub unknown_status: Option<Span>,
 }
 
 impl Item {
@@ -78,8 +80,9 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         // An epic has no criteria, so a status anywhere above its first heading is its own.
         let head = opening.iter().take_while(|it| item.is_epic && !it.is_heading());
         let own = head.enumerate().filter(|(_, it)| it.depth == 0).last().map_or(0, |it| it.0 + 1);
-        let stated = status_line::status_among(text, &opening[..opening.len().min(own.max(4))])
-            .and_then(|it| it.status);
+        let stated = status_line::status_among(text, &opening[..opening.len().min(own.max(4))]);
+        item.unknown_status = stated.filter(|it| it.status.is_none()).map(|it| it.span);
+        let stated = stated.and_then(|it| it.status);
         item.status = item.status.or(stated.filter(|it| it.is_shelved() || it.is_finished()));
     }
     for item in &items {
@@ -134,6 +137,7 @@ fn counted(text: &str, tree: &Tree, facts: &Facts, epic: &Item) -> Vec<Item> {
             extent,
             form: Form::Counted,
             status: Stated::remarked(rest),
+            unknown_status: None,
         })
     };
     led.filter_map(story).collect()
@@ -212,5 +216,5 @@ pub(super) fn item(text: &str, tree: &Tree, mention: &Mention, facts: &Facts) ->
     let is_struck =
         lead.contains("~~") || (text[title].starts_with("~~") && text[title].ends_with("~~"));
     let status = if is_struck { Some(Status::Closed) } else { Stated::remarked(rest) };
-    Some(Item { id, is_epic, span, title, extent, form, status })
+    Some(Item { id, is_epic, span, title, extent, form, status, unknown_status: None })
 }

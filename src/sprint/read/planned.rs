@@ -7,11 +7,11 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Catalog, Sources, titles};
-use crate::language::Id;
+use crate::language::{Id, Status};
 use crate::links::Folders;
-use crate::project::{Document, Location, Query, Snapshot};
+use crate::project::{Document, Location, Query, Snapshot, settings};
 use crate::sprint::facts::outline::{Form, Item};
-use crate::sprint::facts::{Artifact, details, kind_of, opening};
+use crate::sprint::facts::{Artifact, Stated, details, kind_of, opening};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -91,6 +91,13 @@ impl Entry {
     pub fn title(&self) -> &str {
         &self.document.text()[self.item.title]
     }
+
+    /// What the team has declared that its unknown status means.
+    pub fn declared_status(&self, snapshot: &Snapshot) -> Option<Status> {
+        let stated = Stated { span: self.item.unknown_status?, status: None };
+        let settings = settings::governing(snapshot, self.document.folder());
+        stated.as_declared(self.document.text(), &settings).status
+    }
 }
 
 impl Query for Planned {
@@ -136,6 +143,9 @@ fn is_about_an_epic(folders: &Folders, document: &Document) -> bool {
 fn accounts(snapshot: &Snapshot, sources: &Sources, document: &Arc<Document>) -> Vec<Account> {
     let (mut by_epic, mut epic) = (BTreeMap::<Id, Vec<Entry>>::new(), None::<Item>);
     for mut entry in entries(document) {
+        let declared = entry.declared_status(snapshot);
+        entry.item.status =
+            entry.item.status.or(declared.filter(|it| it.is_shelved() || it.is_finished()));
         if entry.item.is_epic {
             epic = Some(entry.item);
             continue;

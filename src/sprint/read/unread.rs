@@ -9,7 +9,7 @@ use super::planned::Entry;
 use super::{Planned, Sources, StoryFile, Tracked, classify, missing};
 use crate::language::{Id, Status, WrittenId, prose};
 use crate::links::Folders;
-use crate::project::{Document, Snapshot, paths};
+use crate::project::{Document, Snapshot, paths, settings};
 use crate::sprint::facts::tracker::Role;
 use crate::sprint::facts::{details, outline};
 use crate::sprint::model::{Sprint, Story};
@@ -57,6 +57,7 @@ pub fn in_markdown(snapshot: &Snapshot, sources: &Sources, sprint: &Sprint) -> V
     }
     unread.extend(other_plans(snapshot, sources, &planned, sprint));
     unread.extend(headings(snapshot, sources, &planned));
+    unread.extend(epic_statuses(snapshot, &planned, sprint));
     unread.extend(files(snapshot, sources, sprint));
     unread
 }
@@ -169,6 +170,26 @@ fn headings(snapshot: &Snapshot, sources: &Sources, planned: &Planned) -> Vec<Un
     };
     let plans = sources.plans.iter().filter(|path| !planned.foreign.contains(*path));
     plans.filter_map(|path| snapshot.document(path)).filter_map(of_plan).collect()
+}
+
+/// An epic's status that is not understood, where only the plan can say whether its stories are open.
+fn epic_statuses(snapshot: &Snapshot, planned: &Planned, sprint: &Sprint) -> Vec<Unread> {
+    let is_only_planned =
+        |story: &&Story| story.key.is_none() && story.file.is_none() && story.is_unbegun();
+    let open: BTreeSet<usize> =
+        sprint.stories.iter().filter(is_only_planned).filter_map(|it| it.epic).collect();
+    let of_epic = |index: usize| {
+        let epic = planned.epics.get(&sprint.epics[index].number?)?;
+        let span = epic.item.unknown_status.filter(|_| epic.declared_status(snapshot).is_none())?;
+        let problem = format!(
+            "epic {} counts as open, since `{}` is no known status; give its meaning under [statuses] in {}",
+            epic.item.id,
+            &epic.document.text()[span],
+            settings::FILE_NAME
+        );
+        Some(Unread::at(&epic.document, span, problem))
+    };
+    open.into_iter().filter_map(of_epic).collect()
 }
 
 /// The files that show a story's title or a status, and are neither a story nor the companion of one.

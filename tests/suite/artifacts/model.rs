@@ -271,7 +271,14 @@ fn an_epic_that_says_it_was_put_away_leaves_nothing_to_start() {
         **Status:** Archived (in March)\n\n### Story 1.1: Lend\n\n\
         ## Epic 2: Swaps\n\nA swap has:\n\n- Seeds\n- A day\n- A place\n- Status: closed\n\n\
         ### Story 2.1: Swap\n";
-    assert_eq!(status(&Project::new(&[(EPICS, epics)]))["next"]["id"], "2.1");
+    let next = |files: &[(&str, &str)]| status(&Project::new(files))["next"]["id"].clone();
+    assert_eq!(next(&[(EPICS, &epics.replace("Archived", "Cancelled"))]), "2.1");
+
+    let named = "epic 1 counts as open, since `Archived` is no known status";
+    assert!(Project::new(&[(EPICS, epics)]).succeed(&["sprint", "status"]).contains(named));
+    let declared = [(EPICS, epics), ("callsheet.toml", "[statuses]\narchived = \"cancelled\"\n")];
+    assert_eq!(next(&declared), "2.1");
+    assert!(!Project::new(&declared).succeed(&["sprint", "status"]).contains(named));
 }
 
 #[test]
