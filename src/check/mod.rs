@@ -33,6 +33,9 @@ pub use suggest::{closest, did_you_mean};
 
 use std::sync::OnceLock;
 
+/// The rule that reports the failures of `verify`, and is slow because it asks git.
+pub const CLAIMS_RULE: &str = "false-claim";
+
 /// How many findings of one rule show in one file.
 const MAX_PER_RULE: usize = 500;
 

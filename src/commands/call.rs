@@ -18,6 +18,15 @@ use crate::write::{self, Bounds, Leftover, Outcome, preview};
 /// bytes for each.
 pub const MAX_AGENT_BYTES: usize = 28_000;
 
+/// How many of the first `items` fit in `bytes`, as a JSON list.
+pub fn fitting(items: &[serde_json::Value], bytes: usize) -> usize {
+    let ends = items.iter().scan(0, |end, item| {
+        *end += item.to_string().len() + 1;
+        Some(*end)
+    });
+    ends.take_while(|&end| end <= bytes).count()
+}
+
 /// How many places a message in an editor names.
 pub const MOST_IN_A_NOTICE: usize = 10;
 

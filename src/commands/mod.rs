@@ -37,7 +37,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 pub use self::answer::{Answer, Written};
-pub use self::call::{Call, Caller, Held, MAX_AGENT_BYTES};
+pub use self::call::{Call, Caller, Held, MAX_AGENT_BYTES, fitting};
 pub use self::signature::{Arguments, Signature, take};
 
 pub trait Command: DeserializeOwned + JsonSchema {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Answer, Call, Caller, Command, MAX_AGENT_BYTES};
+use super::{Answer, Call, Caller, Command, MAX_AGENT_BYTES, fitting};
 use crate::sprint::report::{self, Report, StoryRow};
 use crate::sprint::{self, Status};
 
@@ -150,12 +150,7 @@ fn with_short_lists(report: &Report) -> Value {
         // A list of changes cannot be asked for in parts.
         let is_whole = key == "epics" || key == "changes";
         let Some(list) = value.as_array_mut().filter(|_| !is_whole) else { continue };
-        let mut used = 0;
-        let fits = |item: &&Value| {
-            used += size(item);
-            used <= MAX_AGENT_BYTES / 8
-        };
-        let rest = list.split_off(list.iter().take_while(fits).count());
+        let rest = list.split_off(fitting(list, MAX_AGENT_BYTES / 8));
         omitted.extend((!rest.is_empty()).then(|| (key.clone(), rest.len().into())));
     }
     if !omitted.is_empty() {

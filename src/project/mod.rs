@@ -13,6 +13,7 @@ mod reserved;
 mod resolver;
 mod snapshot;
 pub mod spelling;
+pub mod threads;
 mod uses;
 pub mod walk;
 

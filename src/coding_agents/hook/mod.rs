@@ -60,7 +60,7 @@ pub fn answer(
     };
     // Only the stories that the turn hands in are verified, and not all at every event.
     let mut snapshot = snapshot.leaving_footprint();
-    snapshot.skipped_rule = Some(lapses::CLAIMS_RULE);
+    snapshot.skipped_rule = Some(crate::check::CLAIMS_RULE);
     // The process ends next, and need not free it.
     let snapshot = &*std::mem::ManuallyDrop::new(snapshot);
     let text = match moment {

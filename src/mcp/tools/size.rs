@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::check::Severity;
-use crate::commands::MAX_AGENT_BYTES as MAX_BYTES;
+use crate::commands::{MAX_AGENT_BYTES as MAX_BYTES, fitting};
 
 /// How a long answer is cut, so that the model can read on from an `offset`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,13 +72,10 @@ fn fits(answer: &Value) -> bool {
 /// Keeps what fits of the list `key` from `offset` on, and counts the items after that.
 fn page(answer: &mut Value, key: &str, offset: usize) -> usize {
     let Value::Array(all) = answer[key].take() else { return 0 };
-    let (rest, mut used) = (all.get(offset..).unwrap_or_default(), answer.to_string().len());
-    let fitting = rest.iter().take_while(|item| {
-        used += item.to_string().len() + 1;
-        used <= MAX_BYTES
-    });
+    let rest = all.get(offset..).unwrap_or_default();
+    let room = MAX_BYTES.saturating_sub(answer.to_string().len());
     // At least one, or reading on would never end.
-    let kept = fitting.count().max(1).min(rest.len());
+    let kept = fitting(rest, room).max(1).min(rest.len());
     answer[key] = rest[..kept].into();
     rest.len() - kept
 }

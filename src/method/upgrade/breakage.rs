@@ -39,8 +39,8 @@ pub fn of(snapshot: &Snapshot, project: &Utf8Path, release: &Release) -> Vec<Ite
 
 fn upgraded(snapshot: &Snapshot, release: &Release) -> Snapshot {
     let mut after = snapshot.reloaded();
-    // No release changes what a story claims, and git is slow to ask.
-    after.skipped_rule = Some("false-claim");
+    // No release changes what a story claims.
+    after.skipped_rule = Some(crate::check::CLAIMS_RULE);
     for removed in &release.removed {
         if snapshot.is_file(removed) {
             after.suppose(removed, None);

@@ -3,11 +3,10 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rayon::prelude::*;
 
 use super::{Facts, FileKind, Query, Snapshot, Source, settings};
 use crate::project::reserved::is_frozen;
-use crate::project::{Cutoff, ProjectPath, Upkeep, paths};
+use crate::project::{Cutoff, ProjectPath, Upkeep, paths, threads};
 use crate::syntax::markdown::Heading;
 use crate::syntax::{Format, Parsers};
 
@@ -87,13 +86,10 @@ impl Deref for LazyFacts {
 }
 
 impl Document {
-    /// Draws the facts of many on every core. A query may call it: a thread of the pool leaves them
-    /// for later, since it could pick up work that waits for that very query.
+    /// Draws the facts of many on every core.
     pub fn parse_all<'a>(documents: impl Iterator<Item = &'a Self>) {
-        if rayon::current_thread_index().is_none() {
-            let unread: Vec<_> = documents.filter(|it| !it.facts.are_known()).collect();
-            unread.par_iter().for_each(|document| _ = document.facts.get());
-        }
+        let unread: Vec<_> = documents.filter(|it| !it.facts.are_known()).collect();
+        threads::map(&unread, |document| _ = document.facts.get());
     }
 
     pub fn new(path: &Utf8Path, place: Arc<FileInfo>, source: Arc<Source>) -> Self {

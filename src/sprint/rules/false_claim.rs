@@ -1,11 +1,11 @@
-use crate::check::{Check, Evidence, Rule};
+use crate::check::{CLAIMS_RULE, Check, Evidence, Rule};
 use crate::project::Plan;
 use crate::sprint::facts::placeholders;
 use crate::sprint::facts::story::Record;
 use crate::sprint::verify::{self, CheckName};
 
 pub static RULE: Rule = Rule {
-    name: "false-claim",
+    name: CLAIMS_RULE,
     evidence: Evidence::Contradiction,
     summary: "A story was handed in, and its record does not hold",
     explanation: "These are the failed checks of `callsheet verify`: a File List that lacks a changed file or names an

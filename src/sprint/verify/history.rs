@@ -10,7 +10,7 @@ use super::roster::{Owner, Roster};
 use crate::language::{Status, prose};
 use crate::project::git::{Change, Commit, Object, Repository};
 use crate::project::settings::Settings;
-use crate::project::{Snapshot, settings};
+use crate::project::{Snapshot, settings, threads};
 use crate::sprint::facts::Stated;
 use crate::sprint::facts::story::Progress;
 use crate::syntax::encoding;
@@ -118,16 +118,8 @@ impl<'a> History<'a> {
         let unread: Vec<_> =
             stories.into_iter().filter_map(|id| Some((id, self.texts.get(id)?))).collect();
         let read =
-            |(id, text): &(&String, &String)| ((*id).clone(), Progress::read(text, &self.settings));
-        // On threads of its own, since those of the pool may all be waiting for this.
-        let read: Vec<_> = std::thread::scope(|scope| {
-            let shares = unread.chunks(unread.len().div_ceil(rayon::current_num_threads()).max(16));
-            let threads: Vec<_> = shares
-                .map(|share| scope.spawn(|| Vec::from_iter(share.iter().map(read))))
-                .collect();
-            threads.into_iter().flat_map(|it| it.join().expect("it does not panic")).collect()
-        });
-        self.progress.extend(read);
+            |&(id, text): &(&String, &String)| (id.clone(), Progress::read(text, &self.settings));
+        self.progress.extend(threads::map(&unread, read));
         Ok(())
     }
 

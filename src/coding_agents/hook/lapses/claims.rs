@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use camino::Utf8PathBuf;
 
-use super::{CLAIMS_RULE, Interval, Lapse, Sprints, is_touched};
+use super::{Interval, Lapse, Sprints, is_touched};
+use crate::check::CLAIMS_RULE;
 use crate::language::Status;
 use crate::project::git::Repository;
 use crate::project::{paths, settings};

@@ -15,9 +15,6 @@ use crate::sprint::model::{Sprint, Story};
 use crate::sprint::report::changes::pair;
 use crate::sprint::store::Store;
 
-/// The rule that reports the same failures in `check`.
-pub const CLAIMS_RULE: &str = "false-claim";
-
 pub struct Lapse {
     /// The files whose edits can have caused it.
     pub files: Vec<Utf8PathBuf>,
