@@ -212,16 +212,28 @@ impl Repository {
     pub fn uncommitted(&self) -> Result<Vec<Change>> {
         let mut changes = BTreeMap::<&str, bool>::new();
         let status = self.status()?;
+        let is_staged = |state| status.split_terminator('\0').any(|it| it.starts_with(state));
+        // A partial clone lacks the texts by which git tells a move.
+        let staged = (is_staged('A') && is_staged('D')).then(|| self.staged_since("HEAD").ok());
+        let moves = staged.iter().flatten().flatten();
+        let origins: BTreeMap<&str, &str> =
+            moves.filter_map(|it| Some((&*it.name, it.moved_from.as_deref()?))).collect();
         for (state, name) in status.split_terminator('\0').filter_map(|it| it.split_at_checked(3)) {
             // A file that was taken out of the index alone is listed twice.
             *changes.entry(name).or_default() |= !state.contains(['?', 'A']);
         }
+        for origin in origins.values().filter(|it| !self.path(it).exists()) {
+            changes.remove(origin);
+        }
         let object = |id| Object { id, kind: ObjectKind::File };
-        let change = |(name, was_there): (&str, bool)| Change {
-            name: name.to_owned(),
-            moved_from: None,
-            old: was_there.then(|| object(format!("HEAD:{name}"))),
-            new: self.path(name).symlink_metadata().is_ok().then(|| object(String::new())),
+        let change = |(name, was_there): (&str, bool)| {
+            let origin = origins.get(name).copied();
+            Change {
+                name: name.to_owned(),
+                moved_from: origin.map(str::to_owned),
+                old: origin.or(was_there.then_some(name)).map(|it| object(format!("HEAD:{it}"))),
+                new: self.path(name).symlink_metadata().is_ok().then(|| object(String::new())),
+            }
         };
         Ok(changes.into_iter().map(change).collect())
     }

@@ -49,7 +49,8 @@ impl Claims {
                 let is_finding = said.starts_with("[AI-Review]")
                     || said.starts_with("[Review]")
                     || is_in_review
-                        && ["follow-up", "findings", "action items"].into_iter().any(is_under);
+                        && (["follow-up", "findings"].into_iter().any(is_under)
+                            || headings.iter().any(|it| it.1.contains("action items")));
                 if said.starts_with("[Review][Defer]") {
                     claims.deferrals.push(checkbox.span);
                 } else if is_finding {
@@ -103,15 +104,25 @@ impl Checkbox {
         let (mark, rest) = text[line.span].split_at_checked("[x]".len())?;
         let is_ticked = mark.eq_ignore_ascii_case("[x]");
         let is_live = !rest.trim_start_matches([' ', '*']).starts_with("~~");
-        (line.marker.is_some() && is_live && (is_ticked || mark == "[ ]"))
+        (may_have_a_box(line) && is_live && (is_ticked || mark == "[ ]"))
             .then(|| Self { span: Span::of(text, rest.trim_start()), is_ticked })
     }
 }
 
+pub(super) fn may_have_a_box(line: &Line) -> bool {
+    line.marker.is_some() || line.is_heading()
+}
+
 pub(super) fn task_lines<'a>(text: &str, tree: &'a Tree, facts: &Facts) -> &'a [Line] {
     let is_tasks = |it: &Heading| it.level > 1 && language::occurs_in(|it| it.tasks, &it.title);
-    let index = facts.markdown.headings(text).iter().position(is_tasks);
-    index.map_or(&[], |index| tree.within(facts.markdown.section(index, text)))
+    let headings = facts.markdown.headings(text).iter().enumerate().filter(|(_, it)| is_tasks(it));
+    let mut sections =
+        headings.map(|(index, it)| (it.level, tree.within(facts.markdown.section(index, text))));
+    let Some((level, first)) = sections.next() else { return &[] };
+    // A criterion's heading may speak of the product's own tasks.
+    let has_boxes = first.iter().any(|line| Checkbox::read(text, line).is_some());
+    let higher = if has_boxes { None } else { sections.find(|it| it.0 < level) };
+    higher.map_or(first, |it| it.1)
 }
 
 /// The labels of BMad's review workflows.
@@ -124,7 +135,8 @@ fn is_outcome(label: &str) -> bool {
 fn asks_for_changes(outcome: &str) -> Option<bool> {
     let last = outcome.rsplit(['→', '>']).next().unwrap_or(outcome);
     let words = prose::squashed(last);
-    let asks = ["changesrequested", "changesrequired"].iter().any(|it| words.starts_with(it));
+    let asks =
+        ["changesrequested", "changesrequired", "blocked"].iter().any(|it| words.starts_with(it));
     let is_settled = last != outcome || words.contains("approve") || words.contains("readyfordone");
     (asks || is_settled).then_some(asks && !words.contains("approve"))
 }

@@ -31,12 +31,32 @@ impl Entry {
     /// Whether its line or its group says that the file was deleted or moved.
     pub fn is_gone(&self, text: &str) -> bool {
         let line = lines::line_at(text, self.path.start);
-        let (before, after) = (&text[line.start..self.path.start], &text[self.path.end..line.end]);
-        let mut notes = [before, after].into_iter().chain(self.label.map(|label| &text[label]));
+        let before = &text[line.start..self.path.start];
+        let after = text[self.path.end..line.end].trim_start_matches(['`', '*', ' ']);
+        let (mark, description) = after
+            .strip_prefix(['(', '['])
+            .and_then(|it| it.split_once([')', ']']))
+            .unwrap_or(("", after));
+        let says =
+            |topic, notes: &[&str]| notes.iter().any(|note| language::occurs_in(topic, note));
+        let is_marked = |topic| says(topic, &[before, mark]);
+        // In the middle of a description, the word is about what the code does.
+        let words: Vec<_> = description
+            .split('`')
+            .step_by(2)
+            .flat_map(str::split_whitespace)
+            .filter(|it| it.contains(char::is_alphabetic))
+            .collect();
+        let ends = [&words[..words.len().min(2)].join(" "), *words.last().unwrap_or(&"")];
+        let label = self.label.map_or("", |label| &text[label]);
         before.contains("~~")
             || before.trim_matches(|c: char| !c.is_alphabetic()) == "D"
-            || ["→", "->"].iter().any(|it| after.trim_start_matches(['`', ' ']).starts_with(it))
-            || notes.any(|note| language::occurs_in(|words| words.removed, note))
+            || ["→", "->"].iter().any(|it| after.starts_with(it))
+            || is_marked(|it| it.removed)
+            || says(|it| it.removed, &[label])
+            || says(|it| it.removed, &ends)
+                && !is_marked(|it| it.added)
+                && !is_marked(|it| it.modified)
     }
 }
 

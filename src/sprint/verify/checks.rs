@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 
 use super::changes::{ChangeKind, ChangedFile, Changes};
 use super::files::{Files, Presence, Role, is_source_name};
-use super::listing::{self, Listing};
+use super::listing::{self, Listing, Top};
 use super::roster::Member;
 use super::{Check, CheckName, Item, Verdict};
 use crate::language::{Status, mentions, prose};
@@ -64,6 +64,10 @@ impl<'a> Subject<'a> {
         &self.file.record().file_lists
     }
 
+    fn top(&self) -> Top {
+        Top::of(self.text(), self.lists(), &self.files.top, &self.changes.files)
+    }
+
     /// A story may plan a File List in its notes, before the one of its record.
     pub fn official_list(&self) -> Option<&'a FileList> {
         self.lists().iter().rfind(|list| list.is_official)
@@ -71,7 +75,7 @@ impl<'a> Subject<'a> {
 
     /// The changed files that no list of the story names. Those that are exempt are not among them.
     pub fn unlisted(&self) -> Vec<&'a ChangedFile> {
-        let listing = Listing::of(self.text(), self.lists());
+        let listing = Listing::of(self.text(), self.lists(), self.top());
         let changed = &self.changes.files;
         let last_part = |file: &'a ChangedFile| file.path.rsplit('/').next();
         // Git sees a move that was not staged as a deletion and an addition.
@@ -157,16 +161,21 @@ impl<'a> Subject<'a> {
     }
 
     fn paths_exist(&self, check: Check, claimed: &[Span], noun: &str) -> Check {
-        let text = self.text();
+        let (text, top) = (self.text(), self.top());
         let is_uncommitted = self.changes.sources.iter().any(|source| source.commit.is_none());
         let is_recent = is_uncommitted || self.story.status != Some(Status::Done);
         let (mut absent, mut unknown, mut count) = (Vec::new(), Vec::new(), 0);
         for &span in claimed {
             let path = listing::plain(&text[span]);
-            let is_quoted = text[..span.start].ends_with('`');
-            // Without a folder or backticks, `Node.js` is as likely a product as a file.
-            let is_file =
-                has_extension(&path) && (path.contains('/') || is_quoted && is_source_name(&path));
+            // Without backticks, `Node.js` is as likely a product as a file.
+            let is_product = !text[..span.start].ends_with('`')
+                && path.starts_with(char::is_uppercase)
+                && path.ends_with(".js");
+            let is_file = if path.contains('/') {
+                has_extension(&path)
+            } else {
+                is_source_name(&path) && !is_product
+            };
             if !is_file
                 || is_pattern(&path.replace("/[", "/").replace("]/", "/"))
                 || has_slot(&path)
@@ -178,8 +187,15 @@ impl<'a> Subject<'a> {
                 || text[span].contains(":\\")
                 || text[span].contains(":/");
             let item = |note: &str| self.item(format!("{path}{note}"), Some(span));
-            match self.files.presence(&path, self.file.document.folder(), is_recent) {
+            let presence = |path| self.files.presence(path, self.file.document.folder(), is_recent);
+            let is_known = |path| matches!(presence(path), Presence::Known);
+            match presence(&path) {
                 Presence::Known => {}
+                _ if top.file(&path).is_some_and(is_known) => {}
+                // `wc -l src/jars.js` is a command.
+                _ if path
+                    .rsplit_once(' ')
+                    .is_some_and(|(_, last)| last.contains('/') && is_known(last)) => {}
                 // A task plans a place, and the developer may choose another.
                 Presence::Absent { .. }
                     if check.name == CheckName::TickedWorkExists
@@ -217,7 +233,7 @@ impl<'a> Subject<'a> {
     /// Whether the work is done in this repository, with no neighbour that `path` could start at.
     fn is_alone(&self, path: &str) -> bool {
         let first = path.split('/').next().unwrap_or(path);
-        self.changes.unknown.is_none()
+        (self.changes.unknown.is_none() || self.files.has_source_like(path))
             && !paths::join(&self.files.top, format!("../{first}")).exists()
     }
 

@@ -159,6 +159,15 @@ impl<'a> Files<'a> {
         names.files.keys().any(|name| name.contains('.') && stem(name) == wanted)
     }
 
+    /// Whether the repository has code of the type of `written`, and so is not the documents' own.
+    pub fn has_source_like(&self, written: &str) -> bool {
+        let (names, wanted) =
+            (self.names.get_or_init(|| self.list()), Utf8Path::new(written).extension());
+        let alike =
+            names.files.iter().filter(|(name, _)| Utf8Path::new(name).extension() == wanted);
+        alike.flat_map(|(_, all)| all).any(|name| self.role(name) == Role::Source)
+    }
+
     fn list(&self) -> Names {
         let repository = Repository::containing(&self.top).ok();
         let past = repository.as_ref().and_then(|it| it.names_ever().ok());

@@ -2,9 +2,11 @@
 
 use super::changes::{ChangeKind, ChangedFile};
 use super::checks::Subject;
+use super::files::Role;
+use super::listing;
 use super::markdown::code_span;
 use crate::language;
-use crate::project::Edit;
+use crate::project::{Edit, paths};
 use crate::sprint::facts::file_list::{Entry, FileList};
 use crate::syntax::lines;
 use crate::syntax::markdown::tree::Block;
@@ -21,7 +23,7 @@ pub fn complete_list(subject: &Subject) -> Option<(Vec<Edit>, usize)> {
     let mut rest = String::new();
     for &file in &unlisted {
         let path = subject.files.shown(&file.path);
-        match list.and_then(|list| model(text, list, file.change)) {
+        match list.and_then(|list| model(subject, list, &path, file.change)) {
             Some(model) => {
                 let end = end_of_item(text, model);
                 *additions.entry(end).or_default() +=
@@ -62,31 +64,57 @@ pub fn complete_list(subject: &Subject) -> Option<(Vec<Edit>, usize)> {
     Some((edits.collect(), unlisted.len()))
 }
 
-/// The last entry of the group in which such a change belongs.
-fn model<'a>(text: &str, list: &'a FileList, change: ChangeKind) -> Option<&'a Entry> {
-    let said = |entry: &Entry| {
-        let label = entry.label.map_or("", |label| &text[label]);
-        let says = |topic| language::occurs_in(topic, label);
-        let kinds = [
-            (says(|words| words.added), ChangeKind::Added),
-            (says(|words| words.modified), ChangeKind::Modified),
-            (says(|words| words.removed), ChangeKind::Deleted),
-        ];
-        kinds.into_iter().filter(|(is_said, _)| *is_said).map(|(_, kind)| kind).collect::<Vec<_>>()
+/// The last entry of the group in which a change to `path` belongs: the fitting one with the nearest file.
+fn model<'a>(
+    subject: &Subject,
+    list: &'a FileList,
+    path: &str,
+    change: ChangeKind,
+) -> Option<&'a Entry> {
+    let text = subject.text();
+    // In a drawn tree, a line's place is part of its path.
+    let is_drawn = |entry: &Entry| {
+        entry.line.block == Block::Code && !lines::before(text, entry.path.start).is_ascii()
     };
-    // In a drawn tree or below a folder, a line's place is part of its path.
-    let is_plain = |entry: &&Entry| {
-        let lead = lines::before(text, entry.path.start);
-        lead.is_ascii() || entry.line.block != Block::Code
-    };
+    let has_tree = list.entries.iter().any(is_drawn);
     let depth = list.entries.iter().map(|entry| entry.line.depth).min()?;
-    let mut entries =
-        list.entries.iter().filter(is_plain).filter(|entry| entry.line.depth == depth);
-    let is_one_group = list.entries.iter().all(|entry| entry.label == list.entries[0].label);
-    entries
-        .clone()
-        .rfind(|entry| said(entry).contains(&change))
-        .or_else(|| entries.rfind(|entry| is_one_group && said(entry).is_empty()))
+    let is_model = |entry: &&Entry| {
+        entry.line.depth == depth && !(has_tree && entry.line.block == Block::Code)
+    };
+    let shared_folders = |entry: &Entry| {
+        let written = listing::plain(&text[entry.path]);
+        written.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
+    };
+    let groups: Vec<_> = list.entries.chunk_by(|a, b| a.label == b.label).collect();
+    let ranked = groups.iter().filter_map(|group| {
+        let said = changes_in(group[0].label.map_or("", |it| &text[it]));
+        let (nearness, is_alone) = (group.iter().map(shared_folders).max()?, groups.len() == 1);
+        let fits = said.contains(&change) || said.is_empty() && (is_alone || nearness > 0);
+        let is_live = is_alone || group.iter().any(|entry| may_have_changed(subject, entry));
+        (fits && is_live).then_some(((!said.is_empty(), nearness), group.iter().rfind(is_model)?))
+    });
+    ranked.max_by_key(|(rank, _)| *rank).map(|(_, entry)| entry)
+}
+
+/// The kinds of change that a label or a cell names.
+fn changes_in(note: &str) -> Vec<ChangeKind> {
+    let says = |topic| language::occurs_in(topic, note);
+    let kinds = [
+        (says(|words| words.added), ChangeKind::Added),
+        (says(|words| words.modified), ChangeKind::Modified),
+        (says(|words| words.removed), ChangeKind::Deleted),
+    ];
+    kinds.into_iter().filter(|(is_said, _)| *is_said).map(|(_, kind)| kind).collect()
+}
+
+/// A group with no such entry tells of files that the story left alone, whatever its label says.
+fn may_have_changed(subject: &Subject, entry: &Entry) -> bool {
+    let (written, files) = (listing::plain(&subject.text()[entry.path]), subject.files);
+    let path = paths::join(files.project, &written);
+    let name = paths::relative(&path, &files.top);
+    !path.is_file()
+        || files.role(&name) == Role::Exempt
+        || subject.changes.files.iter().any(|file| file.path == name)
 }
 
 /// After the lines that are indented below it.
@@ -112,11 +140,16 @@ fn like(text: &str, model: &Entry, path: &str, file: &ChangedFile) -> String {
         _ => code_span(path),
     };
     if let Block::Cell { column, .. } = model.line.block {
-        let count = text[line].trim().trim_matches('|').split('|').count().max(column + 1);
-        let mut cells = vec![String::new(); count];
+        let old: Vec<_> = text[line].trim().trim_matches('|').split('|').collect();
+        let mut cells = vec![String::new(); old.len().max(column + 1)];
         cells[column] = written.replace('|', "\\|");
-        if let Some(beside) = cells.get_mut(usize::from(column == 0)) {
-            *beside = note(file);
+        let others = || (0..old.len()).filter(|&it| it != column);
+        let with_change =
+            others().filter(|&it| !changes_in(old[it]).is_empty()).min_by_key(|&it| old[it].len());
+        if let Some(beside) =
+            with_change.or_else(|| others().find(|&it| it > column)).or(column.checked_sub(1))
+        {
+            cells[beside] = note(file);
         }
         return format!("{}| {} |", lines::indentation(&text[line]), cells.join(" | "));
     }

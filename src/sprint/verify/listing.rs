@@ -1,7 +1,9 @@
 //! Whether a story's lists name a file, in any of the ways that teams write a path.
 
+use camino::Utf8Path;
 use globset::{Glob, GlobMatcher};
 
+use super::changes::ChangedFile;
 use crate::project::paths;
 use crate::sprint::facts::file_list::FileList;
 use crate::syntax::markdown::tree::Block;
@@ -11,11 +13,12 @@ pub struct Listing {
     /// Every word of the lists, with a `/` before it.
     words: Vec<String>,
     patterns: Vec<GlobMatcher>,
+    top: Top,
 }
 
 impl Listing {
-    pub fn of(text: &str, lists: &[FileList]) -> Self {
-        let mut listing = Self::default();
+    pub fn of(text: &str, lists: &[FileList], top: Top) -> Self {
+        let mut listing = Self { top, ..Self::default() };
         for list in lists {
             let body = &text[list.body];
             let quoted = body.lines().flat_map(|line| line.split('`').skip(1).step_by(2));
@@ -71,8 +74,43 @@ impl Listing {
     pub fn has(&self, name: &str) -> bool {
         let rooted = format!("/{name}");
         let is_nested = name.contains('/');
-        self.words.iter().any(|word| rooted.ends_with(word) || is_nested && word.ends_with(&rooted))
+        let is_above = |word: &str| {
+            word.strip_suffix(&rooted).is_some_and(|lead| is_nested || self.top.is(lead))
+        };
+        self.words.iter().any(|word| rooted.ends_with(word) || is_above(word))
             || self.patterns.iter().any(|pattern| pattern.is_match(name))
+    }
+}
+
+/// What a story writes for the top of the repository: its name, or its path on the author's machine.
+#[derive(Default)]
+pub struct Top {
+    /// Each with a `/` before it.
+    leads: Vec<String>,
+}
+
+impl Top {
+    /// A clone may have another name, so what stands before a changed file's path counts too.
+    pub fn of(text: &str, lists: &[FileList], folder: &Utf8Path, changed: &[ChangedFile]) -> Self {
+        let mut leads = Vec::from_iter(folder.file_name().map(|name| format!("/{name}")));
+        for entry in lists.iter().flat_map(|list| &list.entries) {
+            let path = plain(&text[entry.path]);
+            let mut nested = changed.iter().filter(|file| file.path.contains('/'));
+            let lead = nested.find_map(|file| path.strip_suffix(&file.path)?.strip_suffix('/'));
+            leads.extend(lead.map(|lead| format!("/{lead}")));
+        }
+        leads.retain(|lead| !paths::join(folder, &lead[1..]).exists());
+        Self { leads }
+    }
+
+    fn is(&self, lead: &str) -> bool {
+        self.leads.iter().any(|known| lead.ends_with(known))
+    }
+
+    /// The name of a file that lies at the top, if `path` leads there.
+    pub fn file<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let (folder, name) = path.rsplit_once('/')?;
+        self.is(&format!("/{folder}")).then_some(name)
     }
 }
 

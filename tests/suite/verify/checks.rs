@@ -88,6 +88,45 @@ fn a_listed_file_exists_unless_it_is_ignored_gone_or_no_file() {
 }
 
 #[test]
+fn what_a_line_says_of_the_code_excuses_no_missing_file() {
+    let list = "- `src/a.js` (new) - removed jars are counted\n- `src/b.js` - tests for `deleteJar`\n\
+        - `src/c.js` - shows the moved jars first\n- jars.config.js (new)\n- `Dockerfile`\n\
+        - `src/d.js` - no longer needed, deleted\n- `src/e.js` (new, then removed)\n\
+        - `wc -l src/shelf.js`: 1";
+    assert_eq!(
+        verify(&honest(&format!("{LIST}\n{list}")), "1.1").failures(),
+        ["listed-files-exist: src/a.js, src/b.js, src/c.js, jars.config.js, Dockerfile"]
+    );
+}
+
+#[test]
+fn a_file_at_the_top_may_be_listed_under_the_name_of_the_repository() {
+    let project =
+        honest("- `/home/keeper/jars/src/app/[id]/jar page.js`\n- /home/keeper/jars/package.json");
+    project.write("package.json", "{}");
+    assert_eq!(verify(&project, "1.1").failures(), [""; 0]);
+    project.replace(FIRST, "/home/keeper/jars/package.json", "src/package.json");
+    project.write("src/package.json", "{}");
+    assert_eq!(verify(&project, "1.1").failures(), ["changed-files-listed: package.json"]);
+}
+
+#[test]
+fn a_staged_move_is_one_change() {
+    let project = committed();
+    project.script("git mv src/shelf.js src/rack.js");
+    hand_in(&project, FIRST, "review", "- src/rack.js (renamed)");
+    let story = verify(&project, "1.1");
+    assert_eq!((story.files(), story.failures()), (vec!["src/rack.js".to_owned()], vec![]));
+}
+
+#[test]
+fn a_story_with_no_code_at_all_fails_where_such_code_is_kept() {
+    let project = committed();
+    hand_in(&project, FIRST, "review", "- tests/jars.js (new)");
+    assert_eq!(verify(&project, "1.1").failures(), ["listed-files-exist: tests/jars.js"]);
+}
+
+#[test]
 fn a_list_in_the_notes_is_only_a_plan() {
     assert_eq!(
         after("## Dev Agent", "### Modified Files\n\n- src/maybe.js\n\n## Dev Agent").failures(),
@@ -116,6 +155,9 @@ fn the_record_is_filled_in() {
 #[test]
 fn a_task_is_ticked_or_struck_out_and_what_it_created_exists() {
     assert_eq!(after("[x] Test it", "[ ] Test it").failures(), ["tasks-ticked: Test it"]);
+    assert_eq!(after("- [x] Test it", "### [ ] Test it").failures(), ["tasks-ticked: Test it"]);
+    let below_a_criterion = "### AC 2: A task is saved\n\n## Tasks\n\n- [ ] Save";
+    assert_eq!(after("## Tasks / Subtasks", below_a_criterion).failures(), ["tasks-ticked: Save"]);
     assert!(after("[x] Test it", "[ ] ~~Test it~~ dropped").failures().is_empty());
     assert_eq!(
         after("Test it", "Create `src/test.js`").failures(),
@@ -135,6 +177,8 @@ fn the_review_is_dealt_with() {
         review("Outcome: Changes Requested"),
         ["review-dealt-with: Outcome: Changes Requested"]
     );
+    assert_eq!(review("### Action Items\n\n#### Code\n\n- [ ] Slow"), ["review-dealt-with: Slow"]);
+    assert_eq!(review("Outcome: **BLOCKED**"), ["review-dealt-with: Outcome: **BLOCKED**"]);
     assert_eq!(review("Gate: FAIL"), ["review-dealt-with: Gate: FAIL"]);
     for settled in [
         "Outcome: Changes Requested → Fixed",

@@ -3,7 +3,8 @@
 use super::*;
 
 fn changed() -> Project {
-    let project = committed();
+    let project = planned();
+    project.script("echo 1 > src/rack.js; git init -qb main; commit");
     project.script("echo 1 | tee src/jars.js src/lids.js src/shelf.js package-lock.json");
     hand_in(&project, FIRST, "review", "LIST");
     project.replace(FIRST, "[x] Test it", "[ ] Test it");
@@ -28,6 +29,22 @@ fn it_writes_in_the_style_of_the_list_and_changes_nothing_else() {
         ("**Modified:**\n- src/shelf.js\n\n**New:**\n- src/jars.js@\n\nA note.", "\n- src/lids.js"),
         (
             "**New:**\n- src/jars.js\n- src/lids.js",
+            "\n\n**Other changes:**\n\n- `src/shelf.js` (modified)",
+        ),
+        (
+            "**New, at the back:**\n- src/jars.js@\n\n**New, in front:**\n- web/page.js (deleted)\n\n**Modified:**\n- src/shelf.js",
+            "\n- src/lids.js",
+        ),
+        (
+            "**Modified:**\n- package-lock.json@\n\n**Not modified:**\n- src/rack.js\n\n**New:**\n- src/jars.js\n- src/lids.js",
+            "\n- src/shelf.js",
+        ),
+        (
+            "| # | File | Why | Change |\n|---|---|---|---|\n| 1 | src/jars.js | A new shelf | New |",
+            "\n|  | src/lids.js |  | new |\n|  | src/shelf.js |  | modified |",
+        ),
+        (
+            "```\nsrc/\n├── jars.js\n└── lids.js\n```",
             "\n\n**Other changes:**\n\n- `src/shelf.js` (modified)",
         ),
         (
