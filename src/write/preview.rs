@@ -35,6 +35,9 @@ pub fn describe(
         writeln!(out, "{verb} {} ({} bytes)", name(&file.path), file.text.len())?;
         if let Ok(old) = snapshot.source(&file.path) {
             out += &diff(&name(&file.path), &old.text, &file.text);
+        } else if plan.creates.len() == 1 {
+            // Of many, as when a document is sharded, the names say more.
+            out += &diff(&name(&file.path), "", &file.text);
         }
     }
     Ok(out)

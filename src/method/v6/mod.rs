@@ -44,6 +44,7 @@ use self::kinds::{is_bmad, skill_name_fault};
 use self::layers::Stack;
 pub use self::layers::central_layers;
 pub use self::rules::RULES;
+pub use self::scope::INSTALL_NAMES;
 use self::scope::{DEFAULTS_FILE, SKILL_FILE, Scope};
 use crate::project::{Dialect, FileInfo, Homes, Move, Need, Reference, Snapshot};
 use crate::syntax::{Format, Span};
@@ -120,6 +121,6 @@ impl Dialect for V6 {
     fn own_path(&self, text: &str, path: Span, need: Need) -> Option<Reference> {
         let (first, _) = text[path].split_once('/')?;
         let kind = references::FilePath { base: references::Base::Project, bound: false };
-        references::INSTALL_NAMES.contains(&first).then(|| Reference::new(path, kind, need))
+        INSTALL_NAMES.contains(&first).then(|| Reference::new(path, kind, need))
     }
 }

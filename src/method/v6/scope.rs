@@ -160,12 +160,14 @@ pub fn is_workflow_file(name: &str) -> bool {
         || name.starts_with("workflow-") && name.ends_with(".md")
 }
 
-fn install_in(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
+pub const INSTALL_NAMES: [&str; 3] = ["_bmad", ".bmad", "bmad"];
+
+pub(super) fn install_in(snapshot: &Snapshot, folder: &Utf8Path) -> Option<Utf8PathBuf> {
     let is_install = |path: &Utf8PathBuf| {
         snapshot.is_folder(path)
             && (path.ends_with("_bmad") || snapshot.is_folder(&path.join("_cfg")))
     };
-    ["_bmad", ".bmad", "bmad"].into_iter().map(|name| folder.join(name)).find(is_install)
+    INSTALL_NAMES.into_iter().map(|name| folder.join(name)).find(is_install)
 }
 
 /// Some alphas let the user name the folder.

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::scope::install_in;
 use super::{V6File, config_text, skills};
 use crate::project::{FileInfo, Snapshot};
 
@@ -36,7 +37,8 @@ pub fn in_reach(snapshot: &Snapshot, folder: &Utf8Path) -> Vec<(Utf8PathBuf, Utf
     let homes = skills.iter().filter_map(|(_, file)| Some(file.parent()?.to_owned()));
     let mut templates = Vec::new();
     // 6.0 keeps its templates beside its workflows.
-    for home in homes.chain([project.join("_bmad")]).filter(|home| snapshot.is_folder(home)) {
+    for home in homes.chain(install_in(snapshot, &project)).filter(|home| snapshot.is_folder(home))
+    {
         for path in snapshot.files_under(&home).paths.iter().filter(|path| is_template(path)) {
             let is_owner = |it: &&Utf8Path| !SUBFOLDERS.iter().any(|name| it.ends_with(name));
             let owner = path.ancestors().skip(1).find(is_owner).unwrap_or(&home);

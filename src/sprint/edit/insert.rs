@@ -10,7 +10,7 @@ use crate::language::{Id, Status};
 use crate::project::{Document, Move, Plan, Snapshot, paths};
 use crate::sprint::facts::Artifact;
 use crate::sprint::facts::tracker::Role;
-use crate::sprint::model::Story;
+use crate::sprint::model::{Story, Target};
 use crate::sprint::read::missing::{self, NewRow};
 use crate::sprint::read::{Planned, Sources, Tracked, classify, markdown};
 use crate::write::{Outcome, WouldOverwrite};
@@ -48,6 +48,20 @@ pub fn split(
     }
     let room = Room::after(snapshot, sources, id, new.len(), force)?;
     let mut outcome = add(snapshot, sources, &room, new, own.first().map(|&it| (id, it)))?;
+    let sprint = markdown::open_sprint(snapshot, sources);
+    let is_split =
+        |target| matches!(target, Target::Story(it) if sprint.stories[it].number == Some(id));
+    for wait in sprint
+        .waits
+        .iter()
+        .filter(|it| it.on.is_some_and(is_split) && Id::parse(&it.written) == Some(id))
+    {
+        outcome.plan.leave(
+            &wait.path,
+            wait.span,
+            "is a prerequisite, and may need the other parts too",
+        );
+    }
     let ids: Vec<_> = room.ids.iter().map(Id::to_string).collect();
     outcome.message.insert_str(0, &format!("Split story {id} into {id} and {}", ids.join(", ")));
     Ok(outcome)

@@ -8,14 +8,17 @@ use crate::sprint::model::Sprint;
 use crate::sprint::read::release;
 use crate::syntax::yaml;
 
+const CREATE_STORY: &str = "bmad-create-story";
 const FROZEN: &str = "frozen-after-approval";
 
-/// Whether the project's stories are specs: its latest is, or its release writes nothing else.
+/// Whether the project's stories are specs: its latest is, or `bmad-build` has replaced create-story.
 pub fn is_usual(snapshot: &Snapshot, sprint: &Sprint) -> bool {
     let has = |skill| release::has_skill(snapshot, &sprint.project, skill);
     let numbered = sprint.stories.iter().filter(|story| story.number.is_some());
     let latest = numbered.filter_map(|story| story.file.as_ref()).next_back();
-    latest.is_some_and(|file| file.is_spec()) || has("bmad-build") && !has("bmad-create-story")
+    let is_classic = has(CREATE_STORY)
+        && (latest.is_some() || !release::is_deprecated(snapshot, &sprint.project, CREATE_STORY));
+    latest.is_some_and(|file| file.is_spec()) || has("bmad-build") && !is_classic
 }
 
 /// The build plans afresh and keeps only the frozen block, so all of `intent` goes there.

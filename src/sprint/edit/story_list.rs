@@ -43,7 +43,7 @@ pub fn set(sprint: &Sprint, index: usize, typed: &str) -> Result<Outcome> {
     ensure!(!spec.statuses.is_empty(), "{} has no `status`", spec.document.file_name());
     let mut plan = Plan::default();
     for stated in spec.stated_words().filter(|it| it.status != Some(status)) {
-        plan.edit(&spec.document.path, Edit::replace(stated.span, word));
+        plan.edit(&spec.document.path, spec.reword(stated, status, word));
     }
     let message = if plan.is_empty() {
         format!("Story {id} is `{word}` already")

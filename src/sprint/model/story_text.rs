@@ -109,14 +109,24 @@ impl StoryText {
         self.statuses.iter().filter(|it| it.status.is_some() || self.status().is_none())
     }
 
-    /// Changes each status word, and nothing around it.
+    /// Changes each status word.
     pub fn restate(&self, status: Status) -> Plan {
         let mut plan = Plan::default();
         for stated in self.stated_words() {
             let word = status.spelt_like(&self.document.text()[stated.span]);
-            plan.edit(&self.document.path, Edit::replace(stated.span, word));
+            plan.edit(&self.document.path, self.reword(stated, status, word));
         }
         plan
+    }
+
+    /// Puts `word` for a status. Nothing around it changes, but a story that is reopened loses its tick.
+    pub fn reword(&self, stated: &Stated, status: Status, word: &str) -> Edit {
+        let (text, mut span) = (self.document.text(), stated.span);
+        if stated.status == Some(Status::Done) && status != Status::Done {
+            span.start = text[..span.start].strip_suffix("✅ ").map_or(span.start, str::len);
+            span.end += if text[span.end..].starts_with(" ✅") { " ✅".len() } else { 0 };
+        }
+        Edit::replace(span, word)
     }
 
     /// Where to report on the story as a whole.

@@ -183,6 +183,8 @@ impl Planned {
             let repeats: Vec<_> = stories.collect();
             let agrees =
                 |entry: &&Entry| titles::agree(entry.title(), self.stories[&entry.item.id].title());
+            // `Story 2.1: 3 days` gives an estimate, and no other story.
+            let is_titled = |entry: &&Entry| entry.title().starts_with(|c: char| !c.is_numeric());
             let is_new = repeats.is_empty();
             // A story under the wrong epic is a slip within the plan, and not another plan.
             let is_slip = account.is_astray && !account.is_sketch && !repeats.iter().any(agrees);
@@ -190,7 +192,7 @@ impl Planned {
                 winners.push(account);
             } else if repeats.iter().any(agrees) {
                 agreeing.insert(account.path());
-            } else if !is_slip && repeats.iter().any(|it| !it.title().is_empty()) {
+            } else if !is_slip && repeats.iter().any(is_titled) {
                 self.foreign.insert(account.path().to_owned());
             }
             for entry in &account.stories {

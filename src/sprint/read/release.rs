@@ -3,6 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::project::Snapshot;
+use crate::sprint::facts::story::field;
 
 /// The folder of an installed skill, in any tool's folder.
 fn skill_folder(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Option<Utf8PathBuf> {
@@ -18,14 +19,25 @@ fn skill_folder(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Option<U
 }
 
 /// Tools' folders are often not committed, and the installer's manifest then still tells.
+fn manifest_row(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> Option<String> {
+    let manifest = snapshot.source(&project.join("_bmad/_config/skill-manifest.csv")).ok()?;
+    let is_it = |row: &&str| row.split(',').next().is_some_and(|id| id.trim_matches('"') == name);
+    manifest.text.lines().find(is_it).map(str::to_owned)
+}
+
 pub fn has_skill(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> bool {
-    let manifest = snapshot.source(&project.join("_bmad/_config/skill-manifest.csv"));
     skill_folder(snapshot, project, name).is_some()
-        || manifest.is_ok_and(|it| {
-            it.text
-                .lines()
-                .any(|row| row.split(',').next().is_some_and(|id| id.trim_matches('"') == name))
-        })
+        || manifest_row(snapshot, project, name).is_some()
+}
+
+/// Whether a skill's description says that it is kept only for those who still use it.
+pub fn is_deprecated(snapshot: &Snapshot, project: &Utf8Path, name: &str) -> bool {
+    let file = skill_folder(snapshot, project, name)
+        .and_then(|it| snapshot.source(&it.join("SKILL.md")).ok());
+    let description = file.and_then(|it| Some(it.text[field(&it.text, "description")?].to_owned()));
+    description
+        .or_else(|| manifest_row(snapshot, project, name))
+        .is_some_and(|it| it.contains("Deprecated:"))
 }
 
 /// Whether `sprint_plan.py` is here, which reads a tracker more strictly than a model does.

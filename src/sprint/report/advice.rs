@@ -1,6 +1,7 @@
 //! The command of the project's own BMad release that takes a story on.
 
 use crate::language::Status;
+use crate::method::v6::INSTALL_NAMES;
 use crate::project::{Homes, Snapshot};
 use crate::sprint::model::{Queue, Story, StoryText};
 use crate::sprint::read::release;
@@ -10,7 +11,11 @@ use crate::sprint::store::{Store, StoreKind};
 pub fn command(snapshot: &Snapshot, store: &Store, story: &Story) -> Option<String> {
     let (project, status) = (&store.project, story.status?);
     let has = |skill: &str| release::has_skill(snapshot, project, skill);
-    let is_written = story.file.is_some() && status != Status::Draft;
+    // A tracker keeps a draft in its backlog.
+    let is_draft = |file: &StoryText| {
+        status == Status::Draft || status == Status::Backlog && file.status() == Some(Status::Draft)
+    };
+    let is_written = story.file.as_ref().is_some_and(|file| !is_draft(file));
     let step = match status {
         Status::Review => "code-review",
         _ if is_written => "dev-story",
@@ -20,7 +25,7 @@ pub fn command(snapshot: &Snapshot, store: &Store, story: &Story) -> Option<Stri
     let is_spec = story.file.as_ref().is_some_and(StoryText::is_spec);
     let builds = !matches!(store.kind, StoreKind::Markdown(_)) || has("bmad-build");
     let has_workflows = || {
-        ["_bmad", ".bmad", "bmad"]
+        INSTALL_NAMES
             .iter()
             .any(|it| snapshot.is_folder(&project.join(it).join("bmm/workflows/4-implementation")))
     };

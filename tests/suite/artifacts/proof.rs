@@ -58,6 +58,52 @@ fn what_is_left_is_listed_whole_where_it_then_is() {
     assert!(done["message"].as_str().unwrap().contains("src/kiln.py:40: "));
 }
 
+/// The reason and the line of each place that is left in `text`, which is the end of story 1.1.
+fn left_in_a_story(text: &str, arguments: &[&str]) -> Vec<String> {
+    let project = kiln();
+    project.write(
+        "docs/stories/1-1-load-stack.md",
+        format!("# Story 1.1: Load\n\nStatus: draft\n\n{text}"),
+    );
+    let left = left(&answer(&project, arguments));
+    left.iter().map(|it| it.split_once(": ").unwrap().1.to_owned()).collect()
+}
+
+#[test]
+fn an_id_in_a_form_of_its_own_is_listed() {
+    let text = "## Tasks\n\n- 1.2 Stack\n\n## Dev Notes\n\n- **1.2** lit it\n\nEpic 1, Story 2\n\nE1-S2\n\nS1.2\n\n\
+        S1.2.1, S1.1 and Epic 1, Story 21\n";
+    assert_eq!(
+        left_in_a_story(text, &["renumber", "1.2", "1.3"]),
+        [
+            "1.2 may be the story, or another number | - **1.2** lit it",
+            "Epic 1, Story 2 may be the old id, in another form | Epic 1, Story 2",
+            "E1-S2 may be the old id, in another form | E1-S2",
+            "S1.2 may be the old id, in another form | S1.2",
+        ]
+    );
+    assert_eq!(
+        left_in_a_story("For Epic 1/2.\n", &["renumber", "2", "5"]),
+        ["2 may be the old id, in another form | For Epic 1/2."]
+    );
+}
+
+#[test]
+fn a_split_lists_what_waits_for_the_story() {
+    assert_eq!(
+        left_in_a_story("Depends on: Story 1.2\n", &["split", "1.2", "Light", "Cool"]),
+        ["1.2 is a prerequisite, and may need the other parts too | Depends on: Story 1.2"]
+    );
+}
+
+#[test]
+fn a_list_of_estimates_is_no_other_plan() {
+    let (project, note) = (kiln(), "_bmad-output/planning-artifacts/epic-1-gaps.md");
+    project.write(note, "# Epic 1 Gaps\n\n- Story 1.1: 1 day\n- Story 1.2: 2 days\n");
+    assert_eq!(left(&answer(&project, &["renumber", "1.2", "1.3"])), [""; 0]);
+    assert!(project.read(note).contains("Story 1.3: 2 days"));
+}
+
 #[test]
 fn an_editor_gets_every_place_with_its_uri() {
     let project = kiln();

@@ -20,7 +20,7 @@ pub use self::local::Local;
 pub use self::own_name::OwnName;
 pub use self::party_group::PartyGroup;
 pub use self::party_member::PartyMember;
-pub use self::path::{Base, FilePath, INSTALL_NAMES};
+pub use self::path::{Base, FilePath};
 pub use self::rendered::Rendered;
 pub use self::skill_name::SkillName;
 pub use self::skill_setting::SkillSetting;

@@ -4,12 +4,12 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::method::v6::context::Context;
 use crate::method::v6::layers::skill_of;
+use crate::method::v6::scope::INSTALL_NAMES;
 use crate::method::v6::{V6File, details, kind_of};
 use crate::project::spelling::{Spelling, Style};
 use crate::project::{Candidate, Lookup, Reference, ReferenceKind, Resolution, paths};
 use crate::syntax::Span;
 
-pub const INSTALL_NAMES: [&str; 3] = ["_bmad", ".bmad", "bmad"];
 /// How many variables a path may pass through.
 const MAX_INDIRECTION: usize = 4;
 

@@ -29,8 +29,8 @@ static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Each that `is_story` accepts and that is no ratio, amount, version or number of something else.
-/// `numbers_lines` says that the file counts its own lines so, as a story does its tasks.
-pub fn find(text: &str, numbers_lines: bool, is_story: impl Fn(Id) -> bool) -> Vec<Span> {
+/// `numbered` are the parts of the text that count their own lines so, as a story's tasks do.
+pub fn find(text: &str, numbered: &[Span], is_story: impl Fn(Id) -> bool) -> Vec<Span> {
     let mut spans: Vec<_> = NUMBERS.find_iter(text).map(|it| Span::from(it.range())).collect();
     spans.retain(|&span| Id::parse(&text[span]).is_some_and(&is_story));
     spans.retain(|&span| {
@@ -44,7 +44,7 @@ pub fn find(text: &str, numbers_lines: bool, is_story: impl Fn(Id) -> bool) -> V
         let lead = before.replace("[x]", "").replace("[X]", "");
         let is_heading = lead.starts_with('#');
         let is_own_number = !lead.contains(|c: char| c.is_alphanumeric() || c == '|')
-            && (numbers_lines || is_heading);
+            && (is_heading || numbered.iter().any(|it| it.covers(span)));
         let is_other = is_own_number
             || OTHER_SERIES.is_match(before)
             || AMOUNT.is_match(after)
@@ -58,6 +58,28 @@ pub fn find(text: &str, numbers_lines: bool, is_story: impl Fn(Id) -> bool) -> V
         !is_piece && (is_key || !is_other)
     });
     spans
+}
+
+/// Each id that is written in a way of its own, with whether it is an epic's: `Epic 2, Story 3`,
+/// `E2.S3`, `S2.3`, and the later numbers of `Epic 1/2`.
+pub fn spelt_apart(text: &str) -> Vec<(Span, Id, bool)> {
+    static STORY: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?x-u)\b(?: (?i:epic)\ ([0-9]+)[-,:/\ ]+(?i:story)\ ([0-9]+) | E([0-9]+)[-.]?S([0-9]+) | S([0-9]+)\.([0-9]+) )
+              (?<more>[.-][0-9]|[a-z])?",
+        )
+    });
+    static EPICS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\bepic [0-9]+((?:/[0-9]+)+)"));
+    let stories =
+        STORY.captures_iter(text).filter(|it| it.name("more").is_none()).filter_map(|found| {
+            let mut numbers = found.iter().skip(1).flatten();
+            let id =
+                Id::parse(&format!("{}.{}", numbers.next()?.as_str(), numbers.next()?.as_str()))?;
+            Some((found.get(0)?.range().into(), id, false))
+        });
+    let later =
+        EPICS.captures_iter(text).filter_map(|it| it.get(1)).flat_map(|it| it.as_str().split('/'));
+    stories.chain(later.filter_map(|it| Some((Span::of(text, it), Id::parse(it)?, true)))).collect()
 }
 
 /// Whether it is a range of so many things, as in `2-3 sentences`. No key ends like that.
@@ -122,7 +144,7 @@ mod tests {
             ("A summary (2-3 sentences); 2-3 extends it, as 2.1/2.2 do", "2-3 2.1 2.2"),
             ("- [x] 2.1 Weigh\n### 2.2 Storage", ""),
         ] {
-            let found = find(text, true, |id| stories.contains(&Some(id)));
+            let found = find(text, &[Span::at(0, text.len())], |id| stories.contains(&Some(id)));
             let found: Vec<_> = found.into_iter().map(|it| &text[it]).collect();
             assert_eq!(found.join(" "), ids, "{text}");
         }

@@ -10,7 +10,7 @@ use super::names::{Names, is_break};
 use super::scope::Meaning;
 use super::{Renumbering, bare, room};
 use crate::language::mentions::{self, Mention};
-use crate::language::{Id, WrittenId};
+use crate::language::{self, Id, WrittenId};
 use crate::project::{Document, Edit, Snapshot};
 use crate::sprint::facts::kinds::EpicId;
 use crate::sprint::facts::tracker::Role;
@@ -90,7 +90,9 @@ impl<'a> Reader<'a> {
             context_ids(text, self.change, &mut changes);
         }
         let listed: BTreeSet<_> = changes.left.iter().map(|(span, _)| span.start).collect();
-        let bare = bare::find(text, kind == Some(Artifact::Story), |id| self.stories.contains(&id));
+        let story = document.filter(|_| kind == Some(Artifact::Story));
+        let numbered = story.as_deref().map(numbered_sections).unwrap_or_default();
+        let bare = bare::find(text, &numbered, |id| self.stories.contains(&id));
         let bare = bare.into_iter().filter(|&span| {
             let is_dashed = !text[span].contains('.') && !text[span.end..].starts_with('-');
             (self.has_keys || !is_dashed)
@@ -100,6 +102,10 @@ impl<'a> Reader<'a> {
                     .is_some()
         });
         changes.left.extend(bare.map(|span| (span, "may be the story, or another number")));
+        let apart = bare::spelt_apart(text).into_iter();
+        let apart =
+            apart.filter(|&(_, id, is_epic)| self.change.respell(id, is_epic, "").is_some());
+        changes.left.extend(apart.map(|(span, ..)| (span, "may be the old id, in another form")));
         changes
     }
 
@@ -166,6 +172,19 @@ impl<'a> Reader<'a> {
             }
         }
     }
+}
+
+/// A story's tasks and criteria, whose own numbers look like ids.
+fn numbered_sections(story: &Document) -> Vec<Span> {
+    let is_numbered = |title: &str| {
+        language::occurs_in(|it| it.tasks, title) || language::occurs_in(|it| it.criteria, title)
+    };
+    let headings = story
+        .headings()
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.level > 1 && is_numbered(&it.title));
+    headings.map(|(index, _)| story.facts.markdown.section(index, story.text())).collect()
 }
 
 /// `2.1a.md` may be titled `Story 2.1`, and must go on agreeing with its name.

@@ -14,6 +14,7 @@ use crate::method::create_doc::{self, Request};
 use crate::project::{Edit, NewFile, Plan, Snapshot, paths};
 use crate::sprint::facts::Artifact;
 use crate::sprint::model::{Sprint, Story};
+use crate::sprint::read::likeness::{self, Likeness};
 use crate::sprint::read::{Planned, Sources, Tracked, lineage, missing};
 use crate::syntax::lines;
 use crate::write::Outcome;
@@ -99,6 +100,14 @@ pub fn start(
     rows::fit_epics(snapshot, &tracked, &[(id, status)].into(), &mut outcome);
     if parts.criteria.is_empty() {
         outcome.message += "\nWarning: the epics give it no acceptance criteria";
+    }
+    if let Some(row) = row.filter(|it| likeness::of(tracked.slug(it), title) == Likeness::Different)
+    {
+        let key = tracked.text(row.key);
+        outcome.message += &format!(
+            "\nWarning: the key is `{key}`, but the epics have \"{title}\". If that is other work, \
+             delete the file and correct one of them"
+        );
     }
     if is_spec && status < Status::Review {
         outcome.message += &spec::next_step(snapshot, project, &name);

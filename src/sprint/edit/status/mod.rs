@@ -115,7 +115,7 @@ fn restate(plan: &mut Plan, file: &StoryText, sources: &Sources, wanted: &Wanted
             word => word,
         };
         if word != written && (stated.status != Some(wanted.status) || wanted.is_own_word()) {
-            plan.edit(&file.document.path, Edit::replace(stated.span, word));
+            plan.edit(&file.document.path, file.reword(stated, wanted.status, &word));
         }
     }
 }

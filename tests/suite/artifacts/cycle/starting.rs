@@ -32,6 +32,56 @@ fn with_skills(skills: &[&str]) -> Project {
 }
 
 #[test]
+fn status_and_start_agree_on_who_takes_a_draft_further() {
+    let classic = ["bmad-create-story", "bmad-dev-story"];
+    let project = with_skills(&classic);
+    assert_has(&sprint(&project, &["start", "1.2", "--dry-run"]), "+# Story 1.2: Tare");
+    sprint(&project, &["start", "1.2"]);
+    sprint(&project, &["set", "1.1", "deferred"]);
+    assert_has(&sprint(&project, &["status"]), "run bmad-create-story");
+
+    let project = with_skills(&[classic[0], classic[1], "bmad-build"]);
+    project.replace(
+        ".claude/skills/bmad-create-story/SKILL.md",
+        "Does it.",
+        "'Deprecated: build.'",
+    );
+    assert_has(&sprint(&project, &["status"]), "run bmad-build");
+    assert_has(&sprint(&project, &["start"]), "run `bmad-build");
+}
+
+#[test]
+fn start_says_when_the_key_names_other_work() {
+    let project = with_skills(&[]);
+    project.replace(PLAN, "Story 1.1: Weigh", "Story 1.1: Weigh each hive");
+    project.replace(&at("sprint-status.yaml"), "1-1-weigh", "1-1-paint-fences");
+    assert_has(
+        &sprint(&project, &["start", "1.1"]),
+        "the key is `1-1-paint-fences`, but the epics",
+    );
+}
+
+#[test]
+fn an_early_install_gives_its_own_template() {
+    let project = with_skills(&[]);
+    project.write(".bmad/_cfg/manifest.yaml", "modules: [bmm]\n");
+    let template = "# Story {{story_id}}\n\nStatus: drafted\n\n## Smoke\n";
+    project.write(".bmad/bmm/workflows/4-implementation/create-story/template.md", template);
+    sprint(&project, &["start", "1.1"]);
+    assert_has(&project.read(&at("1-1-weigh.md")), "## Smoke");
+}
+
+#[test]
+fn a_reopened_story_loses_its_tick() {
+    let (project, story) = (with_skills(&[]), at("1-1-weigh.md"));
+    for status in ["done ✅", "✅ done"] {
+        project.write(&story, format!("# Story 1.1: Weigh\n\nStatus: {status}\n"));
+        sprint(&project, &["set", "1.1", "in-progress"]);
+        assert_eq!(project.read(&story), "# Story 1.1: Weigh\n\nStatus: in-progress\n");
+    }
+}
+
+#[test]
 fn where_the_build_does_the_work_the_whole_entry_is_frozen_in_a_draft_spec() {
     let (project, spec) = (with_skills(&["bmad-build"]), at("spec-1-1-weigh.md"));
     assert_has(&sprint(&project, &["start", "1.1"]), &format!("run `bmad-build {spec}`"));
