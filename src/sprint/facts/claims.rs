@@ -46,8 +46,7 @@ impl Claims {
             let is_under = |word: &str| headings.last().is_some_and(|it| it.1.contains(word));
             if let Some(checkbox) = Checkbox::read(text, line) {
                 let said = text[checkbox.span].trim_start_matches(['*', '`']);
-                let is_finding = said.starts_with("[AI-Review]")
-                    || said.starts_with("[Review]")
+                let is_finding = is_tagged(said)
                     || is_in_review
                         && (["follow-up", "findings"].into_iter().any(is_under)
                             || headings.iter().any(|it| it.1.contains("action items")));
@@ -69,6 +68,12 @@ impl Claims {
                     _ => continue,
                 };
                 if let Some(asks) = asks_for_changes(outcome) {
+                    // A later review that approves has looked at what the earlier one listed.
+                    if let Some(asked) = claims.changes_requested.filter(|_| !asks) {
+                        claims.findings.retain(|it| {
+                            it.is_ticked || it.span.start < asked.start || is_tagged(&text[it.span])
+                        });
+                    }
                     claims.changes_requested = asks.then_some(line.span);
                 }
             }
@@ -123,6 +128,12 @@ pub(super) fn task_lines<'a>(text: &str, tree: &'a Tree, facts: &Facts) -> &'a [
     let has_boxes = first.iter().any(|line| Checkbox::read(text, line).is_some());
     let higher = if has_boxes { None } else { sections.find(|it| it.0 < level) };
     higher.map_or(first, |it| it.1)
+}
+
+/// Whether a box bears the tag that BMad's reviews give to work for the developer.
+fn is_tagged(checkbox: &str) -> bool {
+    let said = checkbox.trim_start_matches(['*', '`']);
+    said.starts_with("[AI-Review]") || said.starts_with("[Review]")
 }
 
 /// The labels of BMad's review workflows.

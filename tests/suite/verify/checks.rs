@@ -182,6 +182,7 @@ fn the_review_is_dealt_with() {
     assert_eq!(review("Gate: FAIL"), ["review-dealt-with: Gate: FAIL"]);
     for settled in [
         "Outcome: Changes Requested → Fixed",
+        "Outcome: Blocked\n\n### Action Items\n\n- [ ] Slow\n\n## Second Review\n\nOutcome: Approve",
         "Outcome: Changes Requested\n\n- [x] [AI-Review] Slow",
         "Outcome: Changes Requested\n\n### Outcome\n\nApproved",
         "Gate: FAIL\n\nGate: WAIVED",
