@@ -1,5 +1,7 @@
 //! The checks of one story's claims.
 
+use std::cell::LazyCell;
+
 use camino::Utf8PathBuf;
 
 use super::changes::{ChangeKind, ChangedFile, Changes};
@@ -165,6 +167,7 @@ impl<'a> Subject<'a> {
         let is_uncommitted = self.changes.sources.iter().any(|source| source.commit.is_none());
         let is_recent = is_uncommitted || self.story.status != Some(Status::Done);
         let (mut absent, mut unknown, mut count) = (Vec::new(), Vec::new(), 0);
+        let mut is_elsewhere = false;
         for &span in claimed {
             let path = listing::plain(&text[span]);
             // Without backticks, `Node.js` is as likely a product as a file.
@@ -203,6 +206,7 @@ impl<'a> Subject<'a> {
                 Presence::Absent { has_folder: false, .. }
                     if !is_uncommitted || is_absolute || !self.is_alone(&path) =>
                 {
+                    is_elsewhere = true;
                     unknown.push(item(": it may be in another repository"))
                 }
                 Presence::Absent { namesakes, .. } => absent.push(match &namesakes[..] {
@@ -212,6 +216,8 @@ impl<'a> Subject<'a> {
                 Presence::Unknown(reason) => unknown.push(item(&format!(": {reason}"))),
             }
         }
+        // A bare name has no folder to tell by, and is where the other files are.
+        unknown.extend(absent.extract_if(.., |item| is_elsewhere && !item.text.contains('/')));
         match (absent.first().and_then(|item| item.span), unknown.len()) {
             (Some(first), _) => {
                 let verb = if absent.len() == 1 { "does" } else { "do" };
@@ -321,7 +327,8 @@ impl<'a> Subject<'a> {
             return check.cannot_tell("the project keeps no deferred-work.md");
         };
         // An entry is reworded, so only its story or the start of its title can be matched.
-        let (entries, number) = (prose::squashed(&ledger.text), self.story.number);
+        let (entries, number) =
+            (LazyCell::new(|| prose::squashed(&ledger.text)), self.story.number);
         let names_it = |line: &str| {
             let has_id = || {
                 line.split(|c: char| !c.is_alphanumeric() && !".-".contains(c)).any(|word| {

@@ -137,7 +137,7 @@ fn a_list_in_the_notes_is_only_a_plan() {
 #[test]
 fn a_file_of_another_repository_cannot_be_told() {
     let project = committed();
-    hand_in(&project, FIRST, "review", "- backend/jars.py");
+    hand_in(&project, FIRST, "review", "- backend/jars.py\n- setup.py");
     assert_eq!(verify(&project, "1.1").verdict("listed-files-exist"), "cannot-tell");
 }
 
