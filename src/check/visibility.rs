@@ -229,3 +229,23 @@ pub(super) fn cap<'a, T>(
         *seen <= MAX_PER_RULE
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn no_rule_has_a_finished_story_parsed() {
+        let story = |status| {
+            format!("# Story: A\n\nStatus: {status}\n\n## Acceptance Criteria\n\n1. So.\n")
+        };
+        let (done, open) = ("docs/stories/1.1.story.md", "docs/stories/1.2.story.md");
+        let project =
+            Fixture::new(&format!("=== {done}\n{}=== {open}\n{}", story("Done"), story("Draft")));
+        let checked =
+            of_paths(&project.snapshot, std::slice::from_ref(&project.root), View::default());
+        assert_eq!(checked.iter().flatten().count(), 2);
+        assert_eq!([done, open].map(|it| project.document(it).facts.are_known()), [false, true]);
+    }
+}

@@ -20,11 +20,8 @@ Callsheet does not know are no fault.",
 };
 
 fn check(cx: &mut Check) {
-    let (Some(TicketFile::List), Some(root)) =
-        (cx.document.place.of_kind(), cx.facts.parsed_root())
-    else {
-        return;
-    };
+    let is_list = cx.document.is(TicketFile::List);
+    let Some(root) = is_list.then(|| cx.facts.parsed_root()).flatten() else { return };
     if let Some(counter) = root.get("next_id").filter(|it| !is_integer(it)) {
         cx.report(
             counter.span,

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use crate::check::{Check, Report, RuleGroup, closest};
 use crate::sprint::facts::kinds::{After, Declared};
 use crate::sprint::facts::ticket_words::Words;
+use crate::sprint::facts::tickets::TicketFile;
 use crate::sprint::read::tickets::{Container, Script, Tree};
 use crate::syntax::data::Node;
 use crate::syntax::lines;
@@ -48,6 +49,7 @@ fn tree(cx: &Check) -> Option<(Arc<Tree>, usize)> {
 
 /// The document's tree, if the document has an `after` with items.
 fn tree_of_waiter(cx: &Check) -> Option<Arc<Tree>> {
+    cx.document.place.of_kind::<TicketFile>()?;
     if !cx.facts.references.iter().any(|it| it.is::<After>() || it.is::<Declared>()) {
         return None;
     }
