@@ -81,8 +81,9 @@ pub struct Reading<T: clap::Args> {
 impl<T: clap::Args + Command> Reading<T> {
     pub fn run(self, context: &mut Context) -> Result<Status> {
         context.begin(false);
+        context.is_text_only = !self.json && self.format == "text";
         let mut answer = self.command.run(context)?;
-        let text = answer.text.filter(|_| !self.json && self.format == "text");
+        let text = answer.text.filter(|_| context.is_text_only);
         // A title must not steer the terminal.
         answer.text = text.map(|text| text.replace(|c: char| c.is_control() && c != '\n', " "));
         context.show(answer)

@@ -78,6 +78,8 @@ pub struct Call<'a> {
     pub project: Utf8PathBuf,
     pub bounds: Bounds,
     pub dry_run: bool,
+    /// Whether the answer's JSON will be thrown away, so that what only it has may be left out.
+    pub is_text_only: bool,
     notices: RefCell<Vec<String>>,
 }
 
@@ -86,7 +88,17 @@ impl<'a> Call<'a> {
         let folder = if at.is_dir() { &at } else { at.parent().unwrap_or(&at) }.to_owned();
         let project = snapshot.project_of(&folder).unwrap_or_else(|| folder.clone());
         let (bounds, notices) = (Bounds::new(&project), RefCell::default());
-        Self { snapshot, caller, at, folder, project, bounds, dry_run: false, notices }
+        Self {
+            snapshot,
+            caller,
+            at,
+            folder,
+            project,
+            bounds,
+            dry_run: false,
+            is_text_only: false,
+            notices,
+        }
     }
 
     /// A call that reads and writes nothing outside `project`.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Answer, Call, Caller, Command, MAX_AGENT_BYTES, fitting};
-use crate::sprint::report::{self, Report, StoryRow};
+use crate::sprint::report::{self, Extras, Report, StoryRow};
 use crate::sprint::{self, Status};
 
 /// Show what is under way, the open epics, and the next story.
@@ -46,7 +46,8 @@ struct Selection {
 impl Command for SprintStatus {
     fn run(self, call: &mut Call) -> Result<Answer> {
         let tracker = call.tracker(self.tracker.as_deref())?;
-        let report = sprint::status(&call.snapshot, &tracker, self.since.as_deref())?;
+        let extras = Extras { since: self.since.as_deref(), all_waits: !call.is_text_only };
+        let report = sprint::status(&call.snapshot, &tracker, extras)?;
         if let Caller::Agent = call.caller {
             return self.selection.of(report).map(Answer::of);
         }

@@ -165,11 +165,11 @@ impl Store {
         })
     }
 
-    /// `sprint`, which may lack the prerequisites of finished stories.
-    pub fn open_sprint(&self, snapshot: &Snapshot) -> Result<Arc<Sprint>> {
+    /// `sprint` with the prerequisites of finished stories too, which cost a parse of their files.
+    pub fn sprint_with_all_waits(&self, snapshot: &Snapshot) -> Result<Arc<Sprint>> {
         let StoreKind::Markdown(sources) = &self.kind else { return self.sprint(snapshot) };
         readable::ensure_sprint(snapshot, sources)?;
-        Ok(markdown::open_sprint(snapshot, sources))
+        Ok(markdown::sprint_with_all_waits(snapshot, sources))
     }
 
     /// Each epic with the indexes of its counted stories.

@@ -65,7 +65,8 @@ pub fn interrupted_writes(folders: &[Utf8PathBuf]) -> Vec<String> {
 
 /// The sprint in a few lines, if the project has one.
 pub fn sprint(snapshot: &Snapshot, project: &Utf8Path) -> Vec<String> {
-    let Ok(Report { done, total, epics, next, .. }) = sprint::status(snapshot, project, None)
+    let Ok(Report { done, total, epics, next, .. }) =
+        sprint::status(snapshot, project, Default::default())
     else {
         return Vec::new();
     };

@@ -62,8 +62,9 @@ struct Story {
 
 /// A gate is for a story that is written, and a new story is the next one that is not.
 fn likely_story(snapshot: &Snapshot, request: &Request, is_gate: bool) -> Option<Story> {
-    let epics =
-        sprint::status(snapshot, &request.folder, None).map(|it| it.epics).unwrap_or_default();
+    let epics = sprint::status(snapshot, &request.folder, Default::default())
+        .map(|it| it.epics)
+        .unwrap_or_default();
     let mut stories: Vec<_> = epics.into_iter().flat_map(|epic| epic.stories).collect();
     // Numbers that the user gave narrow the choice.
     for (key, given) in &request.values {

@@ -9,7 +9,7 @@ use crate::sprint::{Artifact, kind_of};
 /// `None` for any other file than a tracker with stories.
 pub fn progress(snapshot: &Snapshot, path: &Utf8Path) -> Option<String> {
     let document = snapshot.document(path).filter(|it| kind_of(it) == Some(Artifact::Tracker))?;
-    let report = sprint::status(snapshot, path, None).ok()?;
+    let report = sprint::status(snapshot, path, Default::default()).ok()?;
     if report.tracker? != paths::relative(path, &document.place.project) {
         return None;
     }

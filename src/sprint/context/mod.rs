@@ -18,6 +18,7 @@ use self::part::{Gathered, Part, PartKind, Unresolved};
 use super::model::Target;
 use super::report::StoryRow;
 use super::store::{self, Store, StoreKind};
+use crate::language::Status;
 use crate::project::{Homes, Snapshot};
 
 pub const DEFAULT_MAX_BYTES: usize = 32 << 10;
@@ -55,11 +56,15 @@ pub fn of_story(
     let project = store::project_at(snapshot, place)?;
     let snapshot = &snapshot.reloaded().confined(&project);
     let store = Store::at(snapshot, place)?;
-    let sprint = store.sprint(snapshot)?;
+    let mut sprint = store.sprint(snapshot)?;
     let index = match id {
         Some(id) => sprint.find_story(id)?,
         None => sprint.next().context("no story is next; name one by its id")?,
     };
+    // JSON also gives the prerequisites of each prerequisite.
+    if matches!(form, Form::Json) || sprint.stories[index].status.is_some_and(Status::is_finished) {
+        sprint = store.sprint_with_all_waits(snapshot)?;
+    }
     let mut gathered = Gathered::new(snapshot, &project);
     let Planning { story, label, epic } =
         entry::by_title(&mut gathered, &store, &sprint, &sprint.stories[index]);

@@ -48,7 +48,7 @@ pub fn split(
     }
     let room = Room::after(snapshot, sources, id, new.len(), force)?;
     let mut outcome = add(snapshot, sources, &room, new, own.first().map(|&it| (id, it)))?;
-    let sprint = markdown::open_sprint(snapshot, sources);
+    let sprint = markdown::sprint(snapshot, sources);
     let is_split =
         |target| matches!(target, Target::Story(it) if sprint.stories[it].number == Some(id));
     for wait in sprint

@@ -32,13 +32,13 @@ impl<const WITH_ALL_WAITS: bool> Query for FromMarkdown<WITH_ALL_WAITS> {
     }
 }
 
+/// It lacks the prerequisites of finished stories, so that their files need no parsing.
 pub fn sprint(snapshot: &Snapshot, sources: &Sources) -> Arc<Sprint> {
-    snapshot.get::<FromMarkdown<true>>(sources.key())
+    snapshot.get::<FromMarkdown<false>>(sources.key())
 }
 
-/// `sprint` without the prerequisites of finished stories, whose files are then not parsed.
-pub fn open_sprint(snapshot: &Snapshot, sources: &Sources) -> Arc<Sprint> {
-    snapshot.get::<FromMarkdown<false>>(sources.key())
+pub fn sprint_with_all_waits(snapshot: &Snapshot, sources: &Sources) -> Arc<Sprint> {
+    snapshot.get::<FromMarkdown<true>>(sources.key())
 }
 
 struct Reader<'a> {

@@ -131,10 +131,23 @@ impl StoryRow {
     }
 }
 
-/// With `since`, also what has changed since that git revision.
-pub fn status(snapshot: &Snapshot, place: &Utf8Path, since: Option<&str>) -> Result<Report> {
+/// What a report has beyond the usual.
+#[derive(Clone, Copy, Default)]
+pub struct Extras<'a> {
+    /// What has changed since this git revision.
+    pub since: Option<&'a str>,
+    /// The prerequisites of finished stories.
+    pub all_waits: bool,
+}
+
+pub fn status(
+    snapshot: &Snapshot,
+    place: &Utf8Path,
+    Extras { since, all_waits }: Extras,
+) -> Result<Report> {
     let store = Store::at(snapshot, place)?;
-    let (sprint, project) = (store.sprint(snapshot)?, &store.project);
+    let read = if all_waits { Store::sprint_with_all_waits } else { Store::sprint };
+    let (sprint, project) = (read(&store, snapshot)?, &store.project);
     let (unread, next) = (store.unread(snapshot, &sprint), sprint.next());
     let changes =
         since.map(|revision| changes::since(snapshot, &store, &sprint, revision)).transpose()?;

@@ -29,7 +29,7 @@ fn check(cx: &mut Check) {
         }
     }
     let (sprint, document) =
-        (markdown::open_sprint(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), cx.document);
+        (markdown::sprint(cx.snapshot, &Sources::of(cx.snapshot, cx.document)), cx.document);
     let is_open = |target: &Target| sprint.status(*target).is_some_and(|it| !it.is_finished());
     let mut reported = None;
     for (wait, on) in sprint.waits_in(document) {

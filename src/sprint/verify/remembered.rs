@@ -61,7 +61,7 @@ impl Query for Roster {
     fn compute(snapshot: &Snapshot, place: &Utf8Path) -> Self::Value {
         snapshot.typed_through::<Gist, _>(|| {
             let store = Store::at(snapshot, place).ok()?;
-            Some(Arc::new(Self::of(snapshot, &store, &*store.open_sprint(snapshot).ok()?)))
+            Some(Arc::new(Self::of(snapshot, &store, &*store.sprint(snapshot).ok()?)))
         })
     }
 }

@@ -282,6 +282,18 @@ fn an_epic_that_says_it_was_put_away_leaves_nothing_to_start() {
 }
 
 #[test]
+fn a_finished_story_keeps_its_prerequisites_in_json_and_in_its_context() {
+    let story =
+        |id, rest| format!("# Story {id}: Lend\n\nStatus: done\n\n{rest}## Acceptance Criteria\n");
+    let project = Project::new(&[
+        ("docs/stories/1.1.story.md", &story("1.1", "")),
+        ("docs/stories/1.2.story.md", &story("1.2", "Depends on: Story 1.1\n\n")),
+    ]);
+    assert_eq!(status(&project)["epics"][0]["stories"][1]["prerequisites"], json!(["1.1"]));
+    assert!(project.succeed(&["context", "1.2"]).contains("## Prerequisites\n\n- Story 1.1"));
+}
+
+#[test]
 fn status_offers_no_start_that_a_shared_id_would_stop() {
     let epics = "## Epic 1: Loans\n\n### Story 1.1: Lend\n\n### Story 1.1: Swap\n\n\
         ### Story 1.2: Return\n";
