@@ -25,6 +25,9 @@ pub struct Baseline {
     pub(super) entries: BTreeMap<Utf8PathBuf, Counts>,
     /// The files of which it cannot say what they had.
     pub uncompared: BTreeSet<Utf8PathBuf>,
+    /// The findings in text that may have moved, and the new files that may hold it now.
+    inheritance: Counts,
+    heirs: BTreeSet<Utf8PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -114,12 +117,19 @@ impl Baseline {
             left.entry(key(checked, fault)).and_modify(|count| *count = count.saturating_sub(1));
         }
         let before = diagnostics.len();
-        diagnostics.retain(|diagnostic| match left.get_mut(&key(checked, diagnostic)) {
-            Some(count @ 1..) => {
-                *count -= 1;
-                false
+        let is_heir = self.heirs.contains(&checked.path);
+        diagnostics.retain(|diagnostic| {
+            let inherited = |key: &(String, String)| {
+                let count = is_heir.then(|| self.inheritance.get(&from_anywhere(key.clone())));
+                count.flatten().copied().unwrap_or(0)
+            };
+            match left.entry(key(checked, diagnostic)).or_insert_with_key(inherited) {
+                count @ 1.. => {
+                    *count -= 1;
+                    false
+                }
+                _ => !(diagnostic.is_echo && self.holds_original_of(diagnostic)),
             }
-            _ => !(diagnostic.is_echo && self.holds_original_of(diagnostic)),
         });
         before - diagnostics.len()
     }
@@ -174,6 +184,25 @@ impl Baseline {
         Self { entries: entries.collect(), ..self }
     }
 
+    /// Lets `new_files` have the findings of the files that are gone, or that they are shards of.
+    pub fn inherited(
+        mut self,
+        now: &Snapshot,
+        new_files: impl IntoIterator<Item = Utf8PathBuf>,
+    ) -> Self {
+        self.heirs = new_files.into_iter().collect();
+        let wholes: BTreeSet<_> = self
+            .heirs
+            .iter()
+            .filter_map(|it| Some(Utf8PathBuf::from(format!("{}.md", it.parent()?))))
+            .collect();
+        let origins =
+            self.entries.iter().filter(|(path, _)| !now.is_file(path) || wholes.contains(*path));
+        let findings = origins.flat_map(|(_, counts)| counts.clone());
+        self.inheritance = findings.map(|(key, count)| (from_anywhere(key), count)).collect();
+        self
+    }
+
     /// One entry on each line, sorted, so that two branches' changes merge.
     pub fn to_text(&self, folder: &Utf8Path) -> Result<String> {
         let mut lines = Vec::new();
@@ -199,6 +228,11 @@ pub(super) fn is_below(path: &Utf8Path, tops: &[Utf8PathBuf]) -> bool {
 
 pub(super) fn key(checked: &Checked, diagnostic: &Diagnostic) -> (String, String) {
     (diagnostic.rule.name.to_owned(), marked_text(checked.text(), diagnostic))
+}
+
+/// A link is respelt when its text moves to another folder.
+fn from_anywhere((rule, text): (String, String)) -> (String, String) {
+    (rule, text.trim_start_matches("./").trim_start_matches("../").to_owned())
 }
 
 /// The start of what `diagnostic` marks in `text`, on one line.

@@ -28,6 +28,7 @@ pub fn findings_at(
     let Earlier { snapshot: mut earlier, moves, uncompared, changed } =
         Earlier::at(snapshot, revision, paths, |_| true)?;
     let old_names = moves.iter().filter(|moved| paths.iter().any(|top| moved.to.starts_with(top)));
+    let added: Vec<_> = changed.iter().filter(|path| !earlier.is_file(path)).cloned().collect();
     // Naming an installed file that was edited since records the faults that it came with.
     let changed = changed.iter().filter(|path| is_below(path, paths) && earlier.is_file(path));
     let paths: Vec<_> =
@@ -43,7 +44,7 @@ pub fn findings_at(
         documents.into_iter().for_each(|path| earlier.suppose(path, None));
         known.keep_common(&Baseline::of(&earlier, &paths, with_stock));
     }
-    Ok(known.without(uncompared).moved(&moves))
+    Ok(known.without(uncompared).inherited(snapshot, added).moved(&moves))
 }
 
 /// The project at an earlier commit.

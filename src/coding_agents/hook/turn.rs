@@ -43,6 +43,20 @@ pub struct Survey {
     /// Its findings, as a baseline's text.
     known: String,
     records: Records,
+    /// The digests of its files' paths.
+    #[serde(default)]
+    files: BTreeSet<u64>,
+}
+
+impl Survey {
+    fn added(&self, now: &Snapshot, project: &Utf8Path) -> Vec<Utf8PathBuf> {
+        let files = now.files_under(project);
+        files.paths.iter().filter(|path| !self.files.contains(&digest(path))).cloned().collect()
+    }
+}
+
+fn digest(path: &Utf8Path) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(path.as_str().as_bytes())
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,7 +125,8 @@ impl Turn {
                 || Records::take(snapshot, project),
                 || Baseline::of(snapshot, std::slice::from_ref(project), false).to_text(project),
             );
-            surveys.insert(project.clone(), Survey { known: known?, records });
+            let files = snapshot.files_under(project).paths.iter().map(|it| digest(it)).collect();
+            surveys.insert(project.clone(), Survey { known: known?, records, files });
         }
         (self.surveys, self.footprint) = (Bulk::new(surveys), snapshot.footprint());
         Ok(())
@@ -200,6 +215,7 @@ impl Turn {
                         continue;
                     }
                     let known = self.known_in(snapshot, project, whole).unwrap_or_default();
+                    let known = known.inherited(snapshot, survey.added(snapshot, project));
                     faults.extend(new_faults(snapshot, whole, &known, folder)?);
                 }
                 Watch::FromEdits(edits) => {

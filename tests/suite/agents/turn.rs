@@ -32,6 +32,27 @@ fn monorepo() -> Project {
 }
 
 #[test]
+fn an_old_fault_is_not_new_for_having_moved() {
+    for moving in [
+        format!("mv {PRD} ${{P}}/prd-v2.md"),
+        format!("\"$0\" shard {PRD}"),
+        format!("\"$0\" shard {PRD}; rm {PRD}"),
+    ] {
+        let project = project();
+        project.write(PRD, "# PRD\n\nFor the\nkeepers\nof the\nnorth\ntower\nalone.\n\n## Goals\n\nSee [the survey](gone.md).\n\n## Scope\n\nAll.\n");
+        project.script("git init -qb main; commit");
+        let agent = Agent::new("claude", &project);
+        agent.prompt();
+        project.script(&format!("P=$(dirname {PRD}); {moving}"));
+        assert!(!project.succeed(&["check", "--since", "HEAD"]).contains("gone.md"));
+        project.write(STORY, project.read(STORY) + "\n[The same](gone.md)\n");
+        let heard = agent.stop(false);
+        assert_eq!(heard.matches("`gone.md`").count(), 1, "{heard}");
+        assert!(!heard.contains("../gone.md"), "{heard}");
+    }
+}
+
+#[test]
 fn only_the_users_prompt_starts_a_turn() {
     for fields in [json!({ "source": "system" }), json!({ "agent_id": "b2" })] {
         let project = project();
