@@ -39,6 +39,8 @@ pub struct Assembled {
     pub encoding: Encoding,
     /// Markdown files in the folder that the index does not list, and that were left out.
     pub unlisted: Vec<String>,
+    /// The listed shards that hold no text at all.
+    blank: Vec<String>,
     /// The document that the shards came from.
     source: Utf8PathBuf,
     /// The name of the file that lists the shards.
@@ -154,7 +156,7 @@ pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
         let (text, unlisted) = map::join(&index, others, text_of)?;
         let (encoding, source) =
             (read_inside(&index)?.1, destination::source_of(snapshot, &project, folder));
-        return Ok(Assembled { text, encoding, unlisted, source, index });
+        return Ok(Assembled { text, encoding, unlisted, blank: Vec::new(), source, index });
     }
     let (source, encoding) = read_inside(INDEX)?;
     ensure!(
@@ -173,7 +175,12 @@ pub fn assemble(snapshot: &Snapshot, folder: &Utf8Path) -> Result<Assembled> {
     };
     others.retain(|name| name != INDEX && folder.join(name) != source);
     let unlisted = index.adopt(others, text_of);
+    let listed = index.entries.iter().filter_map(|entry| match entry {
+        index::Entry::File(name) => Some(name.clone()),
+        _ => None,
+    });
     Ok(Assembled {
+        blank: listed.filter(|name| text_of(name).is_ok_and(|it| it.trim().is_empty())).collect(),
         text: join::join(&index, folder, text_of)?,
         encoding,
         unlisted,
@@ -192,7 +199,7 @@ pub fn assemble_plan(
     let folder = &shard_folder(snapshot, folder)?;
     let assembled = assemble(snapshot, folder)?;
     let warning = assembled.warning();
-    let Assembled { text, encoding, source, index: index_name, .. } = assembled;
+    let Assembled { text, encoding, source, index: index_name, blank, .. } = assembled;
     let path = file.unwrap_or(&source).to_owned();
     let (from, to) = (shown(snapshot, folder), shown(snapshot, &path));
     let (index, _) = read(snapshot, &folder.join(&index_name))?;
@@ -205,17 +212,24 @@ pub fn assemble_plan(
     );
     let is_source = path == source
         || paths::real_path(&path).is_some_and(|it| Some(it) == paths::real_path(&source));
+    // If the source is not where it was, this may be it under a new name.
+    let is_source = is_source || !is_saved(snapshot, &source) && is_saved(snapshot, &path);
     let manifest = Manifest::of(&index.text).filter(|_| is_source);
 
     let mut plan = Plan::default();
     let mut message = if destination::holds(snapshot, &path, &text, encoding) {
         format!("{to} already matches the shards in {from}")
     } else if let Some((manifest, _)) = &manifest
-        && destination::has_own_edits(snapshot, &source, folder, manifest)
+        && destination::has_own_edits(snapshot, &path, folder, manifest)
     {
         bail!(
             "{to} has changed since it was sharded, and assembling would lose that. Assemble into \
              another file and merge the two, or delete {to} to keep only the shards"
+        );
+    } else if let Some(name) = blank.first().filter(|_| is_source && is_saved(snapshot, &path)) {
+        bail!(
+            "{from}/{name} is empty, and {to} may have the last copy of its text. Restore it, or \
+             delete its line in {index_name} to drop the section"
         );
     } else if is_saved(snapshot, &path) && !force {
         let known = if manifest.is_some() {
@@ -227,7 +241,7 @@ pub fn assemble_plan(
     } else {
         // The next assembly must not take this one's changes for edits of the document.
         if let Some((manifest, line)) = manifest
-            && !split::split(&text, &source, folder)
+            && !split::split(&text, &path, folder)
                 .is_ok_and(|files| files.iter().all(|it| manifest.has(&it.name, &it.text)))
         {
             let manifest = Manifest { assembled: Some(manifest::checksum(&text)), ..manifest };

@@ -13,6 +13,27 @@ fn edits_to_shards_reach_the_document() {
 }
 
 #[test]
+fn a_renamed_source_keeps_its_own_edits() {
+    let project = sharded("## A\n\none\n\n## B\n\ntwo\n");
+    std::fs::rename(project.path("doc.md"), project.path("new.md")).unwrap();
+    project.replace("doc/a.md", "one", "first");
+    project.succeed(&["assemble", "doc", "new.md", "--force"]);
+    project.replace("new.md", "two", "mine");
+    assert!(
+        project.refuse(&["assemble", "doc", "new.md", "--force"]).contains("has changed since")
+    );
+    assert_eq!(project.read("new.md"), "## A\n\nfirst\n\n## B\n\nmine\n");
+}
+
+#[test]
+fn an_emptied_shard_does_not_empty_the_source() {
+    let project = sharded("## A\n\none\n\n## B\n\ntwo\n");
+    project.write("doc/a.md", "\n");
+    assert!(project.refuse(&["assemble", "doc", "doc.md", "--force"]).contains("a.md is empty"));
+    assert!(project.read("doc.md").contains("one"));
+}
+
+#[test]
 fn the_index_decides_which_shards_and_in_what_order() {
     let project = sharded("## A\n\n## B\n");
     project.write("doc/new.md", "# New\n");
