@@ -28,6 +28,7 @@ impl Dialect for AgentNotes {
             return None;
         }
         let folder = path.parent()?;
+        let folder = if path.ends_with(".claude/CLAUDE.md") { folder.parent()? } else { folder };
         (snapshot.project_of(folder)? == folder)
             .then(|| FileInfo::new(Self, format, folder, folder))
     }

@@ -17,6 +17,8 @@ The safe fix decodes the text again. It changes code only if nothing in the file
     check,
 };
 
+const QUOTES: [char; 2] = ['"', '\''];
+
 fn check(cx: &mut Check) {
     let (text, fences) = (cx.text, &cx.facts.fences);
     let mut all = mojibake::find(text);
@@ -24,11 +26,13 @@ fn check(cx: &mut Check) {
         return;
     }
     let code = inline_code::find(text);
+    let is_in_word = |c: char| !c.is_whitespace() && !QUOTES.contains(&c);
     let is_quoted = |it: &Garbled| {
         let (before, after) = (lines::before(text, it.span.start), lines::after(text, it.span.end));
         fences.at(it.span.start).is_some_and(|fence| Some(fence.body) != cx.facts.embedded)
             || Span::find(&code, it.span.start).is_some()
-            || before.ends_with(['"', '\'']) && after.starts_with(['"', '\''])
+            || before.trim_end_matches(is_in_word).ends_with(QUOTES)
+                && after.trim_start_matches(is_in_word).starts_with(QUOTES)
             || !it.meant.is_empty() && [before, after].iter().any(|side| side.contains(&it.meant))
     };
     let is_all_garbled = is_ascii_apart_from(text, Span::at(0, text.len()), &all);
@@ -102,7 +106,8 @@ mod tests {
 
     #[test]
     fn samples_are_no_damage() {
-        let text = "Not `cafÃ©`, nor \"â€”\".\nIt shows Ã¼ for ü.\n\n```\nâ†’\n```\n";
+        let text =
+            "Not `cafÃ©`, nor \"â€”\" or \"MÃ¼ller\".\nIt shows Ã¼ for ü.\n\n```\nâ†’\n```\n";
         assert_finds(&RULE, &prd(text), &[]);
     }
 }

@@ -5,7 +5,7 @@ use crate::language::Status;
 use crate::project::settings;
 use crate::sprint::facts::tracker::{Role, Row};
 use crate::sprint::facts::{STORY_STATUSES, Stated};
-use crate::sprint::read::{StoryFile, Tracked};
+use crate::sprint::read::{StoryFile, Tracked, release};
 use crate::syntax::Span;
 
 pub static RULE: Rule = Rule {
@@ -52,12 +52,15 @@ fn in_story(cx: &mut Check, file: &StoryFile) {
 
 fn in_tracker(cx: &mut Check, tracked: &Tracked) {
     let settings = settings::governing(cx.snapshot, cx.document.folder());
+    // Releases without the script write `completed` for a retrospective themselves.
+    let has_script = release::has_sprint_script(cx.snapshot, &cx.document.place.project);
     let is_accepted = |row: &Row| {
         let written = tracked.text(row.value);
         row.role.allows(written)
             || settings.statuses.iter().any(|(word, _)| word.eq_ignore_ascii_case(written))
             || row.status.is_some_and(|it| {
-                it.is_aside() || (row.role == Role::Retrospective && it == Status::Done)
+                it.is_aside()
+                    || (row.role == Role::Retrospective && it == Status::Done && !has_script)
             })
     };
     let path = &cx.document.path;
