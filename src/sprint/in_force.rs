@@ -5,12 +5,11 @@ use camino::Utf8Path;
 use super::facts::outline::Item;
 use super::facts::record::Role as PageRole;
 use super::facts::story::Record;
-use super::facts::ticket_words::ends_the_work;
 use super::facts::tickets::TicketFile;
 use super::facts::tracker::Role;
 use super::facts::{Artifact, details, ledger, opening};
 use super::read::planned::Entry;
-use super::read::tickets::{Ticket, Tree};
+use super::read::tickets::{self, Ticket, Tree};
 use super::read::{Catalog, Planned, Sources, StoryFile, Tracked, classify};
 use crate::language::{Id, Status, WrittenId};
 use crate::links::Folders;
@@ -131,7 +130,8 @@ fn is_loaded_by_name(snapshot: &Snapshot, project: &Utf8Path, path: &Utf8Path) -
         || stem == "index" && folders.bases.iter().any(|base| base == folder)
 }
 
-/// Lists and open work are, and what a finished ticket or epic leaves is not.
+/// Lists and open work are, and what a finished ticket or epic leaves is not. A ticket that is
+/// `built` is in review.
 pub fn ticket_file(snapshot: &Snapshot, document: &Document) -> bool {
     let Some((tree, group)) = Tree::around(snapshot, document) else { return false };
     let is_own = |ticket: &&Ticket| {
@@ -140,7 +140,9 @@ pub fn ticket_file(snapshot: &Snapshot, document: &Document) -> bool {
     let is_note = document.is(TicketFile::Page)
         && PageRole::of(document.facts.root()).is_none()
         && document.file_name() != ledger::FILE_NAME;
-    !is_note
-        && !ends_the_work(tree.groups[group].status())
-        && !tree.tickets.iter().find(is_own).is_some_and(|ticket| ends_the_work(ticket.word()))
+    let ticket = tree.tickets.iter().find(is_own);
+    let word =
+        ticket.map_or_else(|| document.facts.root().text_at(&["status"]), |it| Some(it.word()));
+    let is_over = |word| tickets::meaning(word).is_finished();
+    !is_note && !is_over(tree.groups[group].status()) && !word.is_some_and(is_over)
 }

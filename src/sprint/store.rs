@@ -247,7 +247,8 @@ fn ticket_trees(snapshot: &Snapshot, project: &Utf8Path) -> Vec<Store> {
     let mut trees: Vec<_> =
         tops.filter_map(|top| Some((Tree::at(snapshot, &top.folder)?, top))).collect();
     trees.retain(|(tree, _)| {
-        tree.top() > 0 || !tree.tickets.is_empty() || tree.groups[0].unread.is_some()
+        let own = &tree.groups[0];
+        tree.top() > 0 || !tree.tickets.is_empty() || !own.pages.is_empty() || own.unread.is_some()
     });
     if trees.len() > 1 {
         let active =

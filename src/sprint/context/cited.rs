@@ -11,6 +11,7 @@ use crate::links::{Anchor, Citation, Link};
 use crate::project::{Document, Facts, Location, Need, Reference, Resolution, paths};
 use crate::sprint::facts::kinds::{Covers, RequirementId, SourcePath};
 use crate::sprint::read::Sources;
+use crate::sprint::read::requirements::Requirements;
 use crate::syntax::data::Node;
 use crate::syntax::{Format, Span, lines};
 
@@ -52,6 +53,10 @@ pub fn add_requirements(to: &mut Gathered, passages: &[Passage], plan: Option<&D
 /// A PRD and its epics share their requirements. Where a third plan has the id too, each set of
 /// plans counts from 1, and the story means that of its own.
 fn own_definition(from: &Gathered, plan: &Document, id: &str) -> Option<Location> {
+    if let Some(contract) = Requirements::of_contract(from.snapshot, plan, id) {
+        let found = contract.find(id)?;
+        return Some(Location { path: found.document.path.clone(), span: Some(found.span) });
+    }
     let defined = |document: &Document| {
         document.facts.symbols.iter().find(|it| it.name == id).map(|it| it.span)
     };

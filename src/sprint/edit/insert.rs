@@ -13,7 +13,7 @@ use crate::sprint::facts::tracker::Role;
 use crate::sprint::model::{Story, Target};
 use crate::sprint::read::missing::{self, NewRow};
 use crate::sprint::read::{Planned, Sources, Tracked, classify, markdown};
-use crate::write::{Outcome, WouldOverwrite};
+use crate::write::Outcome;
 
 pub fn insert(
     snapshot: &Snapshot,
@@ -40,12 +40,6 @@ pub fn split(
     let id = pick::settled(snapshot, sources, story, &[Artifact::Epics, Artifact::Story])?;
     let titles: Vec<_> = titles.iter().map(String::as_str).collect();
     let (own, new) = titles.split_at(usize::from(titles.len() > 1));
-    if !force && !own.is_empty() && story.status == Some(Status::Done) {
-        let why = format!(
-            "story {id} is `done`, and would get another title; give one title to keep its own"
-        );
-        return Err(WouldOverwrite(why).into());
-    }
     let room = Room::after(snapshot, sources, id, new.len(), force)?;
     let mut outcome = add(snapshot, sources, &room, new, own.first().map(|&it| (id, it)))?;
     let sprint = markdown::sprint(snapshot, sources);

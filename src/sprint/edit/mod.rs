@@ -18,18 +18,19 @@ mod tickets;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use camino::Utf8Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::stamp::stamp;
 use super::facts::ticket_words::Words;
-use super::model::{Membership, Sprint};
+use super::model::{Membership, Sprint, Story, Target};
 use super::read::tickets::LIST_FILE;
 use super::store::{Store, StoreKind};
+use crate::language::Status;
 use crate::project::Snapshot;
-use crate::write::Outcome;
+use crate::write::{Outcome, WouldOverwrite};
 
 /// The title of a story that the user is yet to name.
 pub const UNTITLED: &str = "Untitled";
@@ -79,9 +80,12 @@ pub fn set(snapshot: &Snapshot, place: &Utf8Path, id: &str, status: &str) -> Res
     match &store.kind {
         StoreKind::Markdown(sources) => status::set(snapshot, sources, id, status),
         StoreKind::List(_) => story_list::set(&sprint, sprint.find_story(id)?, status),
-        StoreKind::Tickets(top, tree) => {
-            tickets::mark::set(snapshot, top, tree, sprint.find(id)?, status)
-        }
+        StoreKind::Tickets(top, tree) => match sprint.find(id)? {
+            Target::Story(index) if index >= tree.tickets.len() => {
+                story_list::set(&sprint, index, status)
+            }
+            target => tickets::mark::set(snapshot, top, tree, target, status),
+        },
     }
 }
 
@@ -98,12 +102,18 @@ pub fn start(snapshot: &Snapshot, place: &Utf8Path, id: Option<&str>) -> Result<
         StoreKind::Tickets(_, tree) if index < tree.tickets.len() => {
             tickets::leaf::start(snapshot, tree, index)
         }
-        StoreKind::Tickets(..) => {
-            bail!("{} is an initiative; name its own tracker", sprint.stories[index].id)
-        }
+        StoreKind::Tickets(..) => Err(no_ticket(&sprint.stories[index])),
     }?;
     outcome.message.extend(sprint.waiting(index).map(|it| format!("\nWarning: {it}")));
     Ok(outcome)
+}
+
+/// The refusal for what stands in a ticket tree's sprint beside its tickets.
+fn no_ticket(story: &Story) -> anyhow::Error {
+    match story.file {
+        Some(_) => anyhow!("{} is a plan that belongs to no ticket", story.id),
+        None => anyhow!("{} is an initiative; name its own tracker", story.id),
+    }
 }
 
 fn nothing_to_start(sprint: &Sprint) -> String {
@@ -157,6 +167,13 @@ pub fn split(
     let titles = titles.iter().map(|it| one_line(it)).collect::<Result<Vec<_>>>()?;
     let (store, sprint) = open(snapshot, place)?;
     let index = sprint.find_story(id)?;
+    if !force && titles.len() > 1 && sprint.stories[index].status == Some(Status::Done) {
+        let id = &sprint.stories[index].id;
+        let why = format!(
+            "story {id} is `done`, and would get another title; give one title to keep its own"
+        );
+        return Err(WouldOverwrite(why).into());
+    }
     let outcome = match &store.kind {
         StoreKind::Markdown(sources) => {
             return insert::split(snapshot, sources, &sprint.stories[index], &titles, force);
@@ -165,9 +182,7 @@ pub fn split(
         StoreKind::Tickets(_, tree) if index < tree.tickets.len() => {
             tickets::entries::split(tree, &sprint, index, &titles)
         }
-        StoreKind::Tickets(..) => {
-            bail!("{} is an initiative; name its own tracker", sprint.stories[index].id)
-        }
+        StoreKind::Tickets(..) => Err(no_ticket(&sprint.stories[index])),
     };
     Ok(refactoring(snapshot, &store, outcome?))
 }

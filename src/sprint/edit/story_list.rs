@@ -93,7 +93,7 @@ pub fn insert(
     let taken = listed.iter().position(|story| story.id == id);
     let new_id = match taken {
         Some(_) => first_free(snapshot, list, sprint).to_string(),
-        None => ensure_unused(snapshot, list, sprint, id)?.to_owned(),
+        None => ensure_unused(snapshot, list, sprint, id, None)?.to_owned(),
     };
     let previous = listed[..taken.unwrap_or(listed.len())].last().copied();
     let plan = add(&document, previous, &[(new_id.clone(), title)])?;
@@ -146,7 +146,7 @@ pub fn renumber(
         "story {to} is taken; renumber that one first"
     );
     let span = item(&document, &story.id)?.get("id").map(|node| node.span).unwrap_or_default();
-    let to = ensure_unused(snapshot, list, sprint, to)?;
+    let to = ensure_unused(snapshot, list, sprint, to, Some(&story.id))?;
     let mut plan = Plan::editing(list, Edit::replace(span, json!(to).to_string()));
     leave_mentions(snapshot, &document, &story.id, &mut plan);
     let message = format!("Renumbered story {} to {to}", story.id);
@@ -172,14 +172,25 @@ fn ensure_id(id: &str) -> Result<&str> {
     Ok(id)
 }
 
-/// A spec whose item is gone would pass its status on to the next story of that id.
+/// A spec whose item is gone would pass its status on to the next story of that id. The story
+/// `leaving` is giving up its own.
 fn ensure_unused<'a>(
     snapshot: &Snapshot,
     list: &Utf8Path,
     sprint: &Sprint,
     id: &'a str,
+    leaving: Option<&str>,
 ) -> Result<&'a str> {
     let (id, folder) = (ensure_id(id)?, spec_folder(list));
+    let leads =
+        |short: &str, long: &str| long.strip_prefix(short).is_some_and(|it| it.starts_with('-'));
+    let mut others = sprint.stories.iter().filter(|it| it.is_counted() && Some(&*it.id) != leaving);
+    if let Some(other) = others.find(|it| leads(&it.id, id) || leads(id, &it.id)) {
+        bail!(
+            "BMad's build could not tell the specs of {id} and {} apart; choose an id that is not another with a dash and more",
+            other.id
+        );
+    }
     for name in snapshot.listing(&folder).files() {
         let (rest, path) = (name.strip_prefix(id), folder.join(name));
         let is_owned = sprint.stories.iter().any(|it| it.is_counted() && it.path() == Some(&path));

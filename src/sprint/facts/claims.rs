@@ -87,21 +87,35 @@ impl Claims {
 
     /// The files that ticked tasks say were created, as in "Create `src/jars.js`".
     pub fn created<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Span> + 'a {
-        self.tasks.iter().filter(|task| task.is_ticked).filter_map(|task| {
-            let mut parts = text[task.span].split('`');
-            let (lead, path, rest) = (parts.next()?, parts.next()?, parts.next()?);
-            // A build spec puts the path first.
-            let is_path_first = !lead.contains(char::is_alphabetic);
-            let verb = match is_path_first {
-                true => rest.split_whitespace().find(|it| it.contains(char::is_alphabetic))?,
-                false => lead.split_whitespace().next_back()?,
-            };
-            let is_file = paths::has_extension(path) && path.contains('/') && !path.contains(' ');
-            let has_a_way_out = rest.trim_start_matches([' ', '(']).starts_with("or ");
-            (is_file && !has_a_way_out && language::is(|words| words.create, verb))
-                .then(|| Span::of(text, path))
-        })
+        let ticked = self.tasks.iter().filter(|task| task.is_ticked);
+        ticked.flat_map(|task| created_by(&text[task.span])).map(|path| Span::of(text, path))
     }
+}
+
+fn created_by(task: &str) -> Vec<&str> {
+    let parts: Vec<_> = task.split('`').collect();
+    let is_joiner = |it: &str| ["", "and"].contains(&it.trim_matches([' ', ',', '+', '&']));
+    // The paths are the odd parts, up to the first words after one.
+    let Some(end) =
+        (2..parts.len()).step_by(2).find(|&it| !is_joiner(parts[it]) || it + 1 == parts.len())
+    else {
+        return Vec::new();
+    };
+    let (lead, rest) = (parts[0], parts[end]);
+    // A build spec puts the paths first.
+    let is_said = if lead.contains(char::is_alphabetic) {
+        lead.split_whitespace().next_back().is_some_and(|verb| language::is(|it| it.create, verb))
+    } else {
+        let first = rest.split_whitespace().find(|it| it.contains(char::is_alphabetic));
+        first.is_some_and(|word| {
+            language::is(|it| it.create, word) || language::is(|it| it.added, word)
+        })
+    };
+    let has_a_way_out = rest.trim_start_matches([' ', '(']).starts_with("or ");
+    let is_file =
+        |path: &&str| paths::has_extension(path) && path.contains('/') && !path.contains(' ');
+    let named = parts[1..end].iter().copied().step_by(2).filter(is_file);
+    named.filter(|_| is_said && !has_a_way_out).collect()
 }
 
 impl Checkbox {

@@ -87,9 +87,24 @@ impl Query for Decisions {
     }
 }
 
+/// Those of the `SPEC.md` in a folder.
+struct Contract;
+
+impl Query for Contract {
+    type Value = Option<Arc<Requirements>>;
+
+    fn compute(snapshot: &Snapshot, folder: &Utf8Path) -> Self::Value {
+        let path = snapshot.first_file(folder, &["SPEC.md"])?;
+        Some(Arc::new(Requirements::read(vec![snapshot.document(&path)?])))
+    }
+}
+
 impl Requirements {
     /// Those among which the id `written` in `document` is to be found.
     pub fn around(snapshot: &Snapshot, document: &Document, written: &str) -> Arc<Self> {
+        if let Some(own) = Self::of_contract(snapshot, document, written) {
+            return own;
+        }
         let planned = || snapshot.get::<Self>(Sources::of(snapshot, document).key());
         if requirement_ids::is_usual(written) {
             return planned();
@@ -100,6 +115,17 @@ impl Requirements {
         } else {
             planned()
         }
+    }
+
+    /// Those of the `SPEC.md` that `document` belongs to, if it defines `written`. Each counts from 1.
+    pub fn of_contract(
+        snapshot: &Snapshot,
+        document: &Document,
+        written: &str,
+    ) -> Option<Arc<Self>> {
+        let folder = document.folder();
+        let folder = if folder.ends_with("stories") { folder.parent()? } else { folder };
+        snapshot.get::<Contract>(folder).filter(|it| it.find(written).is_some())
     }
 
     pub fn read(documents: Vec<Arc<Document>>) -> Self {

@@ -75,7 +75,7 @@ impl Query for AllSources {
         }
         let listed = story_list::files(snapshot, &catalog);
         for story in catalog.of_kind(Artifact::Story).filter(|it| !listed.contains(*it)) {
-            let (ids, trackers) = (ids_of(snapshot, story), &catalog.trackers);
+            let (ids, trackers) = (ids_of(snapshot, &catalog, story), &catalog.trackers);
             let mut owners = owners::of_story(&catalog, story);
             // Trackers that share a folder are told apart by their plans, and then by their ids.
             owners::narrow(&mut owners, |index| {
@@ -107,8 +107,12 @@ impl Query for AllSources {
 }
 
 /// The ids that a story's name can be read as; else the one in its saved title.
-fn ids_of(snapshot: &Snapshot, story: &Utf8Path) -> Vec<Id> {
-    let named = WrittenId::in_name(story.file_name().unwrap_or_default());
+fn ids_of(snapshot: &Snapshot, catalog: &Catalog, story: &Utf8Path) -> Vec<Id> {
+    let name = story.file_name().unwrap_or_default();
+    let mut named = WrittenId::in_name(name);
+    // A build names its spec after any issue, as in `spec-gh-47-login.md`.
+    let has_key = |id| catalog.trackers.iter().any(|it| it.keys.contains_key(&id));
+    named.retain(|it| !name.starts_with("spec-") || !it.id.has_series() || has_key(it.id));
     if !named.is_empty() {
         return named.iter().map(|written| written.id).collect();
     }

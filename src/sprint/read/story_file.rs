@@ -1,5 +1,6 @@
 //! Tells a story from the files that are only named after it.
 
+use std::cmp::Reverse;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -136,19 +137,28 @@ impl StoryFile {
         }
         let mut ranked = files.clone();
         ranked.sort_by_cached_key(key);
-        if let Some(spec) = ranked.iter().position(|file| file.outranks(&ranked[0])) {
+        let specs = (0..ranked.len()).filter(|&index| ranked[index].outranks(&ranked[0]));
+        if let Some(spec) =
+            specs.min_by_key(|&index| Reverse(ranked[index].attempt_after(&ranked[0])))
+        {
             ranked[..=spec].rotate_right(1);
         }
         ranked
     }
 
-    /// A build takes a draft for mere intent, and records its work in a spec beside it.
-    pub fn outranks(&self, draft: &Self) -> bool {
+    /// The `-2` that a build adds when the name of its spec is taken.
+    fn attempt_after(&self, first: &Self) -> Option<u8> {
+        self.stem().strip_prefix(first.stem())?.strip_prefix('-')?.parse().ok()
+    }
+
+    /// A build records its work in a spec of its own, beside a draft or the spec of an earlier build.
+    pub fn outranks(&self, other: &Self) -> bool {
         let has_begun = self.status().is_some_and(|it| !it.is_unbegun() && !it.is_shelved());
         self.is_spec()
             && !self.is_archived
             && has_begun
-            && draft.standing().is_some_and(Status::is_unbegun)
+            && (other.standing().is_some_and(Status::is_unbegun)
+                || self.attempt_after(other).is_some())
     }
 
     /// Whether it is another story than `first`, and not a copy, a companion or a spec of it.

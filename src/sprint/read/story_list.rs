@@ -30,13 +30,15 @@ pub fn spec_folder(path: &Utf8Path) -> Utf8PathBuf {
 }
 
 /// A spec is `stories/<id>-<slug>.md` beside the list, or `spec-<id>-<slug>.md` among the stories.
-/// Where that folder serves another list or a tracker too, the slug must spell the title.
+/// Where that folder serves another list or a tracker too, or the list has a folder of its own, the
+/// slug must spell the title.
 pub fn items<'a>(catalog: &'a Catalog, list: &'a Document) -> Vec<Listed<'a>> {
     let nodes = list.facts.root().items().iter();
     let new = |node: &'a Node| Some(Listed { id: node.text_at(&["id"])?, node, specs: Vec::new() });
     let mut items: Vec<_> = nodes.filter_map(new).collect();
     let folder = spec_folder(&list.path);
-    let is_alone = all(catalog).count() == 1 && catalog.trackers.is_empty();
+    let has_folder = catalog.files.iter().any(|(path, _)| path.parent() == Some(&folder));
+    let is_alone = all(catalog).count() == 1 && catalog.trackers.is_empty() && !has_folder;
     for (path, _) in catalog.files.iter().filter(|(path, _)| path.extension() == Some("md")) {
         let (stem, is_beside) =
             (path.file_stem().unwrap_or_default(), path.parent() == Some(&folder));

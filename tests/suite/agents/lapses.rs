@@ -189,6 +189,16 @@ fn a_false_claim_holds_the_stop_once() {
 }
 
 #[test]
+fn a_second_spec_of_a_story_in_review_is_verified() {
+    let (project, spec) = (project(), "_bmad-output/implementation-artifacts/spec-1-3-keep-a-log");
+    let text = "---\ntitle: Keep a log\nstatus: done\n---\n\n## Tasks\n\n- [x] Rule the pages\n";
+    project.write(&format!("{spec}.md"), text);
+    project.replace(TRACKER, "log: backlog", "log: review");
+    let heard = after(&project, &format!("sed 's/\\[x]/[ ]/' {spec}.md > {spec}-2.md"));
+    assert!(heard.contains("log-2.md") && heard.contains("Rule the pages"), "{heard}");
+}
+
+#[test]
 fn claims_are_not_checked_where_their_rule_is_off() {
     let project = committed();
     project.write("callsheet.toml", "[rules]\nfalse-claim = \"off\"\n");

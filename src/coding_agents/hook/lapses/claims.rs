@@ -18,7 +18,15 @@ pub(super) fn find(interval: &Interval, sprints: &Sprints) -> Vec<Lapse> {
         return Vec::new();
     }
     // `pair` keeps the order of the new sprint.
-    let is_handed_in = |(old, new): &(Option<&Story>, Option<&Story>)| claim(*new) > claim(*old);
+    let is_handed_in = |&(old, new): &(Option<&Story>, Option<&Story>)| {
+        let [was, is] = [old, new].map(|story| story.and_then(Story::path));
+        // A second build hands in a spec of its own, beside the first.
+        let is_rebuilt = was.is_some_and(|was| {
+            is.is_some_and(|it| it != was && !interval.then.is_file(it))
+                && interval.now.is_file(was)
+        });
+        claim(new) > claim(old) || is_rebuilt && claim(new).is_some()
+    };
     let pairs = sprints.pairs().into_iter().enumerate();
     let wanted: Vec<_> = pairs.filter(|(_, it)| is_handed_in(it)).map(|(index, _)| index).collect();
     let mut stories = verify::stories(interval.now, sprints.new_store, &sprints.new, &wanted);

@@ -106,6 +106,12 @@ pub fn settle(snapshot: &Snapshot, sources: &Sources, from: Side, outcome: &mut 
 
 /// A word that has the right meaning stays as the team wrote it.
 fn restate(plan: &mut Plan, file: &StoryText, sources: &Sources, wanted: &Wanted) {
+    // This is how a build leaves them: its spec done, and the key in review.
+    let is_built =
+        file.is_spec() && file.status() == Some(Status::Done) && sources.tracker.is_some();
+    if is_built && wanted.status == Status::Review {
+        return;
+    }
     for stated in file.stated_words() {
         let written = &file.document.text()[stated.span];
         let word = match wanted.in_story(written, sources) {

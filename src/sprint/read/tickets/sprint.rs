@@ -39,6 +39,10 @@ impl Query for FromTickets {
         if tree.is_parent {
             (0..tree.top()).for_each(|group| add_initiative(snapshot, &tree, group, &mut sprint));
         }
+        // A plan with `ticket: ''` is of work outside the tree.
+        let plans = tree.groups.iter().flat_map(|group| group.pages(Role::Plan));
+        let loose = plans.filter(|plan| plan.text("ticket").is_empty());
+        sprint.stories.extend(loose.filter_map(|plan| loose_story(snapshot, plan)));
         sprint.finish()
     }
 }
@@ -93,6 +97,16 @@ fn story(snapshot: &Snapshot, tree: &Tree, index: usize) -> Story {
         }),
         ..Story::default()
     }
+}
+
+fn loose_story(snapshot: &Snapshot, plan: &Record) -> Option<Story> {
+    let (file, word) = (StoryText::of(snapshot, Arc::clone(&plan.document))?, plan.text("status"));
+    let story = Story { membership: Membership::Beside, ..Story::of_file(file) };
+    (!word.is_empty()).then(|| Story {
+        status: Some(meaning(word)),
+        word: word.to_owned(),
+        ..story
+    })
 }
 
 fn obstacle(ticket: &Ticket) -> Option<String> {
