@@ -3,6 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::check::{Broken, Check, Evidence, Rule};
 use crate::language::{prose, requirement_ids};
 use crate::project::Need;
+use crate::sprint::facts::Artifact;
 use crate::sprint::facts::kinds::RequirementId;
 use crate::sprint::read::Sources;
 use crate::sprint::read::requirements::Retired;
@@ -29,9 +30,13 @@ fn check(cx: &mut Check) {
     let retired = cx.snapshot.get::<Retired>(Sources::of(cx.snapshot, cx.document).key());
     let spelt_out = all.iter().filter(|it| it.reference.need == Need::Likely);
     let spelt_out: FxHashSet<_> = spelt_out.map(|it| requirement_ids::key(it.written)).collect();
+    // BMad keeps the history of a PRD's edits in its front matter.
+    let log = cx.facts.markdown.front_matter.filter(|_| cx.document.is(Artifact::Prd));
     let (explained, unexplained): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| {
         let key = requirement_ids::key(it.written);
-        retired.contains(&key) || spelt_out.contains(&key)
+        retired.contains(&key)
+            || spelt_out.contains(&key)
+            || log.is_some_and(|log| log.span.covers(it.reference.span))
     });
     report(cx, &unexplained, Evidence::Contradiction);
     report(cx, &explained, Evidence::Guess);

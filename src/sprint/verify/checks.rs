@@ -136,9 +136,10 @@ impl<'a> Subject<'a> {
     fn added_for_another(&self, files: &[&ChangedFile]) -> Option<(String, &Member)> {
         let added = files.iter().filter(|file| file.change == ChangeKind::Added);
         added.map(|file| self.files.shown(&file.path)).find_map(|path| {
+            let finder = memchr::memmem::Finder::new(&path).into_owned();
             let lists_it = |file: &Utf8PathBuf| {
-                let document =
-                    self.snapshot.document(file).filter(|it| it.text().contains(&path))?;
+                let document = self.snapshot.document(file)?;
+                finder.find(document.text().as_bytes())?;
                 let mut entries =
                     Record::of(&document)?.file_lists.iter().flat_map(|list| &list.entries);
                 entries.any(|entry| document.text()[entry.path] == path).then_some(())
