@@ -5,11 +5,11 @@ use std::cell::LazyCell;
 use camino::Utf8PathBuf;
 
 use super::changes::{ChangeKind, ChangedFile, Changes};
-use super::files::{Files, Presence, Role, is_source_name};
-use super::listing::{self, Listing, Top};
+use super::files::{Files, Role};
+use super::listing::{Listing, Top};
 use super::roster::Member;
 use super::{Check, CheckName, Item, Verdict};
-use crate::language::{Status, mentions, prose};
+use crate::language::{mentions, prose};
 use crate::project::{Snapshot, paths};
 use crate::sprint::facts::claims::{Checkbox, Claims};
 use crate::sprint::facts::file_list::FileList;
@@ -17,7 +17,6 @@ use crate::sprint::facts::story::Record;
 use crate::sprint::facts::{goal, placeholders};
 use crate::sprint::model::{self, StoryText};
 use crate::syntax::Span;
-use crate::syntax::paths::{has_extension, is_pattern};
 
 pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
@@ -62,11 +61,11 @@ impl<'a> Subject<'a> {
         self.file.document.text()
     }
 
-    fn lists(&self) -> &'a [FileList] {
+    pub fn lists(&self) -> &'a [FileList] {
         &self.file.record().file_lists
     }
 
-    fn top(&self) -> Top {
+    pub fn top(&self) -> Top {
         Top::of(self.text(), self.lists(), &self.files.top, &self.changes.files)
     }
 
@@ -148,100 +147,6 @@ impl<'a> Subject<'a> {
             let other = claimed.rfind(|story| story.path.as_ref().and_then(lists_it).is_some())?;
             Some((path, other))
         })
-    }
-
-    fn listed_files_exist(&self) -> Check {
-        let text = self.text();
-        let entries = self.lists().iter().flat_map(|list| &list.entries);
-        let claimed: Vec<_> =
-            entries.filter(|entry| !entry.is_gone(text)).map(|entry| entry.path).collect();
-        self.paths_exist(Check::of(CheckName::ListedFilesExist), &claimed, "listed file")
-    }
-
-    fn ticked_work_exists(&self, claims: &Claims) -> Check {
-        let created: Vec<_> = claims.created(self.text()).collect();
-        self.paths_exist(Check::of(CheckName::TickedWorkExists), &created, "created file")
-    }
-
-    fn paths_exist(&self, check: Check, claimed: &[Span], noun: &str) -> Check {
-        let (text, top) = (self.text(), self.top());
-        let is_uncommitted = self.changes.sources.iter().any(|source| source.commit.is_none());
-        let is_recent = is_uncommitted || self.story.status != Some(Status::Done);
-        let (mut absent, mut unknown, mut count) = (Vec::new(), Vec::new(), 0);
-        let mut is_elsewhere = false;
-        for &span in claimed {
-            let path = listing::plain(&text[span]);
-            // Without backticks, `Node.js` is as likely a product as a file.
-            let is_product = !text[..span.start].ends_with('`')
-                && path.starts_with(char::is_uppercase)
-                && path.ends_with(".js");
-            let is_file = if path.contains('/') {
-                has_extension(&path)
-            } else {
-                is_source_name(&path) && !is_product
-            };
-            if !is_file
-                || is_pattern(&path.replace("/[", "/").replace("]/", "/"))
-                || has_slot(&path)
-            {
-                continue;
-            }
-            count += 1;
-            let is_absolute = text[..span.start].ends_with('/')
-                || text[span].contains(":\\")
-                || text[span].contains(":/");
-            let item = |note: &str| self.item(format!("{path}{note}"), Some(span));
-            let presence = |path| self.files.presence(path, self.file.document.folder(), is_recent);
-            let is_known = |path| matches!(presence(path), Presence::Known);
-            match presence(&path) {
-                Presence::Known => {}
-                _ if top.file(&path).is_some_and(is_known) => {}
-                // `wc -l src/jars.js` is a command.
-                _ if path
-                    .rsplit_once(' ')
-                    .is_some_and(|(_, last)| last.contains('/') && is_known(last)) => {}
-                // A task plans a place, and the developer may choose another.
-                Presence::Absent { .. }
-                    if check.name == CheckName::TickedWorkExists
-                        && self.files.has_namesake(&path) => {}
-                Presence::Absent { has_folder: false, .. }
-                    if !is_uncommitted || is_absolute || !self.is_alone(&path) =>
-                {
-                    is_elsewhere = true;
-                    unknown.push(item(": it may be in another repository"))
-                }
-                Presence::Absent { namesakes, .. } => absent.push(match &namesakes[..] {
-                    [only] => item(&format!(" (there is {only})")),
-                    _ => item(""),
-                }),
-                Presence::Unknown(reason) => unknown.push(item(&format!(": {reason}"))),
-            }
-        }
-        // A bare name has no folder to tell by, and is where the other files are.
-        unknown.extend(absent.extract_if(.., |item| is_elsewhere && !item.text.contains('/')));
-        match (absent.first().and_then(|item| item.span), unknown.len()) {
-            (Some(first), _) => {
-                let verb = if absent.len() == 1 { "does" } else { "do" };
-                check.failed(
-                    format!("{} {verb} not exist", counted(absent.len(), noun)),
-                    first,
-                    absent,
-                )
-            }
-            (None, 0) if count == 0 => check.cannot_tell(format!("the story names no {noun}")),
-            (None, 0) => check.passed(format!("{} found", counted(count, noun))),
-            (None, lost) => Check {
-                items: unknown,
-                ..check.cannot_tell(format!("{} not found", counted(lost, noun)))
-            },
-        }
-    }
-
-    /// Whether the work is done in this repository, with no neighbour that `path` could start at.
-    fn is_alone(&self, path: &str) -> bool {
-        let first = path.split('/').next().unwrap_or(path);
-        (self.changes.unknown.is_none() || self.files.has_source_like(path))
-            && !paths::join(&self.files.top, format!("../{first}")).exists()
     }
 
     fn there_is_a_record(&self) -> Check {
@@ -384,18 +289,13 @@ impl<'a> Subject<'a> {
         self.item(self.text()[span].to_owned(), Some(span))
     }
 
-    fn item(&self, text: String, span: Option<Span>) -> Item {
+    pub fn item(&self, text: String, span: Option<Span>) -> Item {
         Item { text, old: None, line: span.map(|span| self.line(span)), span }
     }
 
     fn line(&self, span: Span) -> usize {
         self.file.document.source.lines().line_of(span.start) + 1
     }
-}
-
-/// `YYYYMMDD_add_jars.sql`, `XXXX_jars.py`.
-fn has_slot(path: &str) -> bool {
-    ["YYYY", "XXX", "xxx", "NNN", "TIMESTAMP"].iter().any(|slot| path.contains(slot))
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

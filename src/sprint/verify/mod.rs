@@ -2,6 +2,7 @@
 
 mod changes;
 mod checks;
+mod existence;
 mod files;
 mod fix;
 pub mod github;
