@@ -15,7 +15,7 @@ from .support import NotMeasured, median_of, remembered
 from .tools import Tool
 
 CLI, EDITOR, MCP = "CLI", "editor", "MCP"
-EPICS = f"{PLANS}/epics.md"
+PRD = f"{PLANS}/prd.md"
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ JOBS = (
         *("sprintRenumber", "sprint_renumber"),
         **{"from": "2", "to": "900"},
     ),
-    _write(f"shard {EPICS}", "index.md", "shardDoc", "shard_doc", path=EPICS),
+    _write(f"shard {PRD}", "index.md", "shardDoc", "shard_doc", path=PRD),
     _write("new skill tide-table", "SKILL.md", "new", "new", kind="skill", name="tide-table"),
     Job("graph", install.skill_name(1), "graph"),
     Job(f"upgrade-check {RELEASE}", "6.13", "upgradeCheck", "upgrade_check", {"new": RELEASE}),
