@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::check::{Check, Evidence, Rule};
 use crate::project::Edit;
 use crate::syntax::mojibake::{self, Garbled, Odds};
-use crate::syntax::{Span, inline_code, lines};
+use crate::syntax::{Format, Span, inline_code, lines};
 
 pub static RULE: Rule = Rule {
     name: "double-encoding",
@@ -27,11 +27,18 @@ fn check(cx: &mut Check) {
     }
     let code = inline_code::find(text);
     let is_in_word = |c: char| !c.is_whitespace() && !QUOTES.contains(&c);
+    // There quotes are only syntax.
+    let is_data = |span| {
+        let matter = cx.facts.markdown.front_matter.map(|it| it.span);
+        cx.document.format() != Format::Markdown
+            || matter.or(cx.facts.embedded).is_some_and(|it| it.covers(span))
+    };
     let is_quoted = |it: &Garbled| {
         let (before, after) = (lines::before(text, it.span.start), lines::after(text, it.span.end));
         fences.at(it.span.start).is_some_and(|fence| Some(fence.body) != cx.facts.embedded)
             || Span::find(&code, it.span.start).is_some()
-            || before.trim_end_matches(is_in_word).ends_with(QUOTES)
+            || !is_data(it.span)
+                && before.trim_end_matches(is_in_word).ends_with(QUOTES)
                 && after.trim_start_matches(is_in_word).starts_with(QUOTES)
             || !it.meant.is_empty() && [before, after].iter().any(|side| side.contains(&it.meant))
     };
@@ -102,6 +109,12 @@ mod tests {
         let (_, text) = fixed(&RULE, &prd(&format!("a â€” b, CAFÉ…{rest}")), "Decode");
         assert_eq!(text, format!("a — b, CAFÉ…{rest}"));
         assert_eq!(fixed(&RULE, &prd("â€” CAFÉ… VÃ\u{ad}deo Ã©"), "Decode").1, "— CAFÉ… Vídeo é");
+    }
+
+    #[test]
+    fn a_quoted_value_is_no_sample() {
+        let text = prd("---\ntitle: 'MenÃ¼'\n---\n");
+        assert_eq!(fixed(&RULE, &text, "Decode").1, "---\ntitle: 'Menü'\n---\n");
     }
 
     #[test]

@@ -212,8 +212,8 @@ pub fn assemble_plan(
     );
     let is_source = path == source
         || paths::real_path(&path).is_some_and(|it| Some(it) == paths::real_path(&source));
-    // If the source is not where it was, this may be it under a new name.
-    let is_source = is_source || !is_saved(snapshot, &source) && is_saved(snapshot, &path);
+    // If the source is not where it was, this file takes its place, and may be it under a new name.
+    let is_source = is_source || !is_saved(snapshot, &source);
     let manifest = Manifest::of(&index.text).filter(|_| is_source);
 
     let mut plan = Plan::default();

@@ -48,8 +48,10 @@ impl Claims {
                 let said = text[checkbox.span].trim_start_matches(['*', '`']);
                 let is_finding = is_tagged(said)
                     || is_in_review
-                        && (["follow-up", "findings"].into_iter().any(is_under)
-                            || headings.iter().any(|it| it.1.contains("action items")));
+                        && (["follow-up", "findings", "action items"].into_iter().any(is_under)
+                            // Below it, a review that approves files its advice.
+                            || claims.changes_requested.is_some()
+                                && headings.iter().any(|it| it.1.contains("action items")));
                 if said.starts_with("[Review][Defer]") {
                     claims.deferrals.push(checkbox.span);
                 } else if is_finding {
@@ -69,7 +71,7 @@ impl Claims {
                 };
                 if let Some(asks) = asks_for_changes(outcome) {
                     // A later review that approves has looked at what the earlier one listed.
-                    if let Some(asked) = claims.changes_requested.filter(|_| !asks) {
+                    if let Some(asked) = claims.changes_requested.filter(|_| approves(outcome)) {
                         claims.findings.retain(|it| {
                             it.is_ticked || it.span.start < asked.start || is_tagged(&text[it.span])
                         });
@@ -154,6 +156,13 @@ fn is_tagged(checkbox: &str) -> bool {
 fn is_outcome(label: &str) -> bool {
     let label = prose::squashed(label);
     ["outcome", "recommendedstatus", "finalstatus"].iter().any(|it| label.ends_with(it))
+}
+
+/// Whether `outcome` is an approval and nothing else, as "Not approved" and a template's choice are not.
+fn approves(outcome: &str) -> bool {
+    let words = prose::squashed(outcome);
+    ["approve", "readyfordone"].iter().any(|it| words.starts_with(it))
+        && !words.contains("changesre")
 }
 
 /// `None` if `outcome` gives no verdict. Of "Changes Requested → Fixed" the end counts.

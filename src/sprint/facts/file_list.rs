@@ -40,23 +40,23 @@ impl Entry {
         let says =
             |topic, notes: &[&str]| notes.iter().any(|note| language::occurs_in(topic, note));
         let is_marked = |topic| says(topic, &[before, mark]);
-        // In the middle of a description, the word is about what the code does.
-        let words: Vec<_> = description
-            .split('`')
-            .step_by(2)
-            .flat_map(str::split_whitespace)
-            .filter(|it| it.contains(char::is_alphabetic))
-            .collect();
-        let ends = [&words[..words.len().min(2)].join(" "), *words.last().unwrap_or(&"")];
+        // In the middle of a clause, the word is about what the code does.
+        let prose = description.split('`').step_by(2).collect::<Vec<_>>().join(" ");
+        let is_said = prose.split([',', ';']).any(|clause| {
+            let words: Vec<_> =
+                clause.split_whitespace().filter(|it| it.contains(char::is_alphabetic)).collect();
+            says(
+                |it| it.removed,
+                &[&words[..words.len().min(2)].join(" "), words.last().unwrap_or(&"")],
+            )
+        });
         let label = self.label.map_or("", |label| &text[label]);
         before.contains("~~")
             || before.trim_matches(|c: char| !c.is_alphabetic()) == "D"
             || ["→", "->"].iter().any(|it| after.starts_with(it))
             || is_marked(|it| it.removed)
             || says(|it| it.removed, &[label])
-            || says(|it| it.removed, &ends)
-                && !is_marked(|it| it.added)
-                && !is_marked(|it| it.modified)
+            || is_said && !is_marked(|it| it.modified)
     }
 }
 

@@ -140,9 +140,11 @@ fn named_by_bmad(
     path: &Utf8Path,
     name: &str,
 ) -> Option<Artifact> {
-    const REPORTS: [&str; 5] = [
+    const REPORTS: [&str; 7] = [
         ".decision-log",
         "implementation-readiness",
+        "validation-report",
+        "prd-validation-report",
         "tech-spec-epic",
         "traceability-",
         "test-design",
@@ -166,11 +168,7 @@ fn named_by_bmad(
         Some(Artifact::Ledger)
     } else if is_proposal(name) || folders_of(project, path).any(is_proposal) {
         Some(Artifact::Proposal)
-    } else if is_about_an_epic
-        || is_review
-        || name.contains("validation-report")
-        || REPORTS.iter().any(|it| name.starts_with(it))
-    {
+    } else if is_about_an_epic || is_review || REPORTS.iter().any(|it| name.starts_with(it)) {
         Some(Artifact::Note)
     } else {
         None

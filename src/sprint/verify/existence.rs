@@ -6,8 +6,8 @@ use super::{Check, CheckName, listing};
 use crate::language::Status;
 use crate::project::paths;
 use crate::sprint::facts::claims::Claims;
-use crate::syntax::Span;
 use crate::syntax::paths::{has_extension, is_pattern};
+use crate::syntax::{Span, lines};
 
 impl Subject<'_> {
     pub fn listed_files_exist(&self) -> Check {
@@ -31,19 +31,7 @@ impl Subject<'_> {
         let mut is_elsewhere = false;
         for &span in claimed {
             let path = listing::plain(&text[span]);
-            // Without backticks, `Node.js` is as likely a product as a file.
-            let is_product = !text[..span.start].ends_with('`')
-                && path.starts_with(char::is_uppercase)
-                && path.ends_with(".js");
-            let is_file = if path.contains('/') {
-                has_extension(&path)
-            } else {
-                is_source_name(&path) && !is_product
-            };
-            if !is_file
-                || is_pattern(&path.replace("/[", "/").replace("]/", "/"))
-                || has_slot(&path)
-            {
+            if !names_a_file(text, span, &path) {
                 continue;
             }
             count += 1;
@@ -103,6 +91,17 @@ impl Subject<'_> {
         (self.changes.unknown.is_none() || self.files.has_source_like(path))
             && !paths::join(&self.files.top, format!("../{first}")).exists()
     }
+}
+
+/// Whether `path`, which is written at `span`, is that of one file.
+fn names_a_file(text: &str, span: Span, path: &str) -> bool {
+    // Without a folder or backticks, it may be a product such as `Node.js`, or start a sentence.
+    let is_prose = !text[..span.start].ends_with('`')
+        && (path.starts_with(char::is_uppercase) && path.ends_with(".js")
+            || lines::after(text, span.end).trim_start().starts_with(char::is_alphanumeric));
+    let is_file =
+        if path.contains('/') { has_extension(path) } else { !is_prose && is_source_name(path) };
+    is_file && !is_pattern(&path.replace("/[", "/").replace("]/", "/")) && !has_slot(path)
 }
 
 /// `YYYYMMDD_add_jars.sql`, `XXXX_jars.py`.

@@ -26,6 +26,17 @@ fn a_renamed_source_keeps_its_own_edits() {
 }
 
 #[test]
+fn with_no_source_an_export_can_be_renewed() {
+    let project = sharded("## A\n\none\n\n## B\n\ntwo\n");
+    std::fs::remove_file(project.path("doc.md")).unwrap();
+    for (old, new) in [("one", "first"), ("first", "best")] {
+        project.replace("doc/a.md", old, new);
+        project.succeed(&["assemble", "doc", "export.md", "--force"]);
+        assert!(project.read("export.md").contains(new));
+    }
+}
+
+#[test]
 fn an_emptied_shard_does_not_empty_the_source() {
     let project = sharded("## A\n\none\n\n## B\n\ntwo\n");
     project.write("doc/a.md", "\n");

@@ -89,10 +89,11 @@ fn a_listed_file_exists_unless_it_is_ignored_gone_or_no_file() {
 
 #[test]
 fn what_a_line_says_of_the_code_excuses_no_missing_file() {
-    let list = "- `src/a.js` (new) - removed jars are counted\n- `src/b.js` - tests for `deleteJar`\n\
+    let list = "- `src/a.js` (modified) - removed the old list\n- `src/b.js` - tests for `deleteJar`\n\
         - `src/c.js` - shows the moved jars first\n- jars.config.js (new)\n- `Dockerfile`\n\
         - `src/d.js` - no longer needed, deleted\n- `src/e.js` (new, then removed)\n\
-        - `wc -l src/shelf.js`: 1";
+        - `src/f.js` - a sketch, removed after use\n- `src/g.js` (new) - deleted after use\n\
+        - node.js is at 22\n- `wc -l src/shelf.js`: 1";
     assert_eq!(
         verify(&honest(&format!("{LIST}\n{list}")), "1.1").failures(),
         ["listed-files-exist: src/a.js, src/b.js, src/c.js, jars.config.js, Dockerfile"]
@@ -177,11 +178,15 @@ fn the_review_is_dealt_with() {
         review("Outcome: Changes Requested"),
         ["review-dealt-with: Outcome: Changes Requested"]
     );
-    assert_eq!(review("### Action Items\n\n#### Code\n\n- [ ] Slow"), ["review-dealt-with: Slow"]);
+    let asked = "Outcome: Changes Requested\n\n### Action Items\n\n#### Code\n\n- [ ] Slow\n\n";
+    for later in ["", "Outcome: Not approved", "Outcome: [Ready for Done] / [Changes Required]"] {
+        assert_eq!(review(&format!("{asked}{later}")), ["review-dealt-with: Slow"], "{later}");
+    }
     assert_eq!(review("Outcome: **BLOCKED**"), ["review-dealt-with: Outcome: **BLOCKED**"]);
     assert_eq!(review("Gate: FAIL"), ["review-dealt-with: Gate: FAIL"]);
     for settled in [
         "Outcome: Changes Requested → Fixed",
+        "Outcome: Approve\n\n### Action Items\n\n#### Advice\n\n- [ ] Cache it one day",
         "Outcome: Blocked\n\n### Action Items\n\n- [ ] Slow\n\n## Second Review\n\nOutcome: Approve",
         "Outcome: Changes Requested\n\n- [x] [AI-Review] Slow",
         "Outcome: Changes Requested\n\n### Outcome\n\nApproved",

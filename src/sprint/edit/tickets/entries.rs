@@ -30,6 +30,8 @@ pub fn insert(tree: &Tree, sprint: &Sprint, typed: &str, title: &str) -> Result<
         epic.or(is_top.then_some(0)).map(Target::Epic).ok_or(error)
     })?;
     ensure!(!tree.is_parent, "a program holds no tickets of its own; name an initiative's tracker");
+    let is_loose = matches!(target, Target::Story(at) if at >= tree.tickets.len());
+    ensure!(!is_loose, "{} is a plan that belongs to no ticket", sprint.label(target));
     let new = Addition::to(tree, tree.group_of(target))?;
     let earlier = tree.tickets_of(new.group).take_while(|&(at, _)| Target::Story(at) != target);
     let previous = earlier.filter_map(|(_, it)| it.entry.as_ref()).last();
