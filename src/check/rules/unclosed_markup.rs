@@ -1,6 +1,6 @@
 use crate::check::{Check, Evidence, MAX_PER_RULE, Rule};
 use crate::project::Edit;
-use crate::syntax::markup::{Fault, Form, Problem};
+use crate::syntax::markup::{Fault, Form, Problem, instruction_end};
 use crate::syntax::{Format, Span, lines};
 
 pub static RULE: Rule = Rule {
@@ -78,7 +78,10 @@ fn close(cx: &Check, problem: &Problem, stretch: Span, closer: &str) -> Option<E
     let (text, rest) = (cx.text, &cx.text[stretch]);
     let length = match problem.form {
         Form::Placeholder => rest.find(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)),
-        Form::Instruction => [rest.find("\n#"), rest.find("[[LLM:")].into_iter().flatten().min(),
+        Form::Instruction => {
+            let end = instruction_end(&text[..stretch.end], &cx.facts.fences, problem);
+            rest.find("[[LLM:").into_iter().chain([end - stretch.start]).min()
+        }
         _ => Some(section_end(cx, stretch)? - stretch.start),
     };
     // Conditions are alternatives as often as they are nested.
@@ -153,6 +156,12 @@ mod tests {
     fn the_block_is_closed_where_it_ends() {
         for (name, before, after) in [
             ("a.md", "[[LLM: a\n\nb\n\n## Next\n", "[[LLM: a\n\nb]]\n\n## Next\n"),
+            ("a.md", "[[LLM: a\n\n| b |\n| - |\n", "[[LLM: a]]\n\n| b |\n| - |\n"),
+            (
+                "a.md",
+                "[[LLM: a\n\n<<REPEAT: x>>\n\n## B\n<</REPEAT>>\n",
+                "[[LLM: a]]\n\n<<REPEAT: x>>\n\n## B\n<</REPEAT>>\n",
+            ),
             ("a.md", "[[LLM: a]\n\nb\n", "[[LLM: a]]\n\nb\n"),
             ("a.md", "Dear {{name, hello", "Dear {{name}}, hello"),
             (

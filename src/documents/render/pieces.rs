@@ -3,7 +3,7 @@
 
 use super::values;
 use crate::syntax::fences::Fences;
-use crate::syntax::markup::{Block, Fault, Form, Problem};
+use crate::syntax::markup::{Block, Fault, Form, Problem, instruction_end};
 use crate::syntax::{Parsers, Span, inline_code, lines};
 
 pub struct Piece<'a> {
@@ -130,33 +130,6 @@ fn faulty<'a>(text: &'a str, fences: &Fences, problem: &Problem) -> Option<Piece
         ) => Some(hidden(span)),
         _ => None,
     }
-}
-
-/// Where a faulty instruction ends: at its closer, else before a heading, a table or more markup.
-fn instruction_end(text: &str, fences: &Fences, problem: &Problem) -> usize {
-    let start = problem.span.end;
-    let limit = fences.at(start).map_or(text.len(), |fence| fence.body.end);
-    let mut end = start;
-    for line in text[start..limit].split_inclusive('\n').map(|line| Span::of(text, line)) {
-        let starts_anew =
-            ["#", "|", "[[", "<<", "^^", "@{", "{{"].iter().any(|it| text[line].starts_with(it));
-        if line.start > start && starts_anew {
-            break;
-        }
-        let words = text[line].trim_end();
-        match problem.fault {
-            Fault::Unclosed { half_closer: Some(at), .. } if at + 1 == line.start + words.len() => {
-                return at + 1;
-            }
-            Fault::Malformed { .. } if let Some(at) = words.find("]]") => {
-                return line.start + at + 2;
-            }
-            Fault::Malformed { .. } if words.ends_with(']') => return line.start + words.len(),
-            _ if !words.is_empty() => end = line.start + words.len(),
-            _ => {}
-        }
-    }
-    end
 }
 
 /// Placeholders, and the `{{#if x}}` and `{{#each x}}` blocks of plain templates.

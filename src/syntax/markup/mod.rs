@@ -2,12 +2,14 @@
 //! The grammar finds the tokens, and stacks pair them.
 
 mod brackets;
+mod extent;
 mod near_miss;
 mod tags;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+pub use self::extent::instruction_end;
 use super::incremental::IncrementalTree;
 use super::{Span, inline_code};
 
