@@ -22,6 +22,7 @@ use super::transport;
 use super::watcher::{Changes, Watcher};
 use super::workspace::Workspace;
 use crate::check::visibility;
+use crate::project::walk;
 use crate::sprint::Artifact;
 use crate::write;
 
@@ -30,6 +31,8 @@ const TYPING_PAUSE: Duration = Duration::from_millis(200);
 const START_DELAY: Duration = Duration::from_millis(50);
 /// Lets a program finish writing a file before it is read.
 const DISK_SETTLING: Duration = Duration::from_millis(25);
+/// An agent writes code in bursts, and each look at its claims runs git.
+const CODE_SETTLING: Duration = Duration::from_secs(1);
 const FILES_PER_REPORT: usize = 500;
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -47,6 +50,8 @@ pub struct Session {
     published: FxHashMap<Utf8PathBuf, Vec<lsp::Diagnostic>>,
     resume_indexing: Instant,
     next_poll: Option<Instant>,
+    /// When to look at the stories' claims again, since the code has changed.
+    next_claims: Option<Instant>,
     progress: Option<UnboundedSender<WorkDoneProgress>>,
     /// Whether lenses and hints in open documents may be out of date.
     needs_refresh: bool,
@@ -77,6 +82,7 @@ impl Session {
             published: FxHashMap::default(),
             resume_indexing: Instant::now() + START_DELAY,
             next_poll: None,
+            next_claims: None,
             progress: None,
             needs_refresh: false,
             told: BTreeSet::new(),
@@ -104,6 +110,7 @@ impl Session {
             self.disk.as_ref().map(|(_, due)| *due),
             has_background_work.then_some(self.resume_indexing),
             self.next_poll,
+            self.claims_due(),
         ];
         moments
             .into_iter()
@@ -124,6 +131,10 @@ impl Session {
             self.next_poll = Some(now + POLL_INTERVAL);
             let unwatched = self.watcher.unwatched();
             self.disk_changes().replaced.extend(unwatched);
+        } else if self.claims_due().is_some_and(|due| due <= now) {
+            self.next_claims = None;
+            self.workspace.snapshot.source_code_changed();
+            self.absorb();
         } else if self.workspace.snapshot.is_heavy() {
             self.workspace.snapshot.evict();
         } else if self.indexer.is_idle() {
@@ -138,6 +149,10 @@ impl Session {
             tracing::warn!("{warning}");
             self.workspace.outbox.send(Outgoing::Message(MessageType::WARNING, warning.to_owned()));
         }
+    }
+
+    fn claims_due(&self) -> Option<Instant> {
+        self.next_claims.map(|due| due.max(self.resume_indexing))
     }
 
     fn check_edited(&mut self) {
@@ -209,9 +224,17 @@ impl Session {
         changes.written.iter().for_each(|file| self.workspace.snapshot.refresh_file(file));
         self.absorb();
         // VS Code draws no lens for as long as refreshes keep coming, as from a busy folder above.
-        let mut changed = changes.replaced.iter().chain(&changes.written);
-        let is_near = changes.overflowed || changed.any(|path| is_ours(path));
+        let near = || changes.replaced.iter().chain(&changes.written).filter(|it| is_ours(it));
+        let is_near = changes.overflowed || near().next().is_some();
         self.needs_refresh |= is_near && (!self.affected.is_empty() || !self.indexer.is_idle());
+        let is_code = |path: &Utf8PathBuf| {
+            let mut inside = folders.iter().filter_map(|it| path.strip_prefix(it).ok());
+            inside.any(|it| !it.iter().any(|name| walk::SKIPPED.contains(&name)))
+                && self.workspace.snapshot.place(path).is_none()
+        };
+        if changes.overflowed || near().any(is_code) {
+            self.next_claims.get_or_insert(Instant::now() + CODE_SETTLING);
+        }
     }
 
     fn absorb(&mut self) {

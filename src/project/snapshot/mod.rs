@@ -62,6 +62,9 @@ struct Saved;
 /// Names, as one input, all that can change apart from the text in an editor.
 struct AllButTyping;
 
+/// Names, as one input, the product's own files, which only git reads.
+struct SourceCode;
+
 struct OpenFile {
     source: Read,
     parsers: Mutex<Parsers>,
@@ -246,6 +249,15 @@ impl Snapshot {
     /// Makes the value being computed outlast typing, and no other change.
     pub(super) fn read_all_but_typing(&self) {
         self.memo.read::<AllButTyping>("".into());
+    }
+
+    /// Makes the value being computed last only until `source_code_changed`.
+    pub fn read_source_code(&self) {
+        self.memo.read::<SourceCode>("".into());
+    }
+
+    pub fn source_code_changed(&mut self) {
+        self.memo.changed::<SourceCode>("".into());
     }
 
     /// Runs `read` for a query that typing outdates only where it changes an open file's `Gist`.

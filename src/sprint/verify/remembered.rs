@@ -20,7 +20,8 @@ use crate::sprint::store::{Store, place_of};
 use crate::syntax::{Format, markdown};
 
 /// The story whose file is at `path`, if it is in review or done, without what never fails: its
-/// title, criteria and goal. Git is asked again when a status changes or such a story is saved.
+/// title, criteria and goal. Git is asked again when a status or the code changes, or such a story
+/// is saved.
 pub fn claimed_in(snapshot: &Snapshot, path: &Utf8Path) -> Option<Verification> {
     let place = snapshot.get::<PlaceOf>(path);
     let roster = snapshot.get::<Roster>(&place)?;
@@ -117,6 +118,7 @@ impl Query<(Utf8PathBuf, Batch)> for Found {
 
     fn compute(snapshot: &Snapshot, (place, batch): &(Utf8PathBuf, Batch)) -> Self::Value {
         let Some(roster) = snapshot.get::<Roster>(place) else { return Arc::default() };
+        snapshot.read_source_code();
         let is_wanted = |&index: &usize| {
             let member = &roster.members[index];
             let is_in_batch = match batch {

@@ -34,6 +34,18 @@ fn a_lens_verifies_a_story_once_it_has_begun() {
 }
 
 #[test]
+fn a_claim_is_checked_again_when_the_code_changes() {
+    let project = handed_in();
+    let mut client = Client::start(&project);
+    let mut hears = |text: &str| {
+        client.wait_until(|all| all.get(FIRST).is_some_and(|it| it.to_string().contains(text)));
+    };
+    hears("lacks 1 changed file");
+    project.write("src/lids.js", "1");
+    hears("lacks 2 changed files (src/lids.js");
+}
+
+#[test]
 fn the_view_marks_a_false_claim_until_it_is_fixed() {
     let project = handed_in();
     let mut client = Client::start(&project);

@@ -3,7 +3,15 @@ import { openAt } from "../places";
 import { askForText } from "../remedies";
 import type { Reports } from "../reports";
 import type { Server } from "../server";
-import { plain, type Product, productsInView, type Row, type Step, storiesOf } from "./model";
+import {
+  folderOf,
+  plain,
+  type Product,
+  productsInView,
+  type Row,
+  type Step,
+  storiesOf,
+} from "./model";
 
 const DIRECTIONS = [
   { label: "Add what is missing", description: "No story's status changes" },
@@ -108,7 +116,11 @@ export class SprintCommands {
     if (products.length === 0) {
       throw new Error("this project has no stories.");
     }
-    const items = products.map((product) => ({ label: product.name, product }));
+    const items = products.map((product) => ({
+      label: product.name,
+      description: folderOf(product),
+      product,
+    }));
     const chosen =
       items.length > 1 ? await vscode.window.showQuickPick(items, { title }) : items[0];
     return chosen?.product;

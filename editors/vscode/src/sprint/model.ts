@@ -98,3 +98,10 @@ export async function productsInView(server: Asker): Promise<Product[]> {
   const refusal = answers.find((it) => it.status === "rejected");
   throw refusal?.reason ?? new Error("open a file of a project with a sprint first.");
 }
+
+/** Tells apart two trackers of one name. */
+export function folderOf({ tracker }: Product): string {
+  return tracker
+    ? vscode.workspace.asRelativePath(vscode.Uri.joinPath(vscode.Uri.parse(tracker), ".."))
+    : "";
+}

@@ -6,6 +6,7 @@ import { opening } from "../places";
 import type { Server } from "../server";
 import {
   type Epic,
+  folderOf,
   plain,
   type Product,
   productsInView,
@@ -32,6 +33,7 @@ const ICONS: Record<string, [string, string?]> = {
 export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private products: Product[] = [];
   private refreshes = 0;
+  private claims = "";
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly tree = vscode.window.createTreeView("callsheet.sprint", {
@@ -47,6 +49,12 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
       server.onDidStart(refresh),
       server.onDidWrite(refresh),
       afterDiskChanges("**/*.{md,yaml,yml,toml}", refresh),
+      // A claim can fail or hold through a change of the code alone.
+      vscode.languages.onDidChangeDiagnostics(() => {
+        const before = this.claims;
+        this.claims = falseClaims();
+        return this.claims === before || refresh();
+      }),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
       vscode.window.onDidChangeActiveTextEditor(
         (it) => it?.document.uri.scheme === "file" && refresh(),
@@ -127,19 +135,18 @@ export class SprintView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 }
 
+function falseClaims(): string {
+  const all = vscode.languages.getDiagnostics().flatMap(([, diagnostics]) => diagnostics);
+  const rule = ({ code }: vscode.Diagnostic) => (typeof code === "object" ? code.value : code);
+  return JSON.stringify(all.filter((it) => rule(it) === "false-claim").map((it) => it.message));
+}
+
 function shownOf(products: Product[]): string {
   return JSON.stringify(products.map((product) => ({ ...product, uri: undefined })));
 }
 
 function progress({ done, total }: Product | Epic): string {
   return total > 0 ? `${done}/${total} done` : "";
-}
-
-/** Tells apart two trackers of one name. */
-function folderOf({ tracker }: Product): string {
-  return tracker
-    ? vscode.workspace.asRelativePath(vscode.Uri.joinPath(vscode.Uri.parse(tracker), ".."))
-    : "";
 }
 
 function productItem(product: Product): vscode.TreeItem {
