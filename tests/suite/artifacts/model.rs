@@ -291,6 +291,10 @@ fn a_finished_story_keeps_its_prerequisites_in_json_and_in_its_context() {
     ]);
     assert_eq!(status(&project)["epics"][0]["stories"][1]["prerequisites"], json!(["1.1"]));
     assert!(project.succeed(&["context", "1.2"]).contains("## Prerequisites\n\n- Story 1.1"));
+
+    project.succeed(&["sprint", "set", "1.1", "in-progress"]);
+    let reopened = project.succeed(&["sprint", "set", "1.2", "in-progress"]);
+    assert!(reopened.contains("story 1.2 waits for 1.1"), "{reopened}");
 }
 
 #[test]

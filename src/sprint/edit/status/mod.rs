@@ -68,9 +68,14 @@ pub fn set(snapshot: &Snapshot, sources: &Sources, id: &str, status: &str) -> Re
         &number.map(|id| (id, wanted.status)).into_iter().collect(),
         &mut outcome,
     );
+    // A story that is reopened waits for its prerequisites again.
+    let is_reopened =
+        story.status.is_some_and(Status::is_finished) && wanted.status == Status::InProgress;
+    let read = if is_reopened { markdown::sprint_with_all_waits } else { markdown::sprint };
+    let of_work = warnings(snapshot, &read(snapshot, sources), index, wanted.status);
     let unknown = unknown_to_bmad(snapshot, &sources.project, story, &wanted, is_tracked);
     let others = other_files(snapshot, &tracked, story, wanted.status);
-    for warning in [warnings(snapshot, &sprint, index, wanted.status), unknown, others].concat() {
+    for warning in [of_work, unknown, others].concat() {
         outcome.message += &format!("\nWarning: {warning}");
     }
     Ok(outcome)
