@@ -15,7 +15,7 @@ use super::turn::Turn;
 
 const PREFIX: &str = "callsheet-turn-";
 /// It is part of the file's name, so another version's file is never read.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// Longer than a turn that waits for the user over a weekend.
 const KEPT_FOR: Duration = Duration::from_hours(4 * 24);
 /// How far apart two configurations may run the hook for one event.

@@ -44,7 +44,6 @@ pub struct Survey {
     known: String,
     records: Records,
     /// The digests of its files' paths.
-    #[serde(default)]
     files: BTreeSet<u64>,
 }
 

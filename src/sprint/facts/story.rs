@@ -71,7 +71,8 @@ pub(super) fn read(text: &str, tree: &Tree, mentions: &[Mention], facts: &mut Fa
         .extend(statuses.iter().map(|it| Reference::new(it.span, StatusWord, Need::Optional)));
     let criteria = criteria::read(text, tree, title.map(|it| it.id), facts);
     let (verdict, file_lists) = (gate_lines(text, tree, facts), file_list::read(text, tree, facts));
-    let tasks = || task_lines(text, tree, facts).iter().filter(|it| may_have_a_box(it));
+    let task_lines = task_lines(text, tree, facts);
+    let tasks = || task_lines.iter().filter(|it| may_have_a_box(it));
     let open = tasks().filter(|it| text[it.span].starts_with("[ ]"));
     Record {
         declared_title: field(text, "title"),

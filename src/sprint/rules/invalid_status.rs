@@ -53,14 +53,14 @@ fn in_story(cx: &mut Check, file: &StoryFile) {
 fn in_tracker(cx: &mut Check, tracked: &Tracked) {
     let settings = settings::governing(cx.snapshot, cx.document.folder());
     // Releases without the script write `completed` for a retrospective themselves.
-    let has_script = release::has_sprint_script(cx.snapshot, &cx.document.place.project);
+    let has_script = || release::has_sprint_script(cx.snapshot, &cx.document.place.project);
     let is_accepted = |row: &Row| {
         let written = tracked.text(row.value);
         row.role.allows(written)
             || settings.statuses.iter().any(|(word, _)| word.eq_ignore_ascii_case(written))
             || row.status.is_some_and(|it| {
                 it.is_aside()
-                    || (row.role == Role::Retrospective && it == Status::Done && !has_script)
+                    || (row.role == Role::Retrospective && it == Status::Done && !has_script())
             })
     };
     let path = &cx.document.path;

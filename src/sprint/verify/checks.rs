@@ -26,6 +26,7 @@ pub struct Subject<'a> {
     pub file: &'a StoryText,
     pub changes: &'a Changes,
     pub files: &'a Files<'a>,
+    pub top: Top,
     pub ledger: Option<&'a Utf8PathBuf>,
 }
 
@@ -65,10 +66,6 @@ impl<'a> Subject<'a> {
         &self.file.record().file_lists
     }
 
-    pub fn top(&self) -> Top {
-        Top::of(self.text(), self.lists(), &self.files.top, &self.changes.files)
-    }
-
     /// A story may plan a File List in its notes, before the one of its record.
     pub fn official_list(&self) -> Option<&'a FileList> {
         self.lists().iter().rfind(|list| list.is_official)
@@ -76,7 +73,7 @@ impl<'a> Subject<'a> {
 
     /// The changed files that no list of the story names. Those that are exempt are not among them.
     pub fn unlisted(&self) -> Vec<&'a ChangedFile> {
-        let listing = Listing::of(self.text(), self.lists(), self.top());
+        let listing = Listing::of(self.text(), self.lists());
         let changed = &self.changes.files;
         let last_part = |file: &'a ChangedFile| file.path.rsplit('/').next();
         // Git sees a move that was not staged as a deletion and an addition.
@@ -87,7 +84,7 @@ impl<'a> Subject<'a> {
             file.change == ChangeKind::Deleted && changed.iter().any(is_twin)
         };
         let is_listed = |file: &ChangedFile| {
-            file.moved_from.iter().chain([&file.path]).any(|name| listing.has(name))
+            file.moved_from.iter().chain([&file.path]).any(|name| listing.has(name, &self.top))
         };
         changed.iter().filter(|file| !is_listed(file) && !is_moved(file)).collect()
     }

@@ -24,7 +24,7 @@ impl Subject<'_> {
     }
 
     fn paths_exist(&self, check: Check, claimed: &[Span], noun: &str) -> Check {
-        let (text, top) = (self.text(), self.top());
+        let text = self.text();
         let is_uncommitted = self.changes.sources.iter().any(|source| source.commit.is_none());
         let is_recent = is_uncommitted || self.story.status != Some(Status::Done);
         let (mut absent, mut unknown, mut count) = (Vec::new(), Vec::new(), 0);
@@ -43,7 +43,7 @@ impl Subject<'_> {
             let is_known = |path| matches!(presence(path), Presence::Known);
             match presence(&path) {
                 Presence::Known => {}
-                _ if top.file(&path).is_some_and(is_known) => {}
+                _ if self.top.file(&path).is_some_and(is_known) => {}
                 // `wc -l src/jars.js` is a command.
                 _ if path
                     .rsplit_once(' ')

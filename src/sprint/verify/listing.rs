@@ -13,12 +13,11 @@ pub struct Listing {
     /// Every word of the lists, with a `/` before it.
     words: Vec<String>,
     patterns: Vec<GlobMatcher>,
-    top: Top,
 }
 
 impl Listing {
-    pub fn of(text: &str, lists: &[FileList], top: Top) -> Self {
-        let mut listing = Self { top, ..Self::default() };
+    pub fn of(text: &str, lists: &[FileList]) -> Self {
+        let mut listing = Self::default();
         for list in lists {
             let body = &text[list.body];
             let quoted = body.lines().flat_map(|line| line.split('`').skip(1).step_by(2));
@@ -71,19 +70,17 @@ impl Listing {
     }
 
     /// `name` starts at the top of the repository. A listed path may start above or below that.
-    pub fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str, top: &Top) -> bool {
         let rooted = format!("/{name}");
         let is_nested = name.contains('/');
-        let is_above = |word: &str| {
-            word.strip_suffix(&rooted).is_some_and(|lead| is_nested || self.top.is(lead))
-        };
+        let is_above =
+            |word: &str| word.strip_suffix(&rooted).is_some_and(|lead| is_nested || top.is(lead));
         self.words.iter().any(|word| rooted.ends_with(word) || is_above(word))
             || self.patterns.iter().any(|pattern| pattern.is_match(name))
     }
 }
 
 /// What a story writes for the top of the repository: its name, or its path on the author's machine.
-#[derive(Default)]
 pub struct Top {
     /// Each with a `/` before it.
     leads: Vec<String>,

@@ -22,6 +22,7 @@ pub use self::changes::Changes;
 use self::checks::Subject;
 pub use self::checks::counted;
 use self::files::{Files, Role};
+use self::listing::Top;
 pub use self::remembered::claimed_in;
 use self::roster::Roster;
 use super::facts::goal;
@@ -178,6 +179,12 @@ impl Verification {
             file,
             changes: &changes,
             files,
+            top: Top::of(
+                file.document.text(),
+                &file.record().file_lists,
+                &files.top,
+                &changes.files,
+            ),
             ledger,
         });
         let no_file = || vec![Check::of(CheckName::Record).cannot_tell("the story has no file")];

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::language::Status;
 use crate::project::{Edit, NewFile, Plan};
+use crate::sprint::edit::no_ticket;
 use crate::sprint::facts::record::{Record, is_integer};
 use crate::sprint::model::{Sprint, Target};
 use crate::sprint::read::tickets::{Container, LIST_FILE, Tree};
@@ -30,8 +31,11 @@ pub fn insert(tree: &Tree, sprint: &Sprint, typed: &str, title: &str) -> Result<
         epic.or(is_top.then_some(0)).map(Target::Epic).ok_or(error)
     })?;
     ensure!(!tree.is_parent, "a program holds no tickets of its own; name an initiative's tracker");
-    let is_loose = matches!(target, Target::Story(at) if at >= tree.tickets.len());
-    ensure!(!is_loose, "{} is a plan that belongs to no ticket", sprint.label(target));
+    if let Target::Story(at) = target
+        && at >= tree.tickets.len()
+    {
+        return Err(no_ticket(&sprint.stories[at]));
+    }
     let new = Addition::to(tree, tree.group_of(target))?;
     let earlier = tree.tickets_of(new.group).take_while(|&(at, _)| Target::Story(at) != target);
     let previous = earlier.filter_map(|(_, it)| it.entry.as_ref()).last();
